@@ -37,7 +37,7 @@ public final class FaultScript {
 
   /** The call is not made, and fails as a refused connection does: {@code TRANSIENT}. */
   public void fail() {
-    scripts.add(boundary, first, times, false, ScriptedFaults::refusal);
+    scripts.add(boundary, first, times, false, ScriptedFaults::connectionRefused);
   }
 
   /** The call is not made, and throws this, which the boundary classifies as usual. */
@@ -47,6 +47,6 @@ public final class FaultScript {
 
   /** The call is made and succeeds, but the job sees a read timeout in place of its result. */
   public void loseReply() {
-    scripts.add(boundary, first, times, true, ScriptedFaults::silence);
+    scripts.add(boundary, first, times, true, ScriptedFaults::readTimeout);
   }
 }

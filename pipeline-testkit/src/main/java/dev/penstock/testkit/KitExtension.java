@@ -6,7 +6,9 @@ import org.junit.jupiter.api.extension.ParameterContext;
 import org.junit.jupiter.api.extension.ParameterResolutionException;
 import org.junit.jupiter.api.extension.ParameterResolver;
 
-/** Lends each test a kit. It uses only what JUnit 5 and 6 have in common. */
+/**
+ * Gives each test a kit, and closes it afterwards. It uses only what JUnit 5 and 6 have in common.
+ */
 final class KitExtension implements ParameterResolver, AfterEachCallback {
   private static final ExtensionContext.Namespace NAMESPACE =
       ExtensionContext.Namespace.create(KitExtension.class);

@@ -58,7 +58,7 @@ public final class LineageAssert extends AbstractAssert<LineageAssert, List<Stri
 
   private JsonNode last() {
     if (actual.isEmpty()) {
-      throw failure("The run has no lineage yet.%s", launched.story());
+      throw failure("The run has no lineage yet.%s", launched.describeEnding());
     }
     return parse(actual.get(actual.size() - 1));
   }
@@ -76,7 +76,7 @@ public final class LineageAssert extends AbstractAssert<LineageAssert, List<Stri
     if (!expected.equals(found)) {
       throw failure(
           "The lineage of %s has %s %s, not %s.%s",
-          launched.spec().pipelineId(), what, found, expected, launched.story());
+          launched.spec().pipelineId(), what, found, expected, launched.describeEnding());
     }
     return this;
   }

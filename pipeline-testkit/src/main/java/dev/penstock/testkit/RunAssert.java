@@ -146,7 +146,8 @@ public final class RunAssert extends AbstractAssert<RunAssert, TestRun> {
   public RunAssert hasDeadLetters(String... positions) {
     List<DeadLetter> letters = launched.deadLetters();
     return require(
-        RowDifference.between(List.of(positions), letters.stream().map(DeadLetter::position).toList())
+        RowDifference.between(
+                List.of(positions), letters.stream().map(DeadLetter::position).toList())
             .isNone(),
         "rejected %s, not those at %s%s"
             .formatted(
@@ -173,7 +174,8 @@ public final class RunAssert extends AbstractAssert<RunAssert, TestRun> {
   /** The rows that the run published in all its partitions; for a table, all that it holds now. */
   public RowsAssert output(String asset) {
     List<String> declared = launched.spec().outputs().stream().map(OutputSpec::asset).toList();
-    require(declared.contains(asset), "has no output " + asset + SpellingHint.hint(asset, declared));
+    require(
+        declared.contains(asset), "has no output " + asset + SpellingHint.hint(asset, declared));
     require(run.publication() == Publication.PUBLISHED, "did not publish " + asset);
     List<Materialization> versions =
         run.outputs().stream().filter(version -> version.asset().equals(asset)).toList();
@@ -206,7 +208,7 @@ public final class RunAssert extends AbstractAssert<RunAssert, TestRun> {
                   + " "
                   + otherwise
                   + stop
-                  + launched.story());
+                  + launched.describeEnding());
       launched.result().cause().ifPresent(failure::addSuppressed);
       throw failure;
     }

@@ -1,5 +1,6 @@
 package dev.penstock.testkit;
 
+import dev.penstock.testkit.internal.harness.StoreTestBase;
 import dev.penstock.testkit.internal.store.asset.AssetGraphCases;
 import dev.penstock.testkit.internal.store.asset.AssetStateCases;
 import dev.penstock.testkit.internal.store.asset.ExplainCases;
@@ -31,6 +32,8 @@ import dev.penstock.testkit.internal.store.scheduling.IsolatedBackfillCases;
 import dev.penstock.testkit.internal.store.scheduling.ScheduleCases;
 import java.nio.file.Path;
 import org.junit.jupiter.api.Nested;
+import org.junit.jupiter.api.extension.BeforeEachCallback;
+import org.junit.jupiter.api.extension.RegisterExtension;
 
 /**
  * What a store must do, as JUnit tests. Extend it to try the store on a database, pool or proxy of
@@ -38,6 +41,15 @@ import org.junit.jupiter.api.Nested;
  * POSIX system. Later versions may add cases.
  */
 public abstract class StoreContract {
+  /** Hands each nested group of cases the way to make a store, before its own set-up runs. */
+  @RegisterExtension
+  final BeforeEachCallback storeFactory =
+      context -> {
+        if (context.getRequiredTestInstance() instanceof StoreTestBase cases) {
+          cases.useStores(this::newStore);
+        }
+      };
+
   protected StoreContract() {}
 
   /**
@@ -48,205 +60,89 @@ public abstract class StoreContract {
   protected abstract StoreFixture newStore(Path folder);
 
   @Nested
-  class AssetStateTests extends AssetStateCases {
-    AssetStateTests() {
-      super(StoreContract.this::newStore);
-    }
-  }
+  class AssetStateTests extends AssetStateCases {}
 
   @Nested
-  class AssetGraphTests extends AssetGraphCases {
-    AssetGraphTests() {
-      super(StoreContract.this::newStore);
-    }
-  }
+  class AssetGraphTests extends AssetGraphCases {}
 
   @Nested
-  class ExplainTests extends ExplainCases {
-    ExplainTests() {
-      super(StoreContract.this::newStore);
-    }
-  }
+  class ExplainTests extends ExplainCases {}
 
   @Nested
-  class LaunchTests extends LaunchCases {
-    LaunchTests() {
-      super(StoreContract.this::newStore);
-    }
-  }
+  class LaunchTests extends LaunchCases {}
 
   @Nested
-  class LeaseTests extends LeaseCases {
-    LeaseTests() {
-      super(StoreContract.this::newStore);
-    }
-  }
+  class LeaseTests extends LeaseCases {}
 
   @Nested
-  class SignalTests extends SignalCases {
-    SignalTests() {
-      super(StoreContract.this::newStore);
-    }
-  }
+  class SignalTests extends SignalCases {}
 
   @Nested
-  class GateTests extends GateCases {
-    GateTests() {
-      super(StoreContract.this::newStore);
-    }
-  }
+  class GateTests extends GateCases {}
 
   @Nested
-  class PublishTests extends PublishCases {
-    PublishTests() {
-      super(StoreContract.this::newStore);
-    }
-  }
+  class PublishTests extends PublishCases {}
 
   @Nested
-  class OwnershipTests extends OwnershipCases {
-    OwnershipTests() {
-      super(StoreContract.this::newStore);
-    }
-  }
+  class OwnershipTests extends OwnershipCases {}
 
   @Nested
-  class InputTests extends InputCases {
-    InputTests() {
-      super(StoreContract.this::newStore);
-    }
-  }
+  class InputTests extends InputCases {}
 
   @Nested
-  class PolicyTests extends PolicyCases {
-    PolicyTests() {
-      super(StoreContract.this::newStore);
-    }
-  }
+  class PolicyTests extends PolicyCases {}
 
   @Nested
-  class DefinitionChangeTests extends DefinitionChangeCases {
-    DefinitionChangeTests() {
-      super(StoreContract.this::newStore);
-    }
-  }
+  class DefinitionChangeTests extends DefinitionChangeCases {}
 
   @Nested
-  class ApprovalTests extends ApprovalCases {
-    ApprovalTests() {
-      super(StoreContract.this::newStore);
-    }
-  }
+  class ApprovalTests extends ApprovalCases {}
 
   @Nested
-  class DeploymentTests extends DeploymentCases {
-    DeploymentTests() {
-      super(StoreContract.this::newStore);
-    }
-  }
+  class DeploymentTests extends DeploymentCases {}
 
   @Nested
-  class ScheduleTests extends ScheduleCases {
-    ScheduleTests() {
-      super(StoreContract.this::newStore);
-    }
-  }
+  class ScheduleTests extends ScheduleCases {}
 
   @Nested
-  class BackfillTests extends BackfillCases {
-    BackfillTests() {
-      super(StoreContract.this::newStore);
-    }
-  }
+  class BackfillTests extends BackfillCases {}
 
   @Nested
-  class IsolatedBackfills extends IsolatedBackfillCases {
-    IsolatedBackfills() {
-      super(StoreContract.this::newStore);
-    }
-  }
+  class IsolatedBackfillTests extends IsolatedBackfillCases {}
 
   @Nested
-  class BackfillApprovals extends BackfillApprovalCases {
-    BackfillApprovals() {
-      super(StoreContract.this::newStore);
-    }
-  }
+  class BackfillApprovalTests extends BackfillApprovalCases {}
 
   @Nested
-  class EffectTests extends EffectCases {
-    EffectTests() {
-      super(StoreContract.this::newStore);
-    }
-  }
+  class EffectTests extends EffectCases {}
 
   @Nested
-  class DeadLetters extends DeadLetterCases {
-    DeadLetters() {
-      super(StoreContract.this::newStore);
-    }
-  }
+  class DeadLetterTests extends DeadLetterCases {}
 
   @Nested
-  class AuditAndEventTests extends AuditAndEventCases {
-    AuditAndEventTests() {
-      super(StoreContract.this::newStore);
-    }
-  }
+  class AuditAndEventTests extends AuditAndEventCases {}
 
   @Nested
-  class PruneTests extends PruneCases {
-    PruneTests() {
-      super(StoreContract.this::newStore);
-    }
-  }
+  class PruneTests extends PruneCases {}
 
   @Nested
-  class ExportTests extends ExportCases {
-    ExportTests() {
-      super(StoreContract.this::newStore);
-    }
-  }
+  class ExportTests extends ExportCases {}
 
   @Nested
-  class RankTests extends RankCases {
-    RankTests() {
-      super(StoreContract.this::newStore);
-    }
-  }
+  class RankTests extends RankCases {}
 
   @Nested
-  class LocationTests extends LocationCases {
-    LocationTests() {
-      super(StoreContract.this::newStore);
-    }
-  }
+  class LocationTests extends LocationCases {}
 
   @Nested
-  class WaitingOutput extends WaitingOutputCases {
-    WaitingOutput() {
-      super(StoreContract.this::newStore);
-    }
-  }
+  class WaitingOutputTests extends WaitingOutputCases {}
 
   @Nested
-  class RelaunchTests extends RelaunchCases {
-    RelaunchTests() {
-      super(StoreContract.this::newStore);
-    }
-  }
+  class RelaunchTests extends RelaunchCases {}
 
   @Nested
-  class PrunedKeys extends PrunedKeyCases {
-    PrunedKeys() {
-      super(StoreContract.this::newStore);
-    }
-  }
+  class PrunedKeyTests extends PrunedKeyCases {}
 
   @Nested
-  class InvalidationTests extends InvalidationCases {
-    InvalidationTests() {
-      super(StoreContract.this::newStore);
-    }
-  }
+  class InvalidationTests extends InvalidationCases {}
 }

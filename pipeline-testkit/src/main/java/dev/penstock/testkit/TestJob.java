@@ -48,7 +48,7 @@ public final class TestJob {
 
   /** Sets anything else, such as an interval, a key or a replay. */
   public TestJob request(Consumer<RunRequest.Builder> more) {
-    return new TestJob(sandbox, plan.asking(more));
+    return new TestJob(sandbox, plan.withRequest(more));
   }
 
   /** Publishes a copy of a file, or of a folder's files, as the whole of an input. */
@@ -91,12 +91,12 @@ public final class TestJob {
 
   /** Has proofs leave out columns that are meant to differ, such as {@code loaded_at}. */
   public TestJob ignoringColumns(String... columns) {
-    return new TestJob(sandbox, plan.ignoring(List.of(columns)));
+    return new TestJob(sandbox, plan.withIgnoredColumns(List.of(columns)));
   }
 
   /** Has proofs call this whenever they restore the kit, to reset the test's own stand-ins. */
   public TestJob beforeEachTrial(Runnable reset) {
-    return new TestJob(sandbox, plan.resetting(reset));
+    return new TestJob(sandbox, plan.withReset(reset));
   }
 
   /** Proves that a reprocess changes nothing, and repeats no write that is not an effect. */

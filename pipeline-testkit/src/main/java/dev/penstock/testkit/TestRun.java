@@ -29,7 +29,7 @@ public final class TestRun implements AssertProvider<RunAssert> {
 
   @Override
   public String toString() {
-    return launched.story().strip();
+    return launched.describeEnding().strip();
   }
 
   ObservedLaunch launched() {

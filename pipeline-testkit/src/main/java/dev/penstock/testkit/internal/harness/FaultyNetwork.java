@@ -15,7 +15,7 @@ import java.lang.reflect.Proxy;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** Stands between a worker and the real store, where it can lose, delay or alter a command. */
+/** A proxy between a worker and the real store that can lose, delay or alter the worker's calls. */
 public final class FaultyNetwork {
   /** Decides what becomes of one command. */
   public interface CommandFate {
@@ -44,7 +44,9 @@ public final class FaultyNetwork {
           if (reply instanceof PublicationStore upkeep) {
             return wrap(PublicationStore.class, upkeep, fate);
           }
-          return reply instanceof EventOutbox outbox ? wrap(EventOutbox.class, outbox, fate) : reply;
+          return reply instanceof EventOutbox outbox
+              ? wrap(EventOutbox.class, outbox, fate)
+              : reply;
         });
   }
 

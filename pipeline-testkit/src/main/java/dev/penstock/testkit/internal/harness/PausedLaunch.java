@@ -7,7 +7,7 @@ import dev.penstock.runtime.RunRequest;
 import dev.penstock.runtime.RunResult;
 import java.util.concurrent.CompletableFuture;
 
-/** A launch whose job stands still, deaf to interrupts, until the test lets it go on. */
+/** A launch whose job waits, ignoring interrupts, until the test lets it continue. */
 public final class PausedLaunch implements AutoCloseable {
   private final CompletableFuture<Run> waiting = new CompletableFuture<>();
   private final CompletableFuture<Job> rest = new CompletableFuture<>();

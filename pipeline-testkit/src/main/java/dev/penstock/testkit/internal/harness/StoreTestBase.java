@@ -45,7 +45,7 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
 
-/** A fresh store and home for each test, and a small pipeline to run on them. */
+/** Gives each test a new store and home folder, and small pipelines and jobs to run on them. */
 @Timeout(180)
 @SuppressWarnings("NullAway.Init") // JUnit calls setUp before any test.
 public abstract class StoreTestBase {
@@ -54,7 +54,7 @@ public abstract class StoreTestBase {
   /** Rows that pass {@link #contract}. */
   public static final String GOOD = "id,note\n1,a\n";
 
-  /** Rows that it blocks. */
+  /** Rows that {@link #contract} blocks. */
   public static final String REPEATED = "id,note\n1,a\n1,b\n";
 
   public static final Duration LEASE = Duration.ofMinutes(2);
@@ -75,7 +75,7 @@ public abstract class StoreTestBase {
               quality: [{metric: nullValues, mustBe: 0, severity: warning}]
       """;
 
-  private final Function<Path, StoreFixture> stores;
+  private Function<Path, StoreFixture> stores;
   private final Deque<AutoCloseable> toClose = new ConcurrentLinkedDeque<>();
 
   public final Map<String, String> variables = new HashMap<>();
@@ -84,7 +84,15 @@ public abstract class StoreTestBase {
   public ControlPlane store;
   public PipelineRuntime runtime;
 
+  /** For the cases of a contract suite, which then calls {@link #useStores}. */
+  protected StoreTestBase() {}
+
   protected StoreTestBase(Function<Path, StoreFixture> stores) {
+    this.stores = stores;
+  }
+
+  /** Says how to make a new store in a folder. */
+  public final void useStores(Function<Path, StoreFixture> stores) {
     this.stores = stores;
   }
 
@@ -116,7 +124,7 @@ public abstract class StoreTestBase {
     return PipelineRuntime.builder(over).home(folder.resolve("home")).variables(variables);
   }
 
-  /** A worker that the store does not hear from between its claim and its report. */
+  /** Returns a worker whose heartbeats never reach the store. */
   public PipelineRuntime withoutHeartbeats() {
     return runtime(FaultyNetwork.dropping(store, "renew")).build();
   }
@@ -151,7 +159,7 @@ public abstract class StoreTestBase {
     return pipeline("orders").output(daily(ASSET).contract(contract()));
   }
 
-  /** A runtime on another client of the store, for which someone else answers. */
+  /** Returns a runtime whose changes the store records under another name. */
   public PipelineRuntime as(String actor) {
     return runtime(closing(fixture.connect(actor))).build();
   }
@@ -171,7 +179,7 @@ public abstract class StoreTestBase {
     return runtime.execute(RunRequest.builder(definition).date(day(day).date()).build(), job);
   }
 
-  /** A repeated id blocks, and a missing note warns. */
+  /** Writes a contract under which a repeated id blocks the output, and a missing note warns. */
   public Path contract() {
     try {
       return Files.writeString(folder.resolve("orders.odcs.yaml"), CONTRACT);
@@ -223,7 +231,9 @@ public abstract class StoreTestBase {
     return folder.resolve("home").resolve("assets").resolve(asset);
   }
 
-  /** What a reader that knows nothing of Penstock sees; the store must agree with it. */
+  /**
+   * Reads a day through the {@code current} link, and checks that the store agrees with the link.
+   */
   public Optional<String> visible(String asset, int day) {
     Optional<String> linked = read(location(asset).resolve("current/" + day(day)));
     assertThat(store.assets().current(asset, day(day)).flatMap(v -> read(Path.of(v.storageRef()))))

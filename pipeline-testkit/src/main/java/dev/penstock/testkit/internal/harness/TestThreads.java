@@ -12,7 +12,7 @@ import java.util.concurrent.locks.LockSupport;
 import java.util.function.BooleanSupplier;
 import java.util.function.IntFunction;
 
-/** Races and waits, with no sleep of a guessed length. */
+/** Races calls and waits for conditions, so that no test sleeps for a guessed time. */
 public final class TestThreads {
   private TestThreads() {}
 

@@ -6,8 +6,9 @@ import java.net.ConnectException;
 import java.net.SocketTimeoutException;
 import org.jspecify.annotations.Nullable;
 
-/** One way for a call, and all that follow it at the same boundary, to fail. */
-record BoundaryOutage(BoundaryTry call, OutageKind kind, String message) implements LaunchInterceptor {
+/** Makes one call, and every later call at the same boundary, fail in one way. */
+record BoundaryOutage(BoundaryTry call, OutageKind kind, String message)
+    implements LaunchInterceptor {
   enum OutageKind {
     REFUSED("is refused"),
     REPLY_LOST("loses its reply"),

@@ -64,7 +64,7 @@ final class CanaryExposure implements LaunchInterceptor {
     return given;
   }
 
-  /** Whether it came by a reference, so that the runtime knows it and promises to mask it. */
+  /** Whether the canary came by a reference, in which case the runtime promises to mask it. */
   boolean isSecret() {
     return secret;
   }

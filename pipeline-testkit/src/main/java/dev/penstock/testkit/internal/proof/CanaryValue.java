@@ -62,7 +62,7 @@ final class CanaryValue {
         .anyMatch(file -> isIn(FileTrees.text(file)) || isIn(FileRowReader.of(file).toString()));
   }
 
-  /** Its first occurrence, with some of the line around it. */
+  /** Returns the value's first occurrence in a text, with some of the line around it. */
   Optional<String> excerpt(String text) {
     Matcher found = spellings.matcher(text);
     if (!found.find()) {
@@ -73,7 +73,10 @@ final class CanaryValue {
     return Optional.of(text.substring(from, found.end()) + rest.lines().findFirst().orElse(""));
   }
 
-  /** The characters that it alone decides, when so many other bytes come before it in a group. */
+  /**
+   * Returns the Base64 characters that depend only on the value, if it starts at this offset in a
+   * group of three bytes.
+   */
   private String base64(int offset) {
     byte[] bytes = ("\0".repeat(offset) + value).getBytes(UTF_8);
     return Base64.getEncoder()

@@ -16,13 +16,16 @@ import java.util.Optional;
 
 /** Runs a job under other wall clocks and default zones, and compares. */
 public final class ClockProof {
-  /** Changes the year, month, day, weekday and hour, and passes any likely cut-off in the data. */
+  /**
+   * This shift changes the year, month, day, weekday and hour, and passes any likely cut-off in the
+   * data.
+   */
   private static final Duration FAR = Duration.ofDays(10_000).plusHours(7).plusMinutes(13);
 
-  /** So far apart that no instant has the same date in both. */
+  /** These zones are so far apart that no instant has the same date in both. */
   private static final List<String> ZONES = List.of("Pacific/Kiritimati", "Pacific/Pago_Pago");
 
-  /** Starts seven days that take in the last and the first of a month and a year. */
+  /** The week from this time includes the last and the first day of a month and of a year. */
   private static final Instant WEEK = Instant.parse("2037-12-28T12:00:00Z");
 
   private final ProofLaunches trials;
@@ -36,14 +39,16 @@ public final class ClockProof {
   }
 
   public static void prove(TestSandbox sandbox, LaunchSpec plan) {
-    try (ProofLaunches trials = new ProofLaunches(sandbox, plan, "ignores the wall clock and default zone")) {
+    try (ProofLaunches trials =
+        new ProofLaunches(sandbox, plan, "ignores the wall clock and default zone")) {
       if (plan.isCommand()) {
         throw trials.untestable(
             "it is a command, and the kit cannot move another process's clock.");
       }
       TimeShift.requireWorking();
       SandboxSnapshot start = new SandboxSnapshot(sandbox, plan).outputs().surroundings();
-      // Unshifted and first, so that no class of the job's is initialised with a false time.
+      // The first launch has the real time, so that none of the job's classes is initialised with a
+      // false one.
       ObservedLaunch first = trials.requireSuccess(trials.launch(plan, LaunchInterceptor.NONE));
       SandboxSnapshot expected = SandboxSnapshot.of(plan, first).effects(first);
       if (start.firstChange(expected).isEmpty()) {
@@ -55,7 +60,7 @@ public final class ClockProof {
       proof.check(ahead, "the clock 27 years ahead", date);
       proof.check(TimeShift.by(FAR.negated()), "the clock 27 years behind", date);
       if (!ahead.readers().isEmpty()) {
-        for (Instant time : tellingTimes(first)) {
+        for (Instant time : revealingTimes(first)) {
           TimeShift shift = TimeShift.by(Duration.between(Instant.now(), time));
           proof.check(shift, "the clock at " + time, date);
         }
@@ -69,8 +74,8 @@ public final class ClockProof {
     }
   }
 
-  /** For a job that asks whether its day is today or yesterday, or what day it is. */
-  private static List<Instant> tellingTimes(ObservedLaunch launched) {
+  /** Returns times that expose a job which compares its day with today, or asks what day it is. */
+  private static List<Instant> revealingTimes(ObservedLaunch launched) {
     List<Instant> times = new ArrayList<>();
     ((DefaultRunContext) launched.run().context())
         .covers()
@@ -82,7 +87,7 @@ public final class ClockProof {
   }
 
   private void check(TimeShift shift, String condition, String wayOut) {
-    Optional<String> change = change(plan.running(shift.around(plan.job())));
+    Optional<String> change = change(plan.withJob(shift.around(plan.job())));
     if (change.isEmpty()) {
       return;
     }
@@ -106,6 +111,6 @@ public final class ClockProof {
     ObservedLaunch launched = trials.launch(variant, LaunchInterceptor.NONE);
     return launched.result().exitCode() == ExitCode.OK
         ? expected.firstChange(SandboxSnapshot.of(plan, launched).effects(launched))
-        : Optional.of("the run did not succeed." + launched.story());
+        : Optional.of("the run did not succeed." + launched.describeEnding());
   }
 }

@@ -8,10 +8,10 @@ import org.jspecify.annotations.Nullable;
 
 /** Kills the worker at one point. */
 sealed interface CrashInjector extends LaunchInterceptor {
-  /** Where a launch has to get to for it. */
+  /** Names the point that a launch must reach for the crash to happen. */
   String place();
 
-  /** Just before a try, or once it has been made. */
+  /** Kills the worker just before or just after a boundary call. */
   record AtCall(BoundaryTry call, boolean afterwards) implements CrashInjector {
     @Override
     public void before(BoundaryTry current) {
@@ -43,7 +43,7 @@ sealed interface CrashInjector extends LaunchInterceptor {
     }
   }
 
-  /** Once the job has returned. */
+  /** Kills the worker at a step of publishing, after the job has returned. */
   record AtStep(PublishStep step) implements CrashInjector {
     @Override
     public void at(PublishStep current) {

@@ -70,7 +70,7 @@ public final class CrashProof {
       landed.addAll(next.landed());
     }
     if (next.result().exitCode() != ExitCode.OK) {
-      throw trials.disproved(crash + ", the next attempt did not succeed." + next.story());
+      throw trials.disproved(crash + ", the next attempt did not succeed." + next.describeEnding());
     }
     compareWrites(crash, landed);
     Optional<String> change = expected.firstChange(SandboxSnapshot.of(plan, next));
@@ -83,10 +83,10 @@ public final class CrashProof {
 
   /** With no date or key, only a later try of the same task finds a finished run done. */
   private LaunchSpec asTry(int number) {
-    return plan.asking(request -> request.launcher("testkit", "proof", "crash", number));
+    return plan.withRequest(request -> request.launcher("testkit", "proof", "crash", number));
   }
 
-  /** Returns whether there was an effect to settle. */
+  /** Settles effects of unknown outcome as an operator would. Returns whether there were any. */
   private boolean settle(CrashInjector crash, ObservedLaunch stuck, List<BoundaryTry> landed) {
     List<Effect> unknown =
         sandbox.store().effects().list(stuck.run().runId(), MAX_EFFECTS).stream()
@@ -111,7 +111,10 @@ public final class CrashProof {
     return tries.stream().anyMatch(call -> call.effect().equals(Optional.of(effect.name())));
   }
 
-  /** By line and not by name, since an effect that is renamed on each attempt is still repeated. */
+  /**
+   * Counts writes by source line, since an effect with a new name on each attempt is still a
+   * repeat.
+   */
   private void compareWrites(CrashInjector crash, List<BoundaryTry> landed) {
     List<BoundaryTry> all = Stream.concat(undisturbed.landed().stream(), landed.stream()).toList();
     for (BoundaryTry write : all) {

@@ -46,15 +46,21 @@ public final class LeakProof {
     this.inOutputs = inOutputs;
     this.inDeadLetters = inDeadLetters;
     start = new SandboxSnapshot(sandbox, plan).surroundings();
-    givenIn = Set.copyOf(FileTrees.files(sandbox.folder()).stream().filter(canary::isBelow).toList());
+    givenIn =
+        Set.copyOf(FileTrees.files(sandbox.folder()).stream().filter(canary::isBelow).toList());
   }
 
   /** The flags say where the canary may be. */
   public static void prove(
-      TestSandbox sandbox, LaunchSpec given, String value, boolean inOutputs, boolean inDeadLetters) {
+      TestSandbox sandbox,
+      LaunchSpec given,
+      String value,
+      boolean inOutputs,
+      boolean inDeadLetters) {
     CanaryValue canary = new CanaryValue(value);
     // A column that is left out of comparisons can still leak.
-    LaunchSpec plan = new LaunchSpec(given.definition(), given.job(), given.request(), Set.of(), given.reset());
+    LaunchSpec plan =
+        new LaunchSpec(given.definition(), given.job(), given.request(), Set.of(), given.reset());
     try (ProofLaunches trials = new ProofLaunches(sandbox, plan, "keeps the canary to itself")) {
       LeakProof proof = new LeakProof(sandbox, plan, trials, canary, inOutputs, inDeadLetters);
       CanaryExposure exposure = new CanaryExposure(canary, sandbox, plan);
@@ -64,7 +70,8 @@ public final class LeakProof {
         throw trials.untestable(
             "the job was never given it. Put it in an input, in the kit's folder or databases, in what a boundary call returns, or in a variable that a parameter refers to.");
       }
-      // Clients quote what they were sent. Here the runtime withholds that, and so must the job.
+      // Real clients quote their input in errors. For secret or sensitive data, neither the runtime
+      // nor the job may pass that on.
       boolean quoted = exposure.isSecret() || plan.spec().policies().isSensitive();
       String message = "Failed by the test" + (quoted ? ", with " + canary.value() : "");
       for (BoundaryTry call : first.tries()) {
@@ -77,10 +84,10 @@ public final class LeakProof {
     }
   }
 
-  private ObservedLaunch check(LaunchInterceptor interference, String condition) {
-    OutputCapture ears = new OutputCapture();
-    ObservedLaunch launched = ears.listen(() -> trials.launch(plan, interference));
-    Map<String, String> places = new LinkedHashMap<>(ears.heard());
+  private ObservedLaunch check(LaunchInterceptor interceptor, String condition) {
+    OutputCapture capture = new OutputCapture();
+    ObservedLaunch launched = capture.around(() -> trials.launch(plan, interceptor));
+    Map<String, String> places = new LinkedHashMap<>(capture.captured());
     places.put("the command's output", launched.printed());
     places.put("the run's summary", launched.result().summary());
     sandbox
@@ -112,11 +119,14 @@ public final class LeakProof {
   private Map<String, String> written(ObservedLaunch launched) {
     Map<String, String> places = new LinkedHashMap<>();
     for (Materialization version : launched.run().outputs()) {
-      // The files themselves too, since rows leave out headers and hidden files.
+      // The raw files are searched too, since rows leave out headers and hidden files.
       if (version.fileCount() > 0) {
         places.put(
             "the files of " + version.asset(),
-            lines(FileTrees.files(Path.of(version.storageRef())).stream().map(FileTrees::text).toList()));
+            lines(
+                FileTrees.files(Path.of(version.storageRef())).stream()
+                    .map(FileTrees::text)
+                    .toList()));
       }
     }
     new SandboxSnapshot(sandbox, plan)

@@ -21,21 +21,21 @@ final class ProofLaunches implements AutoCloseable {
     sandbox.save();
   }
 
-  /** Goes back to the start. */
+  /** Restores the sandbox, and the stand-ins of the test, to the start of the proof. */
   void rewind() {
     sandbox.restore();
     plan.reset().run();
   }
 
-  ObservedLaunch launch(LaunchSpec variant, LaunchInterceptor interference) {
-    return ObservedLaunch.of(sandbox, variant, interference);
+  ObservedLaunch launch(LaunchSpec variant, LaunchInterceptor interceptor) {
+    return ObservedLaunch.of(sandbox, variant, interceptor);
   }
 
-  /** The undisturbed launch, to which the others are compared. */
+  /** Checks that the undisturbed launch, to which the others are compared, ran and succeeded. */
   ObservedLaunch requireSuccess(ObservedLaunch launched) {
     if (launched.result().exitCode() != ExitCode.OK) {
       AssertionError failure =
-          untestable("it does not succeed even when left alone." + launched.story());
+          untestable("it does not succeed even when left alone." + launched.describeEnding());
       launched.result().cause().ifPresent(failure::addSuppressed);
       throw failure;
     }
@@ -51,7 +51,7 @@ final class ProofLaunches implements AutoCloseable {
         "it wrote no row and changed nothing that the kit can see. Give it input that makes it write.");
   }
 
-  /** The proof could not have failed. */
+  /** Returns the error for a proof that could not have found a fault, and so proves nothing. */
   AssertionError untestable(String cause) {
     return new AssertionError("Cannot prove that " + claim + ": " + cause);
   }

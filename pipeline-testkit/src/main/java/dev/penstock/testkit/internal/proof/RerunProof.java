@@ -25,7 +25,9 @@ public final class RerunProof {
       SandboxSnapshot start = new SandboxSnapshot(sandbox, plan).outputs().surroundings();
       ObservedLaunch first = trials.requireSuccess(trials.launch(plan, LaunchInterceptor.NONE));
       boolean wrote =
-          start.firstChange(new SandboxSnapshot(sandbox, plan).outputs().surroundings()).isPresent();
+          start
+              .firstChange(new SandboxSnapshot(sandbox, plan).outputs().surroundings())
+              .isPresent();
       if (!wrote && first.landed().stream().allMatch(call -> call.effect().isPresent())) {
         throw trials.nothingToCompare();
       }
@@ -51,12 +53,14 @@ public final class RerunProof {
     }
   }
 
-  private static ObservedLaunch reprocess(ProofLaunches trials, LaunchSpec plan, LaunchInterceptor interference) {
+  private static ObservedLaunch reprocess(
+      ProofLaunches trials, LaunchSpec plan, LaunchInterceptor interceptor) {
     ObservedLaunch again =
         trials.launch(
-            plan.asking(request -> request.reprocess("To prove that it is safe")), interference);
+            plan.withRequest(request -> request.reprocess("To prove that it is safe")),
+            interceptor);
     if (again.result().exitCode() != ExitCode.OK) {
-      throw trials.disproved("the second run did not succeed." + again.story());
+      throw trials.disproved("the second run did not succeed." + again.describeEnding());
     }
     for (BoundaryTry write : again.landed()) {
       if (write.effect().isEmpty()) {
@@ -76,8 +80,10 @@ public final class RerunProof {
     }
   }
 
-  private static SandboxSnapshot traces(LaunchSpec plan, ObservedLaunch launched, boolean everywhere) {
-    SandboxSnapshot traces = new SandboxSnapshot(launched.sandbox(), plan).outputs().state(launched);
+  private static SandboxSnapshot traces(
+      LaunchSpec plan, ObservedLaunch launched, boolean everywhere) {
+    SandboxSnapshot traces =
+        new SandboxSnapshot(launched.sandbox(), plan).outputs().state(launched);
     return everywhere ? traces.surroundings() : traces;
   }
 }

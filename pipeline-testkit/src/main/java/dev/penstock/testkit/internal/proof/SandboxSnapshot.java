@@ -20,7 +20,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 
-/** What a pipeline has left in a sandbox, as named bags of rows. */
+/** What a pipeline has left in a sandbox, as named collections of rows in no order. */
 final class SandboxSnapshot {
   private static final int MAX_PARTITIONS = 10_000;
 
@@ -33,7 +33,9 @@ final class SandboxSnapshot {
     this.plan = plan;
   }
 
-  /** All that should not depend on when, or in how many attempts, the run was made. */
+  /**
+   * Captures everything that should not depend on when the run was made, or in how many attempts.
+   */
   static SandboxSnapshot of(LaunchSpec plan, ObservedLaunch launched) {
     return new SandboxSnapshot(launched.sandbox(), plan)
         .outputs()
@@ -71,7 +73,7 @@ final class SandboxSnapshot {
     return this;
   }
 
-  /** An effect whose name changes is, to the ledger, another effect. */
+  /** Adds the effects' names, since the store takes a renamed effect for a new one. */
   SandboxSnapshot effects(ObservedLaunch launched) {
     parts.put(
         "the effects",
@@ -82,7 +84,7 @@ final class SandboxSnapshot {
     return this;
   }
 
-  /** The kit's databases and folder. */
+  /** Adds the contents of the kit's databases and folder. */
   SandboxSnapshot surroundings() {
     for (String connection : sandbox.databases().connections()) {
       TableRowReader.ofEach(sandbox.databases().get(connection))
@@ -90,7 +92,7 @@ final class SandboxSnapshot {
     }
     for (Path file : FileTrees.files(sandbox.folder())) {
       List<Map<String, String>> rows = FileRowReader.of(file);
-      // A marker or a lock matters by being there.
+      // An empty file, such as a marker or a lock, still has to show in the comparison.
       add(
           "the file " + sandbox.folder().relativize(file),
           rows.isEmpty() ? List.of(Map.of("rows", "none")) : rows);
@@ -102,7 +104,7 @@ final class SandboxSnapshot {
     return parts;
   }
 
-  /** The first part in which the other differs, and how. */
+  /** Describes the first part in which the other snapshot differs. */
   Optional<String> firstChange(SandboxSnapshot other) {
     Set<String> names = new LinkedHashSet<>(parts.keySet());
     names.addAll(other.parts.keySet());

@@ -1,4 +1,7 @@
-/** The proofs, each of which launches a job many times from one starting point. */
+/**
+ * The proofs, each of which launches a job many times from one starting point and compares the
+ * results. Start at RerunProof, the simplest.
+ */
 @NullMarked
 package dev.penstock.testkit.internal.proof;
 

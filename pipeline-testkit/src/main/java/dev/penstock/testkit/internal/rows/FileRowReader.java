@@ -61,7 +61,7 @@ public final class FileRowReader {
     List<Map<String, String>> rows = new ArrayList<>();
     for (Path file : FileTrees.files(place)) {
       String name = place.relativize(file).toString().replace(File.separatorChar, '/');
-      // Markers, checksums and work folders, as the gate skips them.
+      // The gate skips markers, checksums and work folders, and so does this reader.
       if (name.matches("(.*/)?[_.]([^/]*|[^/=]*/.*)")) {
         continue;
       }
@@ -134,10 +134,12 @@ public final class FileRowReader {
     }
   }
 
-  /** One character stands for each byte, so that no difference is lost. */
+  /** Reads bytes of no known encoding as one character each, so that no difference is lost. */
   private static List<Map<String, String>> unknown(byte[] bytes) {
     String text = new String(bytes, ISO_8859_1);
-    return text.indexOf('\0') >= 0 ? List.of(Map.of("sha256", UniqueIds.digest(text))) : lines(text);
+    return text.indexOf('\0') >= 0
+        ? List.of(Map.of("sha256", UniqueIds.digest(text)))
+        : lines(text);
   }
 
   private static List<Map<String, String>> lines(String text) {
@@ -202,9 +204,9 @@ public final class FileRowReader {
   private static List<Map<String, String>> parquet(Path file) {
     Properties offline = new Properties();
     offline.setProperty("autoinstall_known_extensions", "false");
-    try (Connection duck = DriverManager.getConnection("jdbc:duckdb:", offline)) {
+    try (Connection duckDb = DriverManager.getConnection("jdbc:duckdb:", offline)) {
       return TableRowReader.of(
-          duck,
+          duckDb,
           "SELECT CAST(COLUMNS(*) AS VARCHAR) FROM read_parquet('%s', hive_partitioning = false)"
               .formatted(file.toString().replace("'", "''").replaceAll("[*?\\[]", "[$0]")));
     } catch (SQLException e) {

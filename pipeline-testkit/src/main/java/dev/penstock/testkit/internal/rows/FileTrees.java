@@ -12,7 +12,7 @@ import java.nio.file.StandardCopyOption;
 import java.util.List;
 import java.util.stream.Stream;
 
-/** Whole folders. */
+/** Lists, copies and deletes whole folders. */
 public final class FileTrees {
   private FileTrees() {}
 
@@ -23,7 +23,7 @@ public final class FileTrees {
         : List.of();
   }
 
-  /** Keeps links, permissions and times. */
+  /** Copies a folder with its links, permissions and times. */
   public static void copy(Path from, Path to) {
     try {
       for (Path path : walk(from)) {

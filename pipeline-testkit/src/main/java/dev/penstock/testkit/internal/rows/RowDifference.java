@@ -7,7 +7,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 
-/** How two bags of rows differ: order does not count, and repeats do. */
+/** How two lists of rows differ. Order is ignored, and repeated rows count. */
 public record RowDifference<T>(List<T> missing, List<T> extra) {
   private static final int SHOWN = 5;
   private static final int LONGEST = 300;
@@ -20,7 +20,7 @@ public record RowDifference<T>(List<T> missing, List<T> extra) {
     return missing.isEmpty() && extra.isEmpty();
   }
 
-  /** The first few, each on a line of its own. */
+  /** Lists the first few rows, each on a line of its own. */
   public static String list(String label, List<?> rows) {
     String shown =
         rows.stream()

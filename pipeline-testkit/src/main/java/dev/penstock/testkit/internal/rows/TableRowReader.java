@@ -17,7 +17,7 @@ import java.util.TreeMap;
 import javax.sql.DataSource;
 import org.jspecify.annotations.Nullable;
 
-/** Rows from a database, as text. A null is left out of its row. */
+/** Reads rows from a database as text. A null is left out of its row. */
 public final class TableRowReader {
   private TableRowReader() {}
 
@@ -47,7 +47,7 @@ public final class TableRowReader {
     return tables;
   }
 
-  /** The rows of each table in a PostgreSQL database, but for those that the sink keeps. */
+  /** The rows of each table in a PostgreSQL database, except the sink's own tables. */
   public static Map<String, List<Map<String, String>>> ofEach(DataSource database) {
     try (Connection connection = connect(database)) {
       return ofEach(

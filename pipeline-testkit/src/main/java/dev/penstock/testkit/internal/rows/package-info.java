@@ -1,4 +1,7 @@
-/** Reads what jobs wrote, as rows. */
+/**
+ * Reads the files and tables that jobs wrote as rows of text, and compares them. Start at
+ * FileRowReader.
+ */
 @NullMarked
 package dev.penstock.testkit.internal.rows;
 

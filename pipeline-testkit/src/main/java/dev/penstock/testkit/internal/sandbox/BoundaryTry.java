@@ -9,8 +9,9 @@ import java.util.Optional;
  * @param once whether it is a write that must not be made twice
  * @param site the job's line that made it
  */
-public record BoundaryTry(int number, String boundary, boolean once, Optional<String> effect, String site) {
-  /** Such as "the write to crm at Sync.java:12". */
+public record BoundaryTry(
+    int number, String boundary, boolean once, Optional<String> effect, String site) {
+  /** Describes the call for a message, as in "the write to crm at Sync.java:12". */
   public String subject() {
     return effect
             .map(name -> "the effect '" + name + "' on ")

@@ -7,7 +7,7 @@ import java.io.UncheckedIOException;
 import java.time.Duration;
 import org.jspecify.annotations.Nullable;
 
-/** One PostgreSQL on loopback for all tests in this JVM, which stops it. */
+/** One PostgreSQL on loopback for all tests in this JVM. It stops when the JVM does. */
 final class EmbeddedPostgresServer {
   private static @Nullable String url;
 

@@ -11,7 +11,9 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
 
-/** Sets up what one definition reads, and refuses what it would never look at. */
+/**
+ * Sets up a definition's inputs and state, and refuses those that the definition does not declare.
+ */
 public record GivenInputs(TestSandbox sandbox, PipelineSpec spec) {
   public void published(String asset, Optional<Partition> partition, Path data) {
     requireInput(asset, false);
@@ -42,7 +44,10 @@ public record GivenInputs(TestSandbox sandbox, PipelineSpec spec) {
     String cannot = "Cannot give " + asset + " to " + spec.pipelineId() + ": ";
     if (!names.contains(asset)) {
       throw PipelineException.invalid(
-          cannot + "it is not among the definition's inputs" + SpellingHint.hint(asset, names) + ".");
+          cannot
+              + "it is not among the definition's inputs"
+              + SpellingHint.hint(asset, names)
+              + ".");
     }
     if (spec.inputs().get(names.indexOf(asset)).external().isPresent() != external) {
       throw PipelineException.invalid(

@@ -15,41 +15,41 @@ import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Method;
 import java.lang.reflect.Proxy;
 
-/** A worker's way to the store, which its death cuts. */
+/** Wraps the store so that a worker's calls stop reaching it once a test has killed that worker. */
 final class KillableStore {
   private static final String PROTOCOL = RuntimeStore.class.getPackageName();
 
   private KillableStore() {}
 
-  static RuntimeStore of(ControlPlane store, LaunchHarness rig) {
-    return (RuntimeStore) guard(RuntimeStore.class, RuntimeStore.of(store), rig);
+  static RuntimeStore of(ControlPlane store, LaunchHarness harness) {
+    return (RuntimeStore) guard(RuntimeStore.class, RuntimeStore.of(store), harness);
   }
 
-  private static Object guard(Class<?> type, Object target, LaunchHarness rig) {
+  private static Object guard(Class<?> type, Object target, LaunchHarness harness) {
     InvocationHandler handler =
         (proxy, method, arguments) -> {
-          if (type != RuntimeStore.class && rig.isDead()) {
+          if (type != RuntimeStore.class && harness.isDead()) {
             return refuse(type, method);
           }
-          if (method.getReturnType() == EffectLedger.EffectStart.class && rig.skipsEffects()) {
+          if (method.getReturnType() == EffectLedger.EffectStart.class && harness.skipsEffects()) {
             return EffectLedger.EffectStart.LANDED;
           }
           boolean deciding = type == AttemptStore.class && method.getName().equals("decide");
           if (deciding) {
-            rig.reach(PublishStep.STAGED);
+            harness.reach(PublishStep.STAGED);
           } else if (type == PublicationStore.class && method.getName().equals("confirm")) {
-            rig.reach(PublishStep.APPLIED);
+            harness.reach(PublishStep.APPLIED);
           }
           try {
             Object result = method.invoke(target, arguments);
             if (deciding) {
-              rig.reach(PublishStep.DECIDED);
+              harness.reach(PublishStep.DECIDED);
             }
             Class<?> part = method.getReturnType();
             return type == RuntimeStore.class
                     && part.isInterface()
                     && part.getPackageName().equals(PROTOCOL)
-                ? guard(part, result, rig)
+                ? guard(part, result, harness)
                 : result;
           } catch (InvocationTargetException e) {
             throw requireNonNullElse(e.getCause(), e);

@@ -31,18 +31,20 @@ import java.util.stream.Stream;
 import javax.sql.DataSource;
 import org.jspecify.annotations.Nullable;
 
-/** The harness of one launch. */
+/**
+ * Intercepts one launch's boundary calls and commands, records them, and lets a test inject faults.
+ */
 final class LaunchHarness extends TestHarness {
   private static final Pattern AMBIENT =
       Pattern.compile("PIPELINE_.*|OPENLINEAGE.*|AIRFLOW_.*|DAGSTER_.*");
 
-  /** The runtime has already set or cleared these. */
+  /** The runtime has already set or cleared these variables for the command. */
   private static final Pattern OF_THE_RUN =
       Pattern.compile(
           "PIPELINE_(RUN_CONTEXT|RUN_ID|ATTEMPT|TIMEZONE|CALLER_DIR|PROCESS_FAMILY|DATE|NEXT_STATE|CHECKS|(INTERVAL|PARAM|INPUT|OUTPUT|DELETIONS|STATE)_.*)");
 
   private final TestSandbox sandbox;
-  private final LaunchInterceptor interference;
+  private final LaunchInterceptor interceptor;
   private final Path log;
   private final List<BoundaryTry> tries = new ArrayList<>();
   private final Queue<BoundaryTry> landed = new ConcurrentLinkedQueue<>();
@@ -53,11 +55,11 @@ final class LaunchHarness extends TestHarness {
   private final Set<String> stagingSites = ConcurrentHashMap.newKeySet();
   private volatile List<OutputServices> outputs = List.of();
   private volatile boolean dead;
-  private volatile Runnable undoLastWords = () -> {};
+  private volatile Runnable undoFinallyBlocks = () -> {};
 
-  LaunchHarness(TestSandbox sandbox, LaunchInterceptor interference) {
+  LaunchHarness(TestSandbox sandbox, LaunchInterceptor interceptor) {
     this.sandbox = sandbox;
-    this.interference = interference;
+    this.interceptor = interceptor;
     log = sandbox.newLog();
   }
 
@@ -65,12 +67,12 @@ final class LaunchHarness extends TestHarness {
     try {
       return lend(launch);
     } finally {
-      undoLastWords.run();
+      undoFinallyBlocks.run();
     }
   }
 
   boolean skipsEffects() {
-    return interference.skipsEffects();
+    return interceptor.skipsEffects();
   }
 
   boolean isDead() {
@@ -89,7 +91,8 @@ final class LaunchHarness extends TestHarness {
   }
 
   /**
-   * Lets it tell the writes that fill this run's staged outputs, which each attempt must repeat.
+   * Remembers the run's outputs, in order to recognise writes that only stage. Each attempt must
+   * repeat those.
    */
   void watch(RunServices run) {
     outputs = run.spec().outputs().stream().map(output -> run.output(output.asset())).toList();
@@ -106,7 +109,7 @@ final class LaunchHarness extends TestHarness {
   synchronized void reach(PublishStep step) {
     steps.add(step);
     try {
-      interference.at(step);
+      interceptor.at(step);
     } catch (WorkerDeath e) {
       dead = true;
       throw e;
@@ -126,14 +129,14 @@ final class LaunchHarness extends TestHarness {
         throw new WorkerDeath();
       }
       BoundaryTry current = note(boundary, once, effect);
-      interference.before(current);
+      interceptor.before(current);
       boolean mayStage = current.once() && effect.isEmpty();
       List<OptionalLong> staged = mayStage ? glance() : List.of();
       T result;
       try {
         result = call.call();
       } catch (Exception e) {
-        interference.failed(current);
+        interceptor.failed(current);
         throw e;
       }
       if (mayStage && !staged.equals(glance())) {
@@ -142,7 +145,7 @@ final class LaunchHarness extends TestHarness {
       if (current.once()) {
         landed.add(current);
       }
-      interference.after(current, result);
+      interceptor.after(current, result);
       return result;
     } catch (WorkerDeath e) {
       die();
@@ -152,14 +155,17 @@ final class LaunchHarness extends TestHarness {
     }
   }
 
-  /** A killed process runs no finally block, so what one does to the folder is to be undone. */
+  /**
+   * A killed process runs no finally block, so the folder is saved now and restored after the
+   * launch.
+   */
   private synchronized void die() {
     boolean first = !dead;
     dead = true;
-    // Another call may yet land in the folder, and that would be no doing of a finally block's.
+    // Another call that is under way may still write to the folder, and its write must be kept.
     if (first && underWay.get() == 1) {
       try {
-        undoLastWords = sandbox.markFolder();
+        undoFinallyBlocks = sandbox.markFolder();
       } catch (UncheckedIOException e) {
         // Another thread is changing the folder, so there is no one moment to go back to.
       }

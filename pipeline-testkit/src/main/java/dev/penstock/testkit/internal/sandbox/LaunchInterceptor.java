@@ -2,23 +2,23 @@ package dev.penstock.testkit.internal.sandbox;
 
 import org.jspecify.annotations.Nullable;
 
-/** What is done to a launch. It may be used from any of the job's threads. */
+/** Injects faults into a launch, or observes it. Any of the job's threads may call it. */
 public interface LaunchInterceptor {
   LaunchInterceptor NONE = new LaunchInterceptor() {};
 
-  /** Throws to keep the try from being made. */
+  /** Is called before each try. If it throws, the try is not made. */
   default void before(BoundaryTry call) throws Exception {}
 
-  /** Throws to keep the result of a try that succeeded from the job. */
+  /** Is called after a try has succeeded. If it throws, the job does not get the result. */
   default void after(BoundaryTry call, @Nullable Object result) throws Exception {}
 
-  /** Follows a try that failed by itself. */
+  /** Is called after a try has failed with no injected fault. */
   default void failed(BoundaryTry call) {}
 
-  /** Throws {@link WorkerDeath} to end the worker there. */
+  /** Is called at each step of publishing. It may throw {@link WorkerDeath} to kill the worker. */
   default void at(PublishStep step) {}
 
-  /** Whether the ledger is to say of every effect, and of a delivery, that it has landed. */
+  /** Whether every effect and delivery is to be skipped, as if it had already landed. */
   default boolean skipsEffects() {
     return false;
   }

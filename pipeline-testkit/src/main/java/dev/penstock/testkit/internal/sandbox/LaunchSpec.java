@@ -11,9 +11,9 @@ import java.util.Set;
 import java.util.function.Consumer;
 
 /**
- * What to launch, and how.
+ * A job, its definition and request, and the settings for its proofs.
  *
- * @param ignoredColumns those that proofs do not compare
+ * @param ignoredColumns the columns that proofs do not compare
  * @param reset puts the test's own stand-ins back, before each trial of a proof
  */
 public record LaunchSpec(
@@ -35,21 +35,21 @@ public record LaunchSpec(
     return job instanceof CommandJob;
   }
 
-  public LaunchSpec running(Job other) {
+  public LaunchSpec withJob(Job other) {
     return new LaunchSpec(definition, other, request, ignoredColumns, reset);
   }
 
-  public LaunchSpec asking(Consumer<RunRequest.Builder> more) {
+  public LaunchSpec withRequest(Consumer<RunRequest.Builder> more) {
     return new LaunchSpec(definition, job, request.andThen(more), ignoredColumns, reset);
   }
 
-  public LaunchSpec ignoring(List<String> columns) {
+  public LaunchSpec withIgnoredColumns(List<String> columns) {
     Set<String> all = new HashSet<>(ignoredColumns);
     all.addAll(columns);
     return new LaunchSpec(definition, job, request, Set.copyOf(all), reset);
   }
 
-  public LaunchSpec resetting(Runnable more) {
+  public LaunchSpec withReset(Runnable more) {
     Runnable both =
         () -> {
           reset.run();

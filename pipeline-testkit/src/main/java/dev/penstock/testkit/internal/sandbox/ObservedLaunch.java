@@ -40,23 +40,25 @@ public record ObservedLaunch(
     String printed) {
 
   /** Launches as a new process would: with a runtime, meters and thresholds of its own. */
-  public static ObservedLaunch of(TestSandbox sandbox, LaunchSpec plan, LaunchInterceptor interference) {
-    RunRequest.Builder request = RunRequest.builder(LocationRedirector.of(plan.definition(), sandbox));
+  public static ObservedLaunch of(
+      TestSandbox sandbox, LaunchSpec plan, LaunchInterceptor interceptor) {
+    RunRequest.Builder request =
+        RunRequest.builder(LocationRedirector.of(plan.definition(), sandbox));
     plan.request().accept(request);
     for (OutputSpec output : plan.spec().outputs()) {
       output.connection().ifPresent(sandbox.databases()::get);
     }
-    LaunchHarness rig = new LaunchHarness(sandbox, interference);
+    LaunchHarness harness = new LaunchHarness(sandbox, interceptor);
     MeterRegistry meters = new SimpleMeterRegistry();
     PipelineRuntime runtime =
-        PipelineRuntime.builder(KillableStore.of(sandbox.store(), rig))
+        PipelineRuntime.builder(KillableStore.of(sandbox.store(), harness))
             .variables(sandbox.environment())
             .meterRegistry(meters)
             .build();
-    Job job = plan.isCommand() ? plan.job() : mortal(plan.job(), rig);
+    Job job = plan.isCommand() ? plan.job() : killable(plan.job(), harness);
     Optional<RunResult> ending;
     try {
-      ending = Optional.of(rig.launch(() -> runtime.execute(request.build(), job)));
+      ending = Optional.of(harness.launch(() -> runtime.execute(request.build(), job)));
     } catch (WorkerDeath e) {
       ending = Optional.empty();
     }
@@ -65,24 +67,26 @@ public record ObservedLaunch(
         plan.spec(),
         ending,
         meters,
-        rig.tries(),
-        rig.landed(),
-        rig.steps(),
-        rig.printed());
+        harness.tries(),
+        harness.landed(),
+        harness.steps(),
+        harness.printed());
   }
 
-  /** Whatever the job makes of its death, nothing is sealed and no stack is logged. */
-  private static Job mortal(Job job, LaunchHarness rig) {
+  /**
+   * Wraps a job so that, even if it catches its death, nothing is sealed and no stack is logged.
+   */
+  private static Job killable(Job job, LaunchHarness harness) {
     return run -> {
-      rig.watch(RunServices.of(run));
+      harness.watch(RunServices.of(run));
       try {
         job.run(run);
       } catch (Exception | Error e) {
-        if (!rig.isDead()) {
+        if (!harness.isDead()) {
           throw e;
         }
       }
-      if (rig.isDead()) {
+      if (harness.isDead()) {
         throw new JobFailure(FailureClass.TRANSIENT, "The testkit has killed this worker.");
       }
     };
@@ -96,8 +100,8 @@ public record ObservedLaunch(
     return result().run();
   }
 
-  /** What did happen, to follow a sentence that says what did not. */
-  public String story() {
+  /** Describes how the launch ended, for the end of a failed assertion's message. */
+  public String describeEnding() {
     String threw = result().cause().map(thrown -> "\nThe job threw " + thrown).orElse("");
     String output = printed.isBlank() ? "" : "\nThe command printed:\n" + printed.strip();
     return "\n" + result().summary().strip() + threw + output;
@@ -126,5 +130,6 @@ public record ObservedLaunch(
         .toList();
   }
 
-  private record RejectedRecord(String position, String reason, String content) implements DeadLetter {}
+  private record RejectedRecord(String position, String reason, String content)
+      implements DeadLetter {}
 }

@@ -12,7 +12,7 @@ public enum PublishStep {
     this.phrase = phrase;
   }
 
-  /** Such as "after the store's decision". */
+  /** Names the step for a message, as in "after the store's decision". */
   public String phrase() {
     return phrase;
   }

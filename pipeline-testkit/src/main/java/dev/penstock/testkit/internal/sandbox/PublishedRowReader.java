@@ -16,7 +16,7 @@ import javax.sql.DataSource;
 public final class PublishedRowReader {
   private PublishedRowReader() {}
 
-  /** For a table, all that it holds now. */
+  /** Reads the versions' rows. For a table, it returns all rows that the table holds now. */
   public static List<Map<String, String>> of(
       TestSandbox sandbox, OutputSpec output, List<Materialization> versions) {
     if (output.connection().isPresent()) {
@@ -33,7 +33,8 @@ public final class PublishedRowReader {
             "Cannot read the rows of %s: %s is no file or folder on this machine."
                 .formatted(output.asset(), place));
       }
-      TextFileFormat gate = ((StoredVersion) version).verdict().reading().orElse(TextFileFormat.NONE);
+      TextFileFormat gate =
+          ((StoredVersion) version).verdict().reading().orElse(TextFileFormat.NONE);
       rows.addAll(
           FileRowReader.of(
               place.toPath(),

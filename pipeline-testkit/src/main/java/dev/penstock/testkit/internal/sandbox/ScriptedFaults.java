@@ -28,12 +28,12 @@ public final class ScriptedFaults implements LaunchInterceptor {
   }
 
   /** What a client throws when it cannot connect. */
-  public static Exception refusal() {
+  public static Exception connectionRefused() {
     return new ConnectException("Connection refused, by the test");
   }
 
   /** What a client throws when no reply comes. */
-  public static Exception silence() {
+  public static Exception readTimeout() {
     return new SocketTimeoutException("Read timed out, by the test");
   }
 
@@ -82,10 +82,15 @@ public final class ScriptedFaults implements LaunchInterceptor {
     String cause =
         script.tries > 0 || seen.contains(script.boundary)
             ? "the boundary got " + SafeText.count(script.tries, "call") + " after it was scripted"
-            : "no call went through a boundary of that name" + SpellingHint.hint(script.boundary, seen);
+            : "no call went through a boundary of that name"
+                + SpellingHint.hint(script.boundary, seen);
     return "The fault scripted at %s from call %s fired %s of %s: %s."
         .formatted(
-            script.boundary, script.first, script.fired, SafeText.count(script.times, "time"), cause);
+            script.boundary,
+            script.first,
+            script.fired,
+            SafeText.count(script.times, "time"),
+            cause);
   }
 
   private static final class ScriptedFault {
@@ -97,7 +102,8 @@ public final class ScriptedFaults implements LaunchInterceptor {
     int tries;
     int fired;
 
-    ScriptedFault(String boundary, int first, int times, boolean afterLanding, Supplier<Exception> fault) {
+    ScriptedFault(
+        String boundary, int first, int times, boolean afterLanding, Supplier<Exception> fault) {
       this.boundary = boundary;
       this.first = first;
       this.times = times;

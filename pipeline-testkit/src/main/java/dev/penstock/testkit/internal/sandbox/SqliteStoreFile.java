@@ -10,7 +10,9 @@ import java.sql.Statement;
 import java.util.List;
 import java.util.Map;
 
-/** The store's SQLite file, for what no store command does. The store stays open meanwhile. */
+/**
+ * Reads, changes, saves and restores the store's SQLite file directly, while the store stays open.
+ */
 public final class SqliteStoreFile {
   private static final String PUT_STATE =
       """

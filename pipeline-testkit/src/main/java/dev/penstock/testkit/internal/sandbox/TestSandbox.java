@@ -17,7 +17,7 @@ import java.util.concurrent.ConcurrentHashMap;
 
 /** All that one test's jobs can change: a store, folders and databases. */
 public final class TestSandbox implements AutoCloseable {
-  /** Stands in front of any openlineage.yml in the working or the home directory. */
+  /** This empty file hides any openlineage.yml in the working or the home directory. */
   private static final String NO_SETTINGS = "openlineage.yml";
 
   private final Path root;
@@ -68,7 +68,7 @@ public final class TestSandbox implements AutoCloseable {
     return FileTrees.create(live.resolve("files"));
   }
 
-  /** All that the runtime sees, and what a command gets beside the process's own. */
+  /** Returns the runtime's only variables. A command gets them in addition to the process's own. */
   Map<String, String> environment() {
     Map<String, String> environment = new HashMap<>();
     environment.put("OPENLINEAGE_CONFIG", root.resolve(NO_SETTINGS).toString());
@@ -79,7 +79,7 @@ public final class TestSandbox implements AutoCloseable {
     return environment;
   }
 
-  /** Those that the test has set. */
+  /** The variables that the test has set. */
   public Map<String, String> variables() {
     return variables;
   }
@@ -103,7 +103,7 @@ public final class TestSandbox implements AutoCloseable {
     return folder;
   }
 
-  /** Returns what puts the test's folder back as it is now. */
+  /** Copies the test's folder, and returns an action that restores it from that copy. */
   Runnable markFolder() {
     Path copy = root.resolve(UniqueIds.next());
     Path folder = folder();
@@ -119,7 +119,10 @@ public final class TestSandbox implements AutoCloseable {
     return root.resolve(UniqueIds.next() + ".log");
   }
 
-  /** Notes how everything stands. It is restored in place, since the store holds paths. */
+  /**
+   * Saves the files, store, databases and clock. They are restored in place, since the store holds
+   * paths.
+   */
   public void save() {
     if (Files.exists(root.resolve("saved"))) {
       FileTrees.delete(root.resolve("saved"));

@@ -59,7 +59,7 @@ public final class ThrowawayDatabases {
     return List.copyOf(byConnection.keySet());
   }
 
-  /** How the runtime and a command find the databases. */
+  /** Returns the variables by which the runtime and a command find the databases. */
   synchronized Map<String, String> variables() {
     Map<String, String> variables = new HashMap<>();
     byConnection.forEach(
@@ -81,7 +81,7 @@ public final class ThrowawayDatabases {
     }
   }
 
-  /** One that was made since the save is left empty. */
+  /** Restores each database. A database that was made after the save is left empty. */
   synchronized void restore() {
     for (String database : byConnection.values()) {
       String template = saved.contains(database) ? " TEMPLATE " + database + SAVED : "";

@@ -1,7 +1,8 @@
 package dev.penstock.testkit.internal.sandbox;
 
 /**
- * Thrown by an {@link LaunchInterceptor} to kill the worker, and then by all that the worker touches.
+ * Kills a worker in a test. After a {@link LaunchInterceptor} has thrown it, so does each of the
+ * worker's calls to the store or a boundary.
  */
 public final class WorkerDeath extends Error {
   public WorkerDeath() {

@@ -121,7 +121,10 @@ final class InstrumentationAgent implements ClassFileTransformer {
         || (org.slf4j.Logger.class.isAssignableFrom(type) && !type.isInterface());
   }
 
-  /** For a class that is still being loaded, such as the logger of a backend that starts late. */
+  /**
+   * Reads the bytes of a class that is still being loaded, such as the logger of a backend that
+   * starts late.
+   */
   private static boolean extendsLogger(@Nullable ClassLoader loader, byte[] bytes) {
     if (loader == null) {
       return false;
@@ -131,7 +134,7 @@ final class InstrumentationAgent implements ClassFileTransformer {
         .anyMatch(parent -> parent.startsWith("org/slf4j/") && parent.endsWith("Logger"));
   }
 
-  /** None for a class that was generated. */
+  /** Returns no bytes for a generated class. */
   private static byte[] bytesOf(Class<?> type) {
     try (InputStream in =
         type.getResourceAsStream("/" + type.getName().replace('.', '/') + ".class")) {
@@ -144,7 +147,8 @@ final class InstrumentationAgent implements ClassFileTransformer {
   private static JarFile bootJar() throws IOException {
     ClassWriter copy = new ClassWriter(0);
     Remapper rename =
-        new SimpleRemapper(Opcodes.ASM9, Type.getInternalName(InstrumentationHooks.class), ClassRewriter.HOOKS);
+        new SimpleRemapper(
+            Opcodes.ASM9, Type.getInternalName(InstrumentationHooks.class), ClassRewriter.HOOKS);
     new ClassReader(bytesOf(InstrumentationHooks.class)).accept(new ClassRemapper(copy, rename), 0);
     Path jar = Files.createTempFile("penstock-hooks-", ".jar");
     jar.toFile().deleteOnExit();

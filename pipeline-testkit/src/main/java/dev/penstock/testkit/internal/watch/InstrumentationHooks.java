@@ -8,11 +8,12 @@ import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What instrumented code calls. A renamed copy goes on the boot class path, so this is one class
- * that uses only the JDK. On a thread with no watcher, every hook leaves things as they are.
+ * The methods that instrumented code calls. A renamed copy goes on the boot class path, so this is
+ * one class that uses only the JDK. On a thread with no watcher, every hook leaves things as they
+ * are.
  */
 public final class InstrumentationHooks {
-  /** Is shown each instant, zone and log call, and may answer with another instant or zone. */
+  /** The watcher gets each instant, zone and log call, and may return another instant or zone. */
   public static final ThreadLocal<@Nullable UnaryOperator<Object>> WATCHER =
       new InheritableThreadLocal<>();
 
@@ -54,7 +55,10 @@ public final class InstrumentationHooks {
     };
   }
 
-  /** The same in three steps for a fork-join task, which cannot be wrapped. */
+  /**
+   * A fork-join task cannot be wrapped, so this, {@link #entering} and {@link #leaving} carry its
+   * watcher.
+   */
   public static void created(Object task) {
     UnaryOperator<Object> watcher = WATCHER.get();
     if (watcher != null) {

@@ -22,17 +22,17 @@ import org.slf4j.Logger;
 import org.slf4j.MDC;
 import org.slf4j.event.LoggingEvent;
 
-/** Hears what one launch logs and prints, whatever the backend and wherever that writes. */
+/** Captures what one launch logs and prints, with any logging backend. */
 public final class OutputCapture extends WorkObserver {
-  /** The standard streams are global, so those who replace them take turns. */
+  /** The standard streams are global, so only one capture replaces them at a time. */
   private static final Object STREAMS = new Object();
 
   private final Queue<String> logged = new ConcurrentLinkedQueue<>();
   private final ByteArrayOutputStream out = new ByteArrayOutputStream();
   private final ByteArrayOutputStream err = new ByteArrayOutputStream();
 
-  /** For one use. */
-  public <T> T listen(Supplier<T> launch) {
+  /** Runs the launch and captures its output. Call it only once. */
+  public <T> T around(Supplier<T> launch) {
     synchronized (STREAMS) {
       PrintStream realOut = System.out;
       PrintStream realErr = System.err;
@@ -51,13 +51,13 @@ public final class OutputCapture extends WorkObserver {
     }
   }
 
-  /** What was heard, by where it went. */
-  public Map<String, String> heard() {
-    Map<String, String> heard = new LinkedHashMap<>();
-    heard.put("the log", String.join("\n", logged));
-    heard.put("standard output", out.toString(Charset.defaultCharset()));
-    heard.put("standard error", err.toString(Charset.defaultCharset()));
-    return heard;
+  /** Returns the captured text of the log and of each standard stream. */
+  public Map<String, String> captured() {
+    Map<String, String> captured = new LinkedHashMap<>();
+    captured.put("the log", String.join("\n", logged));
+    captured.put("standard output", out.toString(Charset.defaultCharset()));
+    captured.put("standard error", err.toString(Charset.defaultCharset()));
+    return captured;
   }
 
   @Override
@@ -68,7 +68,7 @@ public final class OutputCapture extends WorkObserver {
               ? logger.getName()
               : ((java.util.logging.Logger) call[1]).getName();
       if (name != null && name.startsWith("io.zonky.")) {
-        // The embedded server's own log, which quotes the rows that it refuses.
+        // The embedded server's log quotes the rows that it refuses, which is no leak of the job's.
         return real;
       }
       Map<String, String> ids = MDC.getCopyOfContextMap();

@@ -14,10 +14,10 @@ import java.util.Set;
 import java.util.TimeZone;
 import java.util.regex.Pattern;
 
-/** Another wall clock or default zone, for a job and its libraries. */
+/** Gives a job and its libraries another wall clock or default zone. */
 public final class TimeShift {
-  /** The JDK's date classes and plumbing, which act for whoever called them. */
-  private static final Pattern GO_BETWEEN =
+  /** These classes only read the time for their caller, so the caller counts as the reader. */
+  private static final Pattern TIME_PLUMBING =
       Pattern.compile(
           "(java\\.(?!util\\.logging|net|security)|sun\\.util|dev\\.penstock\\.testkit\\.internal\\.(watch|boot)).*");
 
@@ -44,7 +44,7 @@ public final class TimeShift {
     return new TimeShift(Duration.ZERO, Optional.of(TimeZone.getTimeZone(zone)));
   }
 
-  /** A JVM that refused the instrumentation would let every job pass. */
+  /** Checks that the JVM accepted the instrumentation, since every job would pass otherwise. */
   public static void requireWorking() {
     Set<Class<?>> seen = new HashSet<>();
     WorkObserver watcher =
@@ -99,7 +99,7 @@ public final class TimeShift {
             .walk(
                 frames ->
                     frames
-                        .filter(frame -> !GO_BETWEEN.matcher(frame.getClassName()).matches())
+                        .filter(frame -> !TIME_PLUMBING.matcher(frame.getClassName()).matches())
                         .findFirst());
     // With no such frame, a method reference is running on a pool's thread.
     if (reader

@@ -9,9 +9,10 @@ import org.jspecify.annotations.Nullable;
  * to pools. Other threads, and so other tests, see nothing of it.
  */
 abstract class WorkObserver {
-  private final ThreadLocal<@Nullable UnaryOperator<Object>> current = InstrumentationAgent.watcher();
+  private final ThreadLocal<@Nullable UnaryOperator<Object>> current =
+      InstrumentationAgent.watcher();
 
-  /** Threads that the work started keep this for good, so it must end by itself. */
+  /** Threads that the work started keep the hook for good, so this flag turns it off. */
   private volatile boolean over;
 
   private final UnaryOperator<Object> hook = real -> over ? real : see(real);
@@ -19,7 +20,7 @@ abstract class WorkObserver {
   /** Returns what the watched code gets in place of an instant or a zone. */
   abstract Object see(Object real);
 
-  /** For one use. */
+  /** Runs the work under this observer. Call it only once. */
   final <T> T during(Callable<T> work) throws Exception {
     UnaryOperator<Object> before = current.get();
     current.set(hook);

@@ -1,4 +1,7 @@
-/** Instrumentation, which shifts the time that a job sees and overhears its logs. */
+/**
+ * Instruments the JVM so that a proof can shift a job's clock and capture its log. Start at
+ * WorkObserver.
+ */
 @NullMarked
 package dev.penstock.testkit.internal.watch;
 

@@ -15,20 +15,13 @@ import dev.penstock.runtime.store.AssetState;
 import dev.penstock.runtime.store.AssetStatus;
 import dev.penstock.runtime.store.BackfillRequest;
 import dev.penstock.runtime.store.StaleRun;
-import dev.penstock.testkit.StoreFixture;
 import dev.penstock.testkit.internal.harness.StoreTestBase;
-import java.nio.file.Path;
 import java.util.List;
-import java.util.function.Function;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
-/** Lineage, impact, and what there is to refresh. */
+/** Cases for the graph of assets: lineage, impact, and which partitions need a refresh. */
 public abstract class AssetGraphCases extends StoreTestBase {
-  protected AssetGraphCases(Function<Path, StoreFixture> stores) {
-    super(stores);
-  }
-
   @Test
   void edgesComeFromWhatIsDeployedAndFromWhatLastPublished() {
     run(orders().input(Input.of("crm").externalTable("crm.accounts")), 3, writes("3"));
@@ -137,7 +130,9 @@ public abstract class AssetGraphCases extends StoreTestBase {
         .containsExactly("a", "b");
   }
 
-  /** The last one is first by name, so that no order by name passes for upstream first. */
+  /**
+   * The most downstream asset sorts first by name, so that sorting by name cannot pass the tests.
+   */
   private void diamond() {
     run(orders(), 1, writes("first"));
     for (int day : List.of(2, 3, 4)) {

@@ -15,24 +15,17 @@ import dev.penstock.runtime.store.Arrival;
 import dev.penstock.runtime.store.AssetState;
 import dev.penstock.runtime.store.AssetStatus;
 import dev.penstock.runtime.store.Assets;
-import dev.penstock.testkit.StoreFixture;
 import dev.penstock.testkit.internal.harness.PausedLaunch;
 import dev.penstock.testkit.internal.harness.StoreTestBase;
-import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
-import java.util.function.Function;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
-/** The states of assets, and what people declare about them. */
+/** Cases for the computed states of assets, and for what people declare about them. */
 public abstract class AssetStateCases extends StoreTestBase {
   private static final String REPORT = "report";
-
-  protected AssetStateCases(Function<Path, StoreFixture> stores) {
-    super(stores);
-  }
 
   @Test
   void anAssetIsMaterializingOnlyUnderALiveLease() {

@@ -22,30 +22,23 @@ import dev.penstock.runtime.store.Explanation;
 import dev.penstock.runtime.store.Notice;
 import dev.penstock.runtime.store.Publication;
 import dev.penstock.runtime.store.RunRecord;
-import dev.penstock.testkit.StoreFixture;
 import dev.penstock.testkit.internal.harness.StoreTestBase;
-import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Optional;
-import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
-/** Why a partition said what it said. */
+/** Cases for explaining which run, inputs and approvals produced a partition at a given time. */
 public abstract class ExplainCases extends StoreTestBase {
   private static final String GOOD = "id,note\n1,a\n";
   private static final String REPEATED = "id,note\n1,a\n1,b\n";
 
-  /** What each asset's explanation was at each time, by that time. */
+  /** The explanations that were current at each recorded time. */
   private final Map<Instant, Map<String, String>> told = new LinkedHashMap<>();
-
-  protected ExplainCases(Function<Path, StoreFixture> stores) {
-    super(stores);
-  }
 
   @Test
   void itTellsOfApprovalsAndCorrectionsUpstreamAndOfNothingLaterThanAsked() {
@@ -174,7 +167,7 @@ public abstract class ExplainCases extends StoreTestBase {
             "Cannot explain totl day=2026-07-03: this store has no such asset (closest: total).");
   }
 
-  /** Does something a minute after the last, and notes what is then told. */
+  /** Takes a step one minute after the previous one, and records the explanations after it. */
   private <T> T step(Supplier<T> change) {
     Instant time = NOON.plus(Duration.ofMinutes(told.size() + 1));
     fixture.setTime(time);

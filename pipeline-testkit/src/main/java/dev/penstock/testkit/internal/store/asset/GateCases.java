@@ -32,7 +32,6 @@ import dev.penstock.runtime.store.ControlPlane;
 import dev.penstock.runtime.store.Materialization;
 import dev.penstock.runtime.store.Publication;
 import dev.penstock.runtime.store.RunStatus;
-import dev.penstock.testkit.StoreFixture;
 import dev.penstock.testkit.internal.harness.FaultyNetwork;
 import dev.penstock.testkit.internal.harness.StoreTestBase;
 import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
@@ -44,18 +43,15 @@ import java.nio.file.StandardOpenOption;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicReference;
-import java.util.function.Function;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
-/** What is published is what was checked, and only if it passed. */
+/**
+ * Cases that show that output is published only if it passed its checks and has not changed since.
+ */
 public abstract class GateCases extends StoreTestBase {
   private static final String GOOD = "id,note\n1,a\n2,b\n";
   private static final String BAD = "id,note\n1,a\n1,b\n";
-
-  protected GateCases(Function<Path, StoreFixture> stores) {
-    super(stores);
-  }
 
   @Test
   void aBlockedRunSucceedsAndReadersKeepTheEarlierVersion() {
@@ -172,8 +168,8 @@ public abstract class GateCases extends StoreTestBase {
   @Test
   void aChildThatACommandLeftBehindCannotChangeWhatWasChecked() throws IOException {
     contract();
-    // With no variables and no parent, the child cannot be told for the command's, and survives.
-    // It only reads the file at first, so it is not waited for.
+    // The child has no variables and no parent that tie it to the command, so it is not killed.
+    // The child only reads the file at first, so the runtime does not wait for it.
     Files.writeString(
         folder.resolve("job.sh"),
         """

@@ -11,20 +11,17 @@ import dev.penstock.runtime.definition.Definition;
 import dev.penstock.runtime.definition.Input;
 import dev.penstock.runtime.definition.OnMissing;
 import dev.penstock.runtime.store.StaleRun;
-import dev.penstock.testkit.StoreFixture;
 import dev.penstock.testkit.internal.harness.PausedLaunch;
 import dev.penstock.testkit.internal.harness.StoreTestBase;
 import java.io.IOException;
 import java.nio.file.Files;
-import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
-import java.util.function.Function;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
-/** Nothing is built on an invalidated version, however far upstream it is. */
+/** Cases that show that no run builds on an invalidated version, however far upstream it is. */
 public abstract class InvalidationCases extends StoreTestBase {
 
   private static final String WAITS_FOR_SILVER =
@@ -33,10 +30,6 @@ public abstract class InvalidationCases extends StoreTestBase {
   private final Definition.Builder silver = pipeline("silver").output(daily("silver"));
   private final Definition.Builder gold = step("gold", "silver");
   private final Definition.Builder report = step("report", "gold");
-
-  protected InvalidationCases(Function<Path, StoreFixture> stores) {
-    super(stores);
-  }
 
   @Test
   void aReaderWaitsAtAnyDepthUntilEverythingInBetweenIsRebuilt() {

@@ -17,15 +17,10 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
-import java.util.function.Function;
 import org.junit.jupiter.api.Test;
 
-/** A location belongs to one store, also for a partition that is new. */
+/** Cases that show that only one store may publish to a location, even to a new partition. */
 public abstract class LocationCases extends StoreTestBase {
-  protected LocationCases(Function<Path, StoreFixture> stores) {
-    super(stores);
-  }
-
   @Test
   void nothingIsPublishedIntoABareMountPoint() throws IOException {
     Path lake = folder.resolve("lake");

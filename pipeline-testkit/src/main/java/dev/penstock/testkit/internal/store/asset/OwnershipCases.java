@@ -14,24 +14,17 @@ import dev.penstock.runtime.definition.Input;
 import dev.penstock.runtime.definition.Output;
 import dev.penstock.runtime.store.ControlPlane;
 import dev.penstock.runtime.store.Publication;
-import dev.penstock.testkit.StoreFixture;
 import dev.penstock.testkit.internal.harness.PausedLaunch;
 import dev.penstock.testkit.internal.harness.StoreTestBase;
 import java.io.IOException;
 import java.nio.file.Files;
-import java.nio.file.Path;
 import java.time.Duration;
 import java.time.ZoneId;
 import java.util.List;
-import java.util.function.Function;
 import org.junit.jupiter.api.Test;
 
-/** One producer, one layout and one store for each asset. */
+/** Cases that show that each asset has one producer, one layout and one store. */
 public abstract class OwnershipCases extends StoreTestBase {
-  protected OwnershipCases(Function<Path, StoreFixture> stores) {
-    super(stores);
-  }
-
   @Test
   void aSecondProducerIsRefusedUntilTheAssetIsTransferred() {
     run(orders(), 3, writes("first"));

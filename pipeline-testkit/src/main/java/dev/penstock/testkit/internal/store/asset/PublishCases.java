@@ -16,7 +16,6 @@ import dev.penstock.runtime.internal.protocol.StoreUnavailable;
 import dev.penstock.runtime.store.ControlPlane;
 import dev.penstock.runtime.store.Materialization;
 import dev.penstock.runtime.store.Publication;
-import dev.penstock.testkit.StoreFixture;
 import dev.penstock.testkit.internal.harness.FaultyNetwork;
 import dev.penstock.testkit.internal.harness.PausedLaunch;
 import dev.penstock.testkit.internal.harness.StoreTestBase;
@@ -26,17 +25,14 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
-import java.util.function.Function;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
-/** Which output wins a slot, what readers see meanwhile, and what is cleaned up after. */
+/**
+ * Cases for which output wins a slot, what readers see meanwhile, and what is deleted afterwards.
+ */
 public abstract class PublishCases extends StoreTestBase {
-  protected PublishCases(Function<Path, StoreFixture> stores) {
-    super(stores);
-  }
-
   @Test
   void anOlderRunThatFinishesLaterIsSuperseded() throws IOException {
     PausedLaunch older = pause(another(orders(), 3), writes("older"));

@@ -12,24 +12,17 @@ import dev.penstock.runtime.RunRequest;
 import dev.penstock.runtime.definition.Definition;
 import dev.penstock.runtime.definition.Output;
 import dev.penstock.runtime.store.Publication;
-import dev.penstock.testkit.StoreFixture;
 import dev.penstock.testkit.internal.harness.StoreTestBase;
-import java.nio.file.Path;
 import java.time.Duration;
 import java.time.LocalDate;
 import java.util.List;
 import java.util.Optional;
-import java.util.function.Function;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 
-/** Newer data wins, in whatever order it is launched. */
+/** Cases that show that newer data wins, in whatever order its runs are launched. */
 public abstract class RankCases extends StoreTestBase {
   private static final String SNAPSHOT = "snapshot";
-
-  protected RankCases(Function<Path, StoreFixture> stores) {
-    super(stores);
-  }
 
   @BeforeEach
   void setClock() {

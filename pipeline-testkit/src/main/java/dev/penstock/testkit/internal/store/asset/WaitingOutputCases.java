@@ -10,7 +10,6 @@ import dev.penstock.runtime.definition.Definition;
 import dev.penstock.runtime.store.Approval;
 import dev.penstock.runtime.store.Publication;
 import dev.penstock.runtime.store.RunRecord;
-import dev.penstock.testkit.StoreFixture;
 import dev.penstock.testkit.internal.harness.StoreTestBase;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -18,19 +17,14 @@ import java.nio.file.Path;
 import java.nio.file.attribute.FileTime;
 import java.time.Duration;
 import java.util.List;
-import java.util.function.Function;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
 /**
- * Output that waits, for an approval or a link: it is verified before it is shown, and not kept for
- * ever.
+ * Cases for output that waits for an approval or for its link. It is verified before readers get
+ * it, and it expires.
  */
 public abstract class WaitingOutputCases extends StoreTestBase {
-  protected WaitingOutputCases(Function<Path, StoreFixture> stores) {
-    super(stores);
-  }
-
   @Test
   void aFileThatChangedWhileBlockedIsRefusedByWhoeverWouldLinkIt() throws IOException {
     run(checked(), 3, writes(GOOD));

@@ -1,3 +1,7 @@
+/**
+ * The store contract's cases for assets: the gate, publishing, ownership, states and lineage. Start
+ * at PublishCases.
+ */
 @NullMarked
 package dev.penstock.testkit.internal.store.asset;
 

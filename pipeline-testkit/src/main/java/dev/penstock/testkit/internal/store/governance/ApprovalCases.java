@@ -14,23 +14,17 @@ import dev.penstock.runtime.store.Approval;
 import dev.penstock.runtime.store.Materialization;
 import dev.penstock.runtime.store.Publication;
 import dev.penstock.runtime.store.RunRecord;
-import dev.penstock.testkit.StoreFixture;
 import dev.penstock.testkit.internal.harness.StoreTestBase;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
-import java.util.function.Function;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
-/** Approving and rejecting what is blocked or waits. */
+/** Cases for approving and rejecting runs that are blocked or that wait for an approval. */
 public abstract class ApprovalCases extends StoreTestBase {
-  protected ApprovalCases(Function<Path, StoreFixture> stores) {
-    super(stores);
-  }
-
   @Test
   void aSecondPersonPublishesTheVeryVersionThatWasChecked() {
     RunRecord blocked = run(checked(), 3, writes(REPEATED)).run();

@@ -23,10 +23,8 @@ import dev.penstock.runtime.store.AuditEntry;
 import dev.penstock.runtime.store.ControlPlane;
 import dev.penstock.runtime.store.Materialization;
 import dev.penstock.runtime.store.RunRecord;
-import dev.penstock.testkit.StoreFixture;
 import dev.penstock.testkit.internal.harness.StoreTestBase;
 import java.io.IOException;
-import java.nio.file.Path;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Map;
@@ -38,13 +36,9 @@ import java.util.function.BooleanSupplier;
 import java.util.function.Function;
 import org.junit.jupiter.api.Test;
 
-/** What the store remembers and tells others, and what it must never hold. */
+/** Cases for the audit trail and the queue of events, and for what the store must never hold. */
 public abstract class AuditAndEventCases extends StoreTestBase {
   private static final String CANARY = "canary-7f3a";
-
-  protected AuditAndEventCases(Function<Path, StoreFixture> stores) {
-    super(stores);
-  }
 
   @Test
   void aVersionLeadsToItsRunItsInputsItsCodeAndWhoAskedForIt() {

@@ -12,23 +12,16 @@ import dev.penstock.runtime.definition.Output;
 import dev.penstock.runtime.store.Approval;
 import dev.penstock.runtime.store.PolicyDecision;
 import dev.penstock.runtime.store.RunRecord;
-import dev.penstock.testkit.StoreFixture;
 import dev.penstock.testkit.internal.harness.StoreTestBase;
 import java.io.IOException;
 import java.nio.file.Files;
-import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
-import java.util.function.Function;
 import org.junit.jupiter.api.Test;
 
-/** Changes to a definition or its contract that policy asks an approval for. */
+/** Cases for changes to a definition or its contract that need an approval under the policy. */
 public abstract class DefinitionChangeCases extends StoreTestBase {
-  protected DefinitionChangeCases(Function<Path, StoreFixture> stores) {
-    super(stores);
-  }
-
   @Test
   void aGateIsNotGotRoundWithItsContractLeftAsItIs() {
     deploy(checked());

@@ -12,22 +12,15 @@ import dev.penstock.runtime.definition.OnMissing;
 import dev.penstock.runtime.store.ControlPlane;
 import dev.penstock.runtime.store.Deployment;
 import dev.penstock.runtime.store.PolicyDecision;
-import dev.penstock.testkit.StoreFixture;
 import dev.penstock.testkit.internal.harness.StoreTestBase;
 import java.io.IOException;
 import java.nio.file.Files;
-import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
-import java.util.function.Function;
 import org.junit.jupiter.api.Test;
 
-/** Declaring pipelines in the store. */
+/** Cases for deploying pipelines to the store. */
 public abstract class DeploymentCases extends StoreTestBase {
-  protected DeploymentCases(Function<Path, StoreFixture> stores) {
-    super(stores);
-  }
-
   @Test
   void deployingIsVersionedAndSafeToRepeat() throws Exception {
     assertThat(store.deployments().diff(orders().build())).containsExactly("it is not deployed");

@@ -18,12 +18,10 @@ import dev.penstock.runtime.store.BackfillRequest;
 import dev.penstock.runtime.store.PolicyDecision;
 import dev.penstock.runtime.store.Publication;
 import dev.penstock.runtime.store.RunRecord;
-import dev.penstock.testkit.StoreFixture;
 import dev.penstock.testkit.internal.harness.PausedLaunch;
 import dev.penstock.testkit.internal.harness.StoreTestBase;
 import java.io.IOException;
 import java.nio.file.Files;
-import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.LocalDate;
@@ -33,14 +31,10 @@ import java.util.function.Function;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
-/** What policy refuses, what it asks an approval for, and what it records. */
+/** Cases for what a policy refuses, what it requires an approval for, and what it records. */
 public abstract class PolicyCases extends StoreTestBase {
   private static final String ORDERS =
       "pipeline: orders\noutputs: [{asset: gold.orders, partition_key: day, contract: orders.odcs.yaml}]\n";
-
-  protected PolicyCases(Function<Path, StoreFixture> stores) {
-    super(stores);
-  }
 
   @Test
   void confidentialOutputNeedsAGateThatBlocks() {

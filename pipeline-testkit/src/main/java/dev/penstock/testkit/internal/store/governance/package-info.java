@@ -1,3 +1,7 @@
+/**
+ * The store contract's cases for deployments, policy, approvals and the audit trail. Start at
+ * PolicyCases.
+ */
 @NullMarked
 package dev.penstock.testkit.internal.store.governance;
 

@@ -16,15 +16,10 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.LinkedHashMap;
 import java.util.Map;
-import java.util.function.Function;
 import org.junit.jupiter.api.Test;
 
-/** A store moves whole, or not at all. */
+/** Cases that show that an export is imported whole or not at all. */
 public abstract class ExportCases extends StoreTestBase {
-  protected ExportCases(Function<Path, StoreFixture> stores) {
-    super(stores);
-  }
-
   @Test
   void anImportedStoreHasTheSameRecordsAndPublishesToTheSameFoldersEvenIfItWasOpenBefore()
       throws IOException {
@@ -122,7 +117,7 @@ public abstract class ExportCases extends StoreTestBase {
     return folder.resolve("store.jsonl");
   }
 
-  /** As a Penstock with other tables would have written it. */
+  /** Alters an export as if a version of Penstock with other tables had written it. */
   private static String signed(String export) {
     String digest = UniqueIds.digest(export.substring(0, export.indexOf("{\"rows\"")));
     return export.replaceFirst("\"sha256\":\"\\w+\"}\n$", "\"sha256\":\"" + digest + "\"}\n");

@@ -24,31 +24,26 @@ import dev.penstock.runtime.store.Materialization;
 import dev.penstock.runtime.store.Pruning;
 import dev.penstock.runtime.store.Publication;
 import dev.penstock.runtime.store.RunRecord;
-import dev.penstock.testkit.StoreFixture;
 import dev.penstock.testkit.internal.harness.PausedLaunch;
 import dev.penstock.testkit.internal.harness.StoreTestBase;
 import java.io.IOException;
-import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicBoolean;
-import java.util.function.Function;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 
-/** Old records go, and nothing that explains or guards what readers have goes with them. */
+/**
+ * Cases that show that pruning deletes old records, but none that explain or protect current data.
+ */
 public abstract class PruneCases extends StoreTestBase {
   private static final Duration MONTH = Duration.ofDays(30);
   private static final Instant LATER = NOON.plus(Duration.ofDays(90));
   private static final Job NOTHING = run -> {};
-
-  protected PruneCases(Function<Path, StoreFixture> stores) {
-    super(stores);
-  }
 
   @BeforeEach
   void stopTheClock() {
@@ -69,7 +64,7 @@ public abstract class PruneCases extends StoreTestBase {
       }
     }
     Definition ping = pipeline("ping").build();
-    // More than the plan fetches at once.
+    // The plan fetches fewer runs than this at once, so it has to page.
     for (int i = 0; i < 510; i++) {
       runtime.execute(RunRequest.builder(ping).key("ping " + i).build(), NOTHING);
     }
@@ -284,7 +279,7 @@ public abstract class PruneCases extends StoreTestBase {
         .hasMessage("Cannot prune what is older than PT-24H: give a duration of zero or more.");
   }
 
-  /** Prunes some months on, and returns the ids of the runs that went. */
+  /** Prunes some months later, and returns the ids of the deleted runs. */
   private List<String> pruned() {
     fixture.setTime(LATER);
     List<String> ids = store.runs().list(100).stream().map(RunRecord::runId).toList();

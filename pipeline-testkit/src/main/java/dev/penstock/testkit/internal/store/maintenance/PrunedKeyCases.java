@@ -17,30 +17,23 @@ import dev.penstock.runtime.store.Backfill;
 import dev.penstock.runtime.store.BackfillRequest;
 import dev.penstock.runtime.store.RunRecord;
 import dev.penstock.runtime.store.RunStatus;
-import dev.penstock.testkit.StoreFixture;
 import dev.penstock.testkit.internal.harness.StoreTestBase;
 import dev.penstock.testkit.internal.store.scheduling.BackfillCases;
-import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.function.Function;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 
-/** Work that was done stays done once its record is pruned, whoever asks for it. */
+/** Cases that show that a finished run is not repeated after its record has been pruned. */
 public abstract class PrunedKeyCases extends StoreTestBase {
 
   private final List<Integer> days = new ArrayList<>();
 
   private final Job notes = run -> days.add(run.context().date().getDayOfMonth());
-
-  protected PrunedKeyCases(Function<Path, StoreFixture> stores) {
-    super(stores);
-  }
 
   @BeforeEach
   void stopTheClock() {
@@ -156,7 +149,7 @@ public abstract class PrunedKeyCases extends StoreTestBase {
     return pipeline("mailer");
   }
 
-  /** Prunes so many days after the start, and returns how many runs went. */
+  /** Prunes this many days after the start, and returns how many runs were deleted. */
   private long prune(int daysLater) {
     fixture.setTime(NOON.plus(Duration.ofDays(daysLater)));
     return store.maintenance().prune(Duration.ofHours(1)).runs();

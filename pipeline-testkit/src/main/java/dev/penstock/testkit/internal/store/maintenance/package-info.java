@@ -1,3 +1,4 @@
+/** The store contract's cases for pruning, exporting and importing. Start at PruneCases. */
 @NullMarked
 package dev.penstock.testkit.internal.store.maintenance;
 

@@ -13,7 +13,6 @@ import dev.penstock.runtime.RunRequest;
 import dev.penstock.runtime.RunResult;
 import dev.penstock.runtime.definition.Definition;
 import dev.penstock.runtime.store.RunRecord;
-import dev.penstock.testkit.StoreFixture;
 import dev.penstock.testkit.internal.harness.PausedLaunch;
 import dev.penstock.testkit.internal.harness.StoreTestBase;
 import java.io.IOException;
@@ -23,18 +22,15 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.function.Function;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
-/** Rejected records are counted, kept out of the store, and can be replayed once. */
+/**
+ * Cases that show that rejected records are counted, kept out of the store, and replayed only once.
+ */
 public abstract class DeadLetterCases extends StoreTestBase {
   private static final String CONTENT = "canary-31b,\"two\nlines\" \u00e9";
-
-  protected DeadLetterCases(Function<Path, StoreFixture> stores) {
-    super(stores);
-  }
 
   @Test
   void rejectedRecordsAreCountedAndQuarantinedAndTheRestIsPublished() {
@@ -87,7 +83,8 @@ public abstract class DeadLetterCases extends StoreTestBase {
     fixture.setTime(NOON);
     run(tolerant, 3, rejects(1, 1, fails(FailureClass.TRANSIENT)));
     closing(
-        new PausedLaunch(withoutHeartbeats(), request(tolerant, 3).build(), rejects(1, 1, run -> {})));
+        new PausedLaunch(
+            withoutHeartbeats(), request(tolerant, 3).build(), rejects(1, 1, run -> {})));
     fixture.setTime(NOON.plus(LEASE));
 
     RunResult third = run(tolerant, 3, rejects(1, 1, writes("x")));

@@ -14,31 +14,25 @@ import dev.penstock.runtime.definition.Definition;
 import dev.penstock.runtime.internal.attempt.RunEffects;
 import dev.penstock.runtime.internal.attempt.RunServices;
 import dev.penstock.runtime.store.Effect;
-import dev.penstock.testkit.StoreFixture;
 import dev.penstock.testkit.internal.harness.FaultyNetwork;
 import dev.penstock.testkit.internal.harness.PausedLaunch;
 import dev.penstock.testkit.internal.harness.StoreTestBase;
 import java.io.IOException;
 import java.nio.file.Files;
-import java.nio.file.Path;
 import java.util.List;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
-import java.util.function.Function;
 import org.junit.jupiter.api.Test;
 
-/** What a run does outside happens once, or is known to be in doubt. */
+/** Cases that show that an effect on another system happens once, or is recorded as unknown. */
 public abstract class EffectCases extends StoreTestBase {
   private final List<String> sent = new CopyOnWriteArrayList<>();
-
-  protected EffectCases(Function<Path, StoreFixture> stores) {
-    super(stores);
-  }
 
   @Test
   void anEffectIsNotRepeatedByALaterAttemptOrRetryButIsByAReprocess() {
     fixture.setTime(NOON);
-    closing(new PausedLaunch(withoutHeartbeats(), request(pipeline("notify"), 3).build(), this::mail));
+    closing(
+        new PausedLaunch(withoutHeartbeats(), request(pipeline("notify"), 3).build(), this::mail));
     fixture.setTime(NOON.plus(LEASE));
     Job mailThenFail =
         run -> {

@@ -26,12 +26,10 @@ import dev.penstock.runtime.internal.model.quality.TextFileFormat;
 import dev.penstock.runtime.store.Arrival;
 import dev.penstock.runtime.store.Materialization;
 import dev.penstock.runtime.store.RunStatus;
-import dev.penstock.testkit.StoreFixture;
 import dev.penstock.testkit.internal.harness.FaultyNetwork;
 import dev.penstock.testkit.internal.harness.PausedLaunch;
 import dev.penstock.testkit.internal.harness.StoreTestBase;
 import java.io.IOException;
-import java.nio.file.Path;
 import java.time.Duration;
 import java.time.ZoneOffset;
 import java.util.ArrayList;
@@ -39,16 +37,11 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
-import java.util.function.Function;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
-/** Which versions a run reads, and what it does when some are missing. */
+/** Cases for which input versions a run reads, and what it does when some are missing. */
 public abstract class InputCases extends StoreTestBase {
-  protected InputCases(Function<Path, StoreFixture> stores) {
-    super(stores);
-  }
-
   @Test
   void aRunPinsAtItsClaimAndKeepsItsPinsWhateverIsPublishedLater() throws IOException {
     Definition.Builder brief = pipeline("orders").output(daily(ASSET).retain(1, Duration.ZERO));
@@ -86,7 +79,8 @@ public abstract class InputCases extends StoreTestBase {
             run -> {
               RunServices services = RunServices.of(run);
               List<PinnedInput> pins = ((DefaultRunContext) run.context()).pins();
-              CsvLayout.CsvColumn id = new CsvLayout.CsvColumn(0, "id", CsvLayout.CsvNotation.PLAIN);
+              CsvLayout.CsvColumn id =
+                  new CsvLayout.CsvColumn(0, "id", CsvLayout.CsvNotation.PLAIN);
               assertThat(services.readings(pins))
                   .hasSize(2)
                   .containsEntry(day(2).toString(), TextFileFormat.NONE)

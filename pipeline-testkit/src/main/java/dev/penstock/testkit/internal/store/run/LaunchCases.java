@@ -16,26 +16,19 @@ import dev.penstock.runtime.definition.Definition;
 import dev.penstock.runtime.store.ControlPlane;
 import dev.penstock.runtime.store.RunRecord;
 import dev.penstock.runtime.store.RunStatus;
-import dev.penstock.testkit.StoreFixture;
 import dev.penstock.testkit.internal.harness.FaultyNetwork;
 import dev.penstock.testkit.internal.harness.StoreTestBase;
-import java.nio.file.Path;
 import java.time.LocalDate;
 import java.time.ZoneId;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.function.Function;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
-/** What a launch does, given what became of the same request before. */
+/** Cases for what a launch does when the same request has been launched before. */
 public abstract class LaunchCases extends StoreTestBase {
-  protected LaunchCases(Function<Path, StoreFixture> stores) {
-    super(stores);
-  }
-
   @Test
   void aRunThatIsDoneIsNotRunAgainUnlessReprocessed() {
     RunResult first = run(orders(), 3, writes("first"));

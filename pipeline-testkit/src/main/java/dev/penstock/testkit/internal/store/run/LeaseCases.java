@@ -14,12 +14,10 @@ import dev.penstock.runtime.store.Attempt;
 import dev.penstock.runtime.store.ControlPlane;
 import dev.penstock.runtime.store.RunRecord;
 import dev.penstock.runtime.store.RunStatus;
-import dev.penstock.testkit.StoreFixture;
 import dev.penstock.testkit.internal.harness.FaultyNetwork;
 import dev.penstock.testkit.internal.harness.PausedLaunch;
 import dev.penstock.testkit.internal.harness.StoreTestBase;
 import java.io.IOException;
-import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
@@ -28,16 +26,11 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.atomic.AtomicInteger;
-import java.util.function.Function;
 import org.junit.jupiter.api.Test;
 
-/** Heartbeats, expiry, cancels and timeouts. */
+/** Cases for heartbeats, expired leases, cancels and timeouts. */
 public abstract class LeaseCases extends StoreTestBase {
   private static final Duration SHORT = Duration.ofSeconds(2);
-
-  protected LeaseCases(Function<Path, StoreFixture> stores) {
-    super(stores);
-  }
 
   @Test
   void aCancelBeatsASuccessThatIsReportedAfterIt() throws IOException {
@@ -124,7 +117,8 @@ public abstract class LeaseCases extends StoreTestBase {
               return send.send();
             });
     RunRequest request = request(orders().lease(SHORT), 3).build();
-    PausedLaunch worker = closing(new PausedLaunch(runtime(flaky).build(), request, writes("kept")));
+    PausedLaunch worker =
+        closing(new PausedLaunch(runtime(flaky).build(), request, writes("kept")));
     worker.run().progress("rows", 7);
     awaitRenewalAt(NOON.plusSeconds(1));
     await("progress has arrived", () -> latestRun().progress().equals(Map.of("rows", 7L)));
@@ -138,7 +132,8 @@ public abstract class LeaseCases extends StoreTestBase {
   void withNoHeartbeatsTheLeaseIsInDoubtButTheRunPublishesIfNobodyTookOver() {
     PausedLaunch healthy = pause(request(orders(), 2).build(), writes("healthy"));
     RunRequest request = request(orders().lease(SHORT), 3).build();
-    PausedLaunch cutOff = closing(new PausedLaunch(withoutHeartbeats(), request, writes("cut off")));
+    PausedLaunch cutOff =
+        closing(new PausedLaunch(withoutHeartbeats(), request, writes("cut off")));
 
     await("the lease is in doubt", cutOff.run()::isLeaseInDoubt);
     assertThat(healthy.run().isLeaseInDoubt()).isFalse();
@@ -185,7 +180,8 @@ public abstract class LeaseCases extends StoreTestBase {
   void recoveryEndsExpiredAttemptsAndNoOthers() throws IOException {
     fixture.setTime(NOON);
     PausedLaunch dead =
-        closing(new PausedLaunch(withoutHeartbeats(), request(orders(), 1).build(), writes("dead")));
+        closing(
+            new PausedLaunch(withoutHeartbeats(), request(orders(), 1).build(), writes("dead")));
     PausedLaunch last =
         closing(
             new PausedLaunch(

@@ -17,33 +17,26 @@ import dev.penstock.runtime.definition.Output;
 import dev.penstock.runtime.internal.model.context.RunOptions;
 import dev.penstock.runtime.internal.text.UniqueIds;
 import dev.penstock.runtime.store.RunRecord;
-import dev.penstock.testkit.StoreFixture;
 import dev.penstock.testkit.internal.harness.FaultyNetwork;
 import dev.penstock.testkit.internal.harness.PausedLaunch;
 import dev.penstock.testkit.internal.harness.StoreTestBase;
 import java.io.IOException;
 import java.nio.file.Files;
-import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.function.Function;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
-/** What a launch with no date and no key does after a run that has finished. */
+/** Cases for what a launch with no date and no key does after a run that has finished. */
 public abstract class RelaunchCases extends StoreTestBase {
 
   private final List<String> sent = new ArrayList<>();
 
   private final Job mails =
       run -> Boundary.of("smtp").in(run).effect("mail", () -> sent.add("mail"));
-
-  protected RelaunchCases(Function<Path, StoreFixture> stores) {
-    super(stores);
-  }
 
   @Test
   void eachLaunchAfterAFinishedOneIsANewRunWithItsOwnEffects() {

@@ -8,21 +8,14 @@ import dev.penstock.runtime.RunResult;
 import dev.penstock.runtime.store.Attempt;
 import dev.penstock.runtime.store.RunRecord;
 import dev.penstock.runtime.store.RunStatus;
-import dev.penstock.testkit.StoreFixture;
 import dev.penstock.testkit.internal.harness.PausedLaunch;
 import dev.penstock.testkit.internal.harness.StoreTestBase;
-import java.nio.file.Path;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
-import java.util.function.Function;
 import org.junit.jupiter.api.Test;
 
-/** Workers in real JVMs that are killed, frozen and stopped. */
+/** Cases with workers in real JVMs that are killed, frozen and stopped. */
 public abstract class SignalCases extends StoreTestBase {
-  protected SignalCases(Function<Path, StoreFixture> stores) {
-    super(stores);
-  }
-
   @Test
   void aKilledWorkerIsTakenOverOnceItsLeaseHasRunOut() throws Exception {
     ChildWorker child = closing(new ChildWorker(folder, fixture, ChildWorker.WorkerScript.HANG));

@@ -9,20 +9,13 @@ import dev.penstock.runtime.store.Approval;
 import dev.penstock.runtime.store.Backfill;
 import dev.penstock.runtime.store.BackfillRequest;
 import dev.penstock.runtime.store.PolicyDecision;
-import dev.penstock.testkit.StoreFixture;
 import dev.penstock.testkit.internal.harness.StoreTestBase;
-import java.nio.file.Path;
 import java.util.Optional;
-import java.util.function.Function;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
-/** When a backfill needs an approval, and what one covers. */
+/** Cases for when a backfill needs an approval, and what that approval covers. */
 public abstract class BackfillApprovalCases extends StoreTestBase {
-  protected BackfillApprovalCases(Function<Path, StoreFixture> stores) {
-    super(stores);
-  }
-
   @Test
   void oneDayOverTheLimitWaitsForAnApprovalWithNoRunStarted() {
     assertThat(store.backfills().open(days(pipeline("a"), 1, 31).build()).status())

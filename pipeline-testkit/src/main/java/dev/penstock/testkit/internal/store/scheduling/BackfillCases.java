@@ -15,10 +15,8 @@ import dev.penstock.runtime.store.Backfill;
 import dev.penstock.runtime.store.BackfillRequest;
 import dev.penstock.runtime.store.PolicyDecision;
 import dev.penstock.runtime.store.RunStatus;
-import dev.penstock.testkit.StoreFixture;
 import dev.penstock.testkit.internal.harness.FaultyNetwork;
 import dev.penstock.testkit.internal.harness.StoreTestBase;
-import java.nio.file.Path;
 import java.time.LocalDate;
 import java.util.List;
 import java.util.Map;
@@ -26,17 +24,12 @@ import java.util.Set;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.CyclicBarrier;
 import java.util.concurrent.atomic.AtomicInteger;
-import java.util.function.Function;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
-/** Campaigns over many days. */
+/** Cases for backfills, which run a pipeline for each day of a range. */
 public abstract class BackfillCases extends StoreTestBase {
-  protected BackfillCases(Function<Path, StoreFixture> stores) {
-    super(stores);
-  }
-
   @Test
   void oneThatIsKilledIsResumedByTwoWorkersWithEachRunOnce() throws Exception {
     fixture.setTime(NOON);

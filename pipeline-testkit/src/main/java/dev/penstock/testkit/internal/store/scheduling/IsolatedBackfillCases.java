@@ -6,20 +6,13 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.penstock.runtime.definition.Output;
 import dev.penstock.runtime.store.Backfill;
-import dev.penstock.testkit.StoreFixture;
 import dev.penstock.testkit.internal.harness.StoreTestBase;
 import java.nio.file.Files;
-import java.nio.file.Path;
-import java.util.function.Function;
 import org.assertj.core.api.InstanceOfAssertFactories;
 import org.junit.jupiter.api.Test;
 
-/** Backfills that publish to assets of their own. */
+/** Cases for backfills that publish to assets of their own. */
 public abstract class IsolatedBackfillCases extends StoreTestBase {
-  protected IsolatedBackfillCases(Function<Path, StoreFixture> stores) {
-    super(stores);
-  }
-
   @Test
   void anIsolatedOneLeavesTheRealAssetAlone() {
     run(checked(), 1, writes(GOOD));

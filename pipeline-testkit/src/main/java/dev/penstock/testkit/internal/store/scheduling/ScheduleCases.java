@@ -16,9 +16,7 @@ import dev.penstock.runtime.definition.Input;
 import dev.penstock.runtime.store.Attempt;
 import dev.penstock.runtime.store.RunRecord;
 import dev.penstock.runtime.store.RunStatus;
-import dev.penstock.testkit.StoreFixture;
 import dev.penstock.testkit.internal.harness.StoreTestBase;
-import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.LocalDate;
@@ -26,19 +24,14 @@ import java.time.ZoneId;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.function.Function;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 
-/** Runs that cron and publications start. */
+/** Cases for runs that a cron schedule or a publication starts. */
 public abstract class ScheduleCases extends StoreTestBase {
   private static final Map<String, Job> JOBS =
       Map.of("orders", writes(GOOD), "weekly", writes(GOOD));
-
-  protected ScheduleCases(Function<Path, StoreFixture> stores) {
-    super(stores);
-  }
 
   @BeforeEach
   void stopTheClock() {
@@ -254,7 +247,7 @@ public abstract class ScheduleCases extends StoreTestBase {
   }
 
   /**
-   * Checks that it fires at each time and not a second sooner, and returns how many runs that made.
+   * Checks that the schedule fires at each time and no sooner. Returns how many runs it started.
    */
   private int firings(String cron, String zone, String... times) {
     String name = zone.replace('/', '-');

@@ -1,3 +1,4 @@
+/** The store contract's cases for schedules and backfills. Start at ScheduleCases. */
 @NullMarked
 package dev.penstock.testkit.internal.store.scheduling;
 
