@@ -153,8 +153,8 @@ public final class CronSchedule {
   }
 
   /**
-   * January has every day of the month and of the week, so it and one day of each other month decide
-   * this. The library takes milliseconds for each day that it is asked about.
+   * January has every day of the month and of the week, so it and one day of each other month
+   * decide this. The library takes milliseconds for each day that it is asked about.
    */
   public boolean firesEveryDay() {
     LocalDate first = LocalDate.of(2000, 1, 1);
