@@ -57,7 +57,7 @@ public final class StoreServer implements AutoCloseable {
                 LineageRoutes.all(),
                 ConsoleRoutes.all(settings),
                 MetricsRoutes.all(meters),
-                List.of(HealthRoute.of(store)))
+                List.of(HealthRoute.of(gateway.urgentStore())))
             .flatMap(List::stream)
             .toList();
     javalin = Javalin.create(config -> configure(config, listening, address));

@@ -11,6 +11,7 @@ import dev.penstock.controlplane.internal.calls.StoreCalls;
 import dev.penstock.controlplane.internal.jdbc.approval.JdbcApprovals;
 import dev.penstock.controlplane.internal.jdbc.audit.JdbcAudit;
 import dev.penstock.controlplane.internal.jdbc.backfill.JdbcBackfills;
+import dev.penstock.controlplane.internal.jdbc.db.ConnectionPool;
 import dev.penstock.controlplane.internal.jdbc.db.StoreCaller;
 import dev.penstock.controlplane.internal.jdbc.db.StoreDatabase;
 import dev.penstock.controlplane.internal.jdbc.db.StoreSchema;
@@ -20,7 +21,6 @@ import dev.penstock.controlplane.internal.jdbc.effect.JdbcEffects;
 import dev.penstock.controlplane.internal.jdbc.maintenance.JdbcMaintenance;
 import dev.penstock.controlplane.internal.jdbc.outbox.JdbcOutbox;
 import dev.penstock.controlplane.internal.jdbc.policy.JdbcPolicies;
-import dev.penstock.controlplane.internal.jdbc.run.RunRecordReader;
 import dev.penstock.controlplane.internal.jdbc.token.JdbcTokens;
 import dev.penstock.runtime.internal.protocol.ApprovalStore;
 import dev.penstock.runtime.internal.protocol.AttemptStore;
@@ -34,6 +34,7 @@ import dev.penstock.runtime.store.Effects;
 import dev.penstock.runtime.store.Policies;
 import java.util.Optional;
 import java.util.function.BooleanSupplier;
+import java.util.function.Function;
 
 /** The {@link RuntimeStore} over one database. */
 public final class JdbcStore implements StoreCalls {
@@ -67,6 +68,11 @@ public final class JdbcStore implements StoreCalls {
   /** See {@link StoreDatabase#lane}. It is closed apart from this one. */
   public JdbcStore lane(int connections) {
     return new JdbcStore(database.lane(connections));
+  }
+
+  /** Like {@link #lane(int)}, with a pool that the caller makes. */
+  public JdbcStore lane(Function<ConnectionPool.ConnectionSource, ConnectionPool> pool) {
+    return new JdbcStore(database.lane(pool));
   }
 
   @Override
@@ -170,5 +176,4 @@ public final class JdbcStore implements StoreCalls {
   public StoreDatabase database() {
     return database;
   }
-
 }

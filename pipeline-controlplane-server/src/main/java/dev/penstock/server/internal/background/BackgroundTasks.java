@@ -11,6 +11,7 @@ import dev.penstock.runtime.internal.protocol.StoreRetry;
 import dev.penstock.runtime.internal.protocol.TokenScope;
 import dev.penstock.runtime.internal.scheduling.PeriodicTasks;
 import dev.penstock.runtime.internal.worker.WorkerSettings;
+import dev.penstock.server.internal.pool.ConnectionLane;
 import io.micrometer.core.instrument.Metrics;
 import java.time.Duration;
 import java.util.List;
@@ -26,7 +27,6 @@ import org.slf4j.LoggerFactory;
 public final class BackgroundTasks implements AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger(BackgroundTasks.class);
   private static final Duration TICK = Duration.ofSeconds(1);
-  private static final int CONNECTIONS = 5;
 
   private final JdbcStore store;
 
@@ -35,8 +35,8 @@ public final class BackgroundTasks implements AutoCloseable {
   /** Starts the tasks. The store must come from {@code grace}, and the caller closes it. */
   public BackgroundTasks(JdbcStore shared, WorkerSettings settings, TakeoverGracePeriod grace) {
     store =
-        shared
-            .lane(CONNECTIONS)
+        ConnectionLane.BACKGROUND
+            .open(shared)
             .as(new StoreCaller(CallerCredentials.SERVER, true, TokenScope.STORE, false));
     DefaultPipelineRuntime engine = DefaultPipelineRuntime.forProcess(store, settings);
     EventDelivery deliveries =

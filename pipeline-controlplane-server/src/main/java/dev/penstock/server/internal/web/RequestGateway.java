@@ -11,6 +11,7 @@ import dev.penstock.runtime.internal.text.SafeText;
 import dev.penstock.runtime.internal.text.UniqueIds;
 import dev.penstock.server.internal.access.AccessDeniedException;
 import dev.penstock.server.internal.access.CallPermission;
+import dev.penstock.server.internal.pool.ConnectionLane;
 import dev.penstock.server.internal.web.HttpRoute.AuthenticatedHandler;
 import dev.penstock.server.internal.web.HttpRoute.RequiredCredential;
 import io.javalin.http.Context;
@@ -43,9 +44,6 @@ public final class RequestGateway implements AutoCloseable {
   /** The limit for heartbeats whose token is not yet known here as a worker's. */
   private static final int UNKNOWN_HEARTBEATS_AT_ONCE = 16;
 
-  private static final int CONNECTIONS = 16;
-  private static final int HEARTBEAT_CONNECTIONS = 4;
-
   private final JdbcStore ordinary;
   private final JdbcStore urgent;
   private final int rate;
@@ -67,8 +65,8 @@ public final class RequestGateway implements AutoCloseable {
   public RequestGateway(JdbcStore store, int rate, MeterRegistry meters) {
     this.rate = rate;
     this.meters = meters;
-    ordinary = store.lane(CONNECTIONS);
-    urgent = store.lane(HEARTBEAT_CONNECTIONS);
+    ordinary = ConnectionLane.REQUESTS.open(store);
+    urgent = ConnectionLane.HEARTBEATS.open(store);
     anonymous = new TokenRateLimits(rate);
     Gauge.builder("pipeline.server.requests.in.flight", inFlight::get)
         .description("Requests that this server is answering.")
@@ -116,6 +114,11 @@ public final class RequestGateway implements AutoCloseable {
             new CallerCredentials(request.unguarded())
                 .signIn(UniqueIds.digest(tokenSecret.strip()), UniqueIds.digest(session)));
     return session;
+  }
+
+  /** Returns the store on the heartbeats' connections, which slow requests cannot occupy. */
+  public JdbcStore urgentStore() {
+    return urgent;
   }
 
   /** Audits the refusal of an unauthenticated caller. */
