@@ -25,7 +25,7 @@ import java.util.Set;
 import java.util.stream.Stream;
 
 /** The {@link Records} that a job is handed. */
-public final class DefaultRecords implements Records {
+final class DefaultRecords implements Records {
 
   private final ClaimedAttempt claim;
   private final LeaseHeartbeat heartbeat;

@@ -5,6 +5,7 @@ import dev.penstock.internal.shaded.jackson.core.JsonGenerator;
 import dev.penstock.internal.shaded.jackson.core.JsonParser;
 import dev.penstock.internal.shaded.jackson.core.JsonProcessingException;
 import dev.penstock.internal.shaded.jackson.core.StreamReadConstraints;
+import dev.penstock.internal.shaded.jackson.core.json.JsonWriteFeature;
 import dev.penstock.internal.shaded.jackson.core.util.DefaultIndenter;
 import dev.penstock.internal.shaded.jackson.core.util.DefaultPrettyPrinter;
 import dev.penstock.internal.shaded.jackson.core.util.Separators;
@@ -93,6 +94,11 @@ public final class JsonCodec {
           ? refusal
           : new UncheckedIOException(e);
     }
+  }
+
+  /** As {@link #write}, with every character outside ASCII escaped. */
+  public static String ascii(Object value) {
+    return write(value, MAPPER.writer().with(JsonWriteFeature.ESCAPE_NON_ASCII));
   }
 
   /** As {@link #write}, indented for people. */

@@ -5,12 +5,9 @@ import dev.penstock.runtime.internal.json.JsonObject;
 import dev.penstock.runtime.internal.orchestrator.DagsterAssets.CheckKey;
 import java.util.List;
 import java.util.Optional;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 
 /** A message of Dagster Pipes 0.1. Its reader wants every field, even one that is null. */
 record PipesMessage(String method, JsonObject params) {
-  private static final Pattern NOT_ASCII = Pattern.compile("[^\\p{ASCII}]+");
 
   static PipesMessage opened() {
     return new PipesMessage("opened", new JsonObject().with("extras", new JsonObject()));
@@ -62,18 +59,7 @@ record PipesMessage(String method, JsonObject params) {
 
   /** The message as a line of ASCII, since Dagster reads it in whatever encoding its locale has. */
   String line() {
-    String json =
-        JsonCodec.write(
-            new JsonObject()
-                .with("__dagster_pipes_version", "0.1")
-                .with("method", method)
-                .with("params", params));
-    return NOT_ASCII.matcher(json).replaceAll(text -> escaped(text.group())) + "\n";
-  }
-
-  private static String escaped(String text) {
-    StringBuilder escaped = new StringBuilder();
-    text.chars().forEach(unit -> escaped.append("\\u%04x".formatted(unit)));
-    return Matcher.quoteReplacement(escaped.toString());
+    JsonObject message = new JsonObject().with("__dagster_pipes_version", "0.1");
+    return JsonCodec.ascii(message.with("method", method).with("params", params)) + "\n";
   }
 }

@@ -115,7 +115,7 @@ public final class RunViews {
   }
 
   /** A launch or a command that was refused. */
-  public static JsonObject error(PipelineException e) {
+  static JsonObject error(PipelineException e) {
     return new JsonObject()
         .with("error", String.valueOf(e.getMessage()))
         .with("exitCode", e.exitCode().value());
