@@ -16,7 +16,10 @@ import dev.penstock.runtime.Job;
 import dev.penstock.runtime.JobFailure;
 import dev.penstock.runtime.Run;
 import dev.penstock.runtime.RunResult;
+import dev.penstock.runtime.definition.Output;
 import dev.penstock.runtime.internal.attempt.RunServices;
+import java.io.Closeable;
+import java.io.IOException;
 import java.io.PrintWriter;
 import java.io.StringWriter;
 import java.lang.reflect.InvocationHandler;
@@ -46,6 +49,8 @@ import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.EnabledOnOs;
+import org.junit.jupiter.api.condition.OS;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -99,6 +104,27 @@ class InRunTest {
             });
 
     assertThat(result.exitCode()).isEqualTo(ExitCode.RETRYABLE);
+  }
+
+  @Test
+  @EnabledOnOs(OS.LINUX)
+  void aFileThatTheJobLeftOpenForWritingIsNotSealed() throws IOException {
+    launcher.definition.output(Output.of("orders"));
+    List<Closeable> open = new ArrayList<>();
+
+    RunResult result =
+        launcher.launch(
+            run -> {
+              Path staging = run.output("orders").directory();
+              open.add(
+                  Files.newBufferedReader(Files.writeString(staging.resolve("read.csv"), "abc")));
+              open.add(Files.newBufferedWriter(staging.resolve("written.csv")));
+            });
+
+    for (Closeable file : open) {
+      file.close();
+    }
+    assertThat(failure(result).message()).contains("'written.csv' is still open for writing");
   }
 
   @Test

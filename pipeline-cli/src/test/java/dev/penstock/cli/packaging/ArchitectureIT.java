@@ -126,6 +126,19 @@ class ArchitectureIT {
         });
   }
 
+  /** That our own sinks need nothing more is the proof that other people's do not. */
+  @Test
+  void ourSinksUseNothingOfTheRuntimeButItsApiAndSpi() {
+    noClasses()
+        .that()
+        .resideInAnyPackage(
+            "dev.penstock.boundary.internal.sink..", "dev.penstock.spark.internal.sink..")
+        .should()
+        .dependOnClassesThat()
+        .resideInAPackage("dev.penstock.runtime.internal..")
+        .check(written);
+  }
+
   @Test
   void librariesThatClashWithSparkAreUsedOnlyRelocated() {
     noClasses()

@@ -54,7 +54,20 @@ class PublicApiTest {
         .filteredOn(
             type -> type.getConstructors().stream().anyMatch(it -> has(it, JavaModifier.PUBLIC)))
         .extracting(JavaClass::getSimpleName)
-        .containsExactlyInAnyOrder("Interval", "Partition", "JobFailure", "PipelineException");
+        .containsExactlyInAnyOrder(
+            "Interval",
+            "Partition",
+            "JobFailure",
+            "PipelineException",
+            // What a sink makes. The values are fixed by the stored formats.
+            "AssetSlot",
+            "Sealed",
+            "Marker",
+            "UniqueKey",
+            "FileManifest",
+            "Entry",
+            "SinkException",
+            "DamagedMarkerException");
   }
 
   @Test

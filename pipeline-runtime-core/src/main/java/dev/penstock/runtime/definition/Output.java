@@ -35,7 +35,10 @@ public final class Output {
     return new Output(keys.with("location", location));
   }
 
-  /** A folder on a Hadoop file system, such as {@code s3a://lake/orders}, for a Spark job. */
+  /**
+   * A folder on a Hadoop file system, such as {@code s3a://lake/orders}, for a Spark job; or a
+   * location whose scheme an installed sink takes.
+   */
   public Output location(URI location) {
     return new Output(keys.with("location", location));
   }
@@ -57,6 +60,24 @@ public final class Output {
    */
   public Output icebergTable(String table) {
     return new Output(keys.with("sink", "iceberg").with("table", table));
+  }
+
+  /** Publishes through the installed sink of this name. */
+  public Output sink(String name) {
+    return new Output(keys.with("sink", name));
+  }
+
+  /**
+   * Sets one of the sink's own options. The value is stored, so give a secret as <code>${env:NAME}
+   * </code>.
+   */
+  public Output option(String name, String value) {
+    return new Output(keys.with("options", name, value));
+  }
+
+  /** Names what a {@link #sink} changes in place, where that sink needs no connection. */
+  public Output table(String table) {
+    return new Output(keys.with("table", table));
   }
 
   /** Adds each run's rows to the table. */

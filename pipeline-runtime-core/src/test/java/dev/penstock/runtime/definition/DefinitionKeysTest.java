@@ -67,6 +67,7 @@ class DefinitionKeysTest {
                 List.of(),
                 new OutputSpec.RetentionSpec(3, Duration.ofDays(30)),
                 Optional.empty(),
+                Optional.empty(),
                 Optional.empty()));
   }
 
@@ -137,6 +138,7 @@ class DefinitionKeysTest {
                 List.of("NA", "null", ""),
                 List.of(),
                 new OutputSpec.RetentionSpec(5, Duration.ofDays(7)),
+                Optional.empty(),
                 Optional.empty(),
                 Optional.empty()));
     assertThat(spec.timeline())

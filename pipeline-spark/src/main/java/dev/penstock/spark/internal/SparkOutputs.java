@@ -3,6 +3,7 @@ package dev.penstock.spark.internal;
 import dev.penstock.runtime.PipelineException;
 import dev.penstock.runtime.internal.attempt.RunServices;
 import dev.penstock.runtime.internal.publish.OutputServices;
+import dev.penstock.runtime.spi.sink.BuiltInSinks;
 import dev.penstock.runtime.spi.sink.WriteMode;
 import dev.penstock.spark.internal.files.FileOutput;
 import dev.penstock.spark.internal.frame.SparkColumns;
@@ -26,10 +27,15 @@ public final class SparkOutputs {
           "Cannot write %s with SparkAssets: it is a PostgreSQL table. Append to run.output(asset).table() with write().jdbc."
               .formatted(asset));
     }
+    if (!output.layout().staging().isFolder() && !isIceberg(output)) {
+      throw PipelineException.invalid(
+          "Cannot write %s with SparkAssets: it does not know the sink %s. Append to run.output(asset).table()."
+              .formatted(asset, output.layout().sink()));
+    }
     output.write(
         () -> {
           binding.requireOneSchema(asset, rows.schema());
-          if (output.layout().keepsSnapshots()) {
+          if (isIceberg(output)) {
             BranchOutput.write(output, rows);
           } else {
             // Hadoop's committer ends a write by deleting the work folder that all writes share.
@@ -44,11 +50,14 @@ public final class SparkOutputs {
         new SparkCheck(run, output.spec(), binding, rows.sparkSession(), rows.schema()));
   }
 
+  private static boolean isIceberg(OutputServices output) {
+    return output.layout().sink().equals(BuiltInSinks.iceberg().name());
+  }
+
   public static void delete(
       RunServices run, SessionBinding binding, String asset, Dataset<Row> keys) {
     OutputServices output = run.output(asset);
-    if (!output.layout().keepsSnapshots()
-        || output.layout().table().orElseThrow().mode() != WriteMode.MERGE) {
+    if (!isIceberg(output) || output.layout().mode() != WriteMode.MERGE) {
       throw PipelineException.invalid(
           "Cannot delete from %s with SparkAssets: it is no Iceberg table in merge mode. %s."
               .formatted(

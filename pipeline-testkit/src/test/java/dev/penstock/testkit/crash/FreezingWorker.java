@@ -9,12 +9,9 @@ import dev.penstock.runtime.internal.model.run.WorkerIdentity;
 import dev.penstock.runtime.internal.protocol.AttemptStore;
 import dev.penstock.runtime.internal.protocol.PublicationStore;
 import dev.penstock.runtime.internal.protocol.RuntimeStore;
-import dev.penstock.runtime.internal.sink.SqlSink;
 import dev.penstock.runtime.internal.worker.WorkerPlugins;
 import dev.penstock.runtime.internal.worker.WorkerSite;
 import dev.penstock.runtime.spi.sink.Sink;
-import dev.penstock.runtime.spi.sink.SnapshotSink;
-import dev.penstock.runtime.spi.sink.VersionedSink;
 import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
 import java.io.IOException;
 import java.lang.reflect.InvocationTargetException;
@@ -40,23 +37,24 @@ final class FreezingWorker {
   private static final Set<String> NO_STEP =
       Set.of(
           "checkSetup",
-          "name",
+          "isReachable",
+          "inspect",
           "renew",
           "pointer",
           "knows",
           "markers",
           "standings",
-          "staged",
+          "stagedVersions",
           "subscribe",
           "copyId",
           "owner",
-          "marked",
+          "markedPartitions",
           "pointers",
           "layout",
           "checkpoint",
           "outOfOrder",
-          "conflicts",
-          "undone");
+          "findConflicts",
+          "rolledBackSlots");
 
   private final String target;
   private final Path folder;
@@ -112,16 +110,14 @@ final class FreezingWorker {
                     : JdbcControlPlane.builder(watchCommits(real.get("store"))))
                 .open());
     WorkerPlugins ports = WorkerPlugins.find(List.of(), watched);
-    List<Sink> sinks =
-        ports.sinks().stream()
-            .<Sink>map(
-                sink ->
-                    sink instanceof VersionedSink
-                        ? watch(VersionedSink.class, sink)
-                        : sink instanceof SnapshotSink
-                            ? watch(SnapshotSink.class, sink)
-                            : watch(SqlSink.class, sink))
-            .toList();
+    Map<String, Sink> sinks = new HashMap<>(ports.sinks());
+    sinks.replaceAll(
+        (name, sink) ->
+            (Sink)
+                Proxy.newProxyInstance(
+                    FreezingWorker.class.getClassLoader(),
+                    sink.getClass().getInterfaces(),
+                    (self, method, arguments) -> watcher(sink).handle(method, arguments)));
     RuntimeStore parts =
         proxy(
             RuntimeStore.class,
@@ -145,29 +141,40 @@ final class FreezingWorker {
   }
 
   private <T> T watch(Class<T> type, Object real) {
-    return proxy(
-        type,
-        (method, arguments) -> {
-          if (!Thread.currentThread().equals(main)) {
-            synchronized (onSqlite ? heartbeats : new Object()) {
-              return call(real, method, arguments);
-            }
-          }
-          if (!NO_STEP.contains(method.getName())) {
-            step("before " + method.getName());
-          }
-          current = method.getName();
-          try {
-            return call(real, method, arguments);
-          } finally {
-            current = "";
-          }
-        });
+    return proxy(type, watcher(real));
+  }
+
+  private Handler watcher(Object real) {
+    return (method, arguments) -> {
+      if (!Thread.currentThread().equals(main)) {
+        synchronized (onSqlite ? heartbeats : new Object()) {
+          return call(real, method, arguments);
+        }
+      }
+      if (!NO_STEP.contains(method.getName())) {
+        step("before " + method.getName());
+      }
+      current = method.getName();
+      try {
+        return call(real, method, arguments);
+      } finally {
+        current = "";
+      }
+    };
   }
 
   private DataSource watchCommits(DataSource real) {
     Set<String> changing =
-        Set.of("launch", "own", "stage", "seal", "decide", "apply", "confirm", "shown", "tidy");
+        Set.of(
+            "launch",
+            "setOwner",
+            "stage",
+            "seal",
+            "decide",
+            "apply",
+            "confirm",
+            "shown",
+            "discard");
     return proxy(
         DataSource.class,
         (open, none) -> {

@@ -36,7 +36,8 @@ import java.util.Optional;
 /** A store, the folder of its definitions and files, and a worker that names no real host. */
 record StoryEnvironment(Path root, RuntimeStore store) {
   private static final WorkerIdentity WORKER =
-      new WorkerIdentity("1@worker", Optional.of("0a1b2c3"), Optional.empty(), Optional.empty(), "default");
+      new WorkerIdentity(
+          "1@worker", Optional.of("0a1b2c3"), Optional.empty(), Optional.empty(), "default");
 
   static Partition day(int day) {
     return new Partition("day", LocalDate.of(2026, 7, day).toString());
@@ -95,6 +96,7 @@ record StoryEnvironment(Path root, RuntimeStore store) {
                         output.partitionKey(),
                         spec.timeline(),
                         new DatasetName("s3://lake", output.asset()),
+                        Optional.empty(),
                         Optional.empty()))
             .toList();
     return store

@@ -4,19 +4,20 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.penstock.boundary.internal.sink.jdbc.TableSink;
+import dev.penstock.runtime.CheckResult;
 import dev.penstock.runtime.definition.Grain;
 import dev.penstock.runtime.internal.jdbc.NamedConnections;
 import dev.penstock.runtime.internal.model.dataset.DatasetName;
-import dev.penstock.runtime.internal.model.quality.StoredCheckResult;
 import dev.penstock.runtime.internal.protocol.AssetLayout;
 import dev.penstock.runtime.internal.protocol.MarkerTakeover;
-import dev.penstock.runtime.internal.protocol.PublicationStore;
 import dev.penstock.runtime.internal.protocol.UnappliedPublication;
 import dev.penstock.runtime.internal.spec.OutputSpec;
 import dev.penstock.runtime.internal.time.PartitionTimeline;
+import dev.penstock.runtime.internal.worker.WorkerSinkEnvironment;
 import dev.penstock.runtime.spi.quality.DataLocation;
 import dev.penstock.runtime.spi.sink.AssetSlot;
 import dev.penstock.runtime.spi.sink.InPlaceSink;
+import dev.penstock.runtime.spi.sink.PendingChange;
 import dev.penstock.runtime.spi.sink.Sink;
 import dev.penstock.runtime.spi.sink.WriteMode;
 import dev.penstock.testkit.fixture.TableFixture;
@@ -58,6 +59,7 @@ class TableMetadataTest {
           Optional.empty(),
           new PartitionTimeline(Grain.DAY, ZoneOffset.UTC),
           new DatasetName(DatasetName.OURS, "orders"),
+          Optional.empty(),
           Optional.empty());
   private static final Sink.Marker OLD = new Sink.Marker("store", 1, "v1", Optional.empty());
 
@@ -91,7 +93,8 @@ class TableMetadataTest {
     assertThat(sink.markers(LAYOUT, List.of(SLOT))).containsEntry(SLOT, marker(1, "v1"));
     sink.abandon(pending(2, "v2", "cursor 2"));
     Sink.Marker adopted = new Sink.Marker("other", 3, "v2", Optional.of(7L));
-    sink.stamp(LAYOUT, List.of(new MarkerTakeover.MarkerUpdate(SLOT, marker(2, "v2"), adopted, true)));
+    sink.swapMarkers(
+        LAYOUT, List.of(new MarkerTakeover.MarkerUpdate(SLOT, marker(2, "v2"), adopted, true)));
 
     assertThat(sink.markers(LAYOUT, List.of(SLOT))).containsEntry(SLOT, adopted);
     assertThat(sink.checkpoint(LAYOUT)).contains("cursor 1");
@@ -104,8 +107,8 @@ class TableMetadataTest {
             warehouse.query("SELECT tablename FROM pg_tables WHERE schemaname = current_schema()"))
         .containsExactly("orders");
 
-    sink.own(LAYOUT, "first");
-    sink.own(LAYOUT, "second");
+    sink.setOwner(LAYOUT, "first");
+    sink.setOwner(LAYOUT, "second");
 
     assertThat(sink.owner(LAYOUT)).contains("second");
   }
@@ -117,10 +120,10 @@ class TableMetadataTest {
     assertThat(sink.markers(LAYOUT, List.of(SLOT))).containsEntry(SLOT, OLD);
     assertThat(sink.owner(LAYOUT)).isEmpty();
     assertThat(sink.checkpoint(LAYOUT)).isEmpty();
-    assertThat(sink.damage(LAYOUT, sealed)).isEmpty();
-    assertThat(((DataLocation.JdbcTable) sink.place(LAYOUT, sealed)).filter()).isEqualTo("TRUE");
-    assertThat(sink.conflicts(LAYOUT, sealed, List.of(), false))
-        .extracting(StoredCheckResult::id)
+    assertThat(sink.findDamage(LAYOUT, sealed)).isEmpty();
+    assertThat(((DataLocation.JdbcTable) sink.locate(LAYOUT, sealed)).filter()).isEqualTo("TRUE");
+    assertThat(sink.findConflicts(LAYOUT, sealed, List.of(), false))
+        .extracting(CheckResult::id)
         .containsExactly("_merge_columns");
     assertThat(warehouse.query("SELECT count(to_regclass('pipeline_owner'))")).containsExactly("0");
 
@@ -129,7 +132,7 @@ class TableMetadataTest {
     assertThat(warehouse.query("SELECT note FROM orders")).containsExactly("new");
     assertThat(sink.checkpoint(LAYOUT)).contains("cursor");
     warehouse.execute("DELETE FROM " + OLD_SEALED);
-    assertThat(sink.damage(LAYOUT, sealed))
+    assertThat(sink.findDamage(LAYOUT, sealed))
         .containsExactly("its sealed table has 0 rows, and had 1");
   }
 
@@ -138,7 +141,7 @@ class TableMetadataTest {
     makeFormat1();
     warehouse.execute("GRANT SELECT ON " + OLD_SEALED + " TO PUBLIC");
 
-    sink.own(LAYOUT, "me");
+    sink.setOwner(LAYOUT, "me");
 
     assertThat(
             warehouse.query("SELECT has_table_privilege('public', '" + OLD_SEALED + "', 'SELECT')"))
@@ -154,7 +157,7 @@ class TableMetadataTest {
                 () ->
                     new FutureTask<>(
                         () -> {
-                          sink.own(LAYOUT, "me");
+                          sink.setOwner(LAYOUT, "me");
                           return true;
                         }))
             .limit(3)
@@ -207,7 +210,7 @@ class TableMetadataTest {
     warehouse.execute(
         change.replace("$rows", sealed.storageRef()).replace("$deletions", deletions));
 
-    assertThat(sink.damage(LAYOUT, sealed)).containsExactly(damage);
+    assertThat(sink.findDamage(LAYOUT, sealed)).containsExactly(damage);
   }
 
   @Test
@@ -220,13 +223,13 @@ class TableMetadataTest {
             warehouse.url()
                 + "&options=-c%20IntervalStyle=iso_8601%20-c%20bytea_output=escape%20-c%20quote_all_identifiers=on");
 
-    assertThat(elsewhere.damage(LAYOUT, sealed)).isEmpty();
+    assertThat(elsewhere.findDamage(LAYOUT, sealed)).isEmpty();
   }
 
   @Test
   void aStagingTableThatWasDroppedAndMadeAgainIsNotSealed() throws IOException {
     String tidied = sink.stage(LAYOUT, "v1");
-    sink.tidy(LAYOUT, "v1", PublicationStore.StagingState.DEAD);
+    sink.discard(LAYOUT, "v1");
     String dropped = sink.stage(LAYOUT, "v2");
     warehouse.execute(
         "DROP TABLE %1$s; CREATE TABLE %1$s (LIKE orders); CREATE TABLE %2$s (LIKE orders)"
@@ -241,7 +244,8 @@ class TableMetadataTest {
   private Sink.Sealed seal(String version) throws IOException {
     warehouse.execute(
         "INSERT INTO " + sink.stage(LAYOUT, version) + " VALUES (1, 'a', now(), '1 day', 'x')");
-    warehouse.execute("INSERT INTO " + sink.deletions(LAYOUT, version) + " VALUES (9)");
+    warehouse.execute(
+        "INSERT INTO " + sink.deletionsTable(LAYOUT, version).orElseThrow() + " VALUES (9)");
     return sink.seal(LAYOUT, version, List.of(SLOT), false).get(0);
   }
 
@@ -270,19 +274,17 @@ class TableMetadataTest {
     return new Sink.Marker("store", generation, version, Optional.of(generation * 100));
   }
 
-  private static UnappliedPublication pending(long generation, String version, String checkpoint) {
-    return new UnappliedPublication(
-        "run",
-        List.of(
-            new UnappliedPublication.AssetChange(
-                LAYOUT,
-                new TreeMap<>(Map.of(SLOT, marker(generation, version))),
-                Optional.of(checkpoint))));
+  private static List<PendingChange> pending(long generation, String version, String checkpoint) {
+    return List.of(
+        new UnappliedPublication.AssetChange(
+            LAYOUT,
+            new TreeMap<>(Map.of(SLOT, marker(generation, version))),
+            Optional.of(checkpoint)));
   }
 
   private static TableSink sink(String url) {
-    return (TableSink)
-        new TableSink()
-            .using(new NamedConnections(Map.of(), Map.of("PIPELINE_CONNECTION_WAREHOUSE", url)));
+    return new TableSink(
+        new WorkerSinkEnvironment(
+            new NamedConnections(Map.of(), Map.of("PIPELINE_CONNECTION_WAREHOUSE", url))));
   }
 }

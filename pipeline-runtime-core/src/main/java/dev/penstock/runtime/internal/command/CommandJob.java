@@ -66,7 +66,7 @@ public record CommandJob(
   private static List<Path> outputFolders(DefaultRun run) throws IOException {
     List<Path> folders = new ArrayList<>();
     for (OutputSpec output : run.spec().outputs()) {
-      if (output.table().isEmpty()) {
+      if (output.staging().isFolder()) {
         folders.add(run.output(output.asset()).directory().toRealPath());
       }
     }

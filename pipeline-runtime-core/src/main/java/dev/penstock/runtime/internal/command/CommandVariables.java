@@ -69,14 +69,14 @@ final class CommandVariables implements AutoCloseable {
     }
     for (OutputSpec output : run.spec().outputs()) {
       DefaultRunOutput staged = run.outputs().get(output.asset());
-      boolean isTable = output.table().isPresent();
+      boolean isTable = !output.staging().isFolder();
       addOutput(
           ours,
           output.asset(),
           isTable ? staged.table() : stage(staged).toString(),
           isTable,
           run.spec().outputs().size());
-      if (staged.mergingSink().isPresent()) {
+      if (staged.findDeletionsTable().isPresent()) {
         ours.put(
             "DELETIONS_" + NameRules.asVariable(BackfillIsolation.declared(output.asset())),
             staged.deletionsTable());

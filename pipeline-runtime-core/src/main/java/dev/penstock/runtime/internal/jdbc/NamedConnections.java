@@ -30,6 +30,11 @@ public final class NamedConnections {
     this.environment = environment;
   }
 
+  /** The worker's variables, in which connections are looked up. */
+  public Map<String, String> environment() {
+    return environment;
+  }
+
   public boolean has(String name) {
     return given.containsKey(name) || !environment.getOrDefault(variable(name), "").isBlank();
   }

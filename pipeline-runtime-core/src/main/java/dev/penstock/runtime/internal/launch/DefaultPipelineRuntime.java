@@ -39,6 +39,7 @@ import dev.penstock.runtime.internal.recovery.SinkRecovery;
 import dev.penstock.runtime.internal.request.DefaultRunRequest;
 import dev.penstock.runtime.internal.scheduling.PeriodicTasks;
 import dev.penstock.runtime.internal.scheduling.RunDispatcher;
+import dev.penstock.runtime.internal.sink.SinkFailures;
 import dev.penstock.runtime.internal.text.EnvReferences;
 import dev.penstock.runtime.internal.text.IoErrors;
 import dev.penstock.runtime.internal.view.LaunchReport;
@@ -46,7 +47,6 @@ import dev.penstock.runtime.internal.worker.ClaimedAttempt;
 import dev.penstock.runtime.internal.worker.WorkerPlugins;
 import dev.penstock.runtime.internal.worker.WorkerSettings;
 import dev.penstock.runtime.internal.worker.WorkerSite;
-import dev.penstock.runtime.spi.sink.SinkException;
 import dev.penstock.runtime.store.Approval;
 import dev.penstock.runtime.store.Backfill;
 import dev.penstock.runtime.store.BackfillRequest;
@@ -233,7 +233,7 @@ public final class DefaultPipelineRuntime implements PipelineRuntime {
           String failed =
               "Cannot read the cursor of %s in %s: %s."
                   .formatted(layout.asset(), layout.place(), IoErrors.describe(e));
-          throw SinkException.isLasting(e)
+          throw SinkFailures.isLasting(e)
               ? new PipelineException(ExitCode.FAILED, failed + " Mend that first.")
               : new PipelineException(ExitCode.RETRYABLE, failed + " Launch it again.");
         }

@@ -8,6 +8,7 @@ import dev.penstock.runtime.internal.model.dataset.DatasetName;
 import dev.penstock.runtime.internal.protocol.AssetLayout;
 import dev.penstock.runtime.internal.protocol.LaunchCommand;
 import dev.penstock.runtime.internal.request.DefaultRunRequest;
+import dev.penstock.runtime.internal.sink.SinkFailures;
 import dev.penstock.runtime.internal.sink.TableCatalog;
 import dev.penstock.runtime.internal.spec.OutputSpec;
 import dev.penstock.runtime.internal.spec.PipelineSpec;
@@ -18,9 +19,8 @@ import dev.penstock.runtime.internal.text.SecretRedactor;
 import dev.penstock.runtime.internal.text.UniqueIds;
 import dev.penstock.runtime.internal.worker.WorkerPlugins;
 import dev.penstock.runtime.internal.worker.WorkerSite;
+import dev.penstock.runtime.spi.sink.BuiltInSinks;
 import dev.penstock.runtime.spi.sink.Sink;
-import dev.penstock.runtime.spi.sink.SinkException;
-import dev.penstock.runtime.spi.sink.SnapshotSink;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -47,6 +47,7 @@ public final class PreflightCheck {
     }
     List<AssetLayout> layouts = new ArrayList<>();
     for (OutputSpec output : spec.outputs()) {
+      output.options().values().forEach(references::require);
       Optional<String> written = output.location().map(references::resolveOpenly);
       boolean remote =
           output.table().isEmpty() && written.filter(LocationSyntax::isUri).isPresent();
@@ -63,7 +64,9 @@ public final class PreflightCheck {
       AssetLayout layout =
           new AssetLayout(
               output.asset(),
-              remote ? OutputSpec.HADOOP_SINK : output.sink(),
+              remote && output.customSink().isEmpty()
+                  ? BuiltInSinks.hadoop().name()
+                  : output.sink(),
               location,
               output.table(),
               output.partitionKey(),
@@ -72,9 +75,10 @@ public final class PreflightCheck {
                   .connection()
                   .map(name -> ports.connections().dataset(name, location))
                   .orElseGet(() -> DatasetName.ofLocation(location)),
-              output.registerTable());
+              output.registerTable(),
+              output.customSink());
       // A job that only reports what it wrote needs no sink on its classpath.
-      if (output.hasChecks() || layout.isInPlace() || remote) {
+      if (output.hasChecks() || !layout.isLocalFolder() || output.customSink().isPresent()) {
         Sink unused = ports.sink(layout);
       }
       if (output.registerTable().isPresent()) {
@@ -84,7 +88,7 @@ public final class PreflightCheck {
       for (CheckSpec check : output.allChecks()) {
         ports.checks().create(output.declaredAsset(), check).warnings().forEach(LOG::warn);
       }
-      layouts.add(ports.findSnapshots(layout).map(sink -> inspected(sink, layout)).orElse(layout));
+      layouts.add(ports.findSink(layout).map(sink -> inspected(sink, layout)).orElse(layout));
     }
     return new LaunchCommand(
         UniqueIds.next(),
@@ -97,14 +101,17 @@ public final class PreflightCheck {
         request.origin());
   }
 
-  private static AssetLayout inspected(SnapshotSink sink, AssetLayout layout) {
+  private static AssetLayout inspected(Sink sink, AssetLayout layout) {
     try {
-      return layout.withDataset(sink.inspect(layout));
+      return sink.inspect(layout)
+          .map(DatasetName::ofLocation)
+          .map(layout::withDataset)
+          .orElse(layout);
     } catch (IOException e) {
       String message =
           "Cannot publish %s to %s: %s."
               .formatted(layout.asset(), layout.place(), IoErrors.describe(e));
-      throw SinkException.isLasting(e)
+      throw SinkFailures.isLasting(e)
           ? PipelineException.invalid(message)
           : new PipelineException(ExitCode.RETRYABLE, message);
     }

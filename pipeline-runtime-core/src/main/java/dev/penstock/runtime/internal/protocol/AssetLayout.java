@@ -1,17 +1,29 @@
 package dev.penstock.runtime.internal.protocol;
 
+import static dev.penstock.internal.shaded.jackson.annotation.JsonInclude.Include.NON_ABSENT;
+
+import dev.penstock.internal.shaded.jackson.annotation.JsonInclude;
+import dev.penstock.runtime.Interval;
 import dev.penstock.runtime.Partition;
 import dev.penstock.runtime.PipelineException;
+import dev.penstock.runtime.definition.Grain;
 import dev.penstock.runtime.internal.model.dataset.DatasetName;
+import dev.penstock.runtime.internal.spec.CustomSinkSpec;
 import dev.penstock.runtime.internal.spec.OutputSpec;
+import dev.penstock.runtime.internal.text.LocationSyntax;
 import dev.penstock.runtime.internal.time.PartitionTimeline;
 import dev.penstock.runtime.spi.sink.AssetSlot;
+import dev.penstock.runtime.spi.sink.Destination;
 import dev.penstock.runtime.spi.sink.Sink;
+import dev.penstock.runtime.spi.sink.StagingKind;
 import dev.penstock.runtime.spi.sink.WriteMode;
+import java.time.ZoneId;
+import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 
 /**
- * Where an asset lives and how it is cut. Its first publication fixes this.
+ * Where an asset is published, and how it is partitioned. Its first publication fixes both.
  *
  * @param location a folder, or a table's name
  */
@@ -23,13 +35,13 @@ public record AssetLayout(
     Optional<String> partitionKey,
     PartitionTimeline timeline,
     DatasetName dataset,
-    Optional<String> registerTable) {
+    Optional<String> registerTable,
+    @JsonInclude(NON_ABSENT) Optional<CustomSinkSpec> customSink)
+    implements Destination {
 
-  /** Starts the name of the tag that keeps an Iceberg table as a publication left it. */
-  public static final String SNAPSHOT_TAG = "penstock_published_";
-
-  /** Of an asset that no sink has a place for. */
-  public static AssetLayout unplaced(String asset, Optional<String> partitionKey, PartitionTimeline timeline) {
+  /** The layout of an asset whose location is not known, or that no sink publishes. */
+  public static AssetLayout unplaced(
+      String asset, Optional<String> partitionKey, PartitionTimeline timeline) {
     return new AssetLayout(
         asset,
         "",
@@ -38,43 +50,94 @@ public record AssetLayout(
         partitionKey,
         timeline,
         new DatasetName(DatasetName.OURS, asset),
+        Optional.empty(),
         Optional.empty());
   }
 
-  /** Whether a publication changes what readers have, where a folder's adds a version. */
+  /** Whether a publication changes the data that readers have, and does not add a version. */
   public boolean isInPlace() {
     return table.isPresent();
   }
 
+  /** Whether its versions are kept on a disk that a machine may not have mounted. */
+  public boolean isLocalFolder() {
+    return !isInPlace() && !LocationSyntax.isUri(location);
+  }
+
   /** Whether it is a table whose earlier states can be pinned. */
   public boolean keepsSnapshots() {
-    return sink.equals(OutputSpec.ICEBERG_SINK);
+    return sinkSpec().snapshotInfix().isPresent();
   }
 
-  /** The name by which Spark reads such a table as a version's publication left it. */
+  public StagingKind staging() {
+    return sinkSpec().staging();
+  }
+
+  /** Whether only a process that has Spark can reach it. */
+  public boolean needsSpark() {
+    return staging() == StagingKind.HADOOP_FOLDER || staging() == StagingKind.SPARK_TABLE;
+  }
+
+  /** The sink's options, with their references unresolved. */
+  public Map<String, String> options() {
+    return sinkSpec().options();
+  }
+
+  @Override
   public String snapshot(String version) {
-    return location + ".tag_" + SNAPSHOT_TAG + version.replace('-', '_');
+    return location + sinkSpec().snapshotInfix().orElseThrow() + version.replace('-', '_');
   }
 
-  /** The connection of a JDBC table; empty for any other asset. */
+  @Override
   public Optional<String> connection() {
-    return table.filter(known -> !keepsSnapshots()).map(OutputSpec.TableSpec::connection);
+    return table.map(OutputSpec.TableSpec::connection).filter(name -> !name.isEmpty());
+  }
+
+  @Override
+  public Grain grain() {
+    return timeline.grain();
+  }
+
+  @Override
+  public ZoneId zone() {
+    return timeline.zone();
+  }
+
+  @Override
+  public Optional<Interval> interval(Partition partition) {
+    return timeline.interval(partition);
+  }
+
+  @Override
+  public WriteMode mode() {
+    return table.map(OutputSpec.TableSpec::mode).orElse(WriteMode.REPLACE);
+  }
+
+  @Override
+  public List<String> keys() {
+    return table.map(OutputSpec.TableSpec::keys).orElse(List.of());
+  }
+
+  @Override
+  public Optional<List<String>> columns() {
+    return table.flatMap(OutputSpec.TableSpec::columns);
+  }
+
+  @Override
+  public Optional<String> versionColumn() {
+    return table.flatMap(OutputSpec.TableSpec::versionColumn);
   }
 
   public AssetLayout withDataset(DatasetName name) {
-    return new AssetLayout(asset, sink, location, table, partitionKey, timeline, name, registerTable);
-  }
-
-  /** Whether each publication builds on the one before. */
-  public boolean isIncremental() {
-    return table.filter(OutputSpec.TableSpec::isIncremental).isPresent();
+    return new AssetLayout(
+        asset, sink, location, table, partitionKey, timeline, name, registerTable, customSink);
   }
 
   public boolean isAppend() {
-    return table.filter(it -> it.mode() == WriteMode.APPEND).isPresent();
+    return mode() == WriteMode.APPEND;
   }
 
-  /** The slot with a partition's name, if the asset can have such a one. */
+  @Override
   public Optional<AssetSlot> slot(String partitionName) {
     if (partitionKey.isEmpty()) {
       return Optional.of(AssetSlot.whole(asset)).filter(whole -> partitionName.isEmpty());
@@ -91,7 +154,8 @@ public record AssetLayout(
     }
   }
 
-  /** The place, for messages and for telling it from another. */
+  /** The store also tells one asset's place from another's by this text. */
+  @Override
   public String place() {
     return location + connection().map(name -> " on the connection " + name).orElse("");
   }
@@ -100,5 +164,9 @@ public record AssetLayout(
   public String strangeMarker(AssetSlot slot, Sink.Marker marker) {
     return "Cannot use %s: %s shows version %s, which this store did not publish. Either another store writes there, or this one was restored from an older backup. Nothing was deleted. Use the store that published it, or take over what is there: pipeline assets adopt %s --reason TEXT"
         .formatted(slot, place(), marker.version(), asset);
+  }
+
+  private CustomSinkSpec sinkSpec() {
+    return customSink.orElseGet(() -> CustomSinkSpec.ofBuiltIn(sink));
   }
 }

@@ -3,6 +3,7 @@ package dev.penstock.runtime.internal.protocol;
 import dev.penstock.runtime.Adoption;
 import dev.penstock.runtime.Partition;
 import dev.penstock.runtime.spi.sink.AssetSlot;
+import dev.penstock.runtime.spi.sink.InPlaceSink;
 import dev.penstock.runtime.spi.sink.Sink;
 import java.util.List;
 import java.util.Optional;
@@ -12,7 +13,8 @@ import java.util.Optional;
  *
  * @param snapshot for a table that keeps snapshots, the version that one has just been kept under
  */
-public record MarkerTakeover(AssetLayout layout, List<FoundMarker> found, Optional<String> snapshot, String reason) {
+public record MarkerTakeover(
+    AssetLayout layout, List<FoundMarker> found, Optional<String> snapshot, String reason) {
   /**
    * What a sink shows in a slot.
    *
@@ -52,5 +54,6 @@ public record MarkerTakeover(AssetLayout layout, List<FoundMarker> found, Option
   }
 
   /** The marker that a slot is to get, if it still has the one that was found. */
-  public record MarkerUpdate(AssetSlot slot, Sink.Marker found, Sink.Marker next, boolean isVoid) {}
+  public record MarkerUpdate(AssetSlot slot, Sink.Marker found, Sink.Marker next, boolean isVoid)
+      implements InPlaceSink.MarkerSwap {}
 }

@@ -63,7 +63,7 @@ public interface PublicationStore {
   /** The {@link #pointer} of each of an asset's slots that has one. */
   List<SlotPointer> pointers(String asset);
 
-  /** A version as it was sealed, for {@link Sink#damage}. */
+  /** A version as it was sealed, for {@link Sink#findDamage}. */
   Optional<Sink.Sealed> sealed(AssetSlot slot, String versionId);
 
   /**

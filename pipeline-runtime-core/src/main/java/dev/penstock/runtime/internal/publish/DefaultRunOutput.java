@@ -11,9 +11,9 @@ import dev.penstock.runtime.RunOutput;
 import dev.penstock.runtime.internal.failure.FailureAnalysis;
 import dev.penstock.runtime.internal.model.asset.FileTotals;
 import dev.penstock.runtime.internal.model.quality.SchemaField;
+import dev.penstock.runtime.internal.plugin.InstalledSinks;
 import dev.penstock.runtime.internal.protocol.AssetLayout;
 import dev.penstock.runtime.internal.protocol.GateSubmission;
-import dev.penstock.runtime.internal.sink.SqlSink;
 import dev.penstock.runtime.internal.spec.OutputSpec;
 import dev.penstock.runtime.internal.text.IoErrors;
 import dev.penstock.runtime.internal.worker.ClaimedAttempt;
@@ -22,6 +22,7 @@ import dev.penstock.runtime.spi.FailureClassifier.Phase;
 import dev.penstock.runtime.spi.quality.OutputCheck;
 import dev.penstock.runtime.spi.sink.AssetSlot;
 import dev.penstock.runtime.spi.sink.SinkException;
+import dev.penstock.runtime.spi.sink.StagingKind;
 import dev.penstock.runtime.spi.sink.WriteMode;
 import java.io.File;
 import java.io.IOException;
@@ -66,7 +67,7 @@ public final class DefaultRunOutput implements OutputServices {
   private final AtomicInteger unfinishedWrites = new AtomicInteger();
   private final Set<List<String>> namedColumns = new HashSet<>();
   private @Nullable String staging;
-  private @Nullable String deletions;
+  private Optional<String> deletions = Optional.empty();
   private List<SchemaField> fields = List.of();
   private @Nullable OutputCheck engine;
 
@@ -171,12 +172,9 @@ public final class DefaultRunOutput implements OutputServices {
       return OptionalLong.of(0);
     }
     try {
-      if (ports.sink(layout) instanceof SqlSink sink) {
-        return OptionalLong.of(sink.glance(layout, version()));
-      }
-      return layout.sink().equals(OutputSpec.DEFAULT_SINK)
+      return layout.staging() == StagingKind.LOCAL_FOLDER
           ? glance(Path.of(staging))
-          : OptionalLong.empty();
+          : ports.sink(layout).stagingChecksum(layout, version());
     } catch (IOException | UncheckedIOException e) {
       // The job may be replacing its folder or holding a lock, and sealing reports a real fault.
       return OptionalLong.empty();
@@ -198,11 +196,11 @@ public final class DefaultRunOutput implements OutputServices {
 
   @Override
   public Path directory() {
-    if (layout.isInPlace()) {
+    if (!layout.staging().isFolder()) {
       throw PipelineException.invalid(
           "Cannot stage " + spec.asset() + " in a folder: it is a table. Call table().");
     }
-    if (layout.sink().equals(OutputSpec.HADOOP_SINK)) {
+    if (layout.staging() == StagingKind.HADOOP_FOLDER) {
       throw PipelineException.invalid(
           "Cannot stage "
               + spec.asset()
@@ -213,24 +211,30 @@ public final class DefaultRunOutput implements OutputServices {
 
   @Override
   public String table() {
-    OutputSpec.TableSpec unused = requireTable();
+    requireTable();
     return stage();
   }
 
   @Override
-  public synchronized String deletionsTable() {
-    SqlSink sink =
-        mergingSink()
-            .orElseThrow(
-                () ->
-                    PipelineException.invalid(
-                        "Cannot stage deletions for "
-                            + spec.asset()
-                            + " in a table: only a PostgreSQL table with mode merge has one."));
+  public String deletionsTable() {
+    return findDeletionsTable()
+        .orElseThrow(
+            () ->
+                PipelineException.invalid(
+                    "Cannot stage deletions for "
+                        + spec.asset()
+                        + " in a table: only a PostgreSQL table with mode merge has one."));
+  }
+
+  /** Empty unless the output is a merge whose sink takes deletions in an SQL table. */
+  public synchronized Optional<String> findDeletionsTable() {
+    if (!isSqlMerge()) {
+      return Optional.empty();
+    }
     stage();
     try {
-      if (deletions == null) {
-        deletions = sink.deletions(layout, version());
+      if (deletions.isEmpty()) {
+        deletions = ports.incrementalSink(layout).deletionsTable(layout, version());
       }
       return deletions;
     } catch (IOException e) {
@@ -241,10 +245,9 @@ public final class DefaultRunOutput implements OutputServices {
   @Override
   public synchronized void nameColumns(List<String> columns) {
     stage();
-    Optional<SqlSink> sink = mergingSink();
     try {
-      if (sink.isPresent() && !namedColumns.contains(columns)) {
-        sink.get().nameColumns(layout, version(), columns);
+      if (isSqlMerge() && !namedColumns.contains(columns)) {
+        ports.incrementalSink(layout).nameColumns(layout, version(), columns);
         namedColumns.add(List.copyOf(columns));
       }
     } catch (IOException e) {
@@ -252,25 +255,19 @@ public final class DefaultRunOutput implements OutputServices {
     }
   }
 
-  /** Empty unless the output is a merge that a job can stage with SQL. */
-  public Optional<SqlSink> mergingSink() {
-    return layout
-        .table()
-        .filter(table -> table.mode() == WriteMode.MERGE)
-        .map(table -> ports.sink(layout))
-        .filter(SqlSink.class::isInstance)
-        .map(SqlSink.class::cast);
+  private boolean isSqlMerge() {
+    return layout.mode() == WriteMode.MERGE && layout.staging() == StagingKind.SQL_TABLE;
   }
 
   @Override
   public DataSource dataSource() {
-    if (layout.keepsSnapshots()) {
+    requireTable();
+    if (layout.connection().isEmpty()) {
       throw PipelineException.invalid(
-          "Cannot reach "
-              + spec.asset()
-              + " over JDBC: it is an Iceberg table. Write it with SparkAssets.write.");
+          "Cannot reach %s over JDBC: it is %s. Write it with SparkAssets.write."
+              .formatted(spec.asset(), InstalledSinks.noun(layout.sink())));
     }
-    return ports.connections().get(requireTable().connection());
+    return ports.connections().get(layout.connection().get());
   }
 
   @Override
@@ -358,15 +355,13 @@ public final class DefaultRunOutput implements OutputServices {
             Optional.empty()));
   }
 
-  private OutputSpec.TableSpec requireTable() {
-    return layout
-        .table()
-        .orElseThrow(
-            () ->
-                PipelineException.invalid(
-                    "Cannot stage "
-                        + spec.asset()
-                        + " in a table: it is a folder. Call directory(), or give it a table and a connection."));
+  private void requireTable() {
+    if (layout.staging().isFolder()) {
+      throw PipelineException.invalid(
+          "Cannot stage "
+              + spec.asset()
+              + " in a table: it is a folder. Call directory(), or give it a table and a connection.");
+    }
   }
 
   private static FailureClass classOf(IOException e) {

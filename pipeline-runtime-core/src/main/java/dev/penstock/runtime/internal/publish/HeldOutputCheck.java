@@ -8,7 +8,6 @@ import dev.penstock.runtime.internal.spec.ContractFacts;
 import dev.penstock.runtime.internal.spec.OutputSpec;
 import dev.penstock.runtime.internal.text.IoErrors;
 import dev.penstock.runtime.internal.worker.WorkerPlugins;
-import dev.penstock.runtime.spi.sink.InPlaceSink;
 import dev.penstock.runtime.spi.sink.IncrementConflicts;
 import dev.penstock.runtime.spi.sink.Sink;
 import dev.penstock.runtime.spi.sink.SinkException;
@@ -25,7 +24,8 @@ public final class HeldOutputCheck {
   private HeldOutputCheck() {}
 
   /** Why one output of a run must not be published now; a sentence that starts in lower case. */
-  public static Optional<String> objection(WorkerPlugins ports, AssetLayout layout, PublicationStore.HeldOutput held)
+  public static Optional<String> objection(
+      WorkerPlugins ports, AssetLayout layout, PublicationStore.HeldOutput held)
       throws IOException {
     if (held.readAgain()) {
       return Optional.empty();
@@ -45,10 +45,11 @@ public final class HeldOutputCheck {
   }
 
   /** Says how a version differs from its seal, if it does. */
-  static Optional<String> damage(Sink sink, AssetLayout layout, Sink.Sealed version) throws IOException {
+  static Optional<String> damage(Sink sink, AssetLayout layout, Sink.Sealed version)
+      throws IOException {
     List<String> found;
     try {
-      found = sink.damage(layout, version);
+      found = sink.findDamage(layout, version);
     } catch (NoSuchFileException e) {
       found = List.of(IoErrors.describe(e));
     } catch (SinkException e) {
@@ -70,11 +71,20 @@ public final class HeldOutputCheck {
 
   /** Compares an increment with the rows that its table has now. */
   static List<StoredCheckResult> conflicts(
-      WorkerPlugins ports, AssetLayout layout, OutputSpec output, Sink.Sealed version, boolean outOfOrder)
+      WorkerPlugins ports,
+      AssetLayout layout,
+      OutputSpec output,
+      Sink.Sealed version,
+      boolean outOfOrder)
       throws IOException {
     List<UniqueKey> keys =
         output.contract().isPresent() ? ContractFacts.find().uniqueKeys(output) : List.of();
-    return ((InPlaceSink) ports.sink(layout)).conflicts(layout, version, keys, outOfOrder);
+    return ports.incrementalSink(layout).findConflicts(layout, version, keys, outOfOrder).stream()
+        .map(
+            it ->
+                new StoredCheckResult(
+                    it.id(), it.outcome(), it.severity(), it.observed(), it.message()))
+        .toList();
   }
 
   /**
@@ -82,7 +92,11 @@ public final class HeldOutputCheck {
    * all others out.
    */
   private static Optional<String> newConflict(
-      WorkerPlugins ports, AssetLayout layout, Sink.Sealed version, PublicationStore.HeldOutput held) throws IOException {
+      WorkerPlugins ports,
+      AssetLayout layout,
+      Sink.Sealed version,
+      PublicationStore.HeldOutput held)
+      throws IOException {
     if (held.waived().isEmpty()) {
       return Optional.empty();
     }

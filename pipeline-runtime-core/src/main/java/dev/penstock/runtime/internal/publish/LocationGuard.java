@@ -45,7 +45,8 @@ public final class LocationGuard {
    * @param rebuilding whether the caller means to replace what the location has lost
    * @param placed false if the store is known to have published nothing there
    */
-  Optional<String> objection(AssetLayout layout, boolean rebuilding, boolean placed) throws IOException {
+  Optional<String> objection(AssetLayout layout, boolean rebuilding, boolean placed)
+      throws IOException {
     Optional<Sink> sink = ports.findSink(layout);
     if (sink.isEmpty() || isOurs(layout)) {
       return Optional.empty();
@@ -54,8 +55,10 @@ public final class LocationGuard {
     List<PublicationStore.SlotPointer> pointers =
         placed ? StoreRetry.briefly(() -> upkeep.pointers(layout.asset())) : List.of();
     Map<AssetSlot, Sink.Marker> published =
-        pointers.stream().collect(toMap(PublicationStore.SlotPointer::slot, PublicationStore.SlotPointer::marker));
-    Set<String> marked = sink.get().marked(layout);
+        pointers.stream()
+            .collect(
+                toMap(PublicationStore.SlotPointer::slot, PublicationStore.SlotPointer::marker));
+    Set<String> marked = sink.get().markedPartitions(layout);
     Map<AssetSlot, Sink.Marker> markers =
         new TreeMap<>(
             sink.get()
@@ -84,15 +87,17 @@ public final class LocationGuard {
     return Optional.empty();
   }
 
-  private boolean awaitsFirstLink(AssetLayout layout, PublicationStore.SlotPointer pointer) throws IOException {
+  private boolean awaitsFirstLink(AssetLayout layout, PublicationStore.SlotPointer pointer)
+      throws IOException {
     Optional<VersionedSink> folders = ports.findVersioned(layout);
     return pointer.dirty()
         && folders.isPresent()
-        && folders.get().has(layout, pointer.slot(), pointer.marker().version());
+        && folders.get().hasVersion(layout, pointer.slot(), pointer.marker().version());
   }
 
   /** Takes the location over, or says why not. */
-  public Optional<String> take(AssetLayout layout, boolean rebuilding, boolean placed) throws IOException {
+  public Optional<String> take(AssetLayout layout, boolean rebuilding, boolean placed)
+      throws IOException {
     if (isOurs(layout)) {
       return Optional.empty();
     }
@@ -105,7 +110,7 @@ public final class LocationGuard {
 
   /** For an adoption, by which an operator says whose the location is. */
   public void takeRegardless(AssetLayout layout) throws IOException {
-    ports.sink(layout).own(layout, copyId());
+    ports.sink(layout).setOwner(layout, copyId());
   }
 
   private synchronized String copyId() {

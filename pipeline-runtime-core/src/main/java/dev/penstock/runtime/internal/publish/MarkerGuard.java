@@ -40,7 +40,8 @@ public final class MarkerGuard {
   }
 
   /** Unless the asset is {@code placed}, the store is known to have no pointer for it. */
-  Optional<String> objection(AssetLayout layout, List<AssetSlot> slots, boolean rebuilding, boolean placed)
+  Optional<String> objection(
+      AssetLayout layout, List<AssetSlot> slots, boolean rebuilding, boolean placed)
       throws IOException {
     Optional<Sink> sink = ports.findSink(layout);
     if (sink.isEmpty() || slots.isEmpty()) {
@@ -61,7 +62,10 @@ public final class MarkerGuard {
       Optional<PublicationStore.SlotPointer> pointer = pointers.get(i);
       Optional<Sink.Marker> marker = Optional.ofNullable(markers.get(slot));
       if (marker.isPresent()
-          && pointer.map(PublicationStore.SlotPointer::marker).filter(marker.get()::isSameDecision).isEmpty()
+          && pointer
+              .map(PublicationStore.SlotPointer::marker)
+              .filter(marker.get()::isSameDecision)
+              .isEmpty()
           && !StoreRetry.briefly(() -> upkeep.knows(slot, marker.get()))) {
         return Optional.of(layout.strangeMarker(slot, marker.get()));
       }
@@ -78,12 +82,13 @@ public final class MarkerGuard {
    * Says so if an Iceberg table has been rolled back past the latest publication of one of these
    * slots.
    */
-  public Optional<String> rolledBack(AssetLayout layout, Predicate<AssetSlot> which) throws IOException {
+  public Optional<String> rolledBack(AssetLayout layout, Predicate<AssetSlot> which)
+      throws IOException {
     Optional<SnapshotSink> sink = ports.findSnapshots(layout);
     List<AssetSlot> undone =
         sink.isEmpty()
             ? List.of()
-            : sink.get().undone(layout).stream().filter(which).sorted().toList();
+            : sink.get().rolledBackSlots(layout).stream().filter(which).sorted().toList();
     if (undone.isEmpty()) {
       return Optional.empty();
     }
@@ -103,7 +108,8 @@ public final class MarkerGuard {
     Optional<AssetLayout> layout = StoreRetry.briefly(() -> upkeep.layout(asset));
     Optional<VersionedSink> sink = layout.flatMap(ports::findVersioned);
     // A table that was made anew would give no rows for the partitions that it has lost.
-    if (sink.isEmpty() && layout.filter(AssetLayout::keepsSnapshots).filter(ports::reaches).isEmpty()) {
+    if (sink.isEmpty()
+        && layout.filter(AssetLayout::keepsSnapshots).filter(ports::reaches).isEmpty()) {
       return Optional.empty();
     }
     // Before a sink took the asset over, its job may have reported partitions elsewhere.
@@ -114,7 +120,7 @@ public final class MarkerGuard {
     for (PinnedInput pin : kept) {
       if (objection.isEmpty()
           && sink.isPresent()
-          && !sink.get().has(layout.get(), pin.slot(), pin.version().orElseThrow())) {
+          && !sink.get().hasVersion(layout.get(), pin.slot(), pin.version().orElseThrow())) {
         return Optional.of(gone(layout.get(), pin.slot()));
       }
     }

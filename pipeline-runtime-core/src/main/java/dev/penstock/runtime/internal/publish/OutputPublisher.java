@@ -5,6 +5,7 @@ import dev.penstock.runtime.FailureClass;
 import dev.penstock.runtime.PipelineException;
 import dev.penstock.runtime.internal.model.run.StoredFailure;
 import dev.penstock.runtime.internal.model.run.StoredRun;
+import dev.penstock.runtime.internal.plugin.InstalledSinks;
 import dev.penstock.runtime.internal.protocol.AssetLayout;
 import dev.penstock.runtime.internal.protocol.PublicationStore;
 import dev.penstock.runtime.internal.protocol.StoreRetry;
@@ -13,6 +14,7 @@ import dev.penstock.runtime.internal.text.IoErrors;
 import dev.penstock.runtime.internal.worker.WorkerPlugins;
 import dev.penstock.runtime.spi.sink.AssetSlot;
 import dev.penstock.runtime.spi.sink.InPlaceSink;
+import dev.penstock.runtime.spi.sink.PendingChange;
 import dev.penstock.runtime.spi.sink.Sink;
 import dev.penstock.runtime.spi.sink.SinkException;
 import dev.penstock.runtime.spi.sink.VersionedSink;
@@ -73,14 +75,15 @@ public final class OutputPublisher {
     if (!first.isInPlace()) {
       return finishFolders(pending, givingUp);
     }
-    if (first.keepsSnapshots() && ports.findSink(first).isEmpty()) {
+    if (first.needsSpark() && ports.findSink(first).isEmpty()) {
       throw new PipelineException(
           ExitCode.RETRYABLE,
-          "Cannot finish publishing run %s to %s: this process has no Spark to reach an Iceberg table with. Its output is kept; launch the pipeline's Spark job again, which finishes it."
-              .formatted(runId, first.place()));
+          "Cannot finish publishing run %s to %s: this process has no Spark to reach %s with. Its output is kept; launch the pipeline's Spark job again, which finishes it."
+              .formatted(runId, first.place(), InstalledSinks.noun(first.sink())));
     }
-    InPlaceSink sink = (InPlaceSink) ports.sink(first);
-    StoredFailure cause = StoredFailure.of(FailureClass.UNCLASSIFIED, "Another worker could not apply it.");
+    InPlaceSink sink = ports.inPlaceSink(first);
+    StoredFailure cause =
+        StoredFailure.of(FailureClass.UNCLASSIFIED, "Another worker could not apply it.");
     InPlaceSink.Outcome outcome;
     try {
       try {
@@ -106,7 +109,7 @@ public final class OutputPublisher {
                   runId,
                   first.place(),
                   IoErrors.describe(e),
-                  first.keepsSnapshots() ? "" : " or run 'pipeline recover'"));
+                  first.needsSpark() ? "" : " or run 'pipeline recover'"));
     }
     StoredFailure why = cause;
     return switch (outcome) {
@@ -147,11 +150,13 @@ public final class OutputPublisher {
     Optional<VersionedSink> sink = ports.findVersioned(change.layout());
     return sink.isPresent()
         && (sink.get().owner(change.layout()).isPresent()
-            || sink.get().has(change.layout(), change.markers().firstKey(), change.version()));
+            || sink.get()
+                .hasVersion(change.layout(), change.markers().firstKey(), change.version()));
   }
 
   private Optional<StoredFailure> objection(UnappliedPublication pending) throws IOException {
-    Optional<PublicationStore.HeldOutput> held = StoreRetry.repeat(PATIENCE, () -> upkeep.held(pending.runId()));
+    Optional<PublicationStore.HeldOutput> held =
+        StoreRetry.repeat(PATIENCE, () -> upkeep.held(pending.runId()));
     for (UnappliedPublication.AssetChange change : pending.changes()) {
       Optional<String> objection =
           held.isEmpty()
@@ -171,8 +176,9 @@ public final class OutputPublisher {
   /**
    * A void publication changes no rows, so its markers keep the reach of those that they replace.
    */
-  private static InPlaceSink.Outcome abandon(InPlaceSink sink, UnappliedPublication pending) throws IOException {
-    List<UnappliedPublication.AssetChange> changes = new ArrayList<>();
+  private static InPlaceSink.Outcome abandon(InPlaceSink sink, UnappliedPublication pending)
+      throws IOException {
+    List<PendingChange> changes = new ArrayList<>();
     for (UnappliedPublication.AssetChange change : pending.changes()) {
       Map<AssetSlot, Sink.Marker> shown =
           sink.markers(change.layout(), List.copyOf(change.markers().keySet()));
@@ -190,13 +196,14 @@ public final class OutputPublisher {
                           Optional.ofNullable(shown.get(slot)).flatMap(Sink.Marker::reach))));
       changes.add(new UnappliedPublication.AssetChange(change.layout(), markers, Optional.empty()));
     }
-    return sink.abandon(new UnappliedPublication(pending.runId(), changes));
+    return sink.abandon(changes);
   }
 
-  private static InPlaceSink.Outcome apply(InPlaceSink sink, UnappliedPublication pending) throws IOException {
+  private static InPlaceSink.Outcome apply(InPlaceSink sink, UnappliedPublication pending)
+      throws IOException {
     for (int tries = 1; ; tries++) {
       try {
-        return sink.apply(pending);
+        return sink.apply(List.copyOf(pending.changes()));
       } catch (SinkException e) {
         if (!e.failureClass().isRetryable()
             || tries == TRIES

@@ -130,7 +130,8 @@ record RunSurroundings(
     List<PinnedInput> pins = pins(asset);
     if (layout.filter(AssetLayout::keepsSnapshots).isPresent()
         && pins.stream().anyMatch(pin -> pin.version().isPresent())) {
-      return List.of(((SnapshotSink) ports.sink(layout.get())).pinned(pins, layout.get()));
+      return List.of(
+          ((SnapshotSink) ports.sink(layout.get())).locatePinned(layout.get(), List.copyOf(pins)));
     }
     return pins.stream()
         .map(pin -> claim.references().resolve(pin.storageRef()))
@@ -143,7 +144,8 @@ record RunSurroundings(
   private DataLocation place(String where, Optional<String> published) {
     return published
         .or(() -> output.spec().connection().filter(own -> !where.contains("/")))
-        .<DataLocation>map(name -> new DataLocation.JdbcTable(ports.connections().get(name), where, "TRUE"))
+        .<DataLocation>map(
+            name -> new DataLocation.JdbcTable(ports.connections().get(name), where, "TRUE"))
         .orElseGet(
             () ->
                 LocationSyntax.isUri(where)

@@ -13,12 +13,12 @@ import dev.penstock.runtime.internal.protocol.AttemptStore;
 import dev.penstock.runtime.internal.protocol.PublicationStore;
 import dev.penstock.runtime.internal.protocol.StoreRetry;
 import dev.penstock.runtime.internal.protocol.StoreUnavailable;
+import dev.penstock.runtime.internal.sink.SinkFailures;
 import dev.penstock.runtime.internal.sink.TableCatalog;
 import dev.penstock.runtime.internal.text.IoErrors;
 import dev.penstock.runtime.internal.worker.WorkerPlugins;
 import dev.penstock.runtime.spi.sink.AssetSlot;
 import dev.penstock.runtime.spi.sink.Sink;
-import dev.penstock.runtime.spi.sink.SinkException;
 import dev.penstock.runtime.spi.sink.SnapshotSink;
 import dev.penstock.runtime.spi.sink.VersionedSink;
 import java.io.Closeable;
@@ -151,7 +151,8 @@ public final class SinkHousekeeping {
     if (retiring) {
       // Before any deletion, since the catalog may point at a version that retention gives up.
       boolean catalogIsRight = repairCatalog(layout);
-      List<PublicationStore.RetiredVersion> retired = StoreRetry.briefly(() -> upkeep.retire(layout.asset()));
+      List<PublicationStore.RetiredVersion> retired =
+          StoreRetry.briefly(() -> upkeep.retire(layout.asset()));
       if (sink instanceof VersionedSink folders && catalogIsRight) {
         retired.forEach(dead -> chores.add(() -> delete(folders, layout, dead)));
       }
@@ -183,7 +184,7 @@ public final class SinkHousekeeping {
                 toMap(
                     PublicationStore.SlotPointer::slot,
                     pointer ->
-                        sink.get().folder(layout, pointer.slot(), pointer.marker().version())));
+                        sink.get().storageRef(layout, pointer.slot(), pointer.marker().version())));
     Set<AssetSlot> astray;
     try {
       astray = catalog.get().astray(layout, folders);
@@ -227,9 +228,8 @@ public final class SinkHousekeeping {
     try {
       objection = markers.objection(layout, slots, rebuilding);
     } catch (IOException e) {
-      boolean passing = e instanceof SinkException known && known.failureClass().isRetryable();
       throw new PipelineException(
-          passing ? ExitCode.RETRYABLE : ExitCode.FAILED,
+          SinkFailures.exitCode(e),
           "Cannot use " + layout.asset() + ": " + IoErrors.describe(e) + ".");
     }
     if (objection.isPresent()) {
@@ -243,7 +243,8 @@ public final class SinkHousekeeping {
     requireMarkers(layout, List.of(slot), true);
     // No marker guards a catalog, so one that this worker has set back is set again.
     for (boolean setBack = astray; ; setBack = layout.registerTable().isPresent()) {
-      Optional<PublicationStore.SlotPointer> pointer = StoreRetry.briefly(() -> upkeep.pointer(slot));
+      Optional<PublicationStore.SlotPointer> pointer =
+          StoreRetry.briefly(() -> upkeep.pointer(slot));
       if (pointer.isEmpty() || !(pointer.get().dirty() || setBack)) {
         return;
       }
@@ -253,7 +254,8 @@ public final class SinkHousekeeping {
       }
       sink.show(layout, slot, marker);
       if (layout.registerTable().isPresent()) {
-        WorkerPlugins.catalog(layout).register(layout, slot, sink.folder(layout, slot, marker.version()));
+        WorkerPlugins.catalog(layout)
+            .register(layout, slot, sink.storageRef(layout, slot, marker.version()));
       }
       if (StoreRetry.briefly(() -> upkeep.shown(slot, marker.generation()))) {
         return;
@@ -261,20 +263,37 @@ public final class SinkHousekeeping {
     }
   }
 
-  private boolean findStaged(Sink sink, AssetLayout layout, Deque<CleanupStep> chores) throws IOException {
-    Set<String> staged = sink.staged(layout);
+  private boolean findStaged(Sink sink, AssetLayout layout, Deque<CleanupStep> chores)
+      throws IOException {
+    Set<String> staged = sink.stagedVersions(layout);
     if (!staged.isEmpty()) {
       StoreRetry.briefly(() -> upkeep.standings(staged))
-          .forEach((id, standing) -> chores.add(() -> sink.tidy(layout, id, standing)));
+          .forEach((id, standing) -> chores.add(() -> tidy(sink, layout, id, standing)));
     }
     return false;
+  }
+
+  /** Deletes what an attempt no longer needs, and returns whether that was unpublished data. */
+  private static boolean tidy(
+      Sink sink, AssetLayout layout, String version, PublicationStore.StagingState state)
+      throws IOException {
+    boolean dead = state == PublicationStore.StagingState.DEAD;
+    if (state == PublicationStore.StagingState.LIVE) {
+      return false;
+    }
+    if (!dead && sink instanceof VersionedSink folders) {
+      folders.unstage(layout, version);
+    } else if (state != PublicationStore.StagingState.HELD) {
+      sink.discard(layout, version);
+    }
+    return dead;
   }
 
   /** A version that its own worker did not get to show has lain unguarded since its checks. */
   private void requireWhole(VersionedSink sink, AssetLayout layout, AssetSlot slot, String version)
       throws IOException {
     if (verified.contains(version)
-        || (!sink.has(layout, slot, version) && !locations.isOurs(layout))) {
+        || (!sink.hasVersion(layout, slot, version) && !locations.isOurs(layout))) {
       return;
     }
     Optional<Sink.Sealed> sealed = StoreRetry.briefly(() -> upkeep.sealed(slot, version));
@@ -294,14 +313,16 @@ public final class SinkHousekeeping {
     if (unneeded.isEmpty()) {
       return false;
     }
-    boolean anyWasKept = sink.release(layout, unneeded);
+    boolean anyWasKept = sink.releaseSnapshots(layout, unneeded);
     // Also if none was, since whoever released them may have died before saying so.
     return StoreRetry.briefly(() -> upkeep.released(layout.asset(), unneeded)) && anyWasKept;
   }
 
   // A machine with neither the marker nor the version does not have the asset's disk. With a
   // strange marker, the store's idea of what is dead cannot be trusted.
-  private boolean delete(VersionedSink sink, AssetLayout layout, PublicationStore.RetiredVersion dead) throws IOException {
+  private boolean delete(
+      VersionedSink sink, AssetLayout layout, PublicationStore.RetiredVersion dead)
+      throws IOException {
     // Until the slot is shown anew, its registered table may point at any older version.
     if (layout.registerTable().isPresent()
         && StoreRetry.briefly(() -> upkeep.pointer(dead.slot()))
@@ -312,7 +333,7 @@ public final class SinkHousekeeping {
     Sink.Marker marker = sink.markers(layout, List.of(dead.slot())).get(dead.slot());
     boolean trusted =
         marker == null
-            ? sink.has(layout, dead.slot(), dead.version())
+            ? sink.hasVersion(layout, dead.slot(), dead.version())
             : StoreRetry.briefly(() -> upkeep.knows(dead.slot(), marker));
     return trusted
         && sink.delete(layout, dead.slot(), dead.version())

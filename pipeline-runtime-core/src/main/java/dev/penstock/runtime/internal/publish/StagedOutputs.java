@@ -12,16 +12,15 @@ import dev.penstock.runtime.PipelineRuntime;
 import dev.penstock.runtime.Reason;
 import dev.penstock.runtime.internal.check.ContractReport;
 import dev.penstock.runtime.internal.check.DefaultSealedOutput;
+import dev.penstock.runtime.internal.command.ProcessTable;
 import dev.penstock.runtime.internal.model.asset.FileTotals;
 import dev.penstock.runtime.internal.model.asset.PinnedInput;
 import dev.penstock.runtime.internal.model.quality.StoredCheckResult;
 import dev.penstock.runtime.internal.model.quality.TextFileFormat;
 import dev.penstock.runtime.internal.protocol.AssetLayout;
 import dev.penstock.runtime.internal.protocol.GateSubmission;
-import dev.penstock.runtime.internal.protocol.PublicationStore;
 import dev.penstock.runtime.internal.protocol.RuntimeStore;
 import dev.penstock.runtime.internal.protocol.StoreRetry;
-import dev.penstock.runtime.internal.sink.SqlSink;
 import dev.penstock.runtime.internal.spec.OutputSpec;
 import dev.penstock.runtime.internal.text.IoErrors;
 import dev.penstock.runtime.internal.time.PartitionTimeline;
@@ -34,7 +33,9 @@ import dev.penstock.runtime.spi.sink.AssetSlot;
 import dev.penstock.runtime.spi.sink.IncrementConflicts;
 import dev.penstock.runtime.spi.sink.Sink;
 import dev.penstock.runtime.spi.sink.SinkException;
+import dev.penstock.runtime.spi.sink.StagingKind;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -146,7 +147,7 @@ public final class StagedOutputs {
     for (var entry : sealed.entrySet()) {
       try {
         AssetLayout layout = entry.getKey().layout();
-        ports.sink(layout).verify(layout, entry.getValue());
+        ports.sink(layout).requireUnchanged(layout, entry.getValue());
         failOn(markers.rolledBack(layout, slot -> layout.isIncremental() && !isRebuilding(layout)));
         // Another store, or a copy of this one, may have published there while the job ran.
         failOn(locations.take(layout, isRebuilding(layout), isPlaced(layout)));
@@ -169,9 +170,7 @@ public final class StagedOutputs {
     for (DefaultRunOutput output : outputs.values()) {
       try {
         if (output.isStaged()) {
-          ports
-              .sink(output.layout())
-              .tidy(output.layout(), claim.attemptId(), PublicationStore.StagingState.DEAD);
+          ports.sink(output.layout()).discard(output.layout(), claim.attemptId());
         }
       } catch (IOException e) {
         LOG.warn("Cannot delete unpublished output yet: {}.", IoErrors.describe(e));
@@ -184,7 +183,7 @@ public final class StagedOutputs {
    */
   private boolean isRebuilding(AssetLayout layout) {
     return claim.context().reason() == Reason.REPROCESSING
-        && (!layout.sink().equals(OutputSpec.DEFAULT_SINK)
+        && (!layout.isLocalFolder()
             || ports.has(layout)
             || Path.of(layout.location()).startsWith(claim.site().home()));
   }
@@ -197,8 +196,8 @@ public final class StagedOutputs {
   }
 
   private void checkSetup(AssetLayout layout) throws IOException {
-    if (layout.connection().isPresent()) {
-      ((SqlSink) ports.sink(layout)).checkSetup(layout, claim.launched().layouts());
+    if (layout.isInPlace()) {
+      ports.inPlaceSink(layout).checkSetup(layout, List.copyOf(claim.launched().layouts()));
     }
   }
 
@@ -228,13 +227,18 @@ public final class StagedOutputs {
     if (layout.isInPlace() && !layout.isIncremental() && !output.isStaged()) {
       throw new JobFailure(
           FailureClass.CONFIG_OR_BUG,
-          "Cannot publish %s: the job never asked for its staging table. To publish no rows, call table() and leave it empty."
+          (layout.staging().isFolder()
+                  ? "Cannot publish %s: the job never asked for its staging folder. To publish no rows, write an empty file."
+                  : "Cannot publish %s: the job never asked for its staging table. To publish no rows, call table() and leave it empty.")
               .formatted(layout.asset()));
     }
     boolean gateJudges =
         output.spec().contract().isPresent() && !claim.spec().policies().reportOnly();
     try {
-      output.stage();
+      String staging = output.stage();
+      if (layout.staging() == StagingKind.LOCAL_FOLDER) {
+        requireClosed(layout, Path.of(staging));
+      }
       List<Sink.Sealed> sealed =
           ports.sink(layout).seal(layout, claim.attemptId(), output.slots(), copy);
       for (Sink.Sealed version : sealed) {
@@ -248,6 +252,18 @@ public final class StagedOutputs {
       return sealed;
     } catch (IOException e) {
       throw output.cannot("seal", e);
+    }
+  }
+
+  /** The end of a file that is still open may be in its writer's buffer. */
+  private static void requireClosed(AssetLayout layout, Path staging) throws IOException {
+    Path folder = Files.isDirectory(staging) ? staging.toRealPath() : staging;
+    Optional<Path> open = ProcessTable.SYSTEM.unclosedFile(folder);
+    if (open.isPresent()) {
+      throw new JobFailure(
+          FailureClass.CONFIG_OR_BUG,
+          "Cannot seal %s: '%s' is still open for writing, so it may be incomplete. Close every file, and end every thread and process that writes one, before returning."
+              .formatted(layout.asset(), folder.relativize(open.get())));
     }
   }
 
@@ -276,7 +292,7 @@ public final class StagedOutputs {
               claim.attemptId(),
               true,
               version.storageRef(),
-              FileTotals.of(version.files()),
+              output.layout().isInPlace() ? FileTotals.NONE : FileTotals.of(version.files()),
               version.rows().or(reports.get(i)::recordCount),
               version.fingerprint(),
               Optional.ofNullable(shown.get(version.slot()))));
@@ -352,6 +368,6 @@ public final class StagedOutputs {
   }
 
   private DataLocation place(DefaultRunOutput output, Sink.Sealed version) {
-    return ports.sink(output.layout()).place(output.layout(), version);
+    return ports.sink(output.layout()).locate(output.layout(), version);
   }
 }

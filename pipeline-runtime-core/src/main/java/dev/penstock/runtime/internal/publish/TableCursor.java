@@ -7,7 +7,7 @@ import dev.penstock.runtime.internal.protocol.PublicationStore;
 import dev.penstock.runtime.internal.protocol.StoreRetry;
 import dev.penstock.runtime.internal.worker.WorkerPlugins;
 import dev.penstock.runtime.spi.sink.AssetSlot;
-import dev.penstock.runtime.spi.sink.InPlaceSink;
+import dev.penstock.runtime.spi.sink.IncrementalSink;
 import dev.penstock.runtime.spi.sink.Sink;
 import dev.penstock.runtime.spi.sink.SnapshotSink;
 import java.io.IOException;
@@ -28,7 +28,8 @@ public final class TableCursor {
    * @param rebuilding whether a table that holds no increment is to be filled from the start
    * @throws PipelineException if the table was rolled back to a cursor that cannot be known
    */
-  public static void align(PublicationStore upkeep, WorkerPlugins ports, AssetLayout layout, boolean rebuilding)
+  public static void align(
+      PublicationStore upkeep, WorkerPlugins ports, AssetLayout layout, boolean rebuilding)
       throws IOException {
     if (!layout.isIncremental()
         || StoreRetry.briefly(() -> upkeep.layout(layout.asset()))
@@ -36,14 +37,14 @@ public final class TableCursor {
             .isEmpty()) {
       return;
     }
-    InPlaceSink sink = (InPlaceSink) ports.sink(layout);
+    IncrementalSink sink = ports.incrementalSink(layout);
     Optional<String> known = StoreRetry.briefly(() -> upkeep.checkpoint(layout.asset()));
     Optional<String> found = sink.checkpoint(layout);
     if (found.isPresent() && found.equals(known)) {
       return;
     }
     boolean rolledBack =
-        sink instanceof SnapshotSink snapshots && !snapshots.undone(layout).isEmpty();
+        sink instanceof SnapshotSink snapshots && !snapshots.rolledBackSlots(layout).isEmpty();
     AssetSlot slot = AssetSlot.whole(layout.asset());
     // An Iceberg table that was rolled back to before its first increment keeps its marker.
     boolean holdsNoIncrement = found.filter(String::isEmpty).isPresent();

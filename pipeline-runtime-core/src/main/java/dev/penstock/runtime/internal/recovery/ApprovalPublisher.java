@@ -16,11 +16,11 @@ import dev.penstock.runtime.internal.publish.MarkerGuard;
 import dev.penstock.runtime.internal.publish.OutputPublisher;
 import dev.penstock.runtime.internal.publish.SinkHousekeeping;
 import dev.penstock.runtime.internal.publish.TableCursor;
+import dev.penstock.runtime.internal.sink.SinkFailures;
 import dev.penstock.runtime.internal.text.IoErrors;
 import dev.penstock.runtime.internal.worker.WorkerPlugins;
 import dev.penstock.runtime.spi.sink.AssetSlot;
 import dev.penstock.runtime.spi.sink.Sink;
-import dev.penstock.runtime.spi.sink.SinkException;
 import dev.penstock.runtime.store.Approval;
 import dev.penstock.runtime.store.Publication;
 import java.io.IOException;
@@ -119,7 +119,8 @@ public final class ApprovalPublisher {
       Optional<String> objection =
           new MarkerGuard(upkeep, ports).objection(layout, slots, !layout.isIncremental());
       if (objection.isEmpty()) {
-        objection = new MarkerGuard(upkeep, ports).rolledBack(layout, slot -> layout.isIncremental());
+        objection =
+            new MarkerGuard(upkeep, ports).rolledBack(layout, slot -> layout.isIncremental());
       }
       if (objection.isEmpty()) {
         objection = new LocationGuard(upkeep, ports).take(layout, false, true);
@@ -132,7 +133,7 @@ public final class ApprovalPublisher {
       String failed =
           "Cannot verify %s: %s. Nothing was approved"
               .formatted(layout.asset(), IoErrors.describe(e));
-      throw SinkException.isLasting(e)
+      throw SinkFailures.isLasting(e)
           ? new ApprovalRefused(failed + "; mend that first, or reject the run.")
           : new PipelineException(ExitCode.RETRYABLE, failed + "; try again.");
     }
@@ -153,7 +154,10 @@ public final class ApprovalPublisher {
     voided.flatMap(StoredRun::failure).ifPresent(failure -> LOG.warn("{}", failure.message()));
     Optional<PipelineException> trouble =
         housekeeping.afterLaunch(
-            reached, reached.stream().map(AssetLayout::asset).toList(), order(approval).run(), verified);
+            reached,
+            reached.stream().map(AssetLayout::asset).toList(),
+            order(approval).run(),
+            verified);
     if (trouble.isPresent()) {
       throw trouble.get();
     }

@@ -14,7 +14,7 @@ import dev.penstock.runtime.internal.protocol.UnappliedPublication;
 import dev.penstock.runtime.internal.publish.LocationGuard;
 import dev.penstock.runtime.internal.publish.SinkHousekeeping;
 import dev.penstock.runtime.internal.publish.TableCursor;
-import dev.penstock.runtime.internal.spec.OutputSpec;
+import dev.penstock.runtime.internal.sink.SinkFailures;
 import dev.penstock.runtime.internal.text.IoErrors;
 import dev.penstock.runtime.internal.text.NameRules;
 import dev.penstock.runtime.internal.text.UniqueIds;
@@ -22,7 +22,6 @@ import dev.penstock.runtime.internal.worker.WorkerPlugins;
 import dev.penstock.runtime.spi.sink.AssetSlot;
 import dev.penstock.runtime.spi.sink.InPlaceSink;
 import dev.penstock.runtime.spi.sink.Sink;
-import dev.penstock.runtime.spi.sink.SinkException;
 import dev.penstock.runtime.spi.sink.SnapshotSink;
 import dev.penstock.runtime.spi.sink.VersionedSink;
 import java.io.Closeable;
@@ -57,7 +56,11 @@ public final class AssetAdopter {
   private final boolean dryRun;
   private final AssetLayout layout;
 
-  public AssetAdopter(PublicationStore upkeep, WorkerPlugins ports, DefaultAdoptionRequest request, boolean dryRun) {
+  public AssetAdopter(
+      PublicationStore upkeep,
+      WorkerPlugins ports,
+      DefaultAdoptionRequest request,
+      boolean dryRun) {
     this.upkeep = upkeep;
     this.ports = ports;
     this.request = request;
@@ -91,10 +94,9 @@ public final class AssetAdopter {
       cursorIsLost =
           layout.isIncremental()
               && !adopted.isEmpty()
-              && ((InPlaceSink) sink).checkpoint(layout).isEmpty();
+              && ports.incrementalSink(layout).checkpoint(layout).isEmpty();
     } catch (IOException e) {
-      boolean passing = e instanceof SinkException known && known.failureClass().isRetryable();
-      throw refused(passing ? ExitCode.RETRYABLE : ExitCode.FAILED, IoErrors.describe(e));
+      throw refused(SinkFailures.exitCode(e), IoErrors.describe(e));
     }
     List<String> warnings = warnings(adopted.values(), cursorIsLost);
     if (!dryRun) {
@@ -108,7 +110,9 @@ public final class AssetAdopter {
     List<AssetSlot> slots =
         request.partition().isPresent()
             ? List.of(AssetSlot.of(layout.asset(), request.partition().get()))
-            : sink.marked(layout).stream().flatMap(name -> layout.slot(name).stream()).toList();
+            : sink.markedPartitions(layout).stream()
+                .flatMap(name -> layout.slot(name).stream())
+                .toList();
     SortedMap<AssetSlot, Sink.Marker> markers = new TreeMap<>(sink.markers(layout, slots));
     if (markers.isEmpty()) {
       throw refused(
@@ -121,7 +125,7 @@ public final class AssetAdopter {
         .removeIf(each -> StoreRetry.briefly(() -> upkeep.knows(each.getKey(), each.getValue())));
     Set<AssetSlot> voided =
         sink instanceof InPlaceSink table
-            ? table.voided(layout, List.copyOf(markers.keySet()))
+            ? table.voidSlots(layout, List.copyOf(markers.keySet()))
             : Set.of();
     boolean formatOne = layout.partitionKey().isPresent() || sink.owner(layout).isEmpty();
     List<MarkerTakeover.FoundMarker> strange = new ArrayList<>();
@@ -145,7 +149,8 @@ public final class AssetAdopter {
    * by.
    */
   private static Optional<Long> claimedAt(Sink.Marker marker) {
-    return UniqueIds.time(marker.version()).map(time -> ChronoUnit.MICROS.between(Instant.EPOCH, time));
+    return UniqueIds.time(marker.version())
+        .map(time -> ChronoUnit.MICROS.between(Instant.EPOCH, time));
   }
 
   private Sink.Sealed data(Sink sink, AssetSlot slot, Sink.Marker marker) throws IOException {
@@ -156,11 +161,11 @@ public final class AssetAdopter {
     if (!(sink instanceof VersionedSink folders)) {
       return new Sink.Sealed(slot, layout.location(), new TreeMap<>(), Optional.empty(), "");
     }
-    if (!folders.has(layout, slot, marker.version())) {
+    if (!folders.hasVersion(layout, slot, marker.version())) {
       throw refused(
           ExitCode.FAILED,
           "%s names %s, which is missing. Restore that folder, or delete the marker and reprocess"
-              .formatted(which, folders.folder(layout, slot, marker.version())));
+              .formatted(which, folders.storageRef(layout, slot, marker.version())));
     }
     return folders.describe(layout, slot, marker.version());
   }
@@ -185,12 +190,13 @@ public final class AssetAdopter {
         && strange.stream()
             .anyMatch(found -> !found.isVoid() || found.marker().reach().isPresent())) {
       snapshot = Optional.of(UniqueIds.next());
-      snapshots.keep(layout, snapshot.get());
+      snapshots.keepSnapshot(layout, snapshot.get());
     }
-    table.stamp(layout, record(strange, snapshot));
+    table.swapMarkers(layout, List.copyOf(record(strange, snapshot)));
   }
 
-  private List<MarkerTakeover.MarkerUpdate> record(List<MarkerTakeover.FoundMarker> strange, Optional<String> snapshot) {
+  private List<MarkerTakeover.MarkerUpdate> record(
+      List<MarkerTakeover.FoundMarker> strange, Optional<String> snapshot) {
     return StoreRetry.briefly(
         () -> upkeep.adopt(new MarkerTakeover(layout, strange, snapshot, request.reason())));
   }
@@ -201,7 +207,9 @@ public final class AssetAdopter {
   private void endPending(InPlaceSink sink) throws IOException {
     for (String runId : StoreRetry.briefly(upkeep::publishing)) {
       List<UnappliedPublication.AssetChange> changes =
-          StoreRetry.briefly(() -> upkeep.pending(runId)).map(UnappliedPublication::changes).orElse(List.of());
+          StoreRetry.briefly(() -> upkeep.pending(runId))
+              .map(UnappliedPublication::changes)
+              .orElse(List.of());
       if (changes.stream().anyMatch(change -> change.layout().asset().equals(layout.asset()))
           && wasApplied(sink, changes)) {
         StoredRun unused = StoreRetry.briefly(() -> upkeep.confirm(runId));
@@ -209,12 +217,12 @@ public final class AssetAdopter {
     }
   }
 
-  private static boolean wasApplied(InPlaceSink sink, List<UnappliedPublication.AssetChange> changes)
-      throws IOException {
+  private static boolean wasApplied(
+      InPlaceSink sink, List<UnappliedPublication.AssetChange> changes) throws IOException {
     for (UnappliedPublication.AssetChange change : changes) {
       List<AssetSlot> slots = List.copyOf(change.markers().keySet());
       Map<AssetSlot, Sink.Marker> shown = new HashMap<>(sink.markers(change.layout(), slots));
-      shown.keySet().removeAll(sink.voided(change.layout(), slots));
+      shown.keySet().removeAll(sink.voidSlots(change.layout(), slots));
       if (shown.entrySet().stream()
           .anyMatch(
               each ->
@@ -239,7 +247,8 @@ public final class AssetAdopter {
     warnings.addAll(problems);
   }
 
-  private List<String> warnings(Collection<MarkerTakeover.FoundMarker> adopted, boolean cursorIsLost) {
+  private List<String> warnings(
+      Collection<MarkerTakeover.FoundMarker> adopted, boolean cursorIsLost) {
     List<String> warnings = new ArrayList<>();
     if (cursorIsLost) {
       warnings.add(
@@ -248,7 +257,10 @@ public final class AssetAdopter {
               + " has, or delete those from it.");
     }
     List<AssetSlot> voided =
-        adopted.stream().filter(MarkerTakeover.FoundMarker::isVoid).map(MarkerTakeover.FoundMarker::slot).toList();
+        adopted.stream()
+            .filter(MarkerTakeover.FoundMarker::isVoid)
+            .map(MarkerTakeover.FoundMarker::slot)
+            .toList();
     if (!voided.isEmpty()) {
       warnings.add(
           "The last publication of %s was void, so its marker does not say whose rows the table has. Publish it again to be sure."
@@ -258,14 +270,14 @@ public final class AssetAdopter {
   }
 
   private PipelineException noSink() {
-    boolean spark = layout.keepsSnapshots() || layout.sink().equals(OutputSpec.HADOOP_SINK);
+
     return refused(
         ExitCode.INVALID,
-        spark
+        layout.needsSpark()
             ? "this process has no Spark to reach "
                 + layout.place()
                 + " with. Call PipelineRuntime.adopt from a Spark job"
-            : "its sink is not on the classpath. Add pipeline-boundary-core");
+            : "its sink is not on the classpath. Add " + WorkerPlugins.jarOf(layout));
   }
 
   private PipelineException refused(ExitCode code, String cause) {

@@ -11,14 +11,14 @@ import dev.penstock.runtime.internal.protocol.AssetLayout;
 import dev.penstock.runtime.internal.protocol.PublicationStore;
 import dev.penstock.runtime.internal.protocol.RuntimeStore;
 import dev.penstock.runtime.internal.protocol.StoreRetry;
-import dev.penstock.runtime.internal.spec.OutputSpec;
+import dev.penstock.runtime.internal.sink.SinkFailures;
 import dev.penstock.runtime.internal.text.IoErrors;
 import dev.penstock.runtime.internal.text.NameRules;
 import dev.penstock.runtime.internal.text.SafeText;
 import dev.penstock.runtime.internal.worker.WorkerPlugins;
 import dev.penstock.runtime.spi.sink.AssetSlot;
 import dev.penstock.runtime.spi.sink.Sink;
-import dev.penstock.runtime.spi.sink.SinkException;
+import dev.penstock.runtime.spi.sink.StagingKind;
 import dev.penstock.runtime.store.Materialization;
 import java.io.IOException;
 import java.time.Duration;
@@ -48,7 +48,8 @@ public final class AssetVerifier {
   private final String asset;
   private final Optional<Partition> partition;
 
-  public AssetVerifier(RuntimeStore store, WorkerPlugins ports, String asset, Optional<Partition> partition) {
+  public AssetVerifier(
+      RuntimeStore store, WorkerPlugins ports, String asset, Optional<Partition> partition) {
     this.store = store;
     this.ports = ports;
     this.asset = NameRules.require("asset", asset);
@@ -66,8 +67,7 @@ public final class AssetVerifier {
         findings.putAll(compare(layout.get()));
       }
     } catch (IOException e) {
-      boolean passing = e instanceof SinkException known && known.failureClass().isRetryable();
-      throw cannot(passing ? ExitCode.RETRYABLE : ExitCode.FAILED, IoErrors.describe(e));
+      throw cannot(SinkFailures.exitCode(e), IoErrors.describe(e));
     }
     for (Materialization version : StoreRetry.briefly(this::current)) {
       if (!version.isFenced()) {
@@ -88,7 +88,8 @@ public final class AssetVerifier {
   /**
    * A publication that overlaps a comparison looks like damage, so its slots are compared again.
    */
-  private Map<AssetSlot, SinkComparison.SlotFinding> compare(AssetLayout layout) throws IOException {
+  private Map<AssetSlot, SinkComparison.SlotFinding> compare(AssetLayout layout)
+      throws IOException {
     Predicate<AssetSlot> wanted = wanted(layout);
     SinkComparison comparison = new SinkComparison(store.upkeep(), layout, sink(layout));
     Map<AssetSlot, SinkComparison.SlotFinding> findings = new TreeMap<>();
@@ -130,10 +131,12 @@ public final class AssetVerifier {
   private Sink sink(AssetLayout layout) {
     if (!ports.has(layout)) {
       String wayOut;
-      if (layout.keepsSnapshots() || layout.sink().equals(OutputSpec.HADOOP_SINK)) {
+      if (layout.needsSpark()) {
         wayOut = "Call PipelineRuntime.verify from a Spark job that is set up for it";
       } else if (ports.findSink(layout).isEmpty()) {
-        wayOut = "Add pipeline-boundary-core to the classpath";
+        wayOut = "Add " + WorkerPlugins.jarOf(layout) + " to the classpath";
+      } else if (layout.customSink().isPresent() && !ports.reaches(layout)) {
+        wayOut = "Set up what its sink and its options need";
       } else {
         wayOut = layout.isInPlace() ? "Set up that connection" : "Mount its disk";
       }
@@ -182,7 +185,7 @@ public final class AssetVerifier {
     return switch (basis) {
       case MANIFEST ->
           layout
-              .filter(known -> known.sink().equals(OutputSpec.HADOOP_SINK))
+              .filter(known -> known.staging() == StagingKind.HADOOP_FOLDER)
               .map(known -> "content was compared only as far as the storage gives checksums");
       case SIZES ->
           Optional.of(

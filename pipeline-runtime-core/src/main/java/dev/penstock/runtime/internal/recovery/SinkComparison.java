@@ -64,10 +64,11 @@ final class SinkComparison {
    * @param pointers those of the whole asset
    * @throws IOException if the location cannot be read, or has nothing of the asset
    */
-  List<SlotFinding> compare(Map<AssetSlot, PublicationStore.SlotPointer> pointers, Predicate<AssetSlot> wanted)
+  List<SlotFinding> compare(
+      Map<AssetSlot, PublicationStore.SlotPointer> pointers, Predicate<AssetSlot> wanted)
       throws IOException {
     Set<AssetSlot> slots = new TreeSet<>(pointers.keySet());
-    sink.marked(layout).forEach(name -> layout.slot(name).ifPresent(slots::add));
+    sink.markedPartitions(layout).forEach(name -> layout.slot(name).ifPresent(slots::add));
     Map<AssetSlot, List<String>> faults = new HashMap<>();
     Map<AssetSlot, Sink.Marker> markers = markers(List.copyOf(slots), faults);
     if (markers.isEmpty() && faults.isEmpty()) {
@@ -84,7 +85,7 @@ final class SinkComparison {
       pointers.forEach((slot, pointer) -> versions.put(slot, pointer.marker().version()));
       // An entry whose name is that of no partition is held against the asset as a whole.
       folders
-          .linkFaults(layout, versions)
+          .findLinkFaults(layout, versions)
           .forEach(
               (name, fault) ->
                   add(faults, layout.slot(name).orElse(AssetSlot.whole(layout.asset())), fault));
@@ -103,8 +104,8 @@ final class SinkComparison {
     return findings;
   }
 
-  private Map<AssetSlot, Sink.Marker> markers(List<AssetSlot> slots, Map<AssetSlot, List<String>> faults)
-      throws IOException {
+  private Map<AssetSlot, Sink.Marker> markers(
+      List<AssetSlot> slots, Map<AssetSlot, List<String>> faults) throws IOException {
     try {
       return slots.isEmpty() ? Map.of() : sink.markers(layout, slots);
     } catch (DamagedMarkerException e) {
@@ -122,10 +123,11 @@ final class SinkComparison {
   }
 
   /** A bare mount point, or the wrong database, says nothing of the data. */
-  private void requireAnyVersion(Map<AssetSlot, PublicationStore.SlotPointer> pointers) throws IOException {
+  private void requireAnyVersion(Map<AssetSlot, PublicationStore.SlotPointer> pointers)
+      throws IOException {
     for (PublicationStore.SlotPointer pointer : pointers.values()) {
       if (sink instanceof VersionedSink folders
-          && folders.has(layout, pointer.slot(), pointer.marker().version())) {
+          && folders.hasVersion(layout, pointer.slot(), pointer.marker().version())) {
         return;
       }
     }
@@ -162,18 +164,21 @@ final class SinkComparison {
             "its marker names version " + marker.version() + ", which is not the current one");
   }
 
-  private SlotFinding withData(AssetSlot slot, String version, List<String> faults) throws IOException {
+  private SlotFinding withData(AssetSlot slot, String version, List<String> faults)
+      throws IOException {
     if (layout.isInPlace() && !layout.keepsSnapshots()) {
       return new SlotFinding(slot, Optional.of(version), Basis.MARKER, faults);
     }
     List<String> damage = new ArrayList<>(faults);
     Optional<Sink.Sealed> sealed = StoreRetry.briefly(() -> upkeep.sealed(slot, version));
+    // Only Penstock's own sinks have versions of format 1, which lack a manifest.
     boolean hasManifest =
-        sealed.map(each -> FileManifest.isDigest(each.fingerprint())).orElse(true);
+        layout.customSink().isPresent()
+            || sealed.map(each -> FileManifest.isDigest(each.fingerprint())).orElse(true);
     try {
       damage.addAll(
           sealed.isPresent()
-              ? sink.damage(layout, sealed.get())
+              ? sink.findDamage(layout, sealed.get())
               : List.of("the store has no record of its seal"));
     } catch (NoSuchFileException e) {
       // Retention may delete a version that was replaced while it was being read.

@@ -1,29 +1,20 @@
 package dev.penstock.runtime.internal.sink;
 
 import dev.penstock.runtime.ExitCode;
-import dev.penstock.runtime.Partition;
 import dev.penstock.runtime.PipelineException;
-import dev.penstock.runtime.definition.Grain;
 import dev.penstock.runtime.internal.model.asset.FileTotals;
 import dev.penstock.runtime.internal.model.asset.StoredVersion;
-import dev.penstock.runtime.internal.model.dataset.DatasetName;
-import dev.penstock.runtime.internal.plugin.ServiceLookup;
-import dev.penstock.runtime.internal.protocol.AssetLayout;
-import dev.penstock.runtime.internal.spec.OutputSpec;
+import dev.penstock.runtime.internal.plugin.InstalledSinks;
 import dev.penstock.runtime.internal.text.IoErrors;
 import dev.penstock.runtime.internal.text.LocationSyntax;
-import dev.penstock.runtime.internal.time.PartitionTimeline;
-import dev.penstock.runtime.spi.sink.Sink;
 import dev.penstock.runtime.spi.sink.VersionedSink;
 import java.io.File;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.time.ZoneOffset;
 import java.util.Collections;
 import java.util.Map;
-import java.util.Optional;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.stream.Stream;
@@ -46,7 +37,7 @@ public final class VersionFiles {
     try {
       files =
           LocationSyntax.isUri(version.storageRef())
-              ? remote(version)
+              ? remote(version.storageRef())
               : local(Path.of(version.storageRef()));
     } catch (IOException e) {
       throw cannot(version, IoErrors.describe(e) + ". Ask on a machine that reaches them");
@@ -75,27 +66,9 @@ public final class VersionFiles {
     return files;
   }
 
-  private static SortedMap<String, Long> remote(StoredVersion version) throws IOException {
-    String folder = version.storageRef();
-    int end = folder.lastIndexOf("/versions/");
-    for (Sink sink : ServiceLookup.load(Sink.class)) {
-      if (end > 0
-          && sink.name().equals(OutputSpec.HADOOP_SINK)
-          && sink instanceof VersionedSink folders) {
-        String location = folder.substring(0, end);
-        // The asset's timeline has no bearing on where the files of a given partition are.
-        AssetLayout layout =
-            new AssetLayout(
-                version.asset(),
-                sink.name(),
-                location,
-                Optional.empty(),
-                version.partition().map(Partition::key),
-                new PartitionTimeline(Grain.DAY, ZoneOffset.UTC),
-                DatasetName.ofLocation(location),
-                Optional.empty());
-        return folders.describe(layout, version.slot(), version.version()).files();
-      }
+  private static SortedMap<String, Long> remote(String folder) throws IOException {
+    if (InstalledSinks.openFor(folder).orElse(null) instanceof VersionedSink sink) {
+      return sink.listFiles(folder);
     }
     throw new IOException("reading " + folder + " takes Spark and pipeline-spark");
   }

@@ -1,4 +1,4 @@
-/** The port through which outputs are staged and published. */
+/** Finds the installed sinks, and interprets their failures. Start with {@code InstalledSinks}. */
 @NullMarked
 package dev.penstock.runtime.internal.sink;
 

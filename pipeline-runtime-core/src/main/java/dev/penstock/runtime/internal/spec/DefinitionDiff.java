@@ -102,6 +102,7 @@ public final class DefinitionDiff {
     put(item + ".columns", output.table().flatMap(OutputSpec.TableSpec::columns));
     put(item + ".version_column", output.table().flatMap(OutputSpec.TableSpec::versionColumn));
     put(item + ".staging_role", output.table().flatMap(OutputSpec.TableSpec::stagingRole));
+    output.options().forEach((name, value) -> put(item + ".options." + name, value));
     put(item + ".partition_key", output.partitionKey());
     put(item + ".partitions.last", Optional.of(output.lastPartitions()).filter(last -> last > 0));
     put(

@@ -6,6 +6,7 @@ import dev.penstock.runtime.internal.text.TextFile;
 import dev.penstock.runtime.internal.time.PartitionTimeline;
 import dev.penstock.runtime.internal.yaml.YamlFields;
 import dev.penstock.runtime.internal.yaml.YamlNode;
+import dev.penstock.runtime.spi.sink.SinkType;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
@@ -41,18 +42,16 @@ final class OutputReader {
     }
   }
 
-  OutputSpec read(YamlFields output) {
+  OutputSpec read(YamlFields output, List<SinkType> installed) {
     String asset = SpecReader.required(output, "asset", ValueParsers::name);
     YamlFields window = output.mapping("partitions");
-    Optional<OutputSpec.TableSpec> table = TableReader.read(output);
+    SinkReader sink = new SinkReader(output, installed);
     OutputSpec spec =
         new OutputSpec(
             asset,
-            TableReader.sink(output),
-            table.isPresent()
-                ? Optional.of(SpecReader.required(output, "table", ValueParsers::place))
-                : output.parsed("location", ValueParsers::place),
-            table,
+            sink.sinkName(),
+            sink.location(),
+            sink.table(),
             output.parsed("partition_key", ValueParsers::partitionKey),
             window.integer("last", 1, PartitionTimeline.MAX_PARTITIONS).orElse(0),
             contract(output),
@@ -62,7 +61,8 @@ final class OutputReader {
             output.texts("checked_elsewhere"),
             retention(output),
             output.parsed("register_table", ValueParsers::catalogTable),
-            CheckReader.read(output));
+            CheckReader.read(output),
+            sink.customSink());
     window.refuseUnknownKeys();
     if (output.has("register_table") && spec.format().equals(Optional.of("csv"))) {
       output.problem("register_table", "a catalog reads CSV by position; use parquet or jsonl");

@@ -5,9 +5,11 @@ import static dev.penstock.internal.shaded.jackson.annotation.JsonInclude.Includ
 import dev.penstock.internal.shaded.jackson.annotation.JsonInclude;
 import dev.penstock.runtime.internal.check.CheckSpec;
 import dev.penstock.runtime.internal.check.ContractText;
+import dev.penstock.runtime.spi.sink.StagingKind;
 import dev.penstock.runtime.spi.sink.WriteMode;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
 
@@ -33,19 +35,8 @@ public record OutputSpec(
     List<String> checkedElsewhere,
     RetentionSpec retention,
     Optional<String> registerTable,
-    @JsonInclude(NON_ABSENT) Optional<List<CheckSpec>> checks) {
-
-  public static final String DEFAULT_SINK = "directory";
-
-  /** Takes the place of the default where the location turns out to be a URI. */
-  public static final String HADOOP_SINK = "hadoop";
-
-  public static final String TABLE_SINK = "jdbc";
-
-  public static final String ICEBERG_SINK = "iceberg";
-
-  /** A catalog, a namespace of one or more levels, and a table. */
-  public static final String ICEBERG_NAME = "[\\w-]{1,128}(\\.[\\w-]{1,128}){2,8}";
+    @JsonInclude(NON_ABSENT) Optional<List<CheckSpec>> checks,
+    @JsonInclude(NON_ABSENT) Optional<CustomSinkSpec> customSink) {
 
   /** The asset's name in the definition, also in a backfill that writes to a copy of it. */
   public String declaredAsset() {
@@ -71,13 +62,23 @@ public record OutputSpec(
 
   /** The connection of a JDBC table; empty for any other output. */
   public Optional<String> connection() {
-    return table.filter(known -> sink.equals(TABLE_SINK)).map(TableSpec::connection);
+    return table.map(TableSpec::connection).filter(name -> !name.isEmpty());
+  }
+
+  /** An output whose location turns out to be a URI may stage in a Hadoop folder instead. */
+  public StagingKind staging() {
+    return customSink.orElseGet(() -> CustomSinkSpec.ofBuiltIn(sink)).staging();
+  }
+
+  /** The options of a custom sink, with their references unresolved. */
+  public Map<String, String> options() {
+    return customSink.map(CustomSinkSpec::options).orElse(Map.of());
   }
 
   /**
    * How a table is reached and changed.
    *
-   * @param connection empty for an Iceberg table, whose name starts with its catalog
+   * @param connection empty text unless the job stages in an SQL table
    * @param columns those that a job stages for a merge, where the definition names them
    * @param versionColumn in a merge, of two rows with one key the higher in this column stays
    * @param stagingRole a role besides the connection's that may fill the staging table
@@ -116,6 +117,7 @@ public record OutputSpec(
         checkedElsewhere,
         retention,
         Optional.empty(),
-        checks);
+        checks,
+        customSink.filter(unused -> newSink.equals(sink)));
   }
 }

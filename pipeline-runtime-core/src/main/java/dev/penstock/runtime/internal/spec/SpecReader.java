@@ -1,11 +1,13 @@
 package dev.penstock.runtime.internal.spec;
 
 import dev.penstock.runtime.definition.Classification;
+import dev.penstock.runtime.internal.plugin.InstalledSinks;
 import dev.penstock.runtime.internal.text.NameRules;
 import dev.penstock.runtime.internal.text.SafeText;
 import dev.penstock.runtime.internal.text.SecretRedactor;
 import dev.penstock.runtime.internal.yaml.YamlFields;
 import dev.penstock.runtime.internal.yaml.YamlNode;
+import dev.penstock.runtime.spi.sink.SinkType;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -31,8 +33,9 @@ final class SpecReader {
     Optional<String> version = root.parsed("version", ValueParsers::literal);
     PipelineSpec.ProgramSpec program = program(root, config);
     List<InputSpec> inputs = each(root, "inputs", input -> InputReader.read(input, folder));
-    List<OutputSpec> outputs =
-        each(root, "outputs", new OutputReader(root, policies, siblings)::read);
+    List<SinkType> sinks = InstalledSinks.types();
+    OutputReader reader = new OutputReader(root, policies, siblings);
+    List<OutputSpec> outputs = each(root, "outputs", output -> reader.read(output, sinks));
     ScheduleReader schedule = new ScheduleReader(root.mapping("schedule"));
     PipelineSpec spec =
         new PipelineSpec(
@@ -48,7 +51,7 @@ final class SpecReader {
             limits(config),
             SideEffectReader.deadLetters(root),
             SideEffectReader.afterPublish(root));
-    TableReader.requireAtomic(root, spec.outputs());
+    SinkReader.requireAtomic(root, outputs, sinks);
     config.refuseUnknownKeys();
     root.refuseUnknownKeys();
     return spec;
@@ -64,7 +67,8 @@ final class SpecReader {
     for (YamlFields item : root.mappings(key)) {
       read.add(reader.apply(item));
       item.refuseUnknownKeys();
-      String asset = item.has("asset") ? item.text("asset").filter(NameRules::isValid).orElse("") : "";
+      String asset =
+          item.has("asset") ? item.text("asset").filter(NameRules::isValid).orElse("") : "";
       String twin = asset.isEmpty() ? null : byVariable.put(NameRules.asVariable(asset), asset);
       if (asset.equals(twin)) {
         item.problem("asset", asset + " is in '" + key + "' twice");
@@ -111,7 +115,8 @@ final class SpecReader {
       try {
         String unused = ValueParsers.place(entry);
       } catch (IllegalArgumentException e) {
-        root.problem("classpath", "classpath entry " + SafeText.quote(entry) + " " + e.getMessage());
+        root.problem(
+            "classpath", "classpath entry " + SafeText.quote(entry) + " " + e.getMessage());
       }
     }
     return entries;
@@ -160,10 +165,12 @@ final class SpecReader {
   private static PipelineSpec.RunLimits limits(YamlFields config) {
     return new PipelineSpec.RunLimits(
         config.parsed(
-            "timeout", text -> ValueParsers.duration(text, Duration.ofMillis(1), Duration.ofDays(365))),
+            "timeout",
+            text -> ValueParsers.duration(text, Duration.ofMillis(1), Duration.ofDays(365))),
         config
             .parsed(
-                "lease", text -> ValueParsers.duration(text, Duration.ofSeconds(1), Duration.ofDays(1)))
+                "lease",
+                text -> ValueParsers.duration(text, Duration.ofSeconds(1), Duration.ofDays(1)))
             .orElse(DEFAULT_LEASE),
         config.integer("max_attempts", 1, 100).orElse(DEFAULT_ATTEMPTS));
   }

@@ -14,6 +14,7 @@ import java.util.Optional;
  */
 public record AssetSlot(String asset, String partitionName)
     implements OutputAsset, Comparable<AssetSlot> {
+  /** The only slot of an unpartitioned asset. */
   public static AssetSlot whole(String asset) {
     return new AssetSlot(asset, "");
   }

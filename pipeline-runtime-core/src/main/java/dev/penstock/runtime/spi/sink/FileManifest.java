@@ -3,6 +3,9 @@ package dev.penstock.runtime.spi.sink;
 import dev.penstock.runtime.internal.text.SafeText;
 import dev.penstock.runtime.internal.text.UniqueIds;
 import java.io.IOException;
+import java.io.InputStream;
+import java.nio.channels.ClosedByInterruptException;
+import java.security.MessageDigest;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HexFormat;
@@ -16,8 +19,9 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /**
- * The name, size and digest of each file of a version. It is kept beside the files, and the store
- * keeps its {@link #digest}, so whoever changes a file cannot hide that by changing the manifest.
+ * The name, size and digest of each file of a version, for sinks that hold files. Keep its {@link
+ * #text} beside the files, and give its {@link #digest} as the fingerprint. The store keeps that,
+ * so whoever changes a file cannot hide it by changing the manifest.
  *
  * @param files by their names below the version's folder, with {@code /} between the parts
  */
@@ -30,17 +34,38 @@ public record FileManifest(SortedMap<String, Entry> files) {
   /**
    * What is known of one file's content.
    *
-   * @param digest one word that starts with its algorithm, such as {@code sha256:9f86...}, or
-   *     {@link #NO_DIGEST}
+   * @param digest one word that starts with its algorithm, such as {@code sha256:9f86...}
    */
   public record Entry(long size, String digest) {
-    /** Stands for the digest of a file whose storage gives none. */
-    public static final String NO_DIGEST = "-";
+    private static final String NO_DIGEST = "-";
 
     public Entry {
       if (digest.isEmpty() || digest.chars().anyMatch(c -> c <= ' ')) {
         throw new IllegalArgumentException("A digest must be one word: " + digest);
       }
+    }
+
+    /** For a file of which only the size is known. */
+    public static Entry ofSize(long size) {
+      return new Entry(size, NO_DIGEST);
+    }
+
+    /**
+     * Reads the stream to its end, and gives its size and SHA-256. It does not close the stream.
+     */
+    public static Entry read(InputStream content) throws IOException {
+      MessageDigest digest = UniqueIds.sha256();
+      byte[] buffer = new byte[64 * 1024];
+      long size = 0;
+      for (int count = content.read(buffer); count >= 0; count = content.read(buffer)) {
+        // Most streams ignore interrupts, and a large file must not hold up a cancellation.
+        if (Thread.currentThread().isInterrupted()) {
+          throw new ClosedByInterruptException();
+        }
+        digest.update(buffer, 0, count);
+        size += count;
+      }
+      return new Entry(size, "sha256:" + HexFormat.of().formatHex(digest.digest()));
     }
 
     public boolean hasDigest() {
@@ -55,7 +80,7 @@ public record FileManifest(SortedMap<String, Entry> files) {
   /** A manifest without digests, which is all that is known of a version of format 1. */
   public static FileManifest ofSizes(Map<String, Long> sizes) {
     SortedMap<String, Entry> files = new TreeMap<>();
-    sizes.forEach((name, size) -> files.put(name, new Entry(size, Entry.NO_DIGEST)));
+    sizes.forEach((name, size) -> files.put(name, Entry.ofSize(size)));
     return new FileManifest(files);
   }
 
@@ -119,20 +144,15 @@ public record FileManifest(SortedMap<String, Entry> files) {
       Entry then = files.get(name);
       Entry now = found.files.get(name);
       if (then == null) {
-        clauses.add(printable(name) + " was added");
+        clauses.add(SafeText.line(name) + " was added");
       } else if (now == null) {
-        clauses.add(printable(name) + " is missing");
+        clauses.add(SafeText.line(name) + " is missing");
       } else if (then.size() != now.size()
           || (then.hasDigest() && now.hasDigest() && !then.digest().equals(now.digest()))) {
-        clauses.add(printable(name) + " has changed");
+        clauses.add(SafeText.line(name) + " has changed");
       }
     }
     return clauses;
-  }
-
-  /** A file's name for a message, in which it must not start a line or steer a terminal. */
-  public static String printable(String name) {
-    return SafeText.line(name);
   }
 
   // A line break would end the line, and half of a surrogate pair has no form in UTF-8.

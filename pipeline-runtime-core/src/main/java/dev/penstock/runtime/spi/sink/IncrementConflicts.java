@@ -1,19 +1,18 @@
 package dev.penstock.runtime.spi.sink;
 
 import dev.penstock.runtime.CheckOutcome;
+import dev.penstock.runtime.CheckResult;
 import dev.penstock.runtime.Severity;
-import dev.penstock.runtime.internal.model.quality.StoredCheckResult;
 import dev.penstock.runtime.internal.text.SafeText;
 import java.math.BigDecimal;
 import java.util.List;
-import java.util.Optional;
 
-/** The failed checks of {@link InPlaceSink#conflicts}, in the same words for every sink. */
+/** Makes the results of {@link IncrementalSink#findConflicts}, in the same words for every sink. */
 public final class IncrementConflicts {
   private IncrementConflicts() {}
 
   /** Staged rows would repeat the key of rows that stay in the table. */
-  public static StoredCheckResult repeatedKey(UniqueKey key, long rows) {
+  public static CheckResult repeatedKey(UniqueKey key, long rows) {
     return failed(
         key.checkId(),
         key.severity(),
@@ -23,7 +22,7 @@ public final class IncrementConflicts {
   }
 
   /** A merge would change or delete rows that have no version, and may be newer. */
-  public static StoredCheckResult outOfOrder(long rows) {
+  public static CheckResult outOfOrder(long rows) {
     return failed(
         "_merge_order",
         Severity.ERROR,
@@ -33,7 +32,7 @@ public final class IncrementConflicts {
   }
 
   /** A merge would reset columns that the job may just have left out. */
-  public static StoredCheckResult wipedColumns(List<String> columns, long rows) {
+  public static CheckResult wipedColumns(List<String> columns, long rows) {
     return failed(
         "_merge_columns",
         Severity.ERROR,
@@ -42,16 +41,12 @@ public final class IncrementConflicts {
             .formatted(String.join(", ", columns), SafeText.count(rows, "existing row")));
   }
 
-  /**
-   * Whether a check is about rows that would be lost, and so blocks even where the gate only
-   * reports.
-   */
-  public static boolean losesData(StoredCheckResult check) {
-    return check.id().startsWith("_merge_");
+  /** Whether a conflict would lose rows. Such a one blocks even where the gate only reports. */
+  public static boolean losesData(CheckResult conflict) {
+    return conflict.id().startsWith("_merge_");
   }
 
-  private static StoredCheckResult failed(String id, Severity severity, long rows, String message) {
-    return new StoredCheckResult(
-        id, CheckOutcome.FAILED, severity, Optional.of(BigDecimal.valueOf(rows)), message);
+  private static CheckResult failed(String id, Severity severity, long rows, String message) {
+    return CheckResult.of(id, CheckOutcome.FAILED, severity, BigDecimal.valueOf(rows), message);
   }
 }

@@ -3,7 +3,7 @@ package dev.penstock.spark.internal.files;
 import dev.penstock.runtime.Partition;
 import dev.penstock.runtime.PipelineException;
 import dev.penstock.runtime.internal.publish.OutputServices;
-import dev.penstock.runtime.internal.spec.OutputSpec;
+import dev.penstock.runtime.spi.sink.StagingKind;
 import dev.penstock.spark.internal.frame.RowPartitioner;
 import dev.penstock.spark.internal.frame.SparkColumns;
 import dev.penstock.spark.internal.session.SparkSessions;
@@ -118,7 +118,7 @@ public final class FileOutput {
   }
 
   private Path folder(Path root, Partition partition) {
-    return output.layout().sink().equals(OutputSpec.HADOOP_SINK)
+    return output.layout().staging() == StagingKind.HADOOP_FOLDER
         ? new Path(root, HadoopFolders.partitionFolder(partition.value()))
         : new Path(root, partition.toString());
   }

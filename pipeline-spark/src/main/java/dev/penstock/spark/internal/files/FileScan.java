@@ -31,7 +31,8 @@ record FileScan(
   /** Spark takes columns from folders only below one root, which is therefore read by itself. */
   record ColumnFolders(String root, String column) {}
 
-  static FileScan of(Configuration hadoop, InputAsset pin, TextFileFormat reading) throws IOException {
+  static FileScan of(Configuration hadoop, InputAsset pin, TextFileFormat reading)
+      throws IOException {
     Path place = new Path(SparkPaths.qualified(pin.storageRef()));
     Optional<SparkFileFormat> named = SparkFileFormat.ofFile(place.getName());
     boolean external = pin.version().isEmpty();
@@ -47,7 +48,7 @@ record FileScan(
     FileSystem disk = place.getFileSystem(hadoop);
     List<FileStatus> entries = HadoopFolders.visible(disk, place);
     SparkFileFormat format =
-        (named.isPresent() ? named : HadoopFolders.formatOf(disk, entries))
+        (named.isPresent() ? named : SparkFileFormat.ofFirstFile(disk, entries))
             .or(() -> reading.format().map(SparkFileFormat::named))
             .or(() -> reading.layout().map(layout -> SparkFileFormat.CSV))
             .orElse(SparkFileFormat.PARQUET);

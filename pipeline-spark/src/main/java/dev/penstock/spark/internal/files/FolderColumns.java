@@ -40,10 +40,13 @@ record FolderColumns(
   private static final List<DataType> INTEGERS =
       List.of(DataTypes.ByteType, DataTypes.ShortType, DataTypes.IntegerType, DataTypes.LongType);
 
-  static FolderColumns of(SparkSession spark, AssetLayout layout, String folder) throws IOException {
+  static FolderColumns of(SparkSession spark, AssetLayout layout, String folder)
+      throws IOException {
     Path path = new Path(SparkPaths.qualified(folder));
     FileSystem disk = path.getFileSystem(SparkSessions.hadoop(spark));
-    SparkFileFormat format = HadoopFolders.formatOf(disk, HadoopFolders.visible(disk, path)).orElse(SparkFileFormat.PARQUET);
+    SparkFileFormat format =
+        SparkFileFormat.ofFirstFile(disk, HadoopFolders.visible(disk, path))
+            .orElse(SparkFileFormat.PARQUET);
     if (format == SparkFileFormat.CSV || format == SparkFileFormat.TSV) {
       throw new IOException("a catalog reads CSV by position; write Parquet or JSON Lines");
     }

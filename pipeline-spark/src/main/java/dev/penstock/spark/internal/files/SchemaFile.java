@@ -3,6 +3,7 @@ package dev.penstock.spark.internal.files;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.penstock.runtime.internal.text.TextFile;
+import dev.penstock.spark.internal.sink.hadoop.HadoopFolders;
 import java.io.FileNotFoundException;
 import java.io.IOException;
 import java.io.InputStream;
@@ -15,7 +16,7 @@ import org.apache.spark.sql.types.StructType;
 
 /** The types of text files that Spark wrote, kept beside them so that no reader has to guess. */
 public final class SchemaFile {
-  public static final String NAME = "_penstock_schema.json";
+  public static final String NAME = HadoopFolders.SCHEMA_FILE;
 
   private SchemaFile() {}
 

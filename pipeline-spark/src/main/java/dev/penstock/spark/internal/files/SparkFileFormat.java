@@ -1,9 +1,14 @@
 package dev.penstock.spark.internal.files;
 
 import dev.penstock.runtime.internal.spec.OutputSpec;
+import dev.penstock.spark.internal.sink.hadoop.HadoopFolders;
+import java.io.IOException;
+import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.stream.Stream;
+import org.apache.hadoop.fs.FileStatus;
+import org.apache.hadoop.fs.FileSystem;
 import org.apache.spark.sql.DataFrameReader;
 import org.apache.spark.sql.DataFrameWriter;
 import org.apache.spark.sql.Row;
@@ -46,6 +51,21 @@ public enum SparkFileFormat {
     return Stream.of(values())
         .filter(format -> bare.matches("(?s).*\\.(" + format.extensions + ")"))
         .findFirst();
+  }
+
+  /** The format of the first data file among or below some entries. */
+  static Optional<SparkFileFormat> ofFirstFile(FileSystem disk, List<FileStatus> entries)
+      throws IOException {
+    for (FileStatus entry : entries) {
+      Optional<SparkFileFormat> found =
+          entry.isDirectory()
+              ? ofFirstFile(disk, HadoopFolders.visible(disk, entry.getPath()))
+              : ofFile(entry.getPath().getName());
+      if (found.isPresent() || entry.isFile()) {
+        return found;
+      }
+    }
+    return Optional.empty();
   }
 
   public DataFrameReader reader(SparkSession spark) {

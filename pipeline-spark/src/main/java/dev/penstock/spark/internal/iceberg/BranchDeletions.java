@@ -7,11 +7,11 @@ import dev.penstock.spark.internal.frame.SparkColumns;
 import dev.penstock.spark.internal.sink.iceberg.BranchHistory;
 import dev.penstock.spark.internal.sink.iceberg.PinnedRows;
 import dev.penstock.spark.internal.sink.iceberg.StagingBranch;
-import dev.penstock.spark.internal.sink.iceberg.TableRequirements;
 import dev.penstock.spark.internal.sink.iceberg.merge.DeletedKeysFile;
 import dev.penstock.spark.internal.sink.iceberg.merge.MergeColumns;
 import dev.penstock.spark.internal.sink.iceberg.merge.Utf8Check;
 import dev.penstock.spark.internal.sink.iceberg.table.IcebergCatalogs;
+import dev.penstock.spark.internal.sink.iceberg.table.IcebergFailures;
 import dev.penstock.spark.internal.sink.iceberg.table.IcebergTarget;
 import dev.penstock.spark.internal.sink.iceberg.table.SnapshotFiles;
 import java.io.IOException;
@@ -45,7 +45,8 @@ public final class BranchDeletions {
     Optional<SparkSession> spark = Optional.of(keys.sparkSession());
     try {
       // The frame is computed outside, so that its failures are not taken for the catalog's.
-      DeletionSchema draft = IcebergCatalogs.on(spark, output.layout(), target -> draft(target, keys.schema()));
+      DeletionSchema draft =
+          IcebergCatalogs.on(spark, output.layout(), target -> draft(target, keys.schema()));
       List<Row> rows =
           keys.to(SparkSchemaUtil.convert(draft.columns()))
               .selectExpr(
@@ -72,7 +73,7 @@ public final class BranchDeletions {
     List<Types.NestedField> columns = merge.identifying(table).columns();
     for (Types.NestedField column : columns) {
       if (SparkColumns.find(frame, column.name()).isEmpty()) {
-        throw TableRequirements.unfit(
+        throw IcebergFailures.unfit(
             "the deletions have no column "
                 + column.name()
                 + ". Give them the keys, and the version_column if there is one");
@@ -84,7 +85,8 @@ public final class BranchDeletions {
         SparkSchemaUtil.convert(table));
   }
 
-  private static boolean commit(IcebergTarget target, String version, DeletionSchema draft, List<Row> rows)
+  private static boolean commit(
+      IcebergTarget target, String version, DeletionSchema draft, List<Row> rows)
       throws IOException {
     if (rows.stream().anyMatch(Row::anyNull)) {
       throw new SinkException(

@@ -11,9 +11,9 @@ import dev.penstock.spark.internal.frame.SparkColumns;
 import dev.penstock.spark.internal.sink.iceberg.BranchHistory;
 import dev.penstock.spark.internal.sink.iceberg.PinnedRows;
 import dev.penstock.spark.internal.sink.iceberg.StagingBranch;
-import dev.penstock.spark.internal.sink.iceberg.TableRequirements;
 import dev.penstock.spark.internal.sink.iceberg.merge.MergeColumns;
 import dev.penstock.spark.internal.sink.iceberg.table.IcebergCatalogs;
+import dev.penstock.spark.internal.sink.iceberg.table.IcebergFailures;
 import dev.penstock.spark.internal.sink.iceberg.table.IcebergTarget;
 import dev.penstock.spark.internal.sink.iceberg.table.PartitionSlices;
 import java.io.IOException;
@@ -61,7 +61,9 @@ public final class BranchOutput {
     try {
       whole
           .writeTo(branch)
-          .option("snapshot-property." + BranchHistory.COLUMNS, JsonCodec.write(List.of(rows.columns())))
+          .option(
+              "snapshot-property." + BranchHistory.COLUMNS,
+              JsonCodec.write(List.of(rows.columns())))
           .append();
     } catch (NoSuchTableException e) {
       throw new JobFailure(
@@ -76,7 +78,7 @@ public final class BranchOutput {
   private static Map<String, DataType> leftOut(IcebergTarget target, StructType frame)
       throws SinkException {
     Map<String, DataType> leftOut = new LinkedHashMap<>();
-    if (target.spec().mode() != WriteMode.MERGE) {
+    if (target.destination().mode() != WriteMode.MERGE) {
       return leftOut;
     }
     Schema table = target.current().schema();
@@ -87,7 +89,7 @@ public final class BranchOutput {
         continue;
       }
       if (needed.contains(column.fieldId())) {
-        throw TableRequirements.unfit(
+        throw IcebergFailures.unfit(
             "the rows lack the column " + column.name() + ", which the definition names. Add it");
       }
       // Spark fills in a default by itself, or says that it cannot.
@@ -95,7 +97,7 @@ public final class BranchOutput {
         continue;
       }
       if (column.isRequired()) {
-        throw TableRequirements.unfit(
+        throw IcebergFailures.unfit(
             "the rows lack the column "
                 + column.name()
                 + ", without which Iceberg cannot stage them. Add it, and leave it out of 'columns' in the definition if existing rows are to keep theirs");
@@ -112,15 +114,15 @@ public final class BranchOutput {
     if (table.propertyAsBoolean(TableProperties.WRITE_AUDIT_PUBLISH_ENABLED, false)
         && Stream.of("spark.wap.id", "spark.wap.branch")
             .anyMatch(key -> spark.conf().getOption(key).isDefined())) {
-      throw TableRequirements.unfit(
+      throw IcebergFailures.unfit(
           "spark.wap.id or spark.wap.branch would keep the rows off the run's branch. Unset it");
     }
     if (!output.partitions().isEmpty()) {
-      PartitionSlices.of(target.layout(), table.schema())
+      PartitionSlices.of(target.destination(), table.schema())
           .requireApart(
               table.spec(),
               output.partitions().stream()
-                  .map(each -> AssetSlot.of(target.layout().asset(), each))
+                  .map(each -> AssetSlot.of(target.destination().asset(), each))
                   .toList());
     }
     long unused = new StagingBranch(target, output.version()).head(table);

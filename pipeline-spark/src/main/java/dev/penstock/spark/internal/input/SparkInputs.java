@@ -11,6 +11,7 @@ import dev.penstock.runtime.internal.protocol.AssetLayout;
 import dev.penstock.runtime.internal.protocol.PublicationStore;
 import dev.penstock.runtime.internal.text.LocationSyntax;
 import dev.penstock.runtime.spi.sink.AssetSlot;
+import dev.penstock.runtime.spi.sink.BuiltInSinks;
 import dev.penstock.spark.internal.files.FileInput;
 import dev.penstock.spark.internal.frame.PinnedPartitions;
 import dev.penstock.spark.internal.frame.SparkColumns;
@@ -91,8 +92,13 @@ public final class SparkInputs {
       Optional<UnaryOperator<DataFrameReader>> own) {
     UnaryOperator<DataFrameReader> settings = own.orElse(reader -> reader);
     Optional<AssetLayout> layout = pins.get(0).version().flatMap(pinned -> run.layoutOf(asset));
-    if (layout.filter(AssetLayout::keepsSnapshots).isPresent()) {
+    if (layout.filter(known -> known.sink().equals(BuiltInSinks.iceberg().name())).isPresent()) {
       return new PinnedRows(layout.get(), pins).read(spark, settings);
+    }
+    if (layout.filter(known -> known.isInPlace() && known.customSink().isPresent()).isPresent()) {
+      throw PipelineException.invalid(
+          "Cannot read %s with SparkAssets: it does not know the sink %s. Read the name in run.input(asset) yourself."
+              .formatted(asset, layout.get().sink()));
     }
     if (layout.filter(AssetLayout::isInPlace).isPresent()) {
       throw PipelineException.invalid(

@@ -5,6 +5,7 @@ import dev.penstock.runtime.internal.spec.InputSpec;
 import dev.penstock.runtime.internal.spec.LoadedDefinition;
 import dev.penstock.runtime.internal.spec.OutputSpec;
 import dev.penstock.runtime.internal.spec.PipelineSpec;
+import dev.penstock.runtime.spi.sink.BuiltInSinks;
 import java.util.Optional;
 
 /** Points a definition's locations into a sandbox. */
@@ -35,22 +36,22 @@ final class LocationRedirector {
   }
 
   /**
-   * With no location, a folder is in the home. A JDBC table keeps its name, in another database. An
-   * Iceberg table becomes a folder, since its catalog is the session's and may be a real one.
+   * An SQL table keeps its name, in the sandbox's database. Every other output becomes a folder in
+   * the home, since its own sink could lead to a real catalog or bucket.
    */
   private static OutputSpec output(OutputSpec output) {
-    boolean iceberg = output.sink().equals(OutputSpec.ICEBERG_SINK);
-    if (iceberg && output.table().orElseThrow().isIncremental()) {
-      throw PipelineException.invalid(
-          "Cannot launch the job: the kit has no stand-in for appending or merging to the Iceberg table %s. Run it with PipelineRuntime, on a catalog of the test's own."
-              .formatted(output.location().orElseThrow()));
+    if (output.connection().isPresent()) {
+      return output.movedTo(output.asset(), output.sink(), output.location(), output.table());
     }
-    Optional<OutputSpec.TableSpec> table = output.table().filter(known -> !iceberg);
+    if (output.table().filter(OutputSpec.TableSpec::isIncremental).isPresent()) {
+      throw PipelineException.invalid(
+          "Cannot launch the job: the kit has no stand-in for appending or merging to the %s table %s. Run it with PipelineRuntime, on a catalog of the test's own."
+              .formatted(
+                  output.customSink().isPresent() ? output.sink() : "Iceberg",
+                  output.location().orElseThrow()));
+    }
     return output.movedTo(
-        output.asset(),
-        iceberg ? OutputSpec.DEFAULT_SINK : output.sink(),
-        output.location().filter(name -> table.isPresent()),
-        table);
+        output.asset(), BuiltInSinks.directory().name(), Optional.empty(), Optional.empty());
   }
 
   private static InputSpec input(InputSpec input, TestSandbox sandbox) {

@@ -13,15 +13,9 @@ import java.nio.file.Path;
 import java.util.HashSet;
 import java.util.Optional;
 import java.util.Set;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 
 /** What one slot shows to readers: its {@code current} link, and the marker that vouches for it. */
 final class CurrentLink {
-  private static final Pattern MARKER =
-      Pattern.compile(
-          "store=(\\S+)\\s+generation=(\\d{1,18})\\s+version=(\\S+)\\s++(?:reach=(-?\\d{1,18})\\s)?(?!reach=).*",
-          Pattern.DOTALL);
 
   private final DirectoryPaths folders;
   private final AssetSlot slot;
@@ -91,11 +85,7 @@ final class CurrentLink {
     }
     Path scratch = folders.scratch();
     Files.deleteIfExists(scratch);
-    Files.writeString(
-        scratch,
-        "store=%s\ngeneration=%s\nversion=%s\n"
-                .formatted(marker.storeId(), marker.generation(), marker.version())
-            + marker.reach().map(reach -> "reach=" + reach + "\n").orElse(""));
+    Files.writeString(scratch, marker.text());
     DurableFiles.sync(scratch);
     putInPlace(scratch, folders.marker(slot));
 
@@ -119,17 +109,13 @@ final class CurrentLink {
     if (!Files.isRegularFile(file)) {
       return Optional.empty();
     }
-    Matcher fields = MARKER.matcher(Files.readString(file, StandardCharsets.ISO_8859_1));
-    if (!fields.matches()) {
+    Optional<Sink.Marker> marker =
+        Sink.Marker.parse(Files.readString(file, StandardCharsets.ISO_8859_1));
+    if (marker.isEmpty()) {
       throw new DamagedMarkerException(
           "the marker " + file + " is damaged; restore it or delete it");
     }
-    return Optional.of(
-        new Sink.Marker(
-            fields.group(1),
-            Long.parseLong(fields.group(2)),
-            fields.group(3),
-            Optional.ofNullable(fields.group(4)).map(Long::valueOf)));
+    return marker;
   }
 
   private static boolean linksTo(Path link, String version) throws IOException {

@@ -7,14 +7,15 @@ import static java.util.stream.Collectors.toSet;
 import dev.penstock.runtime.FailureClass;
 import dev.penstock.runtime.JobFailure;
 import dev.penstock.runtime.Partition;
-import dev.penstock.runtime.internal.command.ProcessTable;
 import dev.penstock.runtime.spi.sink.AssetSlot;
 import dev.penstock.runtime.spi.sink.Sink;
 import java.io.IOException;
+import java.io.InputStream;
+import java.nio.channels.Channels;
+import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -30,8 +31,6 @@ final class DirectorySealer {
   private final List<AssetSlot> slots;
   private final String asset;
   private final Set<String> partitions;
-  private final LocalFileDigests digests = new LocalFileDigests();
-  private final Map<Path, String> copied = new HashMap<>();
 
   DirectorySealer(DirectoryPaths folders, String version, List<AssetSlot> slots) {
     this.folders = folders;
@@ -69,28 +68,18 @@ final class DirectorySealer {
     }
   }
 
-  /** The end of a file that is still open may be in its writer's buffer. */
-  private void requireClosed(Path output) {
-    Optional<Path> open = ProcessTable.SYSTEM.unclosedFile(output);
-    if (open.isPresent()) {
-      throw FileListing.refused(
-          asset,
-          "'%s' is still open for writing, so it may be incomplete. Close every file, and end every thread and process that writes one, before returning"
-              .formatted(output.relativize(open.get())));
-    }
-  }
-
   private List<Sink.Sealed> sealOutput(boolean copy) throws IOException {
     Path staging = folders.output(version);
     // A job may remove its output folder, as Spark does to overwrite it.
     Files.createDirectories(staging);
     FileListing staged = FileListing.of(staging, asset);
-    requireClosed(staging.toRealPath());
+
     Map<Path, Path> sources = new LinkedHashMap<>();
     for (String name : staged.files().keySet()) {
       Optional<Path> target = target(name);
       if (target.isPresent() && sources.put(target.get(), staging.resolve(name)) != null) {
-        throw FileListing.refused(asset, "'" + name + "' is both in and beside its partition's folder");
+        throw FileListing.refused(
+            asset, "'" + name + "' is both in and beside its partition's folder");
       }
     }
     Path root = folders.version(version);
@@ -112,7 +101,7 @@ final class DirectorySealer {
     }
     List<Sink.Sealed> sealed = new ArrayList<>();
     for (AssetSlot slot : slots) {
-      sealed.add(new DirectoryVersion(folders, version, slot).seal(digests, copied));
+      sealed.add(new DirectoryVersion(folders, version, slot).seal());
     }
     return sealed;
   }
@@ -143,10 +132,14 @@ final class DirectorySealer {
             .formatted(slots.size(), name, slots.get(0).partition().orElseThrow()));
   }
 
-  private void place(Path source, Path target, boolean copy) throws IOException {
+  private static void place(Path source, Path target, boolean copy) throws IOException {
     Files.createDirectories(target.resolveSibling(""));
     if (copy || hasAnotherName(source)) {
-      copied.put(target, digests.copy(source, target));
+      // A channel, unlike a stream, ends a long copy when the run is cancelled.
+      try (InputStream content =
+          Channels.newInputStream(FileChannel.open(source, NOFOLLOW_LINKS))) {
+        Files.copy(content, target);
+      }
     } else {
       Files.move(source, target, ATOMIC_MOVE);
     }

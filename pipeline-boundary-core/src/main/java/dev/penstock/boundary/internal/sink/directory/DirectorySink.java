@@ -3,11 +3,9 @@ package dev.penstock.boundary.internal.sink.directory;
 import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
 import static java.util.stream.Collectors.toSet;
 
-import dev.penstock.runtime.internal.protocol.AssetLayout;
-import dev.penstock.runtime.internal.protocol.PublicationStore;
-import dev.penstock.runtime.internal.spec.OutputSpec;
 import dev.penstock.runtime.spi.quality.DataLocation;
 import dev.penstock.runtime.spi.sink.AssetSlot;
+import dev.penstock.runtime.spi.sink.Destination;
 import dev.penstock.runtime.spi.sink.VersionedSink;
 import java.io.Closeable;
 import java.io.IOException;
@@ -25,16 +23,10 @@ import java.util.Set;
  * renames and file locks.
  */
 public final class DirectorySink implements VersionedSink {
-  public DirectorySink() {}
 
   @Override
-  public String name() {
-    return OutputSpec.DEFAULT_SINK;
-  }
-
-  @Override
-  public String stage(AssetLayout layout, String version) throws IOException {
-    DirectoryPaths folders = folders(layout);
+  public String stage(Destination destination, String version) throws IOException {
+    DirectoryPaths folders = folders(destination);
     DurableFiles.createDirectories(folders.markers());
     Path output = Files.createDirectories(folders.output(version));
     Files.write(folders.stagingMark(version), new byte[0]);
@@ -42,88 +34,96 @@ public final class DirectorySink implements VersionedSink {
   }
 
   @Override
-  public List<Sealed> seal(AssetLayout layout, String version, List<AssetSlot> slots, boolean copy)
+  public List<Sealed> seal(
+      Destination destination, String version, List<AssetSlot> slots, boolean copy)
       throws IOException {
-    return new DirectorySealer(folders(layout), version, slots).seal(copy);
+    return new DirectorySealer(folders(destination), version, slots).seal(copy);
   }
 
   @Override
-  public DataLocation place(AssetLayout layout, Sealed sealed) {
+  public DataLocation locate(Destination destination, Sealed sealed) {
     Path folder = Path.of(sealed.storageRef());
-    return new DataLocation.LocalFiles(folder, sealed.files().keySet().stream().map(folder::resolve).toList());
+    return new DataLocation.LocalFiles(
+        folder, sealed.files().keySet().stream().map(folder::resolve).toList());
   }
 
   @Override
-  public void verify(AssetLayout layout, List<Sealed> sealed) throws IOException {
+  public void requireUnchanged(Destination destination, List<Sealed> sealed) throws IOException {
     for (Sealed version : sealed) {
-      if (!DirectoryVersion.of(folders(layout), version).isUntouched(version)) {
-        throw DirectorySealer.changedAfterReturn(layout.asset());
+      if (!DirectoryVersion.of(folders(destination), version).isUntouched(version)) {
+        throw DirectorySealer.changedAfterReturn(destination.asset());
       }
     }
   }
 
   @Override
-  public List<String> damage(AssetLayout layout, Sealed sealed) throws IOException {
-    return DirectoryVersion.of(folders(layout), sealed).damage(sealed);
+  public List<String> findDamage(Destination destination, Sealed sealed) throws IOException {
+    return DirectoryVersion.of(folders(destination), sealed).damage(sealed);
   }
 
   @Override
-  public Optional<String> owner(AssetLayout layout) throws IOException {
-    return DurableFiles.read(folders(layout).owner()).map(String::strip).filter(word -> !word.isEmpty());
+  public Optional<String> owner(Destination destination) throws IOException {
+    return DurableFiles.read(folders(destination).owner())
+        .map(String::strip)
+        .filter(word -> !word.isEmpty());
   }
 
   @Override
-  public void own(AssetLayout layout, String owner) throws IOException {
-    DurableFiles.write(folders(layout).owner(), owner + "\n");
+  public void setOwner(Destination destination, String owner) throws IOException {
+    DurableFiles.write(folders(destination).owner(), owner + "\n");
   }
 
   @Override
-  public Map<AssetSlot, Marker> markers(AssetLayout layout, List<AssetSlot> slots) throws IOException {
+  public Map<AssetSlot, Marker> markers(Destination destination, List<AssetSlot> slots)
+      throws IOException {
     Map<AssetSlot, Marker> markers = new HashMap<>();
     for (AssetSlot slot : slots) {
-      new CurrentLink(folders(layout), slot).marker().ifPresent(marker -> markers.put(slot, marker));
+      new CurrentLink(folders(destination), slot)
+          .marker()
+          .ifPresent(marker -> markers.put(slot, marker));
     }
     return markers;
   }
 
   @Override
-  public Set<String> marked(AssetLayout layout) throws IOException {
-    return DurableFiles.names(folders(layout).markers()).stream()
+  public Set<String> markedPartitions(Destination destination) throws IOException {
+    return DurableFiles.names(folders(destination).markers()).stream()
         .map(name -> name.equals("asset") ? "" : name)
         .collect(toSet());
   }
 
   @Override
-  public Sealed describe(AssetLayout layout, AssetSlot slot, String version) throws IOException {
-    return new DirectoryVersion(folders(layout), version, slot).describe();
-  }
-
-  @Override
-  public boolean has(AssetLayout layout, AssetSlot slot, String version) {
-    return Files.isDirectory(folders(layout).version(version, slot));
-  }
-
-  @Override
-  public String folder(AssetLayout layout, AssetSlot slot, String version) {
-    return folders(layout).version(version, slot).toString();
-  }
-
-  @Override
-  public Closeable lock(AssetLayout layout) throws IOException {
-    return FolderLock.acquire(folders(layout).lockFile());
-  }
-
-  @Override
-  public void show(AssetLayout layout, AssetSlot slot, Marker marker) throws IOException {
-    new CurrentLink(folders(layout), slot).show(marker);
-  }
-
-  @Override
-  public Map<String, String> linkFaults(AssetLayout layout, Map<AssetSlot, String> versions)
+  public Sealed describe(Destination destination, AssetSlot slot, String version)
       throws IOException {
-    DirectoryPaths folders = folders(layout);
+    return new DirectoryVersion(folders(destination), version, slot).describe();
+  }
+
+  @Override
+  public boolean hasVersion(Destination destination, AssetSlot slot, String version) {
+    return Files.isDirectory(folders(destination).version(version, slot));
+  }
+
+  @Override
+  public String storageRef(Destination destination, AssetSlot slot, String version) {
+    return folders(destination).version(version, slot).toString();
+  }
+
+  @Override
+  public Closeable lock(Destination destination) throws IOException {
+    return FolderLock.acquire(folders(destination).lockFile());
+  }
+
+  @Override
+  public void show(Destination destination, AssetSlot slot, Marker marker) throws IOException {
+    new CurrentLink(folders(destination), slot).show(marker);
+  }
+
+  @Override
+  public Map<String, String> findLinkFaults(
+      Destination destination, Map<AssetSlot, String> versions) throws IOException {
+    DirectoryPaths folders = folders(destination);
     Map<String, String> faults = new HashMap<>();
-    if (layout.partitionKey().isPresent()) {
+    if (destination.partitionKey().isPresent()) {
       for (String name : DurableFiles.names(folders.current())) {
         faults.put(name, "current/" + name + " was added");
       }
@@ -139,33 +139,31 @@ public final class DirectorySink implements VersionedSink {
   }
 
   @Override
-  public Set<String> staged(AssetLayout layout) throws IOException {
-    return DurableFiles.names(folders(layout).staging());
+  public Set<String> stagedVersions(Destination destination) throws IOException {
+    return DurableFiles.names(folders(destination).staging());
   }
 
   @Override
-  public boolean tidy(AssetLayout layout, String version, PublicationStore.StagingState standing) throws IOException {
-    DirectoryPaths folders = folders(layout);
-    boolean dead = standing == PublicationStore.StagingState.DEAD;
-    if (standing == PublicationStore.StagingState.LIVE) {
-      return false;
+  public void discard(Destination destination, String version) throws IOException {
+    DirectoryPaths paths = folders(destination);
+    removeStagingMark(paths, version);
+    if (!CurrentLink.anyOf(paths, version)) {
+      DurableFiles.deleteTree(paths.version(version));
+      DurableFiles.deleteTree(paths.manifests(version));
     }
-    // First, so that an attempt that is alive after all cannot seal what a wipe has left of it.
-    if (Files.isDirectory(folders.staging(version), NOFOLLOW_LINKS)) {
-      Files.deleteIfExists(folders.stagingMark(version));
-    }
-    if (dead && !CurrentLink.anyOf(folders, version)) {
-      DurableFiles.deleteTree(folders.version(version));
-      DurableFiles.deleteTree(folders.manifests(version));
-    }
-    // Last, since it is by the staging folder that clean-up finds a dead attempt.
-    DurableFiles.deleteTree(folders.staging(version));
-    return dead;
+    DurableFiles.deleteTree(paths.staging(version));
   }
 
   @Override
-  public boolean delete(AssetLayout layout, AssetSlot slot, String version) throws IOException {
-    DirectoryPaths folders = folders(layout);
+  public void unstage(Destination destination, String version) throws IOException {
+    removeStagingMark(folders(destination), version);
+    DurableFiles.deleteTree(folders(destination).staging(version));
+  }
+
+  @Override
+  public boolean delete(Destination destination, AssetSlot slot, String version)
+      throws IOException {
+    DirectoryPaths folders = folders(destination);
     if (new CurrentLink(folders, slot).is(version)) {
       return false;
     }
@@ -176,7 +174,14 @@ public final class DirectorySink implements VersionedSink {
     return true;
   }
 
-  private static DirectoryPaths folders(AssetLayout layout) {
-    return new DirectoryPaths(Path.of(layout.location()));
+  /** The mark goes first, so that an attempt that is alive after all cannot seal what is left. */
+  private static void removeStagingMark(DirectoryPaths paths, String version) throws IOException {
+    if (Files.isDirectory(paths.staging(version), NOFOLLOW_LINKS)) {
+      Files.deleteIfExists(paths.stagingMark(version));
+    }
+  }
+
+  private static DirectoryPaths folders(Destination destination) {
+    return new DirectoryPaths(Path.of(destination.location()));
   }
 }

@@ -4,6 +4,7 @@ import dev.penstock.runtime.JobFailure;
 import dev.penstock.runtime.spi.sink.AssetSlot;
 import dev.penstock.runtime.spi.sink.FileManifest;
 import dev.penstock.runtime.spi.sink.Sink;
+import dev.penstock.runtime.spi.sink.SinkMessages;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.InvalidPathException;
@@ -13,7 +14,6 @@ import java.nio.file.attribute.BasicFileAttributes;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.SortedMap;
 import java.util.TreeMap;
@@ -38,24 +38,17 @@ final class DirectoryVersion {
 
   static DirectoryVersion of(DirectoryPaths folders, Sink.Sealed sealed) {
     AssetSlot slot = sealed.slot();
-    return new DirectoryVersion(folders, DirectoryPaths.versionOf(Path.of(sealed.storageRef()), slot), slot);
+    return new DirectoryVersion(
+        folders, DirectoryPaths.versionOf(Path.of(sealed.storageRef()), slot), slot);
   }
 
-  /**
-   * Writes the manifest.
-   *
-   * @param copied the digests of the files that have been read already
-   */
-  Sink.Sealed seal(LocalFileDigests digests, Map<Path, String> copied) throws IOException {
+  /** Writes the manifest. */
+  Sink.Sealed seal() throws IOException {
     // The times are taken before the content is read, so that no write falls between the two.
     FileListing listing = FileListing.of(folder, slot.asset());
     SortedMap<String, FileManifest.Entry> files = new TreeMap<>();
-    for (var each : listing.sizes().entrySet()) {
-      Path file = folder.resolve(each.getKey());
-      String digest = copied.get(file);
-      files.put(
-          each.getKey(),
-          new FileManifest.Entry(each.getValue(), digest == null ? digests.of(file) : digest));
+    for (String name : listing.files().keySet()) {
+      files.put(name, DurableFiles.digest(folder.resolve(name)));
     }
     FileManifest manifest = new FileManifest(files);
     DurableFiles.write(folders.manifest(version, slot), manifest.text());
@@ -86,7 +79,7 @@ final class DirectoryVersion {
         : damage(sealed).isEmpty();
   }
 
-  /** See {@link Sink#damage}. */
+  /** See {@link Sink#findDamage}. */
   List<String> damage(Sink.Sealed sealed) throws IOException {
     if (!Files.isDirectory(folder) && !Files.isDirectory(folders.markers())) {
       // The disk is not here, which says nothing of the files on it.
@@ -120,7 +113,8 @@ final class DirectoryVersion {
         : List.of("its manifest has changed");
   }
 
-  private List<String> againstSizesAndTime(Sink.Sealed sealed, FileListing found) throws IOException {
+  private List<String> againstSizesAndTime(Sink.Sealed sealed, FileListing found)
+      throws IOException {
     FileManifest sizes = FileManifest.ofSizes(sealed.files());
     List<String> damage = new ArrayList<>(differences(sizes, found));
     Instant sealedAt = Instant.parse(sealed.fingerprint());
@@ -130,7 +124,7 @@ final class DirectoryVersion {
             (name, file) -> {
               if (hasSameSize(sizes.files().get(name), file)
                   && file.lastModifiedTime().toInstant().isAfter(sealedAt)) {
-                damage.add(FileManifest.printable(name) + " was modified after it was sealed");
+                damage.add(SinkMessages.printable(name) + " was modified after it was sealed");
               }
             });
     // An archive may keep whole seconds only.
@@ -150,7 +144,7 @@ final class DirectoryVersion {
     } catch (InvalidPathException e) {
       throw new IOException("a file's name is not text in this JVM's locale; set LANG=C.UTF-8", e);
     }
-    LocalFileDigests digests = new LocalFileDigests();
+
     SortedMap<String, FileManifest.Entry> files = new TreeMap<>();
     for (var each : found.files().entrySet()) {
       FileManifest.Entry then = manifest.files().get(each.getKey());
@@ -158,9 +152,9 @@ final class DirectoryVersion {
       boolean read = then != null && then.hasDigest() && hasSameSize(then, file);
       files.put(
           each.getKey(),
-          new FileManifest.Entry(
-              file.isRegularFile() ? file.size() : NOT_A_FILE,
-              read ? digests.of(folder.resolve(each.getKey())) : FileManifest.Entry.NO_DIGEST));
+          read
+              ? DurableFiles.digest(folder.resolve(each.getKey()))
+              : FileManifest.Entry.ofSize(file.isRegularFile() ? file.size() : NOT_A_FILE));
     }
     return manifest.differences(new FileManifest(files));
   }

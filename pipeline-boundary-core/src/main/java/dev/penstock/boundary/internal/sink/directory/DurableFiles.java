@@ -3,8 +3,9 @@ package dev.penstock.boundary.internal.sink.directory;
 import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
 import static java.util.stream.Collectors.toSet;
 
-import dev.penstock.runtime.internal.text.UniqueIds;
+import dev.penstock.runtime.spi.sink.FileManifest;
 import java.io.IOException;
+import java.io.InputStream;
 import java.io.UncheckedIOException;
 import java.nio.channels.FileChannel;
 import java.nio.charset.StandardCharsets;
@@ -19,6 +20,7 @@ import java.nio.file.StandardOpenOption;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.UUID;
 import java.util.stream.Stream;
 
 /** File operations that last through a power cut, or that tolerate another process doing them. */
@@ -46,7 +48,7 @@ public final class DurableFiles {
   static void write(Path file, String text) throws IOException {
     Path folder = file.resolveSibling("");
     createDirectories(folder);
-    Path scratch = folder.resolve("." + UniqueIds.next());
+    Path scratch = folder.resolve("." + UUID.randomUUID());
     try {
       Files.writeString(scratch, text);
       sync(scratch);
@@ -104,6 +106,13 @@ public final class DurableFiles {
       Files.deleteIfExists(folder);
     } catch (DirectoryNotEmptyException e) {
       // It holds other partitions.
+    }
+  }
+
+  /** A file's size and digest. It follows no link. */
+  static FileManifest.Entry digest(Path file) throws IOException {
+    try (InputStream content = Files.newInputStream(file, NOFOLLOW_LINKS)) {
+      return FileManifest.Entry.read(content);
     }
   }
 

@@ -1,8 +1,8 @@
 package dev.penstock.boundary.internal.sink.directory;
 
+import dev.penstock.boundary.internal.sink.TextDigest;
 import dev.penstock.runtime.FailureClass;
 import dev.penstock.runtime.JobFailure;
-import dev.penstock.runtime.internal.text.UniqueIds;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.FileVisitResult;
@@ -117,6 +117,6 @@ record FileListing(SortedMap<String, BasicFileAttributes> files) {
     files.forEach(
         (name, file) ->
             text.append(name + '\0' + file.size() + ' ' + file.lastModifiedTime() + '\0'));
-    return UniqueIds.digest(text.toString());
+    return TextDigest.of(text.toString());
   }
 }

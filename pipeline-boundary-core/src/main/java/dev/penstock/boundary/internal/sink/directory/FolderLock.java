@@ -1,6 +1,5 @@
 package dev.penstock.boundary.internal.sink.directory;
 
-import dev.penstock.runtime.internal.concurrent.DaemonThreads;
 import java.io.Closeable;
 import java.io.IOException;
 import java.io.InterruptedIOException;
@@ -74,7 +73,9 @@ final class FolderLock implements Closeable {
     while (!tryLock(opened)) {
       pause();
     }
-    DaemonThreads.start("lock", () -> pulse(opened));
+    Thread toucher = new Thread(() -> pulse(opened), "penstock-lock");
+    toucher.setDaemon(true);
+    toucher.start();
   }
 
   // Through the channel that holds the lock, since closing any other would drop it.

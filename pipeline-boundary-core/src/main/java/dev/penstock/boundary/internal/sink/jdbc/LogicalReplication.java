@@ -1,13 +1,32 @@
 package dev.penstock.boundary.internal.sink.jdbc;
 
 import dev.penstock.runtime.FailureClass;
-import dev.penstock.runtime.internal.jdbc.PostgresSql;
 import dev.penstock.runtime.spi.sink.SinkException;
 import java.sql.SQLException;
 import java.util.List;
 
 /** Keeps the sink's tables from stopping the subscribers of a logical replication. */
 record LogicalReplication(SinkTransaction sql, TargetTable target) {
+  // pg_publication_namespace came with version 15, so it is reached through pg_depend. From 16 on
+  // a subscriber may have its slot on a standby, of which only the standby's own slot shows here.
+  private static final String PUBLICATIONS =
+      """
+      SELECT pubname FROM pg_publication p, (SELECT CAST(? AS text), CAST(? AS text)) given (place, tables)
+      WHERE EXISTS (
+          SELECT FROM pg_replication_slots WHERE database = current_database()
+            OR (database IS NULL AND CAST(current_setting('server_version_num') AS int) >= 160000))
+        AND (puballtables
+          OR EXISTS (
+            SELECT FROM pg_depend a JOIN pg_depend b USING (classid, objid)
+              JOIN pg_namespace n ON n.oid = b.refobjid
+            WHERE classid = to_regclass('pg_catalog.pg_publication_namespace')
+              AND a.refobjid = p.oid AND nspname = place)
+          OR EXISTS (
+            SELECT FROM pg_publication_rel JOIN pg_class c ON c.oid = prrelid
+              JOIN pg_namespace n ON n.oid = relnamespace
+            WHERE prpubid = p.oid AND nspname = place AND relname = ANY (string_to_array(tables, ','))))
+      ORDER BY pubname
+      """;
   private static final String WITHOUT_IDENTITY =
       """
       SELECT count(*) FROM pg_class c JOIN pg_namespace n ON n.oid = relnamespace
@@ -58,9 +77,6 @@ record LogicalReplication(SinkTransaction sql, TargetTable target) {
 
   private List<String> publications(List<String> existing) throws SQLException {
     return sql.list(
-        PostgresSql.publications("?", "?"),
-        row -> row.getString(1),
-        target.schema(),
-        String.join(",", existing));
+        PUBLICATIONS, row -> row.getString(1), target.schema(), String.join(",", existing));
   }
 }

@@ -2,8 +2,8 @@ package dev.penstock.boundary.internal.sink.jdbc;
 
 import dev.penstock.boundary.internal.sink.jdbc.TargetTable.TableColumn;
 import dev.penstock.runtime.FailureClass;
-import dev.penstock.runtime.internal.text.SafeText;
 import dev.penstock.runtime.spi.sink.SinkException;
+import dev.penstock.runtime.spi.sink.SinkMessages;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.Optional;
@@ -21,21 +21,22 @@ final class MergeStaging {
   private final List<TableColumn> keys;
   private final List<TableColumn> versionColumn;
 
-  MergeStaging(SinkTransaction sql, TargetTable target, String version) throws SQLException, SinkException {
+  MergeStaging(SinkTransaction sql, TargetTable target, String version)
+      throws SQLException, SinkException {
     this.sql = sql;
     this.target = target;
     this.version = version;
     books = new SinkMetadataTables(sql, target);
     watch = new StagedColumnDetector(sql, target, version);
     columns = writable(sql, target);
-    keys = target.named(columns, target.spec().keys());
-    versionColumn = target.named(columns, target.spec().versionColumn().stream().toList());
+    keys = target.named(columns, target.destination().keys());
+    versionColumn = target.named(columns, target.destination().versionColumn().stream().toList());
   }
 
   /** Empty unless the output is a merge with a version column. */
   static Optional<TombstoneTable> tombstones(SinkTransaction sql, TargetTable target)
       throws SQLException, SinkException {
-    Optional<String> version = target.spec().versionColumn();
+    Optional<String> version = target.destination().versionColumn();
     if (version.isEmpty()) {
       return Optional.empty();
     }
@@ -44,7 +45,7 @@ final class MergeStaging {
         new TombstoneTable(
             sql,
             target,
-            target.named(columns, target.spec().keys()),
+            target.named(columns, target.destination().keys()),
             target.column(columns, version.get())));
   }
 
@@ -64,7 +65,7 @@ final class MergeStaging {
     new TablePrivileges(sql, target).openForStaging(target.deletions(version));
     // Sealing updates the staged rows, which a publication of all tables refuses without this.
     sql.execute("ALTER TABLE " + target.staging(version) + " REPLICA IDENTITY FULL");
-    if (target.spec().columns().isPresent()) {
+    if (target.destination().columns().isPresent()) {
       stageOnly(TableColumn.names(declared()));
     } else {
       watch.start(changeable(columns));
@@ -80,7 +81,7 @@ final class MergeStaging {
                 .formatted(column.name()));
       }
     }
-    if (target.spec().columns().isPresent()) {
+    if (target.destination().columns().isPresent()) {
       return;
     }
     Optional<StagedColumns> earlier = books.columns(version);
@@ -98,10 +99,12 @@ final class MergeStaging {
   void seal() throws SQLException, SinkException {
     sql.execute(
         "ALTER TABLE %s RENAME TO %s"
-            .formatted(target.deletions(version), SinkTransaction.quote(target.sealedDeletionsName(version))));
+            .formatted(
+                target.deletions(version),
+                SinkTransaction.quote(target.sealedDeletionsName(version))));
     new TablePrivileges(sql, target).closeSealed(target.sealedDeletions(version));
     sql.execute("ANALYZE " + target.sealed(version) + ", " + target.sealedDeletions(version));
-    if (target.spec().columns().isEmpty()) {
+    if (target.destination().columns().isEmpty()) {
       books.noteColumns(
           version,
           watch.finish(
@@ -169,7 +172,8 @@ final class MergeStaging {
         "the key %s is null, or repeats another's, in %s. Stage one row for each key",
         keys);
     refuse(
-        sql.rows(deletions, "num_nulls(" + TableColumn.join(keysAndVersion(), "%s", ", ") + ") > 0"),
+        sql.rows(
+            deletions, "num_nulls(" + TableColumn.join(keysAndVersion(), "%s", ", ") + ") > 0"),
         "its deletions have a null in %s, in %s. Give each a value",
         keysAndVersion());
     if (versionColumn.isEmpty()) {
@@ -185,11 +189,12 @@ final class MergeStaging {
     }
   }
 
-  private static void refuse(long rows, String cause, List<TableColumn> columns) throws SinkException {
+  private static void refuse(long rows, String cause, List<TableColumn> columns)
+      throws SinkException {
     if (rows > 0) {
       throw new SinkException(
           FailureClass.BAD_DATA,
-          String.format(cause, TableColumn.names(columns), SafeText.count(rows, "row")));
+          String.format(cause, TableColumn.names(columns), SinkMessages.count(rows, "row")));
     }
   }
 
@@ -215,12 +220,13 @@ final class MergeStaging {
         .toList();
   }
 
-  private static List<TableColumn> writable(SinkTransaction sql, TargetTable target) throws SQLException, SinkException {
+  private static List<TableColumn> writable(SinkTransaction sql, TargetTable target)
+      throws SQLException, SinkException {
     return target.requireColumns(sql).stream().filter(column -> !column.computed()).toList();
   }
 
   private List<TableColumn> declared() throws SinkException {
-    return target.named(columns, target.spec().columns().orElse(List.of()));
+    return target.named(columns, target.destination().columns().orElse(List.of()));
   }
 
   private List<TableColumn> keysAndVersion() {

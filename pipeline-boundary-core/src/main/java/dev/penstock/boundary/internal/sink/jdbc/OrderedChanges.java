@@ -107,7 +107,7 @@ final class OrderedChanges {
    */
   private boolean isSwapped(List<TargetTable> group) throws SQLException {
     return group.size() == 1
-        && group.get(0).spec().mode() == WriteMode.REPLACE
+        && group.get(0).destination().mode() == WriteMode.REPLACE
         && keys.stream()
             .noneMatch(
                 key ->
@@ -150,7 +150,8 @@ final class OrderedChanges {
     }
   }
 
-  private void requireNoSpreadingDelete(List<TargetTable> group) throws SQLException, SinkException {
+  private void requireNoSpreadingDelete(List<TargetTable> group)
+      throws SQLException, SinkException {
     for (TargetTable table : group) {
       if (change(table).deletion().isPresent()) {
         ForeignKey.requireNoCascadeBehindView(sql, table);
@@ -165,7 +166,8 @@ final class OrderedChanges {
     }
   }
 
-  private void requireNoSpreadingUpdate(List<TargetTable> group) throws SQLException, SinkException {
+  private void requireNoSpreadingUpdate(List<TargetTable> group)
+      throws SQLException, SinkException {
     for (ForeignKey key : keysTo(group)) {
       Optional<String> changed =
           change(key.parentOutput()).merge().flatMap(merge -> merge.changes(key.parent()));
@@ -196,7 +198,9 @@ final class OrderedChanges {
                 .formatted(
                     key.parent().table(),
                     parents,
-                    key.parentOutput().spec().mode() == WriteMode.MERGE ? " FOR UPDATE" : ""));
+                    key.parentOutput().destination().mode() == WriteMode.MERGE
+                        ? " FOR UPDATE"
+                        : ""));
     if (locked > 0 && (!key.isReadable() || key.links(sql, children, parents))) {
       throw new SinkException(
           FailureClass.CONFIG_OR_BUG,

@@ -1,30 +1,35 @@
 package dev.penstock.boundary.internal.sink.jdbc;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.penstock.runtime.FailureClass;
-import dev.penstock.runtime.internal.protocol.UnappliedPublication;
+import dev.penstock.runtime.spi.sink.AssetSlot;
 import dev.penstock.runtime.spi.sink.InPlaceSink;
+import dev.penstock.runtime.spi.sink.PendingChange;
 import dev.penstock.runtime.spi.sink.Sink;
+import dev.penstock.runtime.spi.sink.SinkEnvironment;
 import dev.penstock.runtime.spi.sink.SinkException;
 import java.io.IOException;
 import java.sql.SQLException;
 import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 
 /** One try at ending a publication: the markers' compare-and-set, with or without the data. */
 final class PublishTransaction {
-  private record TablePart(UnappliedPublication.AssetChange change, TargetTable target, SinkMetadataTables books) {}
+  private record TablePart(PendingChange change, TargetTable target, SinkMetadataTables books) {}
 
   private final SinkTransaction sql;
   private final List<TablePart> parts = new ArrayList<>();
 
   /** Locks the tables against every other application, in an order that all share. */
-  PublishTransaction(SinkTransaction sql, UnappliedPublication publication) throws SQLException, IOException {
+  PublishTransaction(SinkTransaction sql, SinkEnvironment environment, List<PendingChange> changes)
+      throws SQLException, IOException {
     this.sql = sql;
-    for (UnappliedPublication.AssetChange change : publication.changes()) {
-      TargetTable target = TargetTable.resolve(sql, change.layout());
+    for (PendingChange change : changes) {
+      TargetTable target = TargetTable.resolve(sql, environment, change.destination());
       new SinkMetadataSchema(sql, target).upgrade();
       parts.add(new TablePart(change, target, new SinkMetadataTables(sql, target)));
     }
@@ -79,16 +84,20 @@ final class PublishTransaction {
   private Optional<InPlaceSink.Outcome> alreadyEnded() throws SQLException {
     Optional<InPlaceSink.Outcome> ended = Optional.empty();
     for (TablePart part : parts) {
-      for (SinkMetadataTables.MarkerRow entry : part.books().markers(part.change().markers().keySet())) {
-        Sink.Marker mine = requireNonNull(part.change().markers().get(entry.slot()));
-        if (entry.marker().isSameDecision(mine)) {
-          ended =
-              Optional.of(entry.isVoid() ? InPlaceSink.Outcome.VOID : InPlaceSink.Outcome.APPLIED);
-        } else if (entry.marker().generation() >= mine.generation()
-            || !entry.marker().storeId().equals(mine.storeId())) {
-          return Optional.of(InPlaceSink.Outcome.PASSED_BY);
+      Map<AssetSlot, Sink.Marker> found = new HashMap<>();
+      Set<AssetSlot> voided = new HashSet<>();
+      for (SinkMetadataTables.MarkerRow row :
+          part.books().markers(part.change().markers().keySet())) {
+        found.put(row.slot(), row.marker());
+        if (row.isVoid()) {
+          voided.add(row.slot());
         }
       }
+      Optional<InPlaceSink.Outcome> outcome = part.change().earlierOutcome(found, voided::contains);
+      if (outcome.equals(Optional.of(InPlaceSink.Outcome.PASSED_BY))) {
+        return outcome;
+      }
+      ended = outcome.isPresent() ? outcome : ended;
     }
     return ended;
   }

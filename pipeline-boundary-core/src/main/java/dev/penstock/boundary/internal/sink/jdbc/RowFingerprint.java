@@ -1,7 +1,7 @@
 package dev.penstock.boundary.internal.sink.jdbc;
 
+import dev.penstock.boundary.internal.sink.TextDigest;
 import dev.penstock.boundary.internal.sink.jdbc.TargetTable.TableColumn;
-import dev.penstock.runtime.internal.text.UniqueIds;
 import java.sql.SQLException;
 import java.util.Optional;
 import java.util.regex.Matcher;
@@ -38,7 +38,8 @@ record RowFingerprint(String filter, Optional<String> rows, Optional<String> del
   /** Reads the rows once. Call {@link SinkTransaction#fixSpelling} first. */
   static String digest(SinkTransaction sql, String table, String filter) throws SQLException {
     String sum = sql.list(DIGEST.formatted(table, filter), row -> row.getString(1)).get(0);
-    return UniqueIds.digest(TableColumn.join(TargetTable.columns(sql, table), "%s", ",") + sum).substring(0, 32);
+    return TextDigest.of(TableColumn.join(TargetTable.columns(sql, table), "%s", ",") + sum)
+        .substring(0, 32);
   }
 
   String text() {

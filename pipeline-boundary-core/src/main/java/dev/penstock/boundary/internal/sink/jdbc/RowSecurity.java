@@ -69,7 +69,7 @@ record RowSecurity(SinkTransaction sql, TargetTable target) {
     if (!roles.isEmpty()) {
       LOG.warn(
           "Cannot hide the staged rows of {} from a later GRANT ON ALL TABLES: row security would make pg_dump fail for these members of pg_read_all_data: {}. Give them BYPASSRLS.",
-          target.layout().location(),
+          target.destination().location(),
           String.join(", ", roles));
     }
   }

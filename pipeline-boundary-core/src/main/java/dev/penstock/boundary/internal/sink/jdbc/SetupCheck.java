@@ -25,7 +25,7 @@ record SetupCheck(SinkTransaction sql, TargetTable target) {
     TablePrivileges privileges = new TablePrivileges(sql, target);
     privileges.requireAccess();
     privileges.requireStaging();
-    WriteMode mode = target.spec().mode();
+    WriteMode mode = target.destination().mode();
     if (mode == WriteMode.REPLACE) {
       requireNoCascade(outputs);
     }
@@ -39,10 +39,14 @@ record SetupCheck(SinkTransaction sql, TargetTable target) {
     if (!missing.isEmpty()) {
       String all = String.join("; ", missing);
       String names =
-          target.layout().asset() + target.layout().location() + target.spec().connection();
+          target.destination().asset()
+              + target.destination().location()
+              + target.destination().connection().orElseThrow();
       replication.requireNoSubscriber(
           names.length() + all.length() <= PRINTABLE ? all : missing.get(0),
-          new SinkMetadataSchema(sql, target).format() == 1 ? SinkMetadataSchema.CHANGED : List.of());
+          new SinkMetadataSchema(sql, target).format() == 1
+              ? SinkMetadataSchema.CHANGED
+              : List.of());
     }
   }
 
@@ -51,7 +55,9 @@ record SetupCheck(SinkTransaction sql, TargetTable target) {
     for (ForeignKey key : ForeignKey.referringTo(sql, outputs)) {
       if (key.parentOutput().equals(target)
           && ForeignKey.spreads(key.onDelete())
-          && key.childOutput().filter(child -> child.spec().mode() == WriteMode.REPLACE).isEmpty()) {
+          && key.childOutput()
+              .filter(child -> child.destination().mode() == WriteMode.REPLACE)
+              .isEmpty()) {
         throw new SinkException(
             FailureClass.CONFIG_OR_BUG,
             "the foreign key %s is ON DELETE %s, so replacing these rows would change %s, which this run does not replace. Replace both in one pipeline, use mode merge, or make the key NO ACTION"

@@ -3,8 +3,8 @@ package dev.penstock.boundary.internal.sink.jdbc;
 import static java.util.stream.Collectors.toMap;
 
 import dev.penstock.runtime.FailureClass;
-import dev.penstock.runtime.internal.protocol.MarkerTakeover;
 import dev.penstock.runtime.spi.sink.AssetSlot;
+import dev.penstock.runtime.spi.sink.InPlaceSink;
 import dev.penstock.runtime.spi.sink.Sink;
 import dev.penstock.runtime.spi.sink.SinkException;
 import java.sql.SQLException;
@@ -62,7 +62,7 @@ final class SinkMetadataTables {
             "SELECT asset FROM " + markers + " WHERE table_name = ? AND asset <> ? LIMIT 1",
             row -> row.getString(1),
             target.table(),
-            target.layout().asset());
+            target.destination().asset());
     if (!others.isEmpty()) {
       throw new SinkException(
           FailureClass.CONFLICT,
@@ -165,7 +165,7 @@ final class SinkMetadataTables {
         MARKERS.formatted(format == 1 ? "CAST(NULL AS bigint)" : "reach", markers),
         row ->
             new MarkerRow(
-                new AssetSlot(target.layout().asset(), row.getString("partition_name")),
+                new AssetSlot(target.destination().asset(), row.getString("partition_name")),
                 new Sink.Marker(
                     row.getString("store_id"),
                     row.getLong("generation"),
@@ -183,17 +183,17 @@ final class SinkMetadataTables {
                 "SELECT partition_name FROM " + markers + " WHERE table_name = ? AND asset = ?",
                 row -> row.getString(1),
                 target.table(),
-                target.layout().asset()))
+                target.destination().asset()))
         : Set.of();
   }
 
   /** Takes the table's lock, as a publication does. */
-  void stamp(List<MarkerTakeover.MarkerUpdate> stamps) throws SQLException {
+  void stamp(List<InPlaceSink.MarkerSwap> stamps) throws SQLException {
     sql.lock(target.name());
     Map<AssetSlot, MarkerRow> entries =
-        markers(stamps.stream().map(MarkerTakeover.MarkerUpdate::slot).toList()).stream()
+        markers(stamps.stream().map(InPlaceSink.MarkerSwap::slot).toList()).stream()
             .collect(toMap(MarkerRow::slot, entry -> entry));
-    for (MarkerTakeover.MarkerUpdate stamp : stamps) {
+    for (InPlaceSink.MarkerSwap stamp : stamps) {
       MarkerRow entry = entries.get(stamp.slot());
       if (entry != null
           && entry.marker().isSameDecision(stamp.found())

@@ -1,13 +1,10 @@
 package dev.penstock.boundary.internal.sink.jdbc;
 
+import dev.penstock.boundary.internal.sink.TextDigest;
 import dev.penstock.runtime.FailureClass;
-import dev.penstock.runtime.definition.Classification;
-import dev.penstock.runtime.internal.failure.FailureAnalysis;
-import dev.penstock.runtime.internal.jdbc.PostgresSql;
-import dev.penstock.runtime.internal.text.SecretRedactor;
-import dev.penstock.runtime.internal.text.UniqueIds;
 import dev.penstock.runtime.spi.FailureClassifier.Phase;
 import dev.penstock.runtime.spi.sink.SinkException;
+import dev.penstock.runtime.spi.sink.SinkMessages;
 import java.io.IOException;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
@@ -22,15 +19,18 @@ import org.jspecify.annotations.Nullable;
 /** One transaction of the sink's. Values are bound; names go through {@link #quote}. */
 final class SinkTransaction {
   // A frozen client is cut off before those who wait for its locks give up. Row security that hid
-  // rows from a replace would leave them in the table, so it is an error instead.
+  // rows from a replace would leave them in the table, so it is an error instead. The commit waits
+  // for
+  // the disk; only remote_apply waits for more.
   private static final String BEGIN =
       """
       SET TRANSACTION ISOLATION LEVEL READ COMMITTED;
       SET LOCAL idle_in_transaction_session_timeout = '10s';
       SET LOCAL lock_timeout = '15s';
       SET LOCAL row_security = off;
-      """
-          + PostgresSql.DURABLE_COMMIT;
+      SELECT set_config('synchronous_commit', 'on', TRUE)
+      WHERE current_setting('synchronous_commit') <> 'remote_apply'\
+      """;
 
   private static final String SPELLING =
       """
@@ -84,10 +84,7 @@ final class SinkTransaction {
         reset(connection, autoCommit, timeout);
       }
     } catch (SQLException e) {
-      throw new SinkException(
-          classOf(e, phase),
-          FailureAnalysis.describe(e, SecretRedactor.PATTERNS, Classification.INTERNAL)
-              .replaceFirst("\\.$", ""));
+      throw new SinkException(classOf(e, phase), SinkMessages.describe(e));
     }
   }
 
@@ -95,7 +92,7 @@ final class SinkTransaction {
   private static FailureClass classOf(SQLException e, Phase phase) {
     return String.valueOf(e.getSQLState()).startsWith("54")
         ? FailureClass.BAD_DATA
-        : FailureAnalysis.classify(e, phase, false).orElse(FailureClass.UNCLASSIFIED);
+        : SinkException.classify(e, phase).orElse(FailureClass.UNCLASSIFIED);
   }
 
   static String quote(String name) {
@@ -121,7 +118,8 @@ final class SinkTransaction {
     }
   }
 
-  <T> List<T> list(String query, RowReader<T> reader, @Nullable Object... values) throws SQLException {
+  <T> List<T> list(String query, RowReader<T> reader, @Nullable Object... values)
+      throws SQLException {
     try (PreparedStatement prepared = prepare(query, values);
         ResultSet rows = prepared.executeQuery()) {
       List<T> list = new ArrayList<>();
@@ -165,7 +163,7 @@ final class SinkTransaction {
 
   /** Until the transaction ends. */
   void lock(String name) throws SQLException {
-    long key = Long.parseUnsignedLong(UniqueIds.digest("penstock sink " + name).substring(0, 16), 16);
+    long key = Long.parseUnsignedLong(TextDigest.of("penstock sink " + name).substring(0, 16), 16);
     count("SELECT 1 FROM pg_advisory_xact_lock(?)", key);
   }
 

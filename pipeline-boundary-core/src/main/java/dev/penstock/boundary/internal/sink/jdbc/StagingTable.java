@@ -1,10 +1,10 @@
 package dev.penstock.boundary.internal.sink.jdbc;
 
 import dev.penstock.runtime.FailureClass;
-import dev.penstock.runtime.internal.text.SafeText;
 import dev.penstock.runtime.spi.sink.AssetSlot;
 import dev.penstock.runtime.spi.sink.Sink;
 import dev.penstock.runtime.spi.sink.SinkException;
+import dev.penstock.runtime.spi.sink.SinkMessages;
 import dev.penstock.runtime.spi.sink.WriteMode;
 import java.io.IOException;
 import java.sql.SQLException;
@@ -116,7 +116,8 @@ final class StagingTable {
       String filter = PartitionFilter.of(target, columns, slot);
       long rows = sql.rows(sealed, filter);
       RowFingerprint fingerprint =
-          new RowFingerprint(filter, Optional.of(RowFingerprint.digest(sql, sealed, filter)), deletions);
+          new RowFingerprint(
+              filter, Optional.of(RowFingerprint.digest(sql, sealed, filter)), deletions);
       outside -= rows;
       versions.add(
           new Sink.Sealed(slot, sealed, new TreeMap<>(), Optional.of(rows), fingerprint.text()));
@@ -125,7 +126,7 @@ final class StagingTable {
       throw new SinkException(
           FailureClass.BAD_DATA,
           "it has %s outside %s. For late data, set partitions: {last: N}"
-              .formatted(SafeText.count(outside, "row"), AssetSlot.range(slots)));
+              .formatted(SinkMessages.count(outside, "row"), AssetSlot.range(slots)));
     }
     return versions;
   }
@@ -151,7 +152,7 @@ final class StagingTable {
     if (rows != sealed.rows().orElseThrow()) {
       damage.add(
           "its sealed table has %s, and had %s"
-              .formatted(SafeText.count(rows, "row"), sealed.rows().orElseThrow()));
+              .formatted(SinkMessages.count(rows, "row"), sealed.rows().orElseThrow()));
     } else if (thorough && differs(sealed.storageRef(), kept.filter(), kept.rows())) {
       damage.add("rows of its sealed table have changed");
     }
@@ -182,6 +183,6 @@ final class StagingTable {
   }
 
   private boolean isMerge() {
-    return target.spec().mode() == WriteMode.MERGE;
+    return target.destination().mode() == WriteMode.MERGE;
   }
 }

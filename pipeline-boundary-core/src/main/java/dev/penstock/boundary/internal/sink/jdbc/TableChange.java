@@ -24,7 +24,8 @@ record TableChange(
   /** The conditions under which a row {@code t} of the table is deleted, and is not. */
   record DeleteCondition(String goes, String stays) {}
 
-  static TableChange of(SinkTransaction sql, TargetTable target, String version, Collection<AssetSlot> slots)
+  static TableChange of(
+      SinkTransaction sql, TargetTable target, String version, Collection<AssetSlot> slots)
       throws SQLException, SinkException {
     String sealed = target.sealed(version);
     List<TargetTable.TableColumn> columns = TargetTable.columns(sql, sealed);
@@ -35,7 +36,7 @@ record TableChange(
       throw new SinkException(FailureClass.BAD_DATA, CrashSentinel.EMPTIED + ". Launch it again");
     }
     InsertStatements inserts = InsertStatements.of(sql, target, sealed);
-    return switch (target.spec().mode()) {
+    return switch (target.destination().mode()) {
       case APPEND ->
           new TableChange(
               target, sealed, Optional.empty(), inserts.where("TRUE"), Optional.empty());
@@ -62,9 +63,11 @@ record TableChange(
   }
 
   /** Whether a staged row {@code s} that meets a condition gives the table its value of a key. */
-  boolean writesAny(SinkTransaction sql, ForeignKey.KeySide key, String condition) throws SQLException {
+  boolean writesAny(SinkTransaction sql, ForeignKey.KeySide key, String condition)
+      throws SQLException {
     String written = merge.map(it -> it.sets(key)).orElse("TRUE");
-    return TargetTable.TableColumn.names(TargetTable.columns(sql, sealed)).containsAll(key.columns())
+    return TargetTable.TableColumn.names(TargetTable.columns(sql, sealed))
+            .containsAll(key.columns())
         && sql.rows(sealed + " s", condition + " AND " + written) > 0;
   }
 

@@ -3,7 +3,7 @@ package dev.penstock.boundary.internal.sink.jdbc;
 import static java.util.stream.Collectors.joining;
 
 import dev.penstock.boundary.internal.sink.jdbc.TargetTable.TableColumn;
-import dev.penstock.runtime.internal.model.quality.StoredCheckResult;
+import dev.penstock.runtime.CheckResult;
 import dev.penstock.runtime.spi.sink.IncrementConflicts;
 import dev.penstock.runtime.spi.sink.SinkException;
 import dev.penstock.runtime.spi.sink.UniqueKey;
@@ -15,7 +15,10 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
 
-/** Compares a sealed increment with the target's rows. It uses the aliases of {@link MergeStatements}. */
+/**
+ * Compares a sealed increment with the target's rows. It uses the aliases of {@link
+ * MergeStatements}.
+ */
 final class TableConflicts {
   // Text is compared, since some types have no equality and some collations ignore a change.
   private static final String DIFFERS =
@@ -28,19 +31,20 @@ final class TableConflicts {
   private final String sealed;
   private final Optional<MergeStatements> merging;
 
-  TableConflicts(SinkTransaction sql, TargetTable target, String version) throws SQLException, SinkException {
+  TableConflicts(SinkTransaction sql, TargetTable target, String version)
+      throws SQLException, SinkException {
     this.sql = sql;
     this.target = target;
     sealed = target.sealed(version);
     merging =
-        target.spec().mode() == WriteMode.MERGE
+        target.destination().mode() == WriteMode.MERGE
             ? Optional.of(new MergeStaging(sql, target, version).sealed())
             : Optional.empty();
   }
 
-  List<StoredCheckResult> find(List<UniqueKey> keys, boolean outOfOrder) throws SQLException {
+  List<CheckResult> find(List<UniqueKey> keys, boolean outOfOrder) throws SQLException {
     sql.fixSpelling();
-    List<StoredCheckResult> found = new ArrayList<>();
+    List<CheckResult> found = new ArrayList<>();
     if (merging.isPresent()) {
       wiped(merging.get()).ifPresent(found::add);
       long overwritten = outOfOrder ? changed(merging.get()) : 0;
@@ -57,7 +61,7 @@ final class TableConflicts {
     return found;
   }
 
-  private Optional<StoredCheckResult> wiped(MergeStatements merge) throws SQLException {
+  private Optional<CheckResult> wiped(MergeStatements merge) throws SQLException {
     List<TableColumn> omitted = merge.columns().omitted();
     long rows = updated(merge, omitted.stream().map(TableConflicts::isWiped).toList());
     if (rows == 0) {
@@ -132,7 +136,8 @@ final class TableConflicts {
     // As in a contract, a key that is only partly null can repeat. Arrays take nulls as equal, and
     // unlike IS NOT DISTINCT FROM they can be joined by hashing.
     String partlyNull =
-        "num_nulls(%s) BETWEEN 1 AND %s".formatted(TableColumn.join(key, "n.%s", ", "), key.size() - 1);
+        "num_nulls(%s) BETWEEN 1 AND %s"
+            .formatted(TableColumn.join(key, "n.%s", ", "), key.size() - 1);
     return sql.rows(arriving, partlyNull) == 0
         ? whole
         : whole

@@ -1,7 +1,6 @@
 package dev.penstock.boundary.internal.sink.jdbc;
 
 import dev.penstock.runtime.FailureClass;
-import dev.penstock.runtime.internal.jdbc.PostgresSql;
 import dev.penstock.runtime.spi.sink.SinkException;
 import dev.penstock.runtime.spi.sink.WriteMode;
 import java.sql.SQLException;
@@ -15,6 +14,14 @@ record TablePrivileges(SinkTransaction sql, TargetTable target) {
       SELECT needed FROM unnest(CAST(? AS text[])) needed, to_regclass(?) target
       WHERE NOT CASE needed WHEN 'DELETE' THEN has_table_privilege(target, needed)
         ELSE has_any_column_privilege(target, needed) END
+      """;
+  private static final String REVOCATIONS =
+      """
+      SELECT format('REVOKE ALL ON %%s FROM %%s CASCADE', CAST(c.oid AS regclass),
+        CASE grantee WHEN 0 THEN 'PUBLIC' ELSE CAST(CAST(grantee AS regrole) AS text) END)
+      FROM pg_class c, aclexplode(relacl)
+      WHERE c.oid = to_regclass(?) AND grantee <> relowner AND pg_has_role(relowner, 'USAGE')
+      GROUP BY c.oid, grantee HAVING %s
       """;
   private static final String UNUSABLE_IDENTITIES =
       """
@@ -31,15 +38,16 @@ record TablePrivileges(SinkTransaction sql, TargetTable target) {
       throw new SinkException(
           FailureClass.AUTH,
           "row security on %s applies to the connection's role, and would hide rows that a publication must see. Give that role BYPASSRLS, or make it the owner and turn off FORCE ROW LEVEL SECURITY"
-              .formatted(target.layout().location()));
+              .formatted(target.destination().location()));
     }
     List<String> lacking =
-        sql.list(LACKING, row -> row.getString(1), needed(target.spec().mode()), target.name());
+        sql.list(
+            LACKING, row -> row.getString(1), needed(target.destination().mode()), target.name());
     if (!lacking.isEmpty()) {
       throw new SinkException(
           FailureClass.AUTH,
           "the connection's role lacks %s on %s. Grant that"
-              .formatted(String.join(" and ", lacking), target.layout().location()));
+              .formatted(String.join(" and ", lacking), target.destination().location()));
     }
   }
 
@@ -78,12 +86,12 @@ record TablePrivileges(SinkTransaction sql, TargetTable target) {
   }
 
   void makePrivate(String table) throws SQLException {
-    sql.executeEach(PostgresSql.revokeAll("?"), table);
+    sql.executeEach(REVOCATIONS.formatted("TRUE"), table);
   }
 
   /** For the tables that other roles' pipelines in this schema share. */
   void hideFromReaders(String table) throws SQLException {
-    sql.executeEach(PostgresSql.revokeReaders("?"), table);
+    sql.executeEach(REVOCATIONS.formatted("NOT bool_or(privilege_type = 'INSERT')"), table);
   }
 
   private void open(String relation, String privileges) throws SQLException, SinkException {
@@ -96,7 +104,7 @@ record TablePrivileges(SinkTransaction sql, TargetTable target) {
 
   /** As the database spells it in SQL. */
   private Optional<String> stagingRole() throws SQLException, SinkException {
-    Optional<String> named = target.spec().stagingRole();
+    Optional<String> named = target.stagingRole();
     if (named.isEmpty()) {
       return named;
     }

@@ -3,18 +3,15 @@ package dev.penstock.boundary.internal.sink.jdbc;
 import static java.util.stream.Collectors.toMap;
 import static java.util.stream.Collectors.toSet;
 
+import dev.penstock.runtime.CheckResult;
 import dev.penstock.runtime.FailureClass;
-import dev.penstock.runtime.internal.jdbc.NamedConnections;
-import dev.penstock.runtime.internal.model.quality.StoredCheckResult;
-import dev.penstock.runtime.internal.protocol.AssetLayout;
-import dev.penstock.runtime.internal.protocol.MarkerTakeover;
-import dev.penstock.runtime.internal.protocol.PublicationStore;
-import dev.penstock.runtime.internal.protocol.UnappliedPublication;
-import dev.penstock.runtime.internal.sink.SqlSink;
-import dev.penstock.runtime.internal.spec.OutputSpec;
 import dev.penstock.runtime.spi.quality.DataLocation;
 import dev.penstock.runtime.spi.sink.AssetSlot;
-import dev.penstock.runtime.spi.sink.Sink;
+import dev.penstock.runtime.spi.sink.Destination;
+import dev.penstock.runtime.spi.sink.InPlaceSink;
+import dev.penstock.runtime.spi.sink.IncrementalSink;
+import dev.penstock.runtime.spi.sink.PendingChange;
+import dev.penstock.runtime.spi.sink.SinkEnvironment;
 import dev.penstock.runtime.spi.sink.SinkException;
 import dev.penstock.runtime.spi.sink.UniqueKey;
 import java.io.IOException;
@@ -23,6 +20,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.OptionalLong;
 import java.util.Set;
 import javax.sql.DataSource;
 
@@ -30,41 +28,30 @@ import javax.sql.DataSource;
  * Publishes to a PostgreSQL table. An attempt stages in a table beside it; one transaction then
  * checks the markers, changes the rows and sets the markers.
  */
-public final class TableSink implements SqlSink {
+public final class TableSink implements IncrementalSink {
   private interface TableWork<T> {
     T run(SinkTransaction sql, TargetTable target) throws SQLException, IOException;
   }
 
   private static final String DROPPED = "its sealed table has been dropped";
 
-  private final NamedConnections connections;
+  private final SinkEnvironment environment;
 
-  public TableSink() {
-    this(new NamedConnections(Map.of(), Map.of()));
-  }
-
-  private TableSink(NamedConnections connections) {
-    this.connections = connections;
+  public TableSink(SinkEnvironment environment) {
+    this.environment = environment;
   }
 
   @Override
-  public String name() {
-    return OutputSpec.TABLE_SINK;
-  }
-
-  @Override
-  public Sink using(NamedConnections named) {
-    return new TableSink(named);
-  }
-
-  @Override
-  public void checkSetup(AssetLayout layout, List<AssetLayout> outputs) throws IOException {
+  public void checkSetup(Destination destination, List<Destination> outputs) throws IOException {
     on(
-        layout,
+        destination,
         (sql, target) -> {
           List<TargetTable> targets = new ArrayList<>();
-          for (AssetLayout output : outputs) {
-            targets.add(output.equals(layout) ? target : TargetTable.resolve(sql, output));
+          for (Destination output : outputs) {
+            targets.add(
+                output.equals(destination)
+                    ? target
+                    : TargetTable.resolve(sql, environment, output));
           }
           new SetupCheck(sql, target).run(targets);
           return targets;
@@ -72,28 +59,32 @@ public final class TableSink implements SqlSink {
   }
 
   @Override
-  public String stage(AssetLayout layout, String version) throws IOException {
-    return on(layout, (sql, target) -> new StagingTable(sql, target, version).create());
+  public String stage(Destination destination, String version) throws IOException {
+    return on(destination, (sql, target) -> new StagingTable(sql, target, version).create());
   }
 
   @Override
-  public List<Sealed> seal(AssetLayout layout, String version, List<AssetSlot> slots, boolean copy)
+  public List<Sealed> seal(
+      Destination destination, String version, List<AssetSlot> slots, boolean copy)
       throws IOException {
-    return on(layout, (sql, target) -> new StagingTable(sql, target, version).seal(slots));
+    return on(destination, (sql, target) -> new StagingTable(sql, target, version).seal(slots));
   }
 
   @Override
-  public DataLocation place(AssetLayout layout, Sealed sealed) {
+  public DataLocation locate(Destination destination, Sealed sealed) {
     return new DataLocation.JdbcTable(
-        database(layout), sealed.storageRef(), RowFingerprint.parse(sealed.fingerprint()).filter());
+        database(destination),
+        sealed.storageRef(),
+        RowFingerprint.parse(sealed.fingerprint()).filter());
   }
 
   @Override
-  public void verify(AssetLayout layout, List<Sealed> sealed) throws IOException {
+  public void requireUnchanged(Destination destination, List<Sealed> sealed) throws IOException {
     on(
-        layout,
+        destination,
         (sql, target) -> {
-          Optional<String> sealer = new SinkMetadataTables(sql, target).sealer(sealed.get(0).storageRef());
+          Optional<String> sealer =
+              new SinkMetadataTables(sql, target).sealer(sealed.get(0).storageRef());
           if (sealer.isPresent()) {
             new StagingTable(sql, target, sealer.get()).requireNoCrash();
           }
@@ -108,15 +99,16 @@ public final class TableSink implements SqlSink {
   }
 
   @Override
-  public List<String> damage(AssetLayout layout, Sealed sealed) throws IOException {
-    return on(layout, (sql, target) -> damage(sql, target, sealed, true));
+  public List<String> findDamage(Destination destination, Sealed sealed) throws IOException {
+    return on(destination, (sql, target) -> damage(sql, target, sealed, true));
   }
 
   @Override
-  public List<StoredCheckResult> conflicts(
-      AssetLayout layout, Sealed sealed, List<UniqueKey> keys, boolean outOfOrder) throws IOException {
+  public List<CheckResult> findConflicts(
+      Destination destination, Sealed sealed, List<UniqueKey> keys, boolean outOfOrder)
+      throws IOException {
     return on(
-        layout,
+        destination,
         (sql, target) -> {
           String version =
               new SinkMetadataTables(sql, target)
@@ -127,19 +119,23 @@ public final class TableSink implements SqlSink {
   }
 
   @Override
-  public long glance(AssetLayout layout, String version) throws IOException {
-    return on(layout, (sql, target) -> new StagingTable(sql, target, version).glance());
+  public OptionalLong stagingChecksum(Destination destination, String version) throws IOException {
+    return on(
+        destination,
+        (sql, target) -> OptionalLong.of(new StagingTable(sql, target, version).glance()));
   }
 
   @Override
-  public String deletions(AssetLayout layout, String version) throws IOException {
-    return on(layout, (sql, target) -> target.deletions(version));
+  public Optional<String> deletionsTable(Destination destination, String version)
+      throws IOException {
+    return on(destination, (sql, target) -> Optional.of(target.deletions(version)));
   }
 
   @Override
-  public void nameColumns(AssetLayout layout, String version, List<String> columns) throws IOException {
+  public void nameColumns(Destination destination, String version, List<String> columns)
+      throws IOException {
     on(
-        layout,
+        destination,
         (sql, target) -> {
           new MergeStaging(sql, target, version).nameColumns(columns);
           return columns;
@@ -147,20 +143,22 @@ public final class TableSink implements SqlSink {
   }
 
   @Override
-  public Map<AssetSlot, Marker> markers(AssetLayout layout, List<AssetSlot> slots) throws IOException {
-    return on(layout, (sql, target) -> new SinkMetadataTables(sql, target).markers(slots)).stream()
+  public Map<AssetSlot, Marker> markers(Destination destination, List<AssetSlot> slots)
+      throws IOException {
+    return on(destination, (sql, target) -> new SinkMetadataTables(sql, target).markers(slots))
+        .stream()
         .collect(toMap(SinkMetadataTables.MarkerRow::slot, SinkMetadataTables.MarkerRow::marker));
   }
 
   @Override
-  public Optional<String> owner(AssetLayout layout) throws IOException {
-    return on(layout, (sql, target) -> new SinkMetadataTables(sql, target).owner());
+  public Optional<String> owner(Destination destination) throws IOException {
+    return on(destination, (sql, target) -> new SinkMetadataTables(sql, target).owner());
   }
 
   @Override
-  public void own(AssetLayout layout, String owner) throws IOException {
+  public void setOwner(Destination destination, String owner) throws IOException {
     on(
-        layout,
+        destination,
         (sql, target) -> {
           List<TargetTable.TableColumn> unused = target.requireColumns(sql);
           new SinkMetadataSchema(sql, target).create();
@@ -170,27 +168,30 @@ public final class TableSink implements SqlSink {
   }
 
   @Override
-  public Optional<String> checkpoint(AssetLayout layout) throws IOException {
-    return on(layout, (sql, target) -> new SinkMetadataTables(sql, target).checkpoint());
+  public Optional<String> checkpoint(Destination destination) throws IOException {
+    return on(destination, (sql, target) -> new SinkMetadataTables(sql, target).checkpoint());
   }
 
   @Override
-  public Set<String> marked(AssetLayout layout) throws IOException {
-    return on(layout, (sql, target) -> new SinkMetadataTables(sql, target).marked());
+  public Set<String> markedPartitions(Destination destination) throws IOException {
+    return on(destination, (sql, target) -> new SinkMetadataTables(sql, target).marked());
   }
 
   @Override
-  public Set<AssetSlot> voided(AssetLayout layout, List<AssetSlot> slots) throws IOException {
-    return on(layout, (sql, target) -> new SinkMetadataTables(sql, target).markers(slots)).stream()
+  public Set<AssetSlot> voidSlots(Destination destination, List<AssetSlot> slots)
+      throws IOException {
+    return on(destination, (sql, target) -> new SinkMetadataTables(sql, target).markers(slots))
+        .stream()
         .filter(SinkMetadataTables.MarkerRow::isVoid)
         .map(SinkMetadataTables.MarkerRow::slot)
         .collect(toSet());
   }
 
   @Override
-  public void stamp(AssetLayout layout, List<MarkerTakeover.MarkerUpdate> stamps) throws IOException {
+  public void swapMarkers(Destination destination, List<InPlaceSink.MarkerSwap> stamps)
+      throws IOException {
     on(
-        layout,
+        destination,
         (sql, target) -> {
           new SinkMetadataSchema(sql, target).upgrade();
           new SinkMetadataTables(sql, target).stamp(stamps);
@@ -199,34 +200,32 @@ public final class TableSink implements SqlSink {
   }
 
   @Override
-  public Set<String> staged(AssetLayout layout) throws IOException {
-    return on(layout, (sql, target) -> new SinkMetadataTables(sql, target).staged());
+  public Set<String> stagedVersions(Destination destination) throws IOException {
+    return on(destination, (sql, target) -> new SinkMetadataTables(sql, target).staged());
   }
 
   @Override
-  public boolean tidy(AssetLayout layout, String version, PublicationStore.StagingState standing) throws IOException {
-    if (standing == PublicationStore.StagingState.LIVE || standing == PublicationStore.StagingState.HELD) {
-      return false;
-    }
-    return on(
-        layout,
+  public void discard(Destination destination, String version) throws IOException {
+    on(
+        destination,
         (sql, target) -> {
           new StagingTable(sql, target, version).drop();
-          return standing == PublicationStore.StagingState.DEAD;
+          return version;
         });
   }
 
   @Override
-  public Outcome apply(UnappliedPublication publication) throws IOException {
-    return end(publication, true);
+  public Outcome apply(List<PendingChange> changes) throws IOException {
+    return end(changes, true);
   }
 
   @Override
-  public Outcome abandon(UnappliedPublication publication) throws IOException {
-    return end(publication, false);
+  public Outcome abandon(List<PendingChange> changes) throws IOException {
+    return end(changes, false);
   }
 
-  private static List<String> damage(SinkTransaction sql, TargetTable target, Sealed sealed, boolean thorough)
+  private static List<String> damage(
+      SinkTransaction sql, TargetTable target, Sealed sealed, boolean thorough)
       throws SQLException {
     Optional<String> version = new SinkMetadataTables(sql, target).sealer(sealed.storageRef());
     return version.isEmpty()
@@ -234,17 +233,19 @@ public final class TableSink implements SqlSink {
         : new StagingTable(sql, target, version.get()).damage(sealed, thorough);
   }
 
-  private Outcome end(UnappliedPublication publication, boolean withData) throws IOException {
+  private Outcome end(List<PendingChange> changes, boolean withData) throws IOException {
     return SinkTransaction.transaction(
-        database(publication.changes().get(0).layout()),
-        sql -> new PublishTransaction(sql, publication).end(withData));
+        database(changes.get(0).destination()),
+        sql -> new PublishTransaction(sql, environment, changes).end(withData));
   }
 
-  private <T> T on(AssetLayout layout, TableWork<T> step) throws IOException {
-    return SinkTransaction.transaction(database(layout), sql -> step.run(sql, TargetTable.resolve(sql, layout)));
+  private <T> T on(Destination destination, TableWork<T> step) throws IOException {
+    return SinkTransaction.transaction(
+        database(destination),
+        sql -> step.run(sql, TargetTable.resolve(sql, environment, destination)));
   }
 
-  private DataSource database(AssetLayout layout) {
-    return connections.get(layout.table().orElseThrow().connection());
+  private DataSource database(Destination destination) {
+    return environment.connection(destination.connection().orElseThrow());
   }
 }

@@ -2,12 +2,12 @@ package dev.penstock.boundary.internal.sink.jdbc;
 
 import static java.util.stream.Collectors.joining;
 
+import dev.penstock.boundary.internal.sink.TextDigest;
 import dev.penstock.runtime.FailureClass;
-import dev.penstock.runtime.internal.protocol.AssetLayout;
-import dev.penstock.runtime.internal.spec.OutputSpec;
-import dev.penstock.runtime.internal.text.SpellingHint;
-import dev.penstock.runtime.internal.text.UniqueIds;
+import dev.penstock.runtime.spi.sink.Destination;
+import dev.penstock.runtime.spi.sink.SinkEnvironment;
 import dev.penstock.runtime.spi.sink.SinkException;
+import dev.penstock.runtime.spi.sink.SinkMessages;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
@@ -16,7 +16,8 @@ import java.util.Optional;
 import java.util.stream.Stream;
 
 /** A user's table, and the names of what the sink keeps beside it in the same schema. */
-record TargetTable(AssetLayout layout, String schema, String table) {
+record TargetTable(
+    Destination destination, Optional<String> stagingRole, String schema, String table) {
   private static final String RESOLVE =
       """
       SELECT coalesce(n.nspname, parts[cardinality(parts) - 1], current_schema()),
@@ -67,12 +68,19 @@ record TargetTable(AssetLayout layout, String schema, String table) {
   }
 
   /** Reads the name as SQL does. The table need not exist. */
-  static TargetTable resolve(SinkTransaction sql, AssetLayout layout) throws SQLException {
+  static TargetTable resolve(
+      SinkTransaction sql, SinkEnvironment environment, Destination destination)
+      throws SQLException {
     return sql.list(
             RESOLVE,
-            row -> new TargetTable(layout, String.valueOf(row.getString(1)), row.getString(2)),
-            layout.location(),
-            layout.location())
+            row ->
+                new TargetTable(
+                    destination,
+                    environment.option(destination, "staging_role"),
+                    String.valueOf(row.getString(1)),
+                    row.getString(2)),
+            destination.location(),
+            destination.location())
         .get(0);
   }
 
@@ -100,12 +108,8 @@ record TargetTable(AssetLayout layout, String schema, String table) {
     return columns;
   }
 
-  OutputSpec.TableSpec spec() {
-    return layout.table().orElseThrow();
-  }
-
   boolean isReplacedWhole() {
-    return !layout.isIncremental() && layout.partitionKey().isEmpty();
+    return !destination.isIncremental() && destination.partitionKey().isEmpty();
   }
 
   String name() {
@@ -151,7 +155,8 @@ record TargetTable(AssetLayout layout, String schema, String table) {
 
   /** Versions can only be compared within one column and one key, so each pair has its own. */
   String tombstones(List<TableColumn> keysAndVersion) {
-    return beside("pipeline_deleted_" + tag(TableColumn.join(keysAndVersion, "%s", ","), "deleted"));
+    return beside(
+        "pipeline_deleted_" + tag(TableColumn.join(keysAndVersion, "%s", ","), "deleted"));
   }
 
   String sentinel(String version) {
@@ -186,10 +191,11 @@ record TargetTable(AssetLayout layout, String schema, String table) {
                     "it has no column '%s' that a job can write%s"
                         .formatted(
                             name,
-                            SpellingHint.hint(name, columns.stream().map(TableColumn::name).toList()))));
+                            SinkMessages.spellingHint(
+                                name, columns.stream().map(TableColumn::name).toList()))));
   }
 
   private String tag(String version, String purpose) {
-    return UniqueIds.digest(table + " " + version + purpose).substring(0, 24);
+    return TextDigest.of(table + " " + version + purpose).substring(0, 24);
   }
 }

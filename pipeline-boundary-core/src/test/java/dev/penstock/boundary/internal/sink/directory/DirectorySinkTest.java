@@ -7,7 +7,6 @@ import dev.penstock.runtime.Partition;
 import dev.penstock.runtime.definition.Grain;
 import dev.penstock.runtime.internal.model.dataset.DatasetName;
 import dev.penstock.runtime.internal.protocol.AssetLayout;
-import dev.penstock.runtime.internal.protocol.PublicationStore;
 import dev.penstock.runtime.internal.time.PartitionTimeline;
 import dev.penstock.runtime.spi.sink.AssetSlot;
 import dev.penstock.runtime.spi.sink.Sink;
@@ -24,7 +23,8 @@ import org.junit.jupiter.api.io.TempDir;
 
 class DirectorySinkTest {
   private static final AssetSlot FIRST = AssetSlot.of("orders", new Partition("day", "2026-07-01"));
-  private static final AssetSlot SECOND = AssetSlot.of("orders", new Partition("day", "2026-07-02"));
+  private static final AssetSlot SECOND =
+      AssetSlot.of("orders", new Partition("day", "2026-07-02"));
 
   private final DirectorySink sink = new DirectorySink();
 
@@ -60,7 +60,7 @@ class DirectorySinkTest {
     assertThatThrownBy(() -> sink.seal(layout(), "v1", List.of(FIRST), false))
         .hasMessageContaining("'a.csv' is a link");
     Path version = Path.of(sink.seal(layout(), "v2", List.of(FIRST), false).get(0).storageRef());
-    sink.tidy(layout(), "v1", PublicationStore.StagingState.DEAD);
+    sink.discard(layout(), "v1");
     Files.writeString(outside, "changed");
     assertThat(version.resolve("a.csv")).hasContent("checked");
   }
@@ -80,7 +80,7 @@ class DirectorySinkTest {
     publish("v1", 1);
     publish("v2", 2);
 
-    sink.tidy(layout(), "v2", PublicationStore.StagingState.DEAD);
+    sink.discard(layout(), "v2");
     assertThat(sink.delete(layout(), FIRST, "v2")).isFalse();
     assertThat(sink.delete(layout(), FIRST, "v1")).isTrue();
 
@@ -135,6 +135,7 @@ class DirectorySinkTest {
         Optional.of("day"),
         new PartitionTimeline(Grain.DAY, ZoneOffset.UTC),
         DatasetName.ofLocation(folder.toString()),
+        Optional.empty(),
         Optional.empty());
   }
 }

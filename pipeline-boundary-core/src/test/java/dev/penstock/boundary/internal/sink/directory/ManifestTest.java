@@ -9,14 +9,11 @@ import dev.penstock.runtime.Partition;
 import dev.penstock.runtime.definition.Grain;
 import dev.penstock.runtime.internal.model.dataset.DatasetName;
 import dev.penstock.runtime.internal.protocol.AssetLayout;
-import dev.penstock.runtime.internal.protocol.PublicationStore;
 import dev.penstock.runtime.internal.time.PartitionTimeline;
 import dev.penstock.runtime.spi.sink.AssetSlot;
 import dev.penstock.runtime.spi.sink.FileManifest;
 import dev.penstock.runtime.spi.sink.Sink;
 import java.io.IOException;
-import java.io.Reader;
-import java.io.Writer;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
@@ -28,8 +25,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.condition.EnabledOnOs;
-import org.junit.jupiter.api.condition.OS;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -65,7 +60,7 @@ class ManifestTest {
   @Test
   void changedMissingAndAddedFilesAreNamedWhateverTheirSizesAndTimes() throws IOException {
     Sink.Sealed sealed = sealed("changed", "kept", "linked", "sub/missing");
-    assertThat(sink.damage(layout(), sealed)).isEmpty();
+    assertThat(sink.findDamage(layout(), sealed)).isEmpty();
 
     FileTime before = Files.getLastModifiedTime(folder().resolve("changed"));
     Files.setLastModifiedTime(overwrite("changed", "abd"), before);
@@ -74,7 +69,7 @@ class ManifestTest {
     Files.move(folder().resolve("linked"), folder().resolve("xyz"));
     Files.createSymbolicLink(folder().resolve("linked"), Path.of("xyz"));
 
-    assertThat(sink.damage(layout(), sealed))
+    assertThat(sink.findDamage(layout(), sealed))
         .containsExactly(
             "added was added",
             "changed has changed",
@@ -89,13 +84,13 @@ class ManifestTest {
 
     Files.delete(folder().resolve("b.csv"));
     Files.write(manifest(), Files.readAllLines(manifest()).subList(0, 2));
-    assertThat(sink.damage(layout(), sealed)).containsExactly("its manifest has changed");
+    assertThat(sink.findDamage(layout(), sealed)).containsExactly("its manifest has changed");
     Files.write(manifest(), new byte[] {-1, 0});
-    assertThat(sink.damage(layout(), sealed)).containsExactly("its manifest has changed");
+    assertThat(sink.findDamage(layout(), sealed)).containsExactly("its manifest has changed");
     assertThatThrownBy(() -> sink.describe(layout(), DAY, "v1"))
         .hasMessageContaining("Restore its manifest");
     Files.delete(manifest());
-    assertThat(sink.damage(layout(), sealed)).containsExactly("its manifest is missing");
+    assertThat(sink.findDamage(layout(), sealed)).containsExactly("its manifest is missing");
   }
 
   @Test
@@ -103,9 +98,10 @@ class ManifestTest {
     Sink.Sealed sealed = sealed("a.csv");
 
     DurableFiles.deleteTree(root.resolve("versions"));
-    assertThat(sink.damage(layout(), sealed)).containsExactly("a.csv is missing");
+    assertThat(sink.findDamage(layout(), sealed)).containsExactly("a.csv is missing");
     DurableFiles.deleteTree(root.resolve("_penstock"));
-    assertThatThrownBy(() -> sink.damage(layout(), sealed)).isInstanceOf(NoSuchFileException.class);
+    assertThatThrownBy(() -> sink.findDamage(layout(), sealed))
+        .isInstanceOf(NoSuchFileException.class);
   }
 
   @Test
@@ -118,7 +114,7 @@ class ManifestTest {
     byte[] stored = FileManifest.ofSizes(sizes).text().getBytes(UTF_8);
 
     assertThat(FileManifest.parse(new String(stored, UTF_8)).sizes()).isEqualTo(sizes);
-    assertThat(sink.damage(layout(), sealed("a\nb", "c\\d %0041"))).isEmpty();
+    assertThat(sink.findDamage(layout(), sealed("a\nb", "c\\d %0041"))).isEmpty();
   }
 
   @Test
@@ -128,14 +124,15 @@ class ManifestTest {
     Files.setLastModifiedTime(
         staging.resolve("b.csv"), FileTime.from(Instant.parse("2099-01-01T00:00:00Z")));
     List<Sink.Sealed> sealed = sink.seal(layout(), "v1", List.of(DAY), false);
-    sink.verify(layout(), sealed);
+    sink.requireUnchanged(layout(), sealed);
 
     overwrite("a.csv", "abd");
 
-    assertThatThrownBy(() -> sink.verify(layout(), sealed))
+    assertThatThrownBy(() -> sink.requireUnchanged(layout(), sealed))
         .hasMessageContaining("its files changed after the job returned");
-    sink.tidy(layout(), "v1", PublicationStore.StagingState.HELD);
-    assertThatThrownBy(() -> sink.verify(layout(), sealed)).isInstanceOf(JobFailure.class);
+    sink.unstage(layout(), "v1");
+    assertThatThrownBy(() -> sink.requireUnchanged(layout(), sealed))
+        .isInstanceOf(JobFailure.class);
   }
 
   @ParameterizedTest
@@ -143,11 +140,11 @@ class ManifestTest {
   void theManifestIsDeletedWithItsVersion(boolean retired) throws IOException {
     sealed("a.csv");
 
-    assertThat(
-            retired
-                ? sink.delete(layout(), DAY, "v1")
-                : sink.tidy(layout(), "v1", PublicationStore.StagingState.DEAD))
-        .isTrue();
+    if (retired) {
+      assertThat(sink.delete(layout(), DAY, "v1")).isTrue();
+    } else {
+      sink.discard(layout(), "v1");
+    }
 
     assertThat(root.resolve("_penstock/manifests")).isEmptyDirectory();
   }
@@ -160,26 +157,13 @@ class ManifestTest {
     if (byHand) {
       DurableFiles.deleteTree(root.resolve("staging/v1"));
     } else {
-      sink.tidy(layout(), "v1", PublicationStore.StagingState.DEAD);
+      sink.discard(layout(), "v1");
     }
     Files.writeString(Files.createDirectories(staging).resolve("second.csv"), "abc");
 
     assertThatThrownBy(() -> sink.seal(layout(), "v1", List.of(DAY), true))
         .isInstanceOf(JobFailure.class)
         .hasMessageContaining("its staging folder was deleted while the job ran");
-  }
-
-  @Test
-  @EnabledOnOs(OS.LINUX)
-  void aFileThatTheJobLeftOpenForWritingIsNotSealed() throws IOException {
-    Path staging = stage("read.csv");
-
-    try (Reader read = Files.newBufferedReader(staging.resolve("read.csv"));
-        Writer unclosed = Files.newBufferedWriter(staging.resolve("written.csv"))) {
-      unclosed.write(read.read());
-      assertThatThrownBy(() -> sink.seal(layout(), "v1", List.of(DAY), false))
-          .hasMessageContaining("'written.csv' is still open for writing");
-    }
   }
 
   @Test
@@ -211,12 +195,12 @@ class ManifestTest {
     assertThat(sink.markers(layout(), List.of(DAY)))
         .containsEntry(DAY, new Sink.Marker("s", 1, "v1", Optional.empty()));
     assertThat(sink.describe(layout(), DAY, "v1")).isEqualTo(sealed);
-    assertThat(sink.damage(layout(), sealed)).isEmpty();
+    assertThat(sink.findDamage(layout(), sealed)).isEmpty();
 
     Files.setLastModifiedTime(overwrite("a", "abd"), FileTime.from(LONG_AGO.plusMillis(1)));
     overwrite("b", "abcd");
     Files.move(folder().resolve("c"), folder().resolve("d"));
-    assertThat(sink.damage(layout(), sealed))
+    assertThat(sink.findDamage(layout(), sealed))
         .containsExactly(
             "b has changed", "c is missing", "d was added", "a was modified after it was sealed");
   }
@@ -237,8 +221,8 @@ class ManifestTest {
     assertThat(sink.owner(layout())).isEmpty();
     assertThat(root).isEmptyDirectory();
 
-    sink.own(layout(), "first");
-    sink.own(layout(), "second");
+    sink.setOwner(layout(), "first");
+    sink.setOwner(layout(), "second");
 
     assertThat(sink.owner(layout())).contains("second");
   }
@@ -283,6 +267,7 @@ class ManifestTest {
         Optional.of("day"),
         new PartitionTimeline(Grain.DAY, ZoneOffset.UTC),
         DatasetName.ofLocation(root.toString()),
+        Optional.empty(),
         Optional.empty());
   }
 }

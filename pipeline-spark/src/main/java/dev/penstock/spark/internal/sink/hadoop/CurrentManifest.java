@@ -2,18 +2,19 @@ package dev.penstock.spark.internal.sink.hadoop;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.penstock.runtime.PipelineException;
-import dev.penstock.runtime.internal.json.JsonCodec;
 import dev.penstock.runtime.spi.sink.AssetSlot;
 import dev.penstock.runtime.spi.sink.Sink;
+import dev.penstock.spark.internal.sink.SinkJson;
 import java.io.FileNotFoundException;
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.apache.hadoop.fs.FileStatus;
 import org.apache.hadoop.fs.Path;
 
@@ -34,6 +35,10 @@ record CurrentManifest(HadoopFolders tree, AssetSlot slot) {
       Optional<Long> reach,
       String location,
       List<String> files) {
+    ManifestJson {
+      Stream.of(store, version, location, files).forEach(Objects::requireNonNull);
+    }
+
     Sink.Marker marker() {
       return new Sink.Marker(store, generation, version, reach);
     }
@@ -48,9 +53,12 @@ record CurrentManifest(HadoopFolders tree, AssetSlot slot) {
       Path newest = all.get(all.size() - 1);
       try (InputStream in = tree.disk().open(newest)) {
         return Optional.of(
-            JsonCodec.read(new String(in.readAllBytes(), UTF_8), ManifestJson.class).marker());
-      } catch (PipelineException e) {
-        throw new IOException("the manifest " + newest + " is damaged; restore it or delete it", e);
+            SinkJson.read(new String(in.readAllBytes(), UTF_8), ManifestJson.class)
+                .orElseThrow(
+                    () ->
+                        new IOException(
+                            "the manifest " + newest + " is damaged; restore it or delete it"))
+                .marker());
       } catch (FileNotFoundException e) {
         // A newer one has just taken its place.
         if (tries == TRIES) {
@@ -91,7 +99,7 @@ record CurrentManifest(HadoopFolders tree, AssetSlot slot) {
     Path target =
         new Path(
             tree.manifests(slot), String.format(Locale.ROOT, "%012d.json", marker.generation()));
-    tree.put(target, JsonCodec.pretty(manifest) + "\n");
+    tree.put(target, SinkJson.pretty(manifest) + "\n");
   }
 
   private List<Path> all() throws IOException {

@@ -3,10 +3,6 @@ package dev.penstock.spark.internal.sink.hadoop;
 import dev.penstock.runtime.spi.sink.FileManifest;
 import java.io.IOException;
 import java.io.InputStream;
-import java.io.OutputStream;
-import java.security.DigestOutputStream;
-import java.security.MessageDigest;
-import java.security.NoSuchAlgorithmException;
 import java.util.HexFormat;
 import org.apache.hadoop.fs.ChecksumFileSystem;
 import org.apache.hadoop.fs.EtagSource;
@@ -39,17 +35,11 @@ record HadoopFileDigests(FileSystem disk) {
   }
 
   private FileManifest.Entry read(FileStatus file) throws IOException {
-    MessageDigest digest;
-    try {
-      digest = MessageDigest.getInstance("SHA-256");
-    } catch (NoSuchAlgorithmException e) {
-      throw new IllegalStateException(e);
-    }
+
     // Hadoop's local checksums would make a changed file unreadable, where we want to name it.
     FileSystem plain = disk instanceof ChecksumFileSystem local ? local.getRawFileSystem() : disk;
     try (InputStream in = plain.open(file.getPath())) {
-      long size = in.transferTo(new DigestOutputStream(OutputStream.nullOutputStream(), digest));
-      return new FileManifest.Entry(size, SHA_256 + HexFormat.of().formatHex(digest.digest()));
+      return FileManifest.Entry.read(in);
     }
   }
 

@@ -3,10 +3,8 @@ package dev.penstock.spark.internal.sink.hadoop;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.penstock.runtime.FailureClass;
-import dev.penstock.runtime.internal.text.UniqueIds;
 import dev.penstock.runtime.spi.sink.AssetSlot;
 import dev.penstock.runtime.spi.sink.SinkException;
-import dev.penstock.spark.internal.files.SparkFileFormat;
 import java.io.FileNotFoundException;
 import java.io.IOException;
 import java.io.InputStream;
@@ -15,6 +13,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.SortedMap;
 import java.util.TreeMap;
+import java.util.UUID;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.apache.hadoop.fs.FileAlreadyExistsException;
@@ -31,6 +30,9 @@ public record HadoopFolders(FileSystem disk, String root) {
    * Spark drops the column that it names folders after, so it is given one that is not the data's.
    */
   public static final String PARTITION = "penstock_partition";
+
+  /** Holds the types of the text files beside it. It is sealed with them, but is not data. */
+  public static final String SCHEMA_FILE = "_penstock_schema.json";
 
   private static final Pattern VERSION = Pattern.compile("\\w[\\w.-]*");
 
@@ -68,20 +70,6 @@ public record HadoopFolders(FileSystem disk, String root) {
     return Stream.of(disk.listStatus(folder))
         .filter(entry -> !isHidden(entry.getPath().getName()))
         .toList();
-  }
-
-  /** The format of the first data file among or below some entries. */
-  public static Optional<SparkFileFormat> formatOf(FileSystem disk, List<FileStatus> entries) throws IOException {
-    for (FileStatus entry : entries) {
-      Optional<SparkFileFormat> found =
-          entry.isDirectory()
-              ? formatOf(disk, visible(disk, entry.getPath()))
-              : SparkFileFormat.ofFile(entry.getPath().getName());
-      if (found.isPresent() || entry.isFile()) {
-        return found;
-      }
-    }
-    return Optional.empty();
   }
 
   /** Markers, checksums and a committer's work folders, which no reader takes for data. */
@@ -155,7 +143,7 @@ public record HadoopFolders(FileSystem disk, String root) {
     Path draft =
         ATOMIC_CREATE.matcher(root).matches()
             ? target
-            : new Path(target.getParent(), "." + UniqueIds.next());
+            : new Path(target.getParent(), "." + UUID.randomUUID());
     overwrite(draft, text);
     if (!draft.equals(target) && !rename(draft, target)) {
       delete(draft);

@@ -4,16 +4,12 @@ import static java.util.stream.Collectors.toSet;
 
 import dev.penstock.runtime.FailureClass;
 import dev.penstock.runtime.JobFailure;
-import dev.penstock.runtime.internal.failure.FailureAnalysis;
-import dev.penstock.runtime.internal.protocol.AssetLayout;
-import dev.penstock.runtime.internal.protocol.PublicationStore;
-import dev.penstock.runtime.internal.spec.OutputSpec;
-import dev.penstock.runtime.internal.text.SafeText;
-import dev.penstock.runtime.internal.text.SecretRedactor;
 import dev.penstock.runtime.spi.FailureClassifier;
 import dev.penstock.runtime.spi.quality.DataLocation;
 import dev.penstock.runtime.spi.sink.AssetSlot;
+import dev.penstock.runtime.spi.sink.Destination;
 import dev.penstock.runtime.spi.sink.SinkException;
+import dev.penstock.runtime.spi.sink.SinkMessages;
 import dev.penstock.runtime.spi.sink.VersionedSink;
 import dev.penstock.spark.internal.session.SparkSessions;
 import java.io.Closeable;
@@ -27,6 +23,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.SortedMap;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FileStatus;
 import org.apache.hadoop.fs.FileSystem;
@@ -46,36 +43,31 @@ public final class HadoopSink implements VersionedSink {
     T on(HadoopFolders tree) throws IOException;
   }
 
-  public HadoopSink() {}
-
   @Override
-  public String name() {
-    return OutputSpec.HADOOP_SINK;
-  }
-
-  @Override
-  public String stage(AssetLayout layout, String version) throws IOException {
+  public String stage(Destination destination, String version) throws IOException {
     return in(
-        layout,
+        destination,
         tree -> {
           tree.disk().create(tree.staging(version), true).close();
-          return HadoopFolders.folder(layout.location(), version, AssetSlot.whole(layout.asset()));
+          return HadoopFolders.folder(
+              destination.location(), version, AssetSlot.whole(destination.asset()));
         });
   }
 
   @Override
-  public List<Sealed> seal(AssetLayout layout, String version, List<AssetSlot> slots, boolean copy)
+  public List<Sealed> seal(
+      Destination destination, String version, List<AssetSlot> slots, boolean copy)
       throws IOException {
     return in(
-        layout,
+        destination,
         tree -> {
           List<Sealed> sealed = new ArrayList<>();
           requireStaging(tree, version);
           for (AssetSlot slot : slots) {
             sealed.add(
-                new HadoopVersion(tree, slot, folder(layout, slot, version))
+                new HadoopVersion(tree, slot, storageRef(destination, slot, version))
                     .seal()
-                    .orElseThrow(() -> changed(layout)));
+                    .orElseThrow(() -> changed(destination)));
           }
           requireStaging(tree, version);
           return sealed;
@@ -83,42 +75,42 @@ public final class HadoopSink implements VersionedSink {
   }
 
   @Override
-  public DataLocation place(AssetLayout layout, Sealed sealed) {
+  public DataLocation locate(Destination destination, Sealed sealed) {
     return new DataLocation.RemoteFiles(sealed.storageRef(), List.copyOf(sealed.files().keySet()));
   }
 
   @Override
-  public void verify(AssetLayout layout, List<Sealed> sealed) throws IOException {
+  public void requireUnchanged(Destination destination, List<Sealed> sealed) throws IOException {
     for (Sealed version : sealed) {
-      if (!damage(layout, version, true).isEmpty()) {
-        throw changed(layout);
+      if (!damage(destination, version, true).isEmpty()) {
+        throw changed(destination);
       }
     }
   }
 
   @Override
-  public List<String> damage(AssetLayout layout, Sealed sealed) throws IOException {
-    return damage(layout, sealed, false);
+  public List<String> findDamage(Destination destination, Sealed sealed) throws IOException {
+    return damage(destination, sealed, false);
   }
 
-  private static List<String> damage(AssetLayout layout, Sealed sealed, boolean quick)
+  private static List<String> damage(Destination destination, Sealed sealed, boolean quick)
       throws IOException {
     return in(
-        layout,
+        destination,
         tree -> new HadoopVersion(tree, sealed.slot(), sealed.storageRef()).damage(sealed, quick));
   }
 
   @Override
-  public Optional<String> owner(AssetLayout layout) throws IOException {
-    return in(layout, tree -> tree.read(tree.owner()).map(String::strip));
+  public Optional<String> owner(Destination destination) throws IOException {
+    return in(destination, tree -> tree.read(tree.owner()).map(String::strip));
   }
 
   @Override
-  public void own(AssetLayout layout, String owner) throws IOException {
+  public void setOwner(Destination destination, String owner) throws IOException {
     // Every launch, approval and adoption takes the location over before it changes anything.
-    HadoopFolders.requireAtomicPut(layout.location());
+    HadoopFolders.requireAtomicPut(destination.location());
     in(
-        layout,
+        destination,
         tree -> {
           // A rename on HDFS replaces nothing. While there is no owner, no store deletes anything.
           if (tree.read(tree.owner()).filter(old -> !old.strip().equals(owner)).isPresent()) {
@@ -130,9 +122,10 @@ public final class HadoopSink implements VersionedSink {
   }
 
   @Override
-  public Map<AssetSlot, Marker> markers(AssetLayout layout, List<AssetSlot> slots) throws IOException {
+  public Map<AssetSlot, Marker> markers(Destination destination, List<AssetSlot> slots)
+      throws IOException {
     return in(
-        layout,
+        destination,
         tree -> {
           Map<AssetSlot, Marker> markers = new HashMap<>();
           for (AssetSlot slot : slots) {
@@ -143,42 +136,45 @@ public final class HadoopSink implements VersionedSink {
   }
 
   @Override
-  public Set<String> marked(AssetLayout layout) throws IOException {
-    return layout.partitionKey().isEmpty()
+  public Set<String> markedPartitions(Destination destination) throws IOException {
+    return destination.partitionKey().isEmpty()
         ? Set.of("")
         : in(
-            layout,
+            destination,
             tree ->
-                tree.list(tree.manifests(AssetSlot.whole(layout.asset()))).stream()
+                tree.list(tree.manifests(AssetSlot.whole(destination.asset()))).stream()
                     .map(folder -> folder.getPath().getName())
                     .collect(toSet()));
   }
 
   @Override
-  public Sealed describe(AssetLayout layout, AssetSlot slot, String version) throws IOException {
+  public Sealed describe(Destination destination, AssetSlot slot, String version)
+      throws IOException {
     return in(
-        layout, tree -> new HadoopVersion(tree, slot, folder(layout, slot, version)).describe());
+        destination,
+        tree -> new HadoopVersion(tree, slot, storageRef(destination, slot, version)).describe());
   }
 
   @Override
-  public boolean has(AssetLayout layout, AssetSlot slot, String version) throws IOException {
-    return in(layout, tree -> tree.disk().exists(tree.version(version, slot)));
+  public boolean hasVersion(Destination destination, AssetSlot slot, String version)
+      throws IOException {
+    return in(destination, tree -> tree.disk().exists(tree.version(version, slot)));
   }
 
   @Override
-  public String folder(AssetLayout layout, AssetSlot slot, String version) {
-    return HadoopFolders.folder(layout.location(), version, slot);
+  public String storageRef(Destination destination, AssetSlot slot, String version) {
+    return HadoopFolders.folder(destination.location(), version, slot);
   }
 
   @Override
-  public Closeable lock(AssetLayout layout) {
+  public Closeable lock(Destination destination) {
     return () -> {};
   }
 
   @Override
-  public void show(AssetLayout layout, AssetSlot slot, Marker marker) throws IOException {
+  public void show(Destination destination, AssetSlot slot, Marker marker) throws IOException {
     in(
-        layout,
+        destination,
         tree -> {
           new CurrentManifest(tree, slot).show(marker);
           return marker;
@@ -186,35 +182,52 @@ public final class HadoopSink implements VersionedSink {
   }
 
   @Override
-  public Set<String> staged(AssetLayout layout) throws IOException {
+  public Set<String> stagedVersions(Destination destination) throws IOException {
     return in(
-        layout,
+        destination,
         tree ->
             Set.copyOf(
                 tree.list(tree.staging()).stream().map(file -> file.getPath().getName()).toList()));
   }
 
   @Override
-  public boolean tidy(AssetLayout layout, String version, PublicationStore.StagingState standing) throws IOException {
-    boolean dead = standing == PublicationStore.StagingState.DEAD;
-    return standing != PublicationStore.StagingState.LIVE
-        && in(
-            layout,
-            tree -> {
-              if (dead && !isShown(tree, layout, version)) {
-                // The attempt may live on in a copy of the store, and must not seal the rest.
-                tree.overwrite(tree.staging(version), WIPED);
-                tree.delete(tree.version(version));
-              }
-              tree.delete(tree.staging(version));
-              return dead;
-            });
+  public void discard(Destination destination, String version) throws IOException {
+    in(
+        destination,
+        tree -> {
+          if (!isShown(tree, destination, version)) {
+            // The attempt may live on in a copy of the store, and must not seal the rest.
+            tree.overwrite(tree.staging(version), WIPED);
+            tree.delete(tree.version(version));
+          }
+          tree.delete(tree.staging(version));
+          return version;
+        });
   }
 
   @Override
-  public boolean delete(AssetLayout layout, AssetSlot slot, String version) throws IOException {
+  public void unstage(Destination destination, String version) throws IOException {
+    in(
+        destination,
+        tree -> {
+          tree.delete(tree.staging(version));
+          return version;
+        });
+  }
+
+  @Override
+  public SortedMap<String, Long> listFiles(String storageRef) throws IOException {
+    // The slot has no bearing on the files of a folder that is given.
     return in(
-        layout,
+        storageRef,
+        tree -> new HadoopVersion(tree, AssetSlot.whole(""), storageRef).describe().files());
+  }
+
+  @Override
+  public boolean delete(Destination destination, AssetSlot slot, String version)
+      throws IOException {
+    return in(
+        destination,
         tree -> {
           if (new CurrentManifest(tree, slot).shows(version)) {
             return false;
@@ -229,9 +242,10 @@ public final class HadoopSink implements VersionedSink {
   }
 
   /** A store that was restored from a backup may take a published attempt for a dead one. */
-  private static boolean isShown(HadoopFolders tree, AssetLayout layout, String version) throws IOException {
-    if (layout.partitionKey().isEmpty()) {
-      return new CurrentManifest(tree, AssetSlot.whole(layout.asset())).shows(version);
+  private static boolean isShown(HadoopFolders tree, Destination destination, String version)
+      throws IOException {
+    if (destination.partitionKey().isEmpty()) {
+      return new CurrentManifest(tree, AssetSlot.whole(destination.asset())).shows(version);
     }
     for (FileStatus folder : tree.list(tree.version(version))) {
       String name = folder.getPath().getName();
@@ -239,7 +253,8 @@ public final class HadoopSink implements VersionedSink {
           && new CurrentManifest(
                   tree,
                   new AssetSlot(
-                      layout.asset(), name.replace(HadoopFolders.PARTITION, layout.partitionKey().get())))
+                      destination.asset(),
+                      name.replace(HadoopFolders.PARTITION, destination.partitionKey().get())))
               .shows(version)) {
         return true;
       }
@@ -260,21 +275,25 @@ public final class HadoopSink implements VersionedSink {
         "its staging folder was deleted during the run, so some of its files may be lost. Stop whatever else cleans up there, and launch it again");
   }
 
-  private static JobFailure changed(AssetLayout layout) {
+  private static JobFailure changed(Destination destination) {
     return new JobFailure(
         FailureClass.CONFIG_OR_BUG,
         "Cannot publish %s: its files changed after the job returned. End every write before returning."
-            .formatted(layout.asset()));
+            .formatted(destination.asset()));
   }
 
-  private static <T> T in(AssetLayout layout, PathsWork<T> step) throws IOException {
-    Path root = new Path(layout.location());
+  private static <T> T in(Destination destination, PathsWork<T> step) throws IOException {
+    return in(destination.location(), step);
+  }
+
+  private static <T> T in(String location, PathsWork<T> step) throws IOException {
+    Path root = new Path(location);
     boolean session = SparkSessions.running().isPresent();
     Configuration settings = SparkSessions.hadoop();
     // Hadoop keeps the first client of a file system, and the job's session may have other
     // settings.
     try (FileSystem own = session ? null : FileSystem.newInstance(root.toUri(), settings)) {
-      return step.on(new HadoopFolders(own == null ? root.getFileSystem(settings) : own, layout.location()));
+      return step.on(new HadoopFolders(own == null ? root.getFileSystem(settings) : own, location));
     } catch (ClosedByInterruptException | SinkException | JobFailure e) {
       throw e;
     } catch (IOException | RuntimeException e) {
@@ -286,13 +305,12 @@ public final class HadoopSink implements VersionedSink {
     FailureClass found =
         e instanceof AccessDeniedException
             ? FailureClass.AUTH
-            : FailureAnalysis.classify(e, FailureClassifier.Phase.EXECUTE, false)
+            : SinkException.classify(e, FailureClassifier.Phase.EXECUTE)
                 .orElse(FailureClass.CONFIG_OR_BUG);
     String hint =
         session || found.isRetryable()
             ? ""
             : ". No Spark session is running, so give the file system's settings to spark-submit, or start the session before the run";
-    return new SinkException(
-        found, SafeText.shorten(SecretRedactor.PATTERNS.apply(String.valueOf(e.getMessage())), 500) + hint);
+    return new SinkException(found, SinkMessages.redact(String.valueOf(e.getMessage())) + hint);
   }
 }

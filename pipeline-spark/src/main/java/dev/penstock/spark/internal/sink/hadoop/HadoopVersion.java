@@ -5,7 +5,6 @@ import dev.penstock.runtime.spi.sink.AssetSlot;
 import dev.penstock.runtime.spi.sink.FileManifest;
 import dev.penstock.runtime.spi.sink.Sink;
 import dev.penstock.runtime.spi.sink.SinkException;
-import dev.penstock.spark.internal.files.SchemaFile;
 import java.io.FileNotFoundException;
 import java.io.IOException;
 import java.util.List;
@@ -77,7 +76,7 @@ record HadoopVersion(HadoopFolders tree, AssetSlot slot, String folder) {
           recorded == null
                   || recorded.size() != file.getLen()
                   || file.getModificationTime() < trustedBefore
-              ? new FileManifest.Entry(file.getLen(), FileManifest.Entry.NO_DIGEST)
+              ? FileManifest.Entry.ofSize(file.getLen())
               : new HadoopFileDigests(tree.disk()).comparableTo(recorded, file));
     }
     return manifest.get().differences(new FileManifest(found));
@@ -113,7 +112,9 @@ record HadoopVersion(HadoopFolders tree, AssetSlot slot, String folder) {
   private SortedMap<String, FileStatus> files() throws IOException {
     SortedMap<String, FileStatus> files = tree.files(new Path(folder));
     try {
-      files.put(SchemaFile.NAME, tree.disk().getFileStatus(new Path(folder, SchemaFile.NAME)));
+      files.put(
+          HadoopFolders.SCHEMA_FILE,
+          tree.disk().getFileStatus(new Path(folder, HadoopFolders.SCHEMA_FILE)));
     } catch (FileNotFoundException e) {
       // Only text formats have one.
     }
@@ -130,7 +131,7 @@ record HadoopVersion(HadoopFolders tree, AssetSlot slot, String folder) {
 
   private Sink.Sealed sealed(SortedMap<String, Long> sizes, String fingerprint) {
     SortedMap<String, Long> data = new TreeMap<>(sizes);
-    data.remove(SchemaFile.NAME);
+    data.remove(HadoopFolders.SCHEMA_FILE);
     return new Sink.Sealed(slot, folder, data, Optional.empty(), fingerprint);
   }
 

@@ -1,8 +1,9 @@
 package dev.penstock.spark.internal.sink.iceberg;
 
-import dev.penstock.runtime.internal.json.JsonCodec;
 import dev.penstock.runtime.spi.sink.SinkException;
+import dev.penstock.spark.internal.sink.SinkJson;
 import dev.penstock.spark.internal.sink.iceberg.merge.MergeColumns;
+import dev.penstock.spark.internal.sink.iceberg.table.IcebergFailures;
 import dev.penstock.spark.internal.sink.iceberg.table.IcebergTarget;
 import dev.penstock.spark.internal.sink.iceberg.table.SnapshotFiles;
 import java.io.IOException;
@@ -67,7 +68,8 @@ public record BranchHistory(Snapshot root, List<Snapshot> writes) {
     List<List<DataFile>> statements = new ArrayList<>();
     Set<String> seen = new HashSet<>();
     for (int i = writes.size() - 1; i >= 0; i--) {
-      List<DataFile> added = new ArrayList<>(SnapshotFiles.of(table, writes.get(i).snapshotId()).data());
+      List<DataFile> added =
+          new ArrayList<>(SnapshotFiles.of(table, writes.get(i).snapshotId()).data());
       added.removeIf(file -> seen.contains(file.location()));
       added.forEach(file -> seen.add(file.location()));
       statements.add(added);
@@ -89,12 +91,22 @@ public record BranchHistory(Snapshot root, List<Snapshot> writes) {
     if (!declared.isGuessed() || names.isEmpty()) {
       return declared;
     }
-    MergeColumns framed = declared.staging(table, JsonCodec.readList(names.get(), String.class));
+    MergeColumns framed =
+        declared.staging(
+            table,
+            List.of(
+                SinkJson.read(names.get(), String[].class)
+                    .orElseThrow(
+                        () ->
+                            IcebergFailures.unfit(
+                                "the property "
+                                    + COLUMNS
+                                    + " of a commit on its branch is no list of names. Remove it"))));
     if (written.size() == 1) {
       return framed;
     }
     if (framed.staged().size() < declared.staged().size()) {
-      throw TableRequirements.unfit(
+      throw IcebergFailures.unfit(
           "some rows were staged with only some of its columns, and others by SQL, so it is unknown which are to change. List them under 'columns' in the definition");
     }
     return declared;

@@ -10,6 +10,7 @@ import dev.penstock.runtime.spi.sink.WriteMode;
 import dev.penstock.spark.internal.sink.iceberg.merge.MergeColumns;
 import dev.penstock.spark.internal.sink.iceberg.merge.StagedKeys;
 import dev.penstock.spark.internal.sink.iceberg.merge.WipedColumns;
+import dev.penstock.spark.internal.sink.iceberg.table.IcebergFailures;
 import dev.penstock.spark.internal.sink.iceberg.table.IcebergTarget;
 import dev.penstock.spark.internal.sink.iceberg.table.PartitionSlices;
 import dev.penstock.spark.internal.sink.iceberg.table.SinkRefs;
@@ -41,7 +42,8 @@ final class BranchSealer {
   }
 
   static String version(IcebergTarget target, Sink.Sealed sealed) {
-    return SinkRefs.version(target.layout().location() + ".tag_" + SinkRefs.SEALED, sealed.storageRef());
+    return SinkRefs.version(
+        target.destination().location() + ".tag_" + SinkRefs.SEALED, sealed.storageRef());
   }
 
   static boolean isIntact(IcebergTarget target, Sink.Sealed sealed) {
@@ -55,7 +57,7 @@ final class BranchSealer {
     TableMetadata state = target.current();
     long head = staging.head(state);
     if (state.snapshots().stream().anyMatch(snapshot -> isHeldBack(snapshot, head))) {
-      throw TableRequirements.unfit("spark.wap.id kept rows off its branch. Unset it");
+      throw IcebergFailures.unfit("spark.wap.id kept rows off its branch. Unset it");
     }
     Table table = target.at(state);
     SnapshotFiles staged = SnapshotFiles.of(table, head);
@@ -69,7 +71,7 @@ final class BranchSealer {
     }
     Map<AssetSlot, Long> counts = count(table, staged.data(), slots);
     Optional<SealedIncrement> increment =
-        target.layout().isIncremental()
+        target.destination().isIncremental()
             ? Optional.of(increment(table, new SnapshotFiles(staged.data(), deletions), history))
             : Optional.empty();
     target.commit(base -> tag(base, head, increment));
@@ -81,7 +83,7 @@ final class BranchSealer {
                     new SinkException(
                         FailureClass.TRANSIENT,
                         "its tag " + staging.tag() + " was dropped during the run"));
-    String name = target.layout().location() + ".tag_" + staging.tag();
+    String name = target.destination().location() + ".tag_" + staging.tag();
     return slots.stream()
         .map(
             slot ->
@@ -96,7 +98,7 @@ final class BranchSealer {
 
   private SealedIncrement increment(Table table, SnapshotFiles files, BranchHistory history)
       throws IOException {
-    if (target.spec().mode() != WriteMode.MERGE) {
+    if (target.destination().mode() != WriteMode.MERGE) {
       return new SealedIncrement(files, Optional.empty(), List.of(), history.followsRollback());
     }
     MergeColumns merge = history.columns(target, table.schema());
@@ -134,10 +136,10 @@ final class BranchSealer {
 
   private Map<AssetSlot, Long> count(Table table, List<DataFile> files, List<AssetSlot> slots)
       throws SinkException {
-    if (target.layout().partitionKey().isEmpty()) {
+    if (target.destination().partitionKey().isEmpty()) {
       return Map.of(slots.get(0), files.stream().mapToLong(DataFile::recordCount).sum());
     }
-    PartitionSlices slices = PartitionSlices.of(target.layout(), table.schema());
+    PartitionSlices slices = PartitionSlices.of(target.destination(), table.schema());
     slices.requireApart(table.spec(), slots);
     Map<AssetSlot, Long> counts = new HashMap<>();
     for (DataFile file : files) {
@@ -154,6 +156,6 @@ final class BranchSealer {
     return new SinkException(
         FailureClass.BAD_DATA,
         "some rows have a %s that is null, or not within %s. Filter them out or, for late data, set partitions: {last: N}"
-            .formatted(target.layout().partitionKey().orElseThrow(), AssetSlot.range(slots)));
+            .formatted(target.destination().partitionKey().orElseThrow(), AssetSlot.range(slots)));
   }
 }

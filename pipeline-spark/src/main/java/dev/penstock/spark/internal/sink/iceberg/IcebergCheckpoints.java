@@ -33,7 +33,8 @@ final class IcebergCheckpoints {
   static Optional<String> read(IcebergTarget target) throws SinkException {
     TableMetadata state = target.current();
     MarkerProperties book = MarkerProperties.of(target);
-    if (book.markers(List.of(AssetSlot.whole(target.layout().asset()))).isEmpty() && hasNoRows(state)) {
+    if (book.markers(List.of(AssetSlot.whole(target.destination().asset()))).isEmpty()
+        && hasNoRows(state)) {
       return Optional.of("");
     }
     if (book.undone().isEmpty()) {

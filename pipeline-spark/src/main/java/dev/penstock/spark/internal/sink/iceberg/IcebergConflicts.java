@@ -1,8 +1,7 @@
 package dev.penstock.spark.internal.sink.iceberg;
 
 import dev.penstock.runtime.CheckOutcome;
-import dev.penstock.runtime.internal.model.quality.StoredCheckResult;
-import dev.penstock.runtime.internal.protocol.AssetLayout;
+import dev.penstock.runtime.CheckResult;
 import dev.penstock.runtime.spi.sink.IncrementConflicts;
 import dev.penstock.runtime.spi.sink.Sink;
 import dev.penstock.runtime.spi.sink.UniqueKey;
@@ -11,6 +10,7 @@ import dev.penstock.spark.internal.sink.iceberg.merge.KeyClashes;
 import dev.penstock.spark.internal.sink.iceberg.merge.MergeColumns;
 import dev.penstock.spark.internal.sink.iceberg.merge.MergePlan;
 import dev.penstock.spark.internal.sink.iceberg.merge.WipedColumns;
+import dev.penstock.spark.internal.sink.iceberg.table.IcebergFailures;
 import dev.penstock.spark.internal.sink.iceberg.table.IcebergTarget;
 import dev.penstock.spark.internal.sink.iceberg.table.SinkRefs;
 import java.io.IOException;
@@ -30,7 +30,7 @@ final class IcebergConflicts {
   private final IcebergTarget target;
   private final Table table;
   private final SealedIncrement increment;
-  private final List<StoredCheckResult> checks = new ArrayList<>();
+  private final List<CheckResult> checks = new ArrayList<>();
 
   private IcebergConflicts(IcebergTarget target, long sealed) throws IOException {
     this.target = target;
@@ -38,16 +38,18 @@ final class IcebergConflicts {
     increment = SealedIncrement.read(target, table, sealed);
   }
 
-  static List<StoredCheckResult> find(
+  static List<CheckResult> find(
       IcebergTarget target, Sink.Sealed sealed, List<UniqueKey> keys, boolean outOfOrder)
       throws IOException {
     if (!BranchSealer.isIntact(target, sealed)) {
-      if (target.current().ref(SinkRefs.name(AssetLayout.SNAPSHOT_TAG, BranchSealer.version(target, sealed)))
+      if (target
+              .current()
+              .ref(SinkRefs.name(SinkRefs.PUBLISHED, BranchSealer.version(target, sealed)))
           != null) {
         // Another process has applied it, so the rows that main has are its own.
         return List.of();
       }
-      throw TableRequirements.unfit("its staged rows changed after the job returned");
+      throw IcebergFailures.unfit("its staged rows changed after the job returned");
     }
     IcebergConflicts conflicts = new IcebergConflicts(target, Long.parseLong(sealed.fingerprint()));
     Map<UniqueKey, List<Integer>> rules = conflicts.resolve(keys);
@@ -68,11 +70,11 @@ final class IcebergConflicts {
               ids -> rules.put(key, ids),
               () ->
                   checks.add(
-                      new StoredCheckResult(
+                      CheckResult.of(
                           key.checkId(),
                           CheckOutcome.ERROR,
                           key.severity(),
-                          Optional.empty(),
+                          null,
                           "Cannot compare %s with the table's rows: the table has no such column of single values. Name its columns in the contract."
                               .formatted(String.join(", ", key.columns())))));
     }
@@ -86,7 +88,8 @@ final class IcebergConflicts {
     for (var rule : rules.entrySet()) {
       Schema columns = TypeUtil.select(table.schema(), Set.copyOf(rule.getValue()));
       KeyClashes clashes = new KeyClashes(rule.getKey(), rule.getValue(), columns);
-      new IcebergFileRows(table).read(increment.files().data(), columns, row -> clashes.add(null, row));
+      new IcebergFileRows(table)
+          .read(increment.files().data(), columns, row -> clashes.add(null, row));
       clashes.check(table, Optional.empty(), Set.of()).ifPresent(checks::add);
     }
   }

@@ -2,17 +2,15 @@ package dev.penstock.spark.internal.sink.iceberg;
 
 import static java.util.stream.Collectors.toSet;
 
+import dev.penstock.runtime.CheckResult;
 import dev.penstock.runtime.FailureClass;
-import dev.penstock.runtime.internal.model.asset.PinnedInput;
-import dev.penstock.runtime.internal.model.dataset.DatasetName;
-import dev.penstock.runtime.internal.model.quality.StoredCheckResult;
-import dev.penstock.runtime.internal.protocol.AssetLayout;
-import dev.penstock.runtime.internal.protocol.MarkerTakeover;
-import dev.penstock.runtime.internal.protocol.PublicationStore;
-import dev.penstock.runtime.internal.protocol.UnappliedPublication;
-import dev.penstock.runtime.internal.spec.OutputSpec;
+import dev.penstock.runtime.InputAsset;
 import dev.penstock.runtime.spi.quality.DataLocation;
 import dev.penstock.runtime.spi.sink.AssetSlot;
+import dev.penstock.runtime.spi.sink.Destination;
+import dev.penstock.runtime.spi.sink.InPlaceSink;
+import dev.penstock.runtime.spi.sink.IncrementalSink;
+import dev.penstock.runtime.spi.sink.PendingChange;
 import dev.penstock.runtime.spi.sink.SinkException;
 import dev.penstock.runtime.spi.sink.SnapshotSink;
 import dev.penstock.runtime.spi.sink.UniqueKey;
@@ -34,143 +32,143 @@ import java.util.Set;
  *
  * <p>This class names no type of Iceberg's, so that it loads where Iceberg is absent.
  */
-public final class IcebergSink implements SnapshotSink {
+public final class IcebergSink implements SnapshotSink, IncrementalSink {
+
   @Override
-  public String name() {
-    return OutputSpec.ICEBERG_SINK;
+  public boolean isReachable(Destination destination) {
+    return IcebergAvailability.lack(destination).isEmpty();
   }
 
   @Override
-  public boolean reaches(AssetLayout layout) {
-    return IcebergAvailability.lack(layout).isEmpty();
+  public Optional<String> inspect(Destination destination) throws IOException {
+    return Optional.of(on(destination, target -> TableRequirements.inspect(target)));
   }
 
   @Override
-  public DatasetName inspect(AssetLayout layout) throws IOException {
-    return on(layout, target -> TableRequirements.inspect(target));
+  public String stage(Destination destination, String version) throws IOException {
+    return on(destination, target -> new StagingBranch(target, version).create());
   }
 
   @Override
-  public String stage(AssetLayout layout, String version) throws IOException {
-    return on(layout, target -> new StagingBranch(target, version).create());
-  }
-
-  @Override
-  public List<Sealed> seal(AssetLayout layout, String version, List<AssetSlot> slots, boolean copy)
+  public List<Sealed> seal(
+      Destination destination, String version, List<AssetSlot> slots, boolean copy)
       throws IOException {
-    return on(layout, target -> new BranchSealer(target, version).seal(slots));
+    return on(destination, target -> new BranchSealer(target, version).seal(slots));
   }
 
   @Override
-  public DataLocation place(AssetLayout layout, Sealed sealed) {
-    return new SnapshotRows(layout, "snapshot_id_" + sealed.fingerprint(), List.of(sealed.slot()));
+  public DataLocation locate(Destination destination, Sealed sealed) {
+    return new SnapshotRows(
+        destination, "snapshot_id_" + sealed.fingerprint(), List.of(sealed.slot()));
   }
 
   @Override
-  public DataLocation pinned(List<PinnedInput> pins, AssetLayout layout) {
-    return new PinnedRows(layout, List.copyOf(pins));
+  public DataLocation locatePinned(Destination destination, List<InputAsset> pins) {
+    return new PinnedRows(destination, pins);
   }
 
   @Override
-  public void verify(AssetLayout layout, List<Sealed> sealed) throws IOException {
-    if (!on(layout, target -> BranchSealer.isIntact(target, sealed.get(0)))) {
+  public void requireUnchanged(Destination destination, List<Sealed> sealed) throws IOException {
+    if (!on(destination, target -> BranchSealer.isIntact(target, sealed.get(0)))) {
       throw new SinkException(
           FailureClass.CONFIG_OR_BUG, "its staged rows changed after the job returned");
     }
   }
 
   @Override
-  public List<String> damage(AssetLayout layout, Sealed sealed) throws IOException {
-    return on(layout, target -> SnapshotDamage.of(target, sealed));
+  public List<String> findDamage(Destination destination, Sealed sealed) throws IOException {
+    return on(destination, target -> SnapshotDamage.of(target, sealed));
   }
 
   @Override
-  public Map<AssetSlot, Marker> markers(AssetLayout layout, List<AssetSlot> slots) throws IOException {
-    return on(layout, target -> MarkerProperties.of(target).markers(slots));
+  public Map<AssetSlot, Marker> markers(Destination destination, List<AssetSlot> slots)
+      throws IOException {
+    return on(destination, target -> MarkerProperties.of(target).markers(slots));
   }
 
   @Override
-  public Set<String> marked(AssetLayout layout) throws IOException {
-    return on(layout, target -> MarkerProperties.of(target).marked());
+  public Set<String> markedPartitions(Destination destination) throws IOException {
+    return on(destination, target -> MarkerProperties.of(target).marked());
   }
 
   @Override
-  public Set<AssetSlot> undone(AssetLayout layout) throws IOException {
-    return on(layout, target -> MarkerProperties.of(target).undone());
+  public Set<AssetSlot> rolledBackSlots(Destination destination) throws IOException {
+    return on(destination, target -> MarkerProperties.of(target).undone());
   }
 
   @Override
-  public Optional<String> owner(AssetLayout layout) throws IOException {
-    return on(layout, target -> TakeoverCommits.owner(target.current()));
+  public Optional<String> owner(Destination destination) throws IOException {
+    return on(destination, target -> TakeoverCommits.owner(target.current()));
   }
 
   @Override
-  public void own(AssetLayout layout, String owner) throws IOException {
-    on(layout, target -> TakeoverCommits.own(target, owner));
+  public void setOwner(Destination destination, String owner) throws IOException {
+    on(destination, target -> TakeoverCommits.own(target, owner));
   }
 
   @Override
-  public Optional<String> checkpoint(AssetLayout layout) throws IOException {
-    return on(layout, target -> IcebergCheckpoints.read(target));
+  public Optional<String> checkpoint(Destination destination) throws IOException {
+    return on(destination, target -> IcebergCheckpoints.read(target));
   }
 
   @Override
-  public List<StoredCheckResult> conflicts(
-      AssetLayout layout, Sealed sealed, List<UniqueKey> keys, boolean outOfOrder) throws IOException {
-    return on(layout, target -> IcebergConflicts.find(target, sealed, keys, outOfOrder));
+  public List<CheckResult> findConflicts(
+      Destination destination, Sealed sealed, List<UniqueKey> keys, boolean outOfOrder)
+      throws IOException {
+    return on(destination, target -> IcebergConflicts.find(target, sealed, keys, outOfOrder));
   }
 
   @Override
-  public Set<AssetSlot> voided(AssetLayout layout, List<AssetSlot> slots) throws IOException {
+  public Set<AssetSlot> voidSlots(Destination destination, List<AssetSlot> slots)
+      throws IOException {
     return on(
-        layout, target -> slots.stream().filter(MarkerProperties.of(target)::isVoid).collect(toSet()));
+        destination,
+        target -> slots.stream().filter(MarkerProperties.of(target)::isVoid).collect(toSet()));
   }
 
   @Override
-  public void stamp(AssetLayout layout, List<MarkerTakeover.MarkerUpdate> stamps) throws IOException {
-    on(layout, target -> TakeoverCommits.stamp(target, stamps));
+  public void swapMarkers(Destination destination, List<InPlaceSink.MarkerSwap> stamps)
+      throws IOException {
+    on(destination, target -> TakeoverCommits.stamp(target, stamps));
   }
 
   @Override
-  public void keep(AssetLayout layout, String version) throws IOException {
-    on(layout, target -> TakeoverCommits.keep(target, version));
+  public void keepSnapshot(Destination destination, String version) throws IOException {
+    on(destination, target -> TakeoverCommits.keep(target, version));
   }
 
   @Override
-  public Set<String> staged(AssetLayout layout) throws IOException {
-    return on(layout, target -> StagingBranch.versions(target));
+  public Set<String> stagedVersions(Destination destination) throws IOException {
+    return on(destination, target -> StagingBranch.versions(target));
   }
 
   @Override
-  public boolean tidy(AssetLayout layout, String version, PublicationStore.StagingState standing) throws IOException {
-    if (standing == PublicationStore.StagingState.LIVE || standing == PublicationStore.StagingState.HELD) {
-      return false;
-    }
-    return on(layout, target -> new StagingBranch(target, version).drop())
-        && standing == PublicationStore.StagingState.DEAD;
+  public void discard(Destination destination, String version) throws IOException {
+    on(destination, target -> new StagingBranch(target, version).drop());
   }
 
   @Override
-  public boolean release(AssetLayout layout, Set<String> versions) throws IOException {
-    return on(layout, target -> SinkRefs.release(target, versions));
+  public boolean releaseSnapshots(Destination destination, Set<String> versions)
+      throws IOException {
+    return on(destination, target -> SinkRefs.release(target, versions));
   }
 
   @Override
-  public Outcome apply(UnappliedPublication publication) throws IOException {
-    return end(publication.changes().get(0), true);
+  public Outcome apply(List<PendingChange> changes) throws IOException {
+    return end(changes.get(0), true);
   }
 
   @Override
-  public Outcome abandon(UnappliedPublication publication) throws IOException {
-    return end(publication.changes().get(0), false);
+  public Outcome abandon(List<PendingChange> changes) throws IOException {
+    return end(changes.get(0), false);
   }
 
-  private static Outcome end(UnappliedPublication.AssetChange change, boolean withData) throws IOException {
-    return on(change.layout(), target -> new PublishCommit(target, change).end(withData));
+  private static Outcome end(PendingChange change, boolean withData) throws IOException {
+    return on(change.destination(), target -> new PublishCommit(target, change).end(withData));
   }
 
-  private static <T> T on(AssetLayout layout, IcebergWork<T> step) throws IOException {
-    IcebergAvailability.require(layout);
-    return IcebergCatalogs.on(SparkSessions.running(), layout, step);
+  private static <T> T on(Destination destination, IcebergWork<T> step) throws IOException {
+    IcebergAvailability.require(destination);
+    return IcebergCatalogs.on(SparkSessions.running(), destination, step);
   }
 }

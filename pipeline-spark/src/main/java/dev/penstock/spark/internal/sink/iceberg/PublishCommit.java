@@ -3,10 +3,9 @@ package dev.penstock.spark.internal.sink.iceberg;
 import static java.util.Objects.requireNonNull;
 
 import dev.penstock.runtime.FailureClass;
-import dev.penstock.runtime.internal.protocol.AssetLayout;
-import dev.penstock.runtime.internal.protocol.UnappliedPublication;
 import dev.penstock.runtime.spi.sink.AssetSlot;
 import dev.penstock.runtime.spi.sink.InPlaceSink;
+import dev.penstock.runtime.spi.sink.PendingChange;
 import dev.penstock.runtime.spi.sink.SinkException;
 import dev.penstock.spark.internal.sink.iceberg.merge.IcebergTombstones;
 import dev.penstock.spark.internal.sink.iceberg.merge.MergeColumns;
@@ -33,7 +32,7 @@ import org.jspecify.annotations.Nullable;
 /** Ends a publication: the markers' compare-and-set, with or without the data, in one commit. */
 final class PublishCommit {
   private final IcebergTarget target;
-  private final UnappliedPublication.AssetChange change;
+  private final PendingChange change;
   private final StagingBranch staging;
 
   /** A merge's files, which serve each further try that they still hold for. */
@@ -41,7 +40,7 @@ final class PublishCommit {
 
   private InPlaceSink.Outcome outcome = InPlaceSink.Outcome.PASSED_BY;
 
-  PublishCommit(IcebergTarget target, UnappliedPublication.AssetChange change) {
+  PublishCommit(IcebergTarget target, PendingChange change) {
     this.target = target;
     this.change = change;
     staging = new StagingBranch(target, change.version());
@@ -51,7 +50,7 @@ final class PublishCommit {
     target.commit(
         base -> {
           Optional<InPlaceSink.Outcome> earlier =
-              new MarkerProperties(target.layout(), base).ending(change);
+              new MarkerProperties(target.destination(), base).ending(change);
           outcome =
               earlier.orElse(withData ? InPlaceSink.Outcome.APPLIED : InPlaceSink.Outcome.VOID);
           return earlier.isPresent() ? Optional.empty() : Optional.of(next(base, withData));
@@ -67,11 +66,13 @@ final class PublishCommit {
           "its output was not staged in the table that the catalog leads to here");
     }
     TableMetadata.Builder next = TableMetadata.buildFrom(base);
-    MarkerProperties book = new MarkerProperties(target.layout(), base);
+    MarkerProperties book = new MarkerProperties(target.destination(), base);
     Snapshot snapshot;
     if (withData) {
       snapshot = publish(base, book, next);
-      next.setRef(SinkRefs.name(AssetLayout.SNAPSHOT_TAG, change.version()), SinkRefs.tag(snapshot.snapshotId()))
+      next.setRef(
+              SinkRefs.name(SinkRefs.PUBLISHED, change.version()),
+              SinkRefs.tag(snapshot.snapshotId()))
           .setProperties(book.published(change.markers(), snapshot));
       IcebergCheckpoints.setProperty(next, change.checkpoint());
     } else {
@@ -90,14 +91,14 @@ final class PublishCommit {
             .sealed(base)
             .orElseThrow(
                 () ->
-                    TableRequirements.unfit(
+                    IcebergFailures.unfit(
                         "its tag " + staging.tag() + " was dropped or moved. Launch it again"));
-    if (!target.layout().isIncremental()) {
+    if (!target.destination().isIncremental()) {
       return putOnMain(next, replacement(table, SnapshotFiles.of(table, sealed)));
     }
     SealedIncrement increment = SealedIncrement.read(target, table, sealed);
     if (increment.missesRollback(book)) {
-      throw TableRequirements.unfit(SealedIncrement.ROLLED_BACK + ". Launch it again");
+      throw IcebergFailures.unfit(SealedIncrement.ROLLED_BACK + ". Launch it again");
     }
     if (increment.merge().isEmpty()) {
       return putOnMain(next, increment.files().addedTo(table));
@@ -131,10 +132,10 @@ final class PublishCommit {
 
   /** Leaves out the files of slots that the store has given to a newer run. */
   private SnapshotUpdate<?> replacement(Table table, SnapshotFiles staged) throws SinkException {
-    if (target.layout().partitionKey().isEmpty()) {
+    if (target.destination().partitionKey().isEmpty()) {
       return staged.replacing(table, Expressions.alwaysTrue());
     }
-    PartitionSlices slices = PartitionSlices.of(target.layout(), table.schema());
+    PartitionSlices slices = PartitionSlices.of(target.destination(), table.schema());
     List<AssetSlot> slots = List.copyOf(change.markers().keySet());
     List<DataFile> taken =
         staged.data().stream()

@@ -1,7 +1,7 @@
 package dev.penstock.spark.internal.sink.iceberg;
 
-import dev.penstock.runtime.internal.json.JsonCodec;
 import dev.penstock.runtime.spi.sink.WriteMode;
+import dev.penstock.spark.internal.sink.SinkJson;
 import dev.penstock.spark.internal.sink.iceberg.merge.MergeColumns;
 import dev.penstock.spark.internal.sink.iceberg.merge.WipedColumns;
 import dev.penstock.spark.internal.sink.iceberg.table.IcebergTarget;
@@ -25,23 +25,33 @@ import org.apache.iceberg.TableMetadata;
  * @param followsRollback whether main had already been rolled back when it was staged
  */
 record SealedIncrement(
-    SnapshotFiles files, Optional<MergeColumns> merge, List<Integer> unfilled, boolean followsRollback) {
+    SnapshotFiles files,
+    Optional<MergeColumns> merge,
+    List<Integer> unfilled,
+    boolean followsRollback) {
   static final String ROLLED_BACK = "main was rolled back after its rows were staged";
 
   private static final String SUMMARY = "penstock.increment";
 
-  record IncrementSummary(Optional<MergeColumns> merge, List<Integer> unfilled, boolean followsRollback) {}
+  record IncrementSummary(
+      Optional<MergeColumns> merge, List<Integer> unfilled, boolean followsRollback) {}
 
   static SealedIncrement read(IcebergTarget target, Table table, long sealed) throws IOException {
     SnapshotFiles files = SnapshotFiles.of(table, sealed);
     String text = table.snapshot(sealed).summary().get(SUMMARY);
     if (text != null) {
-      IncrementSummary summary = JsonCodec.read(text, IncrementSummary.class);
-      return new SealedIncrement(files, summary.merge(), summary.unfilled(), summary.followsRollback());
+      IncrementSummary summary =
+          SinkJson.read(text, IncrementSummary.class)
+              .orElseThrow(
+                  () ->
+                      new IOException(
+                          "the summary of its sealed snapshot is damaged, or a newer Penstock wrote it"));
+      return new SealedIncrement(
+          files, summary.merge(), summary.unfilled(), summary.followsRollback());
     }
     // Format 1 had no summary, and its one delete file only repeated the keys of the staged rows.
     SnapshotFiles rows = new SnapshotFiles(files.data(), List.of());
-    if (target.spec().mode() != WriteMode.MERGE) {
+    if (target.destination().mode() != WriteMode.MERGE) {
       return new SealedIncrement(rows, Optional.empty(), List.of(), false);
     }
     MergeColumns merge = MergeColumns.of(target, table.schema());
@@ -51,7 +61,9 @@ record SealedIncrement(
 
   Snapshot snapshot(IcebergTarget target, TableMetadata base) {
     return files.alone(
-        target, base, Map.of(SUMMARY, JsonCodec.write(new IncrementSummary(merge, unfilled, followsRollback))));
+        target,
+        base,
+        Map.of(SUMMARY, SinkJson.write(new IncrementSummary(merge, unfilled, followsRollback))));
   }
 
   /** Whether its cursor would pass over rows that the table has lost meanwhile. */

@@ -1,8 +1,7 @@
 package dev.penstock.spark.internal.sink.iceberg;
 
-import dev.penstock.runtime.internal.protocol.AssetLayout;
-import dev.penstock.runtime.spi.sink.FileManifest;
 import dev.penstock.runtime.spi.sink.Sink;
+import dev.penstock.runtime.spi.sink.SinkMessages;
 import dev.penstock.spark.internal.sink.iceberg.table.IcebergTarget;
 import dev.penstock.spark.internal.sink.iceberg.table.MarkerProperties;
 import dev.penstock.spark.internal.sink.iceberg.table.PartitionSlices;
@@ -43,7 +42,7 @@ final class SnapshotDamage {
 
   static List<String> of(IcebergTarget target, Sink.Sealed sealed) throws IOException {
     SnapshotDamage damage = new SnapshotDamage(target);
-    String tags = target.layout().location() + ".tag_";
+    String tags = target.destination().location() + ".tag_";
     String tag =
         sealed.storageRef().startsWith(tags) ? sealed.storageRef().substring(tags.length()) : "";
     try {
@@ -59,12 +58,12 @@ final class SnapshotDamage {
   }
 
   private void checkWaiting(Sink.Sealed sealed, String tag) throws IOException {
-    String published = SinkRefs.name(AssetLayout.SNAPSHOT_TAG, SinkRefs.version(SinkRefs.SEALED, tag));
+    String published = SinkRefs.name(SinkRefs.PUBLISHED, SinkRefs.version(SinkRefs.SEALED, tag));
     if (BranchSealer.isIntact(target, sealed)) {
       SnapshotFiles staged = SnapshotFiles.of(table, Long.parseLong(sealed.fingerprint()));
       staged.data().forEach(this::check);
       staged.deletes().forEach(this::check);
-      if (target.layout().isIncremental()
+      if (target.destination().isIncremental()
           && SealedIncrement.read(target, table, Long.parseLong(sealed.fingerprint()))
               .missesRollback(MarkerProperties.of(target))) {
         clauses.add(SealedIncrement.ROLLED_BACK);
@@ -88,8 +87,11 @@ final class SnapshotDamage {
       return;
     }
     TableScan scan = table.newScan().useSnapshot(snapshot.snapshotId());
-    if (target.layout().partitionKey().isPresent()) {
-      scan = scan.filter(PartitionSlices.of(target.layout(), scan.schema()).filter(List.of(sealed.slot())));
+    if (target.destination().partitionKey().isPresent()) {
+      scan =
+          scan.filter(
+              PartitionSlices.of(target.destination(), scan.schema())
+                  .filter(List.of(sealed.slot())));
     }
     try (CloseableIterable<FileScanTask> tasks = scan.planFiles()) {
       for (FileScanTask task : tasks) {
@@ -105,7 +107,7 @@ final class SnapshotDamage {
     }
     InputFile found = table.io().newInputFile(file.location());
     // The folders' names hold cell values.
-    String name = FileManifest.printable(file.location().replaceFirst(".*/", ""));
+    String name = SinkMessages.printable(file.location().replaceFirst(".*/", ""));
     if (!found.exists()) {
       clauses.add(name + " is missing");
     } else if (found.getLength() != file.fileSizeInBytes()) {

@@ -1,12 +1,13 @@
 package dev.penstock.spark.internal.sink.iceberg;
 
 import dev.penstock.runtime.FailureClass;
-import dev.penstock.runtime.internal.protocol.AssetLayout;
 import dev.penstock.runtime.spi.sink.AssetSlot;
+import dev.penstock.runtime.spi.sink.Destination;
 import dev.penstock.runtime.spi.sink.SinkException;
 import dev.penstock.spark.internal.frame.FrameLocation;
 import dev.penstock.spark.internal.frame.SparkColumns;
 import dev.penstock.spark.internal.sink.iceberg.table.IcebergCatalogs;
+import dev.penstock.spark.internal.sink.iceberg.table.IcebergFailures;
 import dev.penstock.spark.internal.sink.iceberg.table.IcebergTarget;
 import dev.penstock.spark.internal.sink.iceberg.table.MarkerProperties;
 import dev.penstock.spark.internal.sink.iceberg.table.PartitionColumn;
@@ -27,7 +28,8 @@ import org.apache.spark.sql.SparkSession;
  *
  * @param selector {@code snapshot_id_N} or {@code tag_NAME}, as Spark takes it after a table's name
  */
-record SnapshotRows(AssetLayout layout, String selector, List<AssetSlot> slots) implements FrameLocation {
+record SnapshotRows(Destination destination, String selector, List<AssetSlot> slots)
+    implements FrameLocation {
   @Override
   public Dataset<Row> read(SparkSession spark) {
     return read(spark, reader -> reader);
@@ -36,27 +38,29 @@ record SnapshotRows(AssetLayout layout, String selector, List<AssetSlot> slots) 
   Dataset<Row> read(SparkSession spark, UnaryOperator<DataFrameReader> settings) {
     Optional<PartitionColumn> key;
     try {
-      key = IcebergCatalogs.on(Optional.of(spark), layout, this::key);
+      key = IcebergCatalogs.on(Optional.of(spark), destination, this::key);
     } catch (IOException e) {
-      throw PinnedRows.cannot("read", layout, e);
+      throw PinnedRows.cannot("read", destination, e);
     }
     Dataset<Row> rows =
-        settings.apply(spark.read()).table(IcebergCatalogs.quoted(layout.location() + "." + selector));
+        settings
+            .apply(spark.read())
+            .table(IcebergCatalogs.quoted(destination.location() + "." + selector));
     return key.map(column -> rows.where(within(column))).orElse(rows);
   }
 
   private Optional<PartitionColumn> key(IcebergTarget target) throws SinkException {
     if (selector.startsWith("tag_") && target.current().ref(selector.substring(4)) == null) {
-      throw TableRequirements.unfit(
+      throw IcebergFailures.unfit(
           "it lacks the tag %s, which the run pinned. Check the catalog, or publish the table again and start a new run"
               .formatted(selector.substring(4)));
     }
     if (selector.startsWith("tag_")) {
       requireHeld(MarkerProperties.of(target));
     }
-    return layout.partitionKey().isEmpty()
+    return destination.partitionKey().isEmpty()
         ? Optional.empty()
-        : Optional.of(PartitionColumn.of(layout, target.current().schema()));
+        : Optional.of(PartitionColumn.of(destination, target.current().schema()));
   }
 
   /** A launch looks too, but cannot if the job sets the catalog up only once it has started. */

@@ -61,7 +61,8 @@ public record StagingBranch(IcebergTarget target, String version) {
                   base,
                   Map.of(
                       BranchHistory.ROOT,
-                      Boolean.toString(!new MarkerProperties(target.layout(), base).undone().isEmpty())));
+                      Boolean.toString(
+                          !new MarkerProperties(target.destination(), base).undone().isEmpty())));
           return Optional.of(
               TableMetadata.buildFrom(base)
                   .addSnapshot(empty)
@@ -72,7 +73,7 @@ public record StagingBranch(IcebergTarget target, String version) {
                           .minSnapshotsToKeep(Integer.MAX_VALUE)
                           .build()));
         });
-    return IcebergCatalogs.quoted(target.layout().location() + ".branch_" + branch());
+    return IcebergCatalogs.quoted(target.destination().location() + ".branch_" + branch());
   }
 
   /** The snapshot at the head of the branch. */

@@ -1,9 +1,8 @@
 package dev.penstock.spark.internal.sink.iceberg;
 
 import dev.penstock.runtime.FailureClass;
-import dev.penstock.runtime.internal.protocol.AssetLayout;
-import dev.penstock.runtime.internal.protocol.MarkerTakeover;
 import dev.penstock.runtime.spi.sink.AssetSlot;
+import dev.penstock.runtime.spi.sink.InPlaceSink;
 import dev.penstock.runtime.spi.sink.Sink;
 import dev.penstock.runtime.spi.sink.SinkException;
 import dev.penstock.spark.internal.sink.iceberg.table.IcebergTarget;
@@ -38,7 +37,7 @@ final class TakeoverCommits {
 
   /** Tags main, so that runs can pin it. */
   static boolean keep(IcebergTarget target, String version) throws IOException {
-    String tag = SinkRefs.name(AssetLayout.SNAPSHOT_TAG, version);
+    String tag = SinkRefs.name(SinkRefs.PUBLISHED, version);
     return target.commit(
         base -> {
           if (base.ref(tag) != null) {
@@ -55,12 +54,13 @@ final class TakeoverCommits {
         });
   }
 
-  static boolean stamp(IcebergTarget target, List<MarkerTakeover.MarkerUpdate> stamps) throws IOException {
+  static boolean stamp(IcebergTarget target, List<InPlaceSink.MarkerSwap> stamps)
+      throws IOException {
     return target.commit(
         base -> {
-          MarkerProperties book = new MarkerProperties(target.layout(), base);
+          MarkerProperties book = new MarkerProperties(target.destination(), base);
           Map<AssetSlot, Sink.Marker> shown =
-              book.markers(stamps.stream().map(MarkerTakeover.MarkerUpdate::slot).toList());
+              book.markers(stamps.stream().map(InPlaceSink.MarkerSwap::slot).toList());
           Map<String, String> entries = new HashMap<>();
           stamps.stream()
               .filter(

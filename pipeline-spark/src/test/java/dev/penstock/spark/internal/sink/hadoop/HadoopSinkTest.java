@@ -7,9 +7,9 @@ import dev.penstock.runtime.JobFailure;
 import dev.penstock.runtime.definition.Grain;
 import dev.penstock.runtime.internal.model.dataset.DatasetName;
 import dev.penstock.runtime.internal.protocol.AssetLayout;
-import dev.penstock.runtime.internal.protocol.PublicationStore;
 import dev.penstock.runtime.internal.time.PartitionTimeline;
 import dev.penstock.runtime.spi.sink.AssetSlot;
+import dev.penstock.runtime.spi.sink.BuiltInSinks;
 import dev.penstock.runtime.spi.sink.Sink;
 import dev.penstock.spark.internal.files.SchemaFile;
 import java.io.IOException;
@@ -41,12 +41,13 @@ class HadoopSinkTest {
     layout =
         new AssetLayout(
             "a",
-            sink.name(),
+            BuiltInSinks.hadoop().name(),
             "file:" + root,
             Optional.empty(),
             Optional.empty(),
             new PartitionTimeline(Grain.DAY, ZoneOffset.UTC),
             new DatasetName("file", root.toString()),
+            Optional.empty(),
             Optional.empty());
   }
 
@@ -63,21 +64,21 @@ class HadoopSinkTest {
             SLOT, sealed.storageRef(), new TreeMap<>(), Optional.empty(), sealed.fingerprint());
     assertThat(sealed.files()).containsOnlyKeys("kept.csv", "changed.csv", "sub/lost.csv");
     assertThat(sink.describe(layout, SLOT, "v1")).isEqualTo(sealed);
-    assertThat(sink.damage(layout, stored)).isEmpty();
+    assertThat(sink.findDamage(layout, stored)).isEmpty();
 
     write("changed.csv", "ten");
     write(SchemaFile.NAME, "map");
     write("more.csv", "");
     Files.delete(file("sub/lost.csv"));
 
-    assertThat(sink.damage(layout, stored))
+    assertThat(sink.findDamage(layout, stored))
         .containsExactly(
             SchemaFile.NAME + " has changed",
             "changed.csv has changed",
             "more.csv was added",
             "sub/lost.csv is missing");
     Sink.Sealed unused = seal();
-    assertThat(sink.damage(layout, stored)).containsExactly("_penstock_manifest has changed");
+    assertThat(sink.findDamage(layout, stored)).containsExactly("_penstock_manifest has changed");
   }
 
   @Test
@@ -85,11 +86,11 @@ class HadoopSinkTest {
     sink.stage(layout, "v1");
     write("part.csv", "one");
     List<Sink.Sealed> sealed = List.of(seal());
-    sink.verify(layout, sealed);
+    sink.requireUnchanged(layout, sealed);
 
     Files.writeString(file("part.csv"), "two");
 
-    assertThatThrownBy(() -> sink.verify(layout, sealed))
+    assertThatThrownBy(() -> sink.requireUnchanged(layout, sealed))
         .isInstanceOf(JobFailure.class)
         .hasMessageContaining("its files changed after the job returned");
   }
@@ -102,7 +103,7 @@ class HadoopSinkTest {
     write("first.csv", "one");
     assertThat(seal().files()).containsOnlyKeys("first.csv");
 
-    sink.tidy(layout, "v1", PublicationStore.StagingState.DEAD);
+    sink.discard(layout, "v1");
     write("second.csv", "two");
 
     assertThatThrownBy(this::seal)
@@ -114,8 +115,8 @@ class HadoopSinkTest {
     assertThat(sink.owner(layout)).isEmpty();
     assertThat(root).doesNotExist();
 
-    sink.own(layout, "first");
-    sink.own(layout, "second");
+    sink.setOwner(layout, "first");
+    sink.setOwner(layout, "second");
 
     assertThat(sink.owner(layout)).contains("second");
   }
@@ -131,7 +132,7 @@ class HadoopSinkTest {
     Sink.Sealed old =
         new Sink.Sealed(
             SLOT,
-            sink.folder(layout, SLOT, "v1"),
+            sink.storageRef(layout, SLOT, "v1"),
             new TreeMap<>(Map.of("part.csv", 3L)),
             Optional.empty(),
             "1000000");
@@ -139,11 +140,12 @@ class HadoopSinkTest {
     assertThat(sink.markers(layout, List.of(SLOT)))
         .containsValue(new Sink.Marker("s", 1, "v1", Optional.empty()));
     assertThat(sink.describe(layout, SLOT, "v1")).isEqualTo(old);
-    assertThat(sink.damage(layout, old)).isEmpty();
+    assertThat(sink.findDamage(layout, old)).isEmpty();
     Files.writeString(file("part.csv"), "two");
-    assertThat(sink.damage(layout, old)).containsExactly("the time of its newest file has changed");
+    assertThat(sink.findDamage(layout, old))
+        .containsExactly("the time of its newest file has changed");
     write("part.csv", "three");
-    assertThat(sink.damage(layout, old)).containsExactly("part.csv has changed");
+    assertThat(sink.findDamage(layout, old)).containsExactly("part.csv has changed");
 
     Sink.Marker next = new Sink.Marker("s", 2, "v1", Optional.of(-5L));
     sink.show(layout, SLOT, next);

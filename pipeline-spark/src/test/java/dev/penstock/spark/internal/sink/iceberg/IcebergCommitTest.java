@@ -188,8 +188,7 @@ class IcebergCommitTest extends OnIceberg {
                 Map.of(),
                 new WorkerIdentity(
                     "command", Optional.empty(), Optional.empty(), Optional.empty(), "default")),
-            new WorkerPlugins(
-                List.of(),
+            new WorkerPlugins(Map.of(),
                 new InstalledChecks(List.of()),
                 List.of(),
                 new NamedConnections(Map.of(), Map.of())),

@@ -12,11 +12,11 @@ import dev.penstock.runtime.RunResult;
 import dev.penstock.runtime.definition.Definition;
 import dev.penstock.runtime.definition.Input;
 import dev.penstock.runtime.internal.model.dataset.DatasetName;
-import dev.penstock.runtime.internal.protocol.AssetLayout;
 import dev.penstock.runtime.internal.protocol.RuntimeStore;
 import dev.penstock.runtime.store.ControlPlane;
 import dev.penstock.spark.FilesFixture;
 import dev.penstock.spark.SparkAssets;
+import dev.penstock.spark.internal.sink.iceberg.table.SinkRefs;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -32,7 +32,7 @@ class IcebergInputTest extends OnIceberg {
     for (int day = 1; day <= 3; day++) {
       published(daily, DAY.withDayOfMonth(day), stages(row(day, 1, "pinned")));
     }
-    assertThat(Lake.refs(table(), AssetLayout.SNAPSHOT_TAG)).hasSize(1);
+    assertThat(Lake.refs(table(), SinkRefs.PUBLISHED)).hasSize(1);
     List<String> seen = new ArrayList<>();
 
     published(
@@ -41,7 +41,7 @@ class IcebergInputTest extends OnIceberg {
         run -> {
           published(daily, DAY, stages(row(3, 1, "newer")));
           published(daily, DAY, stages(row(3, 1, "newest")));
-          assertThat(Lake.refs(table(), AssetLayout.SNAPSHOT_TAG)).hasSize(2);
+          assertThat(Lake.refs(table(), SinkRefs.PUBLISHED)).hasSize(2);
           expireSnapshots();
           seen.addAll(FilesFixture.lines(SparkAssets.read(run, spark, ASSET)));
         });
@@ -58,7 +58,7 @@ class IcebergInputTest extends OnIceberg {
         .isNotEmpty()
         .allMatch(entry -> entry.deletedAt().isPresent());
     assertThat(seen).containsExactlyInAnyOrder(row(2, 1, "pinned"), row(3, 1, "pinned"));
-    assertThat(Lake.refs(table(), AssetLayout.SNAPSHOT_TAG)).hasSize(1);
+    assertThat(Lake.refs(table(), SinkRefs.PUBLISHED)).hasSize(1);
     assertThat(read(Input.of(ASSET), ASSET, DAY)).containsExactly(row(3, 1, "newest"));
   }
 
@@ -105,7 +105,7 @@ class IcebergInputTest extends OnIceberg {
                 .current(ASSET, new Partition("day", "2026-07-02"))
                 .orElseThrow()
                 .version());
-    assertThat(Lake.refs(table(), AssetLayout.SNAPSHOT_TAG)).as("what retention keeps").hasSize(2);
+    assertThat(Lake.refs(table(), SinkRefs.PUBLISHED)).as("what retention keeps").hasSize(2);
   }
 
   @Test

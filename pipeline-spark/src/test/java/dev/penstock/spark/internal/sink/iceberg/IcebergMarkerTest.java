@@ -17,6 +17,7 @@ import dev.penstock.runtime.internal.protocol.RuntimeStore;
 import dev.penstock.runtime.internal.protocol.UnappliedPublication;
 import dev.penstock.runtime.spi.sink.AssetSlot;
 import dev.penstock.runtime.spi.sink.InPlaceSink;
+import dev.penstock.runtime.spi.sink.PendingChange;
 import dev.penstock.runtime.spi.sink.Sink;
 import dev.penstock.spark.internal.sink.iceberg.merge.DeletedKeysFile;
 import dev.penstock.spark.internal.sink.iceberg.merge.IcebergFileRows;
@@ -81,18 +82,16 @@ class IcebergMarkerTest extends OnIceberg {
 
     assertThat(sink.markers(layout, List.of(WHOLE)))
         .containsValue(new Sink.Marker("second", 7, "lost", Optional.empty()));
-    assertThat(sink.voided(layout, List.of(WHOLE))).containsExactly(WHOLE);
+    assertThat(sink.voidSlots(layout, List.of(WHOLE))).containsExactly(WHOLE);
     assertThat(sink.owner(layout)).isEmpty();
     assertThat(sink.checkpoint(layout)).isEmpty();
-    assertThat(sink.damage(layout, sealed)).isEmpty();
+    assertThat(sink.findDamage(layout, sealed)).isEmpty();
 
     Sink.Marker next = new Sink.Marker("second", 8, "waiting", Optional.of(-5L));
-    UnappliedPublication pending =
-        new UnappliedPublication(
-            "run",
-            List.of(
-                new UnappliedPublication.AssetChange(
-                    layout, new TreeMap<>(Map.of(WHOLE, next)), Optional.of("cursor"))));
+    List<PendingChange> pending =
+        List.of(
+            new UnappliedPublication.AssetChange(
+                layout, new TreeMap<>(Map.of(WHOLE, next)), Optional.of("cursor")));
     assertThat(sink.apply(pending)).isEqualTo(InPlaceSink.Outcome.APPLIED);
     assertThat(sink.markers(layout, List.of(WHOLE))).containsValue(next);
     assertThat(sink.checkpoint(layout)).contains("cursor");
@@ -107,11 +106,11 @@ class IcebergMarkerTest extends OnIceberg {
     String version =
         published(replacing, DAY, stages(row(3, 1, "ours"))).outputs().get(0).version();
     Lake.table(table()).updateProperties().set("penstock.marker", "1 " + version).commit();
-    assertThat(sink.undone(layout())).isEmpty();
+    assertThat(sink.rolledBackSlots(layout())).isEmpty();
 
     Lake.table(table()).manageSnapshots().rollbackTo(before).commit();
 
-    assertThat(sink.undone(layout())).containsExactly(WHOLE);
+    assertThat(sink.rolledBackSlots(layout())).containsExactly(WHOLE);
   }
 
   @Test
@@ -138,7 +137,8 @@ class IcebergMarkerTest extends OnIceberg {
   }
 
   /** The staged rows, a delete file of their keys, and no summary. */
-  private static Sink.Sealed sealAsFormat1(IcebergTarget target, String version) throws IOException {
+  private static Sink.Sealed sealAsFormat1(IcebergTarget target, String version)
+      throws IOException {
     StagingBranch staging = new StagingBranch(target, version);
     Table table = target.at(target.current());
     SnapshotFiles staged = SnapshotFiles.of(table, staging.head(target.current()));
@@ -154,7 +154,7 @@ class IcebergMarkerTest extends OnIceberg {
                     TableMetadata.buildFrom(base).addSnapshot(snapshot), snapshot.snapshotId())));
     return new Sink.Sealed(
         WHOLE,
-        target.layout().location() + ".tag_" + staging.tag(),
+        target.destination().location() + ".tag_" + staging.tag(),
         new TreeMap<>(),
         Optional.of(1L),
         Long.toString(snapshot.snapshotId()));

@@ -134,7 +134,7 @@ class IcebergTableTest extends OnIceberg {
           (SnapshotSink)
               loader.loadClass(IcebergSink.class.getName()).getConstructor().newInstance();
 
-      assertThat(sink.reaches(layout)).isFalse();
+      assertThat(sink.isReachable(layout)).isFalse();
       assertThatThrownBy(() -> sink.inspect(layout))
           .hasMessageContaining("Add the iceberg-spark-runtime jar");
     }

@@ -36,7 +36,8 @@ public final class IcebergTombstones {
   private final MergeColumns merge;
   private final Schema columns;
 
-  public IcebergTombstones(IcebergTarget target, TableMetadata state, MergeColumns merge) throws SinkException {
+  public IcebergTombstones(IcebergTarget target, TableMetadata state, MergeColumns merge)
+      throws SinkException {
     this.target = target;
     this.state = state;
     this.merge = merge;
@@ -70,7 +71,7 @@ public final class IcebergTombstones {
     // out.
     if (deleted.isEmpty()
         && (state.ref(SinkRefs.DELETED) == null
-            || new MarkerProperties(target.layout(), state).undone().isEmpty())) {
+            || new MarkerProperties(target.destination(), state).undone().isEmpty())) {
       return;
     }
     List<DeleteFile> file =

@@ -1,6 +1,6 @@
 package dev.penstock.spark.internal.sink.iceberg.merge;
 
-import dev.penstock.runtime.internal.model.quality.StoredCheckResult;
+import dev.penstock.runtime.CheckResult;
 import dev.penstock.runtime.spi.sink.IncrementConflicts;
 import dev.penstock.runtime.spi.sink.UniqueKey;
 import java.io.IOException;
@@ -69,8 +69,8 @@ public final class KeyClashes {
    *
    * @param replaced the merge keys whose rows leave main
    */
-  public Optional<StoredCheckResult> check(Table table, Optional<MergeColumns> merge, Set<List<Object>> replaced)
-      throws IOException {
+  public Optional<CheckResult> check(
+      Table table, Optional<MergeColumns> merge, Set<List<Object>> replaced) throws IOException {
     List<Integer> mergeKeys = merge.map(MergeColumns::keys).orElse(List.of());
     Set<Integer> needed = new HashSet<>(fieldIds);
     needed.addAll(mergeKeys);

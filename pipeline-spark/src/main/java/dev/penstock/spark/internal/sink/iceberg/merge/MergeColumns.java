@@ -1,7 +1,7 @@
 package dev.penstock.spark.internal.sink.iceberg.merge;
 
 import dev.penstock.runtime.spi.sink.SinkException;
-import dev.penstock.spark.internal.sink.iceberg.TableRequirements;
+import dev.penstock.spark.internal.sink.iceberg.table.IcebergFailures;
 import dev.penstock.spark.internal.sink.iceberg.table.IcebergTarget;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -25,13 +25,13 @@ public record MergeColumns(
   /** As the definition has them. */
   public static MergeColumns of(IcebergTarget target, Schema table) throws SinkException {
     List<Integer> keys = new ArrayList<>();
-    for (String key : target.spec().keys()) {
-      Types.NestedField column = TableRequirements.column(table, key);
+    for (String key : target.destination().keys()) {
+      Types.NestedField column = IcebergTarget.column(table, key);
       Type type = column.type();
       if (!type.isPrimitiveType()
           || type instanceof Types.FloatType
           || type instanceof Types.DoubleType) {
-        throw TableRequirements.unfit(
+        throw IcebergFailures.unfit(
             "its key "
                 + key
                 + " is nested or floating-point, which Iceberg cannot match. Use other keys");
@@ -39,22 +39,22 @@ public record MergeColumns(
       keys.add(column.fieldId());
     }
     Optional<Integer> version = Optional.empty();
-    if (target.spec().versionColumn().isPresent()) {
-      version = Optional.of(version(table, target.spec().versionColumn().get()));
+    if (target.destination().versionColumn().isPresent()) {
+      version = Optional.of(version(table, target.destination().versionColumn().get()));
     }
     MergeColumns all =
         new MergeColumns(
             keys, version, table.columns().stream().map(Types.NestedField::fieldId).toList(), true);
-    return target.spec().columns().isEmpty()
+    return target.destination().columns().isEmpty()
         ? all
-        : all.staging(table, target.spec().columns().get());
+        : all.staging(table, target.destination().columns().get());
   }
 
   /** The same, where the columns that are staged are known by name. */
   public MergeColumns staging(Schema table, Collection<String> names) throws SinkException {
     List<Integer> ids = new ArrayList<>(identifying());
     for (String name : names) {
-      ids.add(TableRequirements.column(table, name).fieldId());
+      ids.add(IcebergTarget.column(table, name).fieldId());
     }
     return new MergeColumns(keys, version, ids.stream().distinct().toList(), false);
   }
@@ -62,7 +62,7 @@ public record MergeColumns(
   /** The keys and the version, which are all that a deletion has. */
   public Schema identifying(Schema table) throws SinkException {
     if (identifying().stream().anyMatch(id -> table.findField(id) == null)) {
-      throw TableRequirements.unfit(
+      throw IcebergFailures.unfit(
           "a key or its version_column was dropped after the rows were staged. Launch it again");
     }
     return TypeUtil.select(table, Set.copyOf(identifying()));
@@ -79,7 +79,7 @@ public record MergeColumns(
   }
 
   private static int version(Schema table, String name) throws SinkException {
-    Types.NestedField column = TableRequirements.column(table, name);
+    Types.NestedField column = IcebergTarget.column(table, name);
     return switch (column.type().typeId()) {
       case INTEGER,
           LONG,
@@ -95,7 +95,7 @@ public record MergeColumns(
           FIXED ->
           column.fieldId();
       default ->
-          throw TableRequirements.unfit(
+          throw IcebergFailures.unfit(
               "its version_column "
                   + name
                   + " has no order. Use a number, a date, a timestamp or a string");

@@ -1,7 +1,7 @@
 package dev.penstock.spark.internal.sink.iceberg.merge;
 
 import dev.penstock.runtime.spi.sink.SinkException;
-import dev.penstock.spark.internal.sink.iceberg.TableRequirements;
+import dev.penstock.spark.internal.sink.iceberg.table.IcebergFailures;
 import dev.penstock.spark.internal.sink.iceberg.table.IcebergTarget;
 import dev.penstock.spark.internal.sink.iceberg.table.MarkerProperties;
 import dev.penstock.spark.internal.sink.iceberg.table.SinkRefs;
@@ -16,6 +16,7 @@ import org.apache.iceberg.DataFile;
 import org.apache.iceberg.DeleteFile;
 import org.apache.iceberg.FileScanTask;
 import org.apache.iceberg.PartitionKey;
+import org.apache.iceberg.PartitionSpec;
 import org.apache.iceberg.RowLevelOperationMode;
 import org.apache.iceberg.Schema;
 import org.apache.iceberg.Table;
@@ -27,6 +28,7 @@ import org.apache.iceberg.data.Record;
 import org.apache.iceberg.io.CloseableIterable;
 import org.apache.iceberg.io.FanoutDataWriter;
 import org.apache.iceberg.io.OutputFileFactory;
+import org.apache.iceberg.types.Types;
 import org.apache.iceberg.util.PropertyUtil;
 
 /**
@@ -35,8 +37,10 @@ import org.apache.iceberg.util.PropertyUtil;
  *
  * @param basis all that the changes were worked out from
  */
-public record MergeFiles(FileChanges changes, StagedKeys staged, MergeColumns merge, List<?> basis) {
-  public static MergeFiles write(IcebergTarget target, TableMetadata state, SnapshotFiles files, MergeColumns merge)
+public record MergeFiles(
+    FileChanges changes, StagedKeys staged, MergeColumns merge, List<?> basis) {
+  public static MergeFiles write(
+      IcebergTarget target, TableMetadata state, SnapshotFiles files, MergeColumns merge)
       throws IOException {
     Table table = target.at(state);
     RowPositions replaced = new RowPositions();
@@ -56,7 +60,7 @@ public record MergeFiles(FileChanges changes, StagedKeys staged, MergeColumns me
       rows = writeRows(table, plan, replaced);
     }
     RowLevelOperationMode mode = mode(state);
-    TableRequirements.requireMatchingDeletes(table, replaced, mode);
+    requireMatchingDeletes(table, replaced, mode);
     FileChanges removal =
         switch (mode) {
           case COPY_ON_WRITE -> CopyOnWrite.remove(table, replaced);
@@ -79,7 +83,7 @@ public record MergeFiles(FileChanges changes, StagedKeys staged, MergeColumns me
       return RowLevelOperationMode.fromName(
           state.property(TableProperties.MERGE_MODE, TableProperties.MERGE_MODE_DEFAULT));
     } catch (IllegalArgumentException e) {
-      throw TableRequirements.unfit(
+      throw IcebergFailures.unfit(
           "its write.merge.mode is unknown. Set it to copy-on-write or merge-on-read");
     }
   }
@@ -89,6 +93,36 @@ public record MergeFiles(FileChanges changes, StagedKeys staged, MergeColumns me
         .properties()
         .getOrDefault(
             TableProperties.DEFAULT_FILE_FORMAT, TableProperties.DEFAULT_FILE_FORMAT_DEFAULT);
+  }
+
+  /**
+   * Once a column that files were partitioned by is dropped, Iceberg writes null for its values in
+   * every new manifest. A delete file and its data file then no longer match, so that readers fail,
+   * or see the deleted rows again.
+   */
+  private static void requireMatchingDeletes(
+      Table table, RowPositions rows, RowLevelOperationMode mode) throws SinkException {
+    Set<Integer> specs =
+        rows.files().stream()
+            .map(file -> file.task().spec())
+            .filter(MergeFiles::lacksItsColumn)
+            .map(PartitionSpec::specId)
+            .collect(Collectors.toSet());
+    if (!specs.isEmpty()
+        && (mode == RowLevelOperationMode.MERGE_ON_READ
+            || table.currentSnapshot().deleteManifests(table.io()).stream()
+                .filter(manifest -> manifest.hasAddedFiles() || manifest.hasExistingFiles())
+                .anyMatch(manifest -> specs.contains(manifest.partitionSpecId())))) {
+      throw IcebergFailures.unfit(
+          "it would change files that are partitioned by a dropped column, whose deletes Iceberg cannot keep. Run rewrite_data_files with the option rewrite-all, and launch it again");
+    }
+  }
+
+  private static boolean lacksItsColumn(PartitionSpec spec) {
+    return spec.fields().stream()
+        .filter(field -> !field.transform().isVoid())
+        .map(field -> spec.partitionType().field(field.fieldId()).type())
+        .anyMatch(Types.UnknownType.class::isInstance);
   }
 
   private static List<?> basis(
@@ -113,7 +147,7 @@ public record MergeFiles(FileChanges changes, StagedKeys staged, MergeColumns me
         state.formatVersion(),
         state.currentSchemaId(),
         state.ref(SinkRefs.DELETED),
-        new MarkerProperties(target.layout(), state).undone());
+        new MarkerProperties(target.destination(), state).undone());
   }
 
   private static List<DataFile> writeRows(Table table, MergePlan plan, RowPositions replaced)

@@ -1,6 +1,6 @@
 package dev.penstock.spark.internal.sink.iceberg.merge;
 
-import dev.penstock.runtime.internal.model.quality.StoredCheckResult;
+import dev.penstock.runtime.CheckResult;
 import dev.penstock.runtime.spi.sink.IncrementConflicts;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -39,8 +39,8 @@ public final class WipedColumns {
   }
 
   /** The ids of the columns to which one of the statements gave nothing but their default. */
-  public static List<Integer> unfilled(Table table, MergeColumns merge, List<List<DataFile>> statements)
-      throws IOException {
+  public static List<Integer> unfilled(
+      Table table, MergeColumns merge, List<List<DataFile>> statements) throws IOException {
     if (!merge.isGuessed()) {
       return List.of();
     }
@@ -74,7 +74,7 @@ public final class WipedColumns {
     rows += lost.isEmpty() ? 0 : 1;
   }
 
-  public Optional<StoredCheckResult> check() {
+  public Optional<CheckResult> check() {
     return rows == 0
         ? Optional.empty()
         : Optional.of(

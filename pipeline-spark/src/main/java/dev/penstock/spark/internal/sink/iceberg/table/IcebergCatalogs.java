@@ -1,7 +1,7 @@
 package dev.penstock.spark.internal.sink.iceberg.table;
 
 import dev.penstock.runtime.FailureClass;
-import dev.penstock.runtime.internal.protocol.AssetLayout;
+import dev.penstock.runtime.spi.sink.Destination;
 import dev.penstock.runtime.spi.sink.SinkException;
 import dev.penstock.spark.internal.frame.SparkColumns;
 import dev.penstock.spark.internal.session.SparkSessions;
@@ -25,14 +25,16 @@ import org.apache.spark.sql.SparkSession;
 public final class IcebergCatalogs {
   private IcebergCatalogs() {}
 
-  public static <T> T on(Optional<SparkSession> session, AssetLayout layout, IcebergWork<T> step) throws IOException {
+  public static <T> T on(
+      Optional<SparkSession> session, Destination destination, IcebergWork<T> step)
+      throws IOException {
     try {
       if (session.isPresent()) {
-        return on(ofSession(session.get(), layout), layout, step);
+        return on(ofSession(session.get(), destination), destination, step);
       }
-      Catalog own = ofSettings(layout);
+      Catalog own = ofSettings(destination);
       try {
-        return on(own, layout, step);
+        return on(own, destination, step);
       } finally {
         if (own instanceof Closeable open) {
           open.close();
@@ -52,26 +54,29 @@ public final class IcebergCatalogs {
   }
 
   // A session caches tables: we must not be given an old state, nor leave it with one.
-  private static <T> T on(Catalog catalog, AssetLayout layout, IcebergWork<T> step) throws IOException {
-    TableIdentifier name = TableIdentifier.parse(layout.location().replaceFirst("[^.]*\\.", ""));
+  private static <T> T on(Catalog catalog, Destination destination, IcebergWork<T> step)
+      throws IOException {
+    TableIdentifier name =
+        TableIdentifier.parse(destination.location().replaceFirst("[^.]*\\.", ""));
     catalog.invalidateTable(name);
     try {
       if (!(catalog.loadTable(name) instanceof BaseTable table)) {
         throw new SinkException(
             FailureClass.CONFIG_OR_BUG, "it is no table of data. Name the table itself");
       }
-      return step.run(new IcebergTarget(layout, table.operations()));
+      return step.run(new IcebergTarget(destination, table.operations()));
     } finally {
       catalog.invalidateTable(name);
     }
   }
 
   // Spark takes a catalog's settings from the thread's active session, whichever is asked.
-  private static Catalog ofSession(SparkSession spark, AssetLayout layout) throws SinkException {
+  private static Catalog ofSession(SparkSession spark, Destination destination)
+      throws SinkException {
     var active = SparkSession.getActiveSession();
     SparkSession.setActiveSession(spark);
     try {
-      return Spark3Util.loadIcebergCatalog(spark, IcebergAvailability.catalog(layout));
+      return Spark3Util.loadIcebergCatalog(spark, IcebergAvailability.catalog(destination));
     } catch (IllegalArgumentException e) {
       throw IcebergFailures.lack(e)
           .orElseGet(
@@ -79,7 +84,7 @@ public final class IcebergCatalogs {
                   IcebergFailures.because(
                       e,
                       FailureClass.CONFIG_OR_BUG,
-                      IcebergAvailability.key(layout)
+                      IcebergAvailability.key(destination)
                           + " does not give an Iceberg catalog. Check its settings"));
     } finally {
       if (active.isDefined()) {
@@ -90,15 +95,17 @@ public final class IcebergCatalogs {
     }
   }
 
-  private static Catalog ofSettings(AssetLayout layout) {
+  private static Catalog ofSettings(Destination destination) {
     Map<String, String> options = new HashMap<>();
     Configuration hadoop = SparkSessions.hadoop();
-    for (var setting : new SparkConf().getAllWithPrefix(IcebergAvailability.key(layout) + ".")) {
+    for (var setting :
+        new SparkConf().getAllWithPrefix(IcebergAvailability.key(destination) + ".")) {
       options.put(setting._1(), setting._2());
       if (setting._1().startsWith("hadoop.")) {
         hadoop.set(setting._1().substring("hadoop.".length()), setting._2());
       }
     }
-    return CatalogUtil.buildIcebergCatalog(IcebergAvailability.catalog(layout), options, hadoop);
+    return CatalogUtil.buildIcebergCatalog(
+        IcebergAvailability.catalog(destination), options, hadoop);
   }
 }

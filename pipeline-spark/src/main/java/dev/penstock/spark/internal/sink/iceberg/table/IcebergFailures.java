@@ -1,12 +1,13 @@
 package dev.penstock.spark.internal.sink.iceberg.table;
 
 import dev.penstock.runtime.FailureClass;
-import dev.penstock.runtime.internal.failure.CauseChain;
 import dev.penstock.runtime.spi.sink.SinkException;
 import java.sql.SQLException;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.apache.iceberg.exceptions.ForbiddenException;
 import org.apache.iceberg.exceptions.NoSuchTableException;
 import org.apache.iceberg.exceptions.NotAuthorizedException;
@@ -50,7 +51,8 @@ public final class IcebergFailures {
 
   /** The failure, if it comes of a jar that is not on the classpath. */
   static Optional<SinkException> lack(Throwable e) {
-    for (Throwable cause : CauseChain.of(e)) {
+    for (Throwable cause :
+        Stream.iterate(e, Objects::nonNull, Throwable::getCause).limit(64).toList()) {
       String message = String.valueOf(cause.getMessage());
       if (cause instanceof SQLException && message.startsWith("No suitable driver")) {
         return Optional.of(
@@ -71,6 +73,11 @@ public final class IcebergFailures {
       }
     }
     return Optional.empty();
+  }
+
+  /** The failure for a table or a definition that has to be changed. */
+  public static SinkException unfit(String why) {
+    return new SinkException(FailureClass.CONFIG_OR_BUG, why);
   }
 
   public static SinkException because(Throwable cause, FailureClass failureClass, String message) {

@@ -1,21 +1,24 @@
 package dev.penstock.spark.internal.sink.iceberg.table;
 
 import dev.penstock.runtime.FailureClass;
-import dev.penstock.runtime.internal.protocol.AssetLayout;
-import dev.penstock.runtime.internal.spec.OutputSpec;
+import dev.penstock.runtime.spi.sink.Destination;
+import dev.penstock.runtime.spi.sink.SinkException;
 import java.io.IOException;
 import java.io.InterruptedIOException;
+import java.util.Comparator;
 import java.util.Optional;
 import java.util.concurrent.ThreadLocalRandom;
 import org.apache.iceberg.BaseTable;
+import org.apache.iceberg.Schema;
 import org.apache.iceberg.Table;
 import org.apache.iceberg.TableMetadata;
 import org.apache.iceberg.TableOperations;
 import org.apache.iceberg.exceptions.CommitFailedException;
 import org.apache.iceberg.exceptions.CommitStateUnknownException;
+import org.apache.iceberg.types.Types;
 
 /** An open table, and the one way in which the sink changes it. */
-public record IcebergTarget(AssetLayout layout, TableOperations operations) {
+public record IcebergTarget(Destination destination, TableOperations operations) {
   private static final int TRIES = 30;
 
   /** Works out a change from one state of the table alone. */
@@ -28,13 +31,9 @@ public record IcebergTarget(AssetLayout layout, TableOperations operations) {
     return operations.current();
   }
 
-  public OutputSpec.TableSpec spec() {
-    return layout.table().orElseThrow();
-  }
-
   /** The table held at one state, for reading, and for drafting snapshots. */
   public Table at(TableMetadata state) {
-    return new BaseTable(new FrozenTableOperations(operations, state), layout.location());
+    return new BaseTable(new FrozenTableOperations(operations, state), destination.location());
   }
 
   /**
@@ -65,6 +64,15 @@ public record IcebergTarget(AssetLayout layout, TableOperations operations) {
         pause(tries);
       }
     }
+  }
+
+  /** The top-level column of that name, or else of that name in other letter case. */
+  public static Types.NestedField column(Schema table, String name) throws SinkException {
+    return table.columns().stream()
+        .filter(column -> column.name().equalsIgnoreCase(name))
+        .min(Comparator.comparing(column -> !column.name().equals(name)))
+        .orElseThrow(
+            () -> IcebergFailures.unfit("it has no column " + name + ". Add it, or name another"));
   }
 
   private static void pause(int tries) throws InterruptedIOException {

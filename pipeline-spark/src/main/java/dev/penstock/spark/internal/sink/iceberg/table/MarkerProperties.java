@@ -1,13 +1,12 @@
 package dev.penstock.spark.internal.sink.iceberg.table;
 
-import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.toSet;
 
 import dev.penstock.runtime.FailureClass;
-import dev.penstock.runtime.internal.protocol.AssetLayout;
-import dev.penstock.runtime.internal.protocol.UnappliedPublication;
 import dev.penstock.runtime.spi.sink.AssetSlot;
+import dev.penstock.runtime.spi.sink.Destination;
 import dev.penstock.runtime.spi.sink.InPlaceSink;
+import dev.penstock.runtime.spi.sink.PendingChange;
 import dev.penstock.runtime.spi.sink.Sink;
 import dev.penstock.runtime.spi.sink.SinkException;
 import java.util.Collection;
@@ -30,15 +29,15 @@ public final class MarkerProperties {
   private static final String STORE = "penstock.store";
   private static final String MARKER = "penstock.marker";
 
-  private final AssetLayout layout;
+  private final Destination destination;
   private final Map<String, String> properties;
   private final MainHistory history;
 
   /** By version, for the markers of format 1, which hold no position. */
   private final Map<String, Long> positions = new HashMap<>();
 
-  public MarkerProperties(AssetLayout layout, TableMetadata state) {
-    this.layout = layout;
+  public MarkerProperties(Destination destination, TableMetadata state) {
+    this.destination = destination;
     properties = state.properties();
     history = new MainHistory(state);
     for (Snapshot snapshot : state.snapshots()) {
@@ -49,7 +48,7 @@ public final class MarkerProperties {
   }
 
   public static MarkerProperties of(IcebergTarget target) {
-    return new MarkerProperties(target.layout(), target.current());
+    return new MarkerProperties(target.destination(), target.current());
   }
 
   public Map<AssetSlot, Sink.Marker> markers(Collection<AssetSlot> slots) throws SinkException {
@@ -68,7 +67,7 @@ public final class MarkerProperties {
 
   /** The names of the partitions that have a marker. */
   public Set<String> marked() {
-    return layout
+    return destination
         .partitionKey()
         .map(
             key ->
@@ -87,7 +86,7 @@ public final class MarkerProperties {
   public Set<AssetSlot> undone() {
     Set<AssetSlot> undone = new HashSet<>();
     for (String name : marked()) {
-      layout
+      destination
           .slot(name)
           .filter(slot -> entry(slot).filter(MarkerEntry::isUndone).isPresent())
           .ifPresent(undone::add);
@@ -96,21 +95,8 @@ public final class MarkerProperties {
   }
 
   /** How a publication has ended; empty if it has yet to. */
-  public Optional<InPlaceSink.Outcome> ending(UnappliedPublication.AssetChange change) throws SinkException {
-    Optional<InPlaceSink.Outcome> ended = Optional.empty();
-    for (var entry : markers(change.markers().keySet()).entrySet()) {
-      Sink.Marker found = entry.getValue();
-      Sink.Marker mine = requireNonNull(change.markers().get(entry.getKey()));
-      if (found.isSameDecision(mine)) {
-        ended =
-            Optional.of(
-                isVoid(entry.getKey()) ? InPlaceSink.Outcome.VOID : InPlaceSink.Outcome.APPLIED);
-      } else if (found.generation() >= mine.generation()
-          || !found.storeId().equals(mine.storeId())) {
-        return Optional.of(InPlaceSink.Outcome.PASSED_BY);
-      }
-    }
-    return ended;
+  public Optional<InPlaceSink.Outcome> ending(PendingChange change) throws SinkException {
+    return change.earlierOutcome(markers(change.markers().keySet()), this::isVoid);
   }
 
   /** The properties that record a publication, and which other slots are still undone. */

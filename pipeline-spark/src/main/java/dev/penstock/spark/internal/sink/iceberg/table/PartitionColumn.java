@@ -2,11 +2,9 @@ package dev.penstock.spark.internal.sink.iceberg.table;
 
 import dev.penstock.runtime.Interval;
 import dev.penstock.runtime.definition.Grain;
-import dev.penstock.runtime.internal.protocol.AssetLayout;
-import dev.penstock.runtime.internal.time.PartitionTimeline;
 import dev.penstock.runtime.spi.sink.AssetSlot;
+import dev.penstock.runtime.spi.sink.Destination;
 import dev.penstock.runtime.spi.sink.SinkException;
-import dev.penstock.spark.internal.sink.iceberg.TableRequirements;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
@@ -19,18 +17,18 @@ import org.apache.iceberg.Schema;
 import org.apache.iceberg.types.Types;
 
 /** A table's partition column, and the values of it that each slot has. */
-public record PartitionColumn(Types.NestedField field, PartitionTimeline timeline) {
+public record PartitionColumn(Types.NestedField field, Destination destination) {
   /** Times that follow each other with no gap: days, local times or instants, as the column has. */
   public record TimeSpan(Object from, Object until) {}
 
-  public static PartitionColumn of(AssetLayout layout, Schema table) throws SinkException {
+  public static PartitionColumn of(Destination destination, Schema table) throws SinkException {
     PartitionColumn key =
         new PartitionColumn(
-            TableRequirements.column(table, layout.partitionKey().orElseThrow()), layout.timeline());
+            IcebergTarget.column(table, destination.partitionKey().orElseThrow()), destination);
     if (!key.isText()
         && !(key.field.type() instanceof Types.TimestampType)
         && !(key.field.type() instanceof Types.DateType && !key.isHourly())) {
-      throw TableRequirements.unfit(
+      throw IcebergFailures.unfit(
           "its column %s cannot tell the pipeline's partitions apart. Make it a %stimestamp or a string"
               .formatted(key.field.name(), key.isHourly() ? "" : "date, a "));
     }
@@ -49,7 +47,7 @@ public record PartitionColumn(Types.NestedField field, PartitionTimeline timelin
   public List<TimeSpan> spans(List<AssetSlot> slots) {
     List<TimeSpan> spans = new ArrayList<>();
     for (AssetSlot slot : slots.stream().sorted().toList()) {
-      Interval interval = timeline.interval(slot.partition().orElseThrow()).orElseThrow();
+      Interval interval = destination.interval(slot.partition().orElseThrow()).orElseThrow();
       Object from = cell(interval.start());
       if (!spans.isEmpty() && spans.get(spans.size() - 1).until().equals(from)) {
         from = spans.remove(spans.size() - 1).from();
@@ -70,7 +68,7 @@ public record PartitionColumn(Types.NestedField field, PartitionTimeline timelin
   }
 
   private Object cell(Instant time) {
-    ZoneId zone = isHourly() ? ZoneOffset.UTC : timeline.zone();
+    ZoneId zone = isHourly() ? ZoneOffset.UTC : destination.zone();
     if (field.type() instanceof Types.TimestampType type) {
       return type.shouldAdjustToUTC() ? time : LocalDateTime.ofInstant(time, zone);
     }
@@ -78,6 +76,6 @@ public record PartitionColumn(Types.NestedField field, PartitionTimeline timelin
   }
 
   private boolean isHourly() {
-    return timeline.grain() == Grain.HOUR;
+    return destination.grain() == Grain.HOUR;
   }
 }

@@ -1,9 +1,8 @@
 package dev.penstock.spark.internal.sink.iceberg.table;
 
-import dev.penstock.runtime.internal.protocol.AssetLayout;
 import dev.penstock.runtime.spi.sink.AssetSlot;
+import dev.penstock.runtime.spi.sink.Destination;
 import dev.penstock.runtime.spi.sink.SinkException;
-import dev.penstock.spark.internal.sink.iceberg.TableRequirements;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
@@ -33,15 +32,15 @@ public final class PartitionSlices {
     this.key = key;
   }
 
-  public static PartitionSlices of(AssetLayout layout, Schema table) throws SinkException {
-    return new PartitionSlices(PartitionColumn.of(layout, table));
+  public static PartitionSlices of(Destination destination, Schema table) throws SinkException {
+    return new PartitionSlices(PartitionColumn.of(destination, table));
   }
 
   /** Files are replaced whole, so no partition of the table may reach over a slot's edge. */
   public void requireApart(PartitionSpec spec, List<AssetSlot> slots) throws SinkException {
     if (spec.getFieldsBySourceId(key.field().fieldId()).stream()
         .noneMatch(field -> keepsApart(field, slots))) {
-      throw TableRequirements.unfit(
+      throw IcebergFailures.unfit(
           "its partitioning would put rows of several of the pipeline's partitions in one file. Partition it by %s%s"
               .formatted(
                   key.field().name(),

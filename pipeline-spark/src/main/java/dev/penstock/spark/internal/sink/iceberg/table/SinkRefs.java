@@ -1,6 +1,6 @@
 package dev.penstock.spark.internal.sink.iceberg.table;
 
-import dev.penstock.runtime.internal.protocol.AssetLayout;
+import dev.penstock.runtime.spi.sink.BuiltInSinks;
 import java.io.IOException;
 import java.util.List;
 import java.util.Optional;
@@ -12,6 +12,10 @@ import org.apache.iceberg.TableMetadata;
 public final class SinkRefs {
   public static final String STAGE = "penstock_stage_";
   public static final String SEALED = "penstock_sealed_";
+
+  /** Starts the name of the tag that keeps a table as a publication left it. */
+  public static final String PUBLISHED =
+      BuiltInSinks.iceberg().snapshotInfix().substring(".tag_".length());
 
   /**
    * Moves with every marker. A REST catalog compares the refs that a commit sets, and not the
@@ -45,7 +49,7 @@ public final class SinkRefs {
         base -> {
           List<String> tags =
               versions.stream()
-                  .map(version -> name(AssetLayout.SNAPSHOT_TAG, version))
+                  .map(version -> name(PUBLISHED, version))
                   .filter(base.refs()::containsKey)
                   .toList();
           TableMetadata.Builder next = TableMetadata.buildFrom(base);
