@@ -27,7 +27,7 @@ public record ProcessTable(Path proc) {
   public static final ProcessTable SYSTEM = new ProcessTable(Path.of("/proc"));
 
   /** The processes that were started with this text in one of their variables. */
-  Set<ProcessHandle> marked(String mark) {
+  public Set<ProcessHandle> marked(String mark) {
     if (hasProc()) {
       return ProcessHandle.allProcesses()
           .filter(process -> read(process, "environ").contains(mark))
@@ -40,7 +40,7 @@ public record ProcessTable(Path proc) {
   }
 
   /** The other processes that have a file open for writing below one of these real paths. */
-  Set<ProcessHandle> writers(List<Path> folders) {
+  public Set<ProcessHandle> writers(List<Path> folders) {
     if (folders.isEmpty() || !hasProc()) {
       return Set.of();
     }
@@ -62,18 +62,18 @@ public record ProcessTable(Path proc) {
   }
 
   /** False for a zombie too, since a container's first process may never reap its orphans. */
-  boolean isRunning(ProcessHandle process) {
+  public boolean isRunning(ProcessHandle process) {
     return process.isAlive() && !read(process, "status").contains("State:\tZ");
   }
 
   /** Whether it is known to have left our session, as a daemon does. */
-  boolean isDetached(ProcessHandle process) {
+  public boolean isDetached(ProcessHandle process) {
     String session = session(process);
     return !session.isEmpty() && !session.equals(session(ProcessHandle.current()));
   }
 
   /** The name of its program, without the arguments, which may hold secrets. */
-  String program(ProcessHandle process) {
+  public String program(ProcessHandle process) {
     String name = read(process, "comm").strip();
     return name.isEmpty() ? process.info().command().orElse("?").replaceFirst(".*/", "") : name;
   }
