@@ -9,6 +9,7 @@ import dev.penstock.runtime.internal.attempt.TestHarness;
 import dev.penstock.runtime.internal.concurrent.DaemonThreads;
 import dev.penstock.runtime.internal.protocol.StoreRetry;
 import dev.penstock.runtime.internal.text.UniqueIds;
+import dev.penstock.runtime.internal.worker.ProcessTable;
 import java.io.IOException;
 import java.io.InputStream;
 import java.time.Duration;

@@ -1,6 +1,7 @@
 package dev.penstock.runtime.internal.command;
 
 import dev.penstock.runtime.internal.text.SafeText;
+import dev.penstock.runtime.internal.worker.ProcessTable;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;

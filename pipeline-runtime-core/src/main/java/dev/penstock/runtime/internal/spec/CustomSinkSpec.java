@@ -1,6 +1,6 @@
 package dev.penstock.runtime.internal.spec;
 
-import dev.penstock.runtime.internal.plugin.InstalledSinks;
+import dev.penstock.runtime.internal.sink.InstalledSinks;
 import dev.penstock.runtime.spi.sink.BuiltInSinks;
 import dev.penstock.runtime.spi.sink.SinkCapability;
 import dev.penstock.runtime.spi.sink.SinkType;

@@ -1,6 +1,6 @@
 package dev.penstock.runtime.internal.spec;
 
-import dev.penstock.runtime.internal.plugin.InstalledSinks;
+import dev.penstock.runtime.internal.sink.InstalledSinks;
 import dev.penstock.runtime.internal.text.SafeText;
 import dev.penstock.runtime.internal.text.SecretRedactor;
 import dev.penstock.runtime.internal.yaml.YamlFields;

@@ -1,7 +1,7 @@
 package dev.penstock.runtime.internal.spec;
 
 import dev.penstock.runtime.definition.Classification;
-import dev.penstock.runtime.internal.plugin.InstalledSinks;
+import dev.penstock.runtime.internal.sink.InstalledSinks;
 import dev.penstock.runtime.internal.text.NameRules;
 import dev.penstock.runtime.internal.text.SafeText;
 import dev.penstock.runtime.internal.text.SecretRedactor;

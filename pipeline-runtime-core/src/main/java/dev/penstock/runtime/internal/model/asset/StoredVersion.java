@@ -4,7 +4,6 @@ import dev.penstock.runtime.CheckResult;
 import dev.penstock.runtime.QualityStatus;
 import dev.penstock.runtime.internal.model.dataset.DatasetName;
 import dev.penstock.runtime.internal.model.quality.GateVerdict;
-import dev.penstock.runtime.internal.sink.VersionFiles;
 import dev.penstock.runtime.spi.sink.AssetSlot;
 import dev.penstock.runtime.store.Materialization;
 import dev.penstock.runtime.store.Publication;

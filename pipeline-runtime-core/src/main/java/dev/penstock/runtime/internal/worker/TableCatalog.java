@@ -1,4 +1,4 @@
-package dev.penstock.runtime.internal.sink;
+package dev.penstock.runtime.internal.worker;
 
 import dev.penstock.runtime.internal.protocol.AssetLayout;
 import dev.penstock.runtime.spi.sink.AssetSlot;

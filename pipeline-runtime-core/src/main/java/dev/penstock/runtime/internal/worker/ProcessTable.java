@@ -1,4 +1,4 @@
-package dev.penstock.runtime.internal.command;
+package dev.penstock.runtime.internal.worker;
 
 import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
 import static java.util.stream.Collectors.toSet;

@@ -1,10 +1,8 @@
-package dev.penstock.runtime.internal.sink;
+package dev.penstock.runtime.internal.model.asset;
 
 import dev.penstock.runtime.ExitCode;
 import dev.penstock.runtime.PipelineException;
-import dev.penstock.runtime.internal.model.asset.FileTotals;
-import dev.penstock.runtime.internal.model.asset.StoredVersion;
-import dev.penstock.runtime.internal.plugin.InstalledSinks;
+import dev.penstock.runtime.internal.sink.InstalledSinks;
 import dev.penstock.runtime.internal.text.IoErrors;
 import dev.penstock.runtime.internal.text.LocationSyntax;
 import dev.penstock.runtime.spi.sink.VersionedSink;

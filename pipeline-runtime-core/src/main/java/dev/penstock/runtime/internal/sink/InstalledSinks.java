@@ -1,6 +1,7 @@
-package dev.penstock.runtime.internal.plugin;
+package dev.penstock.runtime.internal.sink;
 
 import dev.penstock.runtime.PipelineException;
+import dev.penstock.runtime.internal.plugin.ServiceLookup;
 import dev.penstock.runtime.spi.sink.BuiltInSinks;
 import dev.penstock.runtime.spi.sink.Destination;
 import dev.penstock.runtime.spi.sink.InPlaceSink;
