@@ -2,6 +2,7 @@ package dev.penstock.runtime.internal.explanation;
 
 import dev.penstock.runtime.Interval;
 import dev.penstock.runtime.internal.json.JsonObject;
+import dev.penstock.runtime.internal.model.context.ContextJson;
 import dev.penstock.runtime.internal.model.run.WorkerIdentity;
 import dev.penstock.runtime.internal.view.GovernanceViews;
 import dev.penstock.runtime.internal.view.RunViews;
@@ -13,9 +14,7 @@ public final class ExplanationJson {
   private ExplanationJson() {}
 
   public static JsonObject of(StoredExplanation explanation) {
-    return explanation
-        .slot()
-        .json()
+    return ContextJson.slotJson(explanation.slot())
         .with("asOf", explanation.asOf())
         .with("version", explanation.evidence().map(ExplanationJson::entry))
         .with("pruned", explanation.pruned())
@@ -49,9 +48,7 @@ public final class ExplanationJson {
 
   private static JsonObject facts(ExplanationEntry evidence) {
     ExplanationEntry.VersionFacts facts = evidence.facts();
-    return facts
-        .slot()
-        .json()
+    return ContextJson.slotJson(facts.slot())
         .with("version", facts.version())
         .with("publication", facts.publication())
         .with("storageRef", facts.storageRef())
@@ -93,8 +90,7 @@ public final class ExplanationJson {
   }
 
   private static JsonObject input(StoredExplanation.InputRead read) {
-    return read.slot()
-        .json()
+    return ContextJson.slotJson(read.slot())
         .with("version", read.version())
         .with("storageRef", read.storageRef())
         .with("deleted", read.deletion().isPresent())

@@ -24,7 +24,7 @@ public final class NamedConnections {
   private final Map<String, String> urls = new ConcurrentHashMap<>();
   private final Map<String, PoolerGuard> guards = new ConcurrentHashMap<>();
 
-  /** Those that are given come before those in {@code PIPELINE_CONNECTION_} variables. */
+  /** The given data sources come before those in {@code PIPELINE_CONNECTION_} variables. */
   public NamedConnections(Map<String, DataSource> given, Map<String, String> environment) {
     this.given = Map.copyOf(given);
     this.environment = environment;
@@ -40,7 +40,7 @@ public final class NamedConnections {
   }
 
   /**
-   * Connects to nothing yet.
+   * Returns the data source for a name, without connecting to it.
    *
    * @throws PipelineException if the name is not set up, or its URL has no driver
    */

@@ -30,7 +30,7 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** Finds, before a run is opened, whatever would stop it on this worker. */
-public final class PreflightCheck {
+final class PreflightCheck {
   private static final Logger LOG = LoggerFactory.getLogger(PipelineRuntime.class);
 
   private PreflightCheck() {}

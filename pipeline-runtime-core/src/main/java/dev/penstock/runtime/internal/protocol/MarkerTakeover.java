@@ -9,17 +9,19 @@ import java.util.List;
 import java.util.Optional;
 
 /**
- * The slots of one asset whose markers the store is to make its own.
+ * Asks the store to adopt the slots of one asset whose markers it does not know.
  *
- * @param snapshot for a table that keeps snapshots, the version that one has just been kept under
+ * @param snapshot for a table that keeps snapshots, the version under which a snapshot was just
+ *     kept
  */
 public record MarkerTakeover(
     AssetLayout layout, List<FoundMarker> found, Optional<String> snapshot, String reason) {
   /**
    * What a sink shows in a slot.
    *
-   * @param lastGeneration the store's for that slot, as it was before the marker was read
-   * @param reach the marker's, or for one of format 1 the furthest that it can be
+   * @param lastGeneration the store's generation for that slot, as it was before the marker was
+   *     read
+   * @param reach how far the data goes in time; for a marker of format 1, an upper bound
    */
   public record FoundMarker(
       Sink.Sealed data,

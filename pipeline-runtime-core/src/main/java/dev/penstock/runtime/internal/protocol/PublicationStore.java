@@ -16,7 +16,9 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 
-/** What keeps sinks in step with the store, and clears up after workers that died. */
+/**
+ * The calls by which any process keeps sinks in step with the store, and clears up after a crash.
+ */
 public interface PublicationStore {
   /** Ends every attempt whose lease has run out, and returns their runs. */
   List<StoredRun> endExpiredAttempts();
@@ -36,10 +38,12 @@ public interface PublicationStore {
   /** The store's copy of a table's checkpoint. */
   Optional<String> checkpoint(String asset);
 
-  /** Brings that copy into line with the table; false if nothing changed. */
+  /** Updates the store's copy of a checkpoint from the table; false if nothing changed. */
   boolean align(String asset, TableProgress progress);
 
-  /** Tells this store from every copy of it, which has the same id. It may change at a restart. */
+  /**
+   * An id that tells this store from its copies, which share its own. It may change at a restart.
+   */
   String copyId();
 
   /** Records that the sink holds a pending publication, or that approved folders are whole. */
@@ -51,7 +55,7 @@ public interface PublicationStore {
   /** The layout of every asset that a pipeline produces. */
   List<AssetLayout> layouts();
 
-  /** Those of {@link #layouts} that have {@link #dirtySlots}. */
+  /** The layouts of the assets that have {@link #dirtySlots}. */
   List<AssetLayout> dirtyLayouts();
 
   /** The asset's slots whose sink may not show the current version. */
@@ -67,7 +71,7 @@ public interface PublicationStore {
   Optional<Sink.Sealed> sealed(AssetSlot slot, String versionId);
 
   /**
-   * Invalidates a current version that changed before it could be shown; false if it is neither.
+   * Invalidates a version that changed before it was shown; false unless it is current and unshown.
    */
   boolean damaged(AssetSlot slot, String versionId, String why);
 
@@ -83,7 +87,7 @@ public interface PublicationStore {
    */
   Map<String, TextFileFormat> readings(List<PinnedInput> pins);
 
-  /** What tells the columns of an asset where a run has pinned none of it. */
+  /** The sources from which to learn an asset's columns, if a run has pinned none of it. */
   ColumnSources columnSources(String asset);
 
   /** Whether this store made the publication that a marker names. */
@@ -92,13 +96,15 @@ public interface PublicationStore {
   /** Records that the sink shows this generation; false if the slot has moved on since. */
   boolean shown(AssetSlot slot, long generation);
 
-  /** How those of the attempts that this store knows stand, by their id. */
+  /** The state of each attempt's staged output, by its id. Unknown attempts are left out. */
   Map<String, StagingState> standings(Set<String> attemptIds);
 
-  /** Gives up the asset's versions that nothing needs any more, and lists all not yet deleted. */
+  /**
+   * Retires the versions that nothing needs any more, and lists all retired ones not yet deleted.
+   */
   List<RetiredVersion> retire(String asset);
 
-  /** Records that a dead version's files are gone; false if that was known. */
+  /** Records that a retired version's files are gone; false if that was known. */
   boolean deleted(RetiredVersion version);
 
   /** The versions of a table whose snapshots neither retention nor any run needs, now or later. */
@@ -117,10 +123,10 @@ public interface PublicationStore {
   /** The last generation of each of an asset's slots that has had any, by its partition's name. */
   Map<String, Long> generations(String asset);
 
-  /** Records what a sink shows, and returns the markers that it is to get. */
+  /** Adopts what a sink shows, and returns the new markers to write there. */
   List<MarkerTakeover.MarkerUpdate> adopt(MarkerTakeover takeover);
 
-  /** Audits that a sink's side refused an adoption; false if that was just recorded. */
+  /** Audits that the caller had to refuse an adoption; false if that was just recorded. */
   boolean adoptionRefused(String asset, String why);
 
   /** What an attempt's output is still needed for. */
@@ -136,10 +142,10 @@ public interface PublicationStore {
   }
 
   /**
-   * What may tell an asset's columns.
+   * The sources of an asset's columns.
    *
    * @param newest the current version that was published last
-   * @param contract that of the output which produces the asset
+   * @param contract the contract of the output that produces the asset
    */
   record ColumnSources(
       Optional<PinnedInput> newest,

@@ -8,7 +8,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.SortedMap;
 
-/** A publication that the store has decided, and an in-place sink has yet to be seen to apply. */
+/** A publication that the store has decided, and that is not yet known to be in its sink. */
 public record UnappliedPublication(String runId, List<AssetChange> changes) {
   /** What the publication does to one asset. */
   public record AssetChange(

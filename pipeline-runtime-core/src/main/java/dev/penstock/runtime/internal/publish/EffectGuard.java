@@ -23,7 +23,7 @@ import org.jspecify.annotations.Nullable;
  * done while the job has nothing else running that could have written. Thread-safe.
  */
 public final class EffectGuard {
-  /** A job that stages inside effects does so in its first ones, and each look takes time. */
+  /** Only the first effects are compared, since that takes time and the mistake shows early. */
   private static final int EFFECTS_COMPARED = 100;
 
   private final String asset;
@@ -124,7 +124,7 @@ public final class EffectGuard {
       }
     }
 
-    /** Call it on the thread that began the watch. */
+    /** Ends the watch. Call it on the thread that began it. */
     public void close() {
       open = false;
       if (enclosing == null) {

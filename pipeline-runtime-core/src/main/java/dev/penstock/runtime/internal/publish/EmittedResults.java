@@ -24,7 +24,7 @@ final class EmittedResults {
   private static final int MAX_MESSAGE = 1_000;
   private static final int MAX_DIGITS = 1_000;
 
-  /** A result with no partition stands for each. */
+  /** A result with no partition counts for every partition. */
   private record EmittedCheck(Optional<Partition> partition, StoredCheckResult check) {}
 
   private final ClaimedAttempt claim;
@@ -65,7 +65,7 @@ final class EmittedResults {
     return Optional.ofNullable(totals.get(name));
   }
 
-  /** Ours and then the job's, which are numbered where an id is taken and so hide nothing. */
+  /** The gate's results and then the job's. A repeated id gets a number, so that none is hidden. */
   synchronized List<StoredCheckResult> after(ContractReport ours, AssetSlot slot) {
     boolean sensitive = ours.classified() || claim.spec().policies().isSensitive();
     Map<String, StoredCheckResult> byId = new LinkedHashMap<>();
@@ -88,7 +88,7 @@ final class EmittedResults {
     return List.copyOf(byId.values());
   }
 
-  /** Other tools quote cells in their messages, and their figures may be minima. */
+  /** Drops the message and the figure, since another tool may put a cell in either. */
   private static StoredCheckResult withheld(StoredCheckResult check) {
     return new StoredCheckResult(
         check.id(),

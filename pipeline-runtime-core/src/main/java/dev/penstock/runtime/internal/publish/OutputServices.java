@@ -14,7 +14,7 @@ public interface OutputServices extends RunOutput {
 
   AssetLayout layout();
 
-  /** Names the attempt's version of it. */
+  /** The id of the version that this attempt stages. */
   String version();
 
   /** Makes the staging folder or table, once, and names it. */

@@ -140,7 +140,7 @@ record RunSurroundings(
         .toList();
   }
 
-  /** An external table names no connection, and is looked for beside the output's. */
+  /** An external table names no connection, so it is looked for on the output's. */
   private DataLocation place(String where, Optional<String> published) {
     return published
         .or(() -> output.spec().connection().filter(own -> !where.contains("/")))

@@ -23,14 +23,14 @@ import java.util.Optional;
  */
 public record LoadedDefinition(PipelineSpec spec, Path folder, Optional<String> cronWithoutGrain)
     implements Definition {
-  /** For a spec that was not just read from its author's text. */
+  /** Wraps a spec that came from a store, and not from its author's text. */
   public LoadedDefinition(PipelineSpec spec, Path folder) {
     this(spec, folder, Optional.empty());
   }
 
   /**
-   * Refuses those whose schedules skip days without saying so, all in one message. They still load,
-   * since a run for a date that someone names is not harmed.
+   * Refuses the definitions whose schedules skip days without saying so, all in one message. Such
+   * definitions still load, since a run for a named date is not harmed.
    */
   public static void requireDeployable(List<LoadedDefinition> definitions) {
     String refusals =

@@ -1,6 +1,7 @@
 package dev.penstock.runtime.internal.view;
 
 import dev.penstock.runtime.internal.json.JsonObject;
+import dev.penstock.runtime.internal.model.context.ContextJson;
 import dev.penstock.runtime.spi.sink.AssetSlot;
 import dev.penstock.runtime.store.AssetConsumer;
 import dev.penstock.runtime.store.AssetGraph;
@@ -12,8 +13,7 @@ public final class AssetViews {
   private AssetViews() {}
 
   public static JsonObject status(AssetStatus status) {
-    return AssetSlot.of(status)
-        .json()
+    return ContextJson.slotJson(AssetSlot.of(status))
         .with("state", status.state())
         .with("cause", status.cause())
         .with("stale", status.staleBecause().isPresent())

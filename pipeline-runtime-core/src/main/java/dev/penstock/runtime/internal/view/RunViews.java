@@ -61,8 +61,7 @@ public final class RunViews {
   }
 
   public static JsonObject version(Materialization version) {
-    return AssetSlot.of(version)
-        .json()
+    return ContextJson.slotJson(AssetSlot.of(version))
         .with("version", version.version())
         .with("recordCount", version.recordCount())
         .with("storageRef", version.storageRef())

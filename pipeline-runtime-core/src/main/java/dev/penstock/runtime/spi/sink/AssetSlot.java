@@ -3,7 +3,6 @@ package dev.penstock.runtime.spi.sink;
 import dev.penstock.runtime.AssetPartition;
 import dev.penstock.runtime.OutputAsset;
 import dev.penstock.runtime.Partition;
-import dev.penstock.runtime.internal.json.JsonObject;
 import java.util.List;
 import java.util.Optional;
 
@@ -51,12 +50,5 @@ public record AssetSlot(String asset, String partitionName)
   @Override
   public String toString() {
     return partitionName.isEmpty() ? asset : asset + " " + partitionName;
-  }
-
-  /** Starts the public JSON of something that belongs to this slot. */
-  public JsonObject json() {
-    return new JsonObject()
-        .with("asset", asset)
-        .with("partition", Optional.of(partitionName).filter(name -> !name.isEmpty()));
   }
 }

@@ -79,7 +79,7 @@ public final class ContextJson {
             .with("dataIntervalEnd", context.covers().map(Interval::end))
             .with("timezone", PartitionTimeline.zoneName(context.timezone()))
             .with("inputAssets", context.pins().stream().map(ContextJson::pin).toList())
-            .with("outputAssets", context.slots().stream().map(AssetSlot::json).toList())
+            .with("outputAssets", context.slots().stream().map(ContextJson::slotJson).toList())
             .with("policy", context.policy())
             .with("parameters", context.writtenParameters());
     return context
@@ -89,9 +89,16 @@ public final class ContextJson {
         .orElse(json);
   }
 
+  /** Starts the public JSON of something that belongs to a slot. */
+  public static JsonObject slotJson(AssetSlot slot) {
+    return new JsonObject()
+        .with("asset", slot.asset())
+        .with("partition", Optional.of(slot.partitionName()).filter(name -> !name.isEmpty()));
+  }
+
   private static JsonObject pin(PinnedInput pin) {
     JsonObject json =
-        pin.slot().json().with("version", pin.version()).with("storageRef", pin.storageRef());
+        slotJson(pin.slot()).with("version", pin.version()).with("storageRef", pin.storageRef());
     return pin.deleted() ? json.with("deleted", true) : json;
   }
 
