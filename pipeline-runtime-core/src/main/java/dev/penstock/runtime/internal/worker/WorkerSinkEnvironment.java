@@ -3,7 +3,7 @@ package dev.penstock.runtime.internal.worker;
 import dev.penstock.runtime.PipelineException;
 import dev.penstock.runtime.internal.jdbc.NamedConnections;
 import dev.penstock.runtime.internal.protocol.AssetLayout;
-import dev.penstock.runtime.internal.spec.OutputSpec;
+import dev.penstock.runtime.internal.spec.OutputSpec.TableSpec;
 import dev.penstock.runtime.internal.text.EnvReferences;
 import dev.penstock.runtime.spi.sink.Destination;
 import dev.penstock.runtime.spi.sink.SinkEnvironment;
@@ -22,7 +22,7 @@ public record WorkerSinkEnvironment(NamedConnections connections) implements Sin
                 layout
                     .table()
                     .filter(unused -> name.equals("staging_role"))
-                    .flatMap(OutputSpec.TableSpec::stagingRole));
+                    .flatMap(TableSpec::stagingRole));
   }
 
   @Override
