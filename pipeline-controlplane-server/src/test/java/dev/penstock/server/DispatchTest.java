@@ -19,7 +19,7 @@ import dev.penstock.runtime.internal.protocol.AttemptStore;
 import dev.penstock.runtime.internal.protocol.DispatchStore;
 import dev.penstock.runtime.internal.protocol.GateSubmission;
 import dev.penstock.runtime.internal.request.DefaultRunRequest;
-import dev.penstock.runtime.internal.scheduling.RunDispatcher;
+import dev.penstock.runtime.internal.scheduling.DueRunDispatcher;
 import dev.penstock.runtime.internal.text.UniqueIds;
 import dev.penstock.runtime.internal.view.LaunchReport;
 import dev.penstock.runtime.spi.sink.AssetSlot;
@@ -199,6 +199,6 @@ class DispatchTest extends ServerTestBase {
 
   private void work(Job job) {
     DefaultPipelineRuntime engine = (DefaultPipelineRuntime) runtime(worker);
-    new RunDispatcher(worker, order -> LaunchReport.of(engine.execute(order, job))).work(Set.of(), 2, true);
+    new DueRunDispatcher(worker, order -> LaunchReport.of(engine.execute(order, job))).work(Set.of(), 2, true);
   }
 }

@@ -9,7 +9,7 @@ import dev.penstock.runtime.ExitCode;
 import dev.penstock.runtime.PipelineException;
 import dev.penstock.runtime.internal.model.governance.StoredBackfill;
 import dev.penstock.runtime.internal.protocol.RuntimeStore;
-import dev.penstock.runtime.internal.scheduling.RunDispatcher;
+import dev.penstock.runtime.internal.scheduling.DueRunDispatcher;
 import dev.penstock.runtime.internal.view.GovernanceViews;
 import dev.penstock.runtime.store.Backfill;
 import java.util.List;
@@ -112,7 +112,7 @@ public final class BackfillsCommand extends BaseCommand {
           try (BackfillProgressBar bar =
               new BackfillProgressBar(() -> (StoredBackfill) find(store, id))) {
             after =
-                new RunDispatcher(store, new StoredRunLauncher(session, store, sparkSettings))
+                new DueRunDispatcher(store, new StoredRunLauncher(session, store, sparkSettings))
                     .backfill(id, bar);
           } catch (PipelineException e) {
             throw new PipelineException(

@@ -6,7 +6,7 @@ import dev.penstock.runtime.PipelineException;
 import dev.penstock.runtime.internal.json.JsonCodec;
 import dev.penstock.runtime.internal.protocol.LaunchableRun;
 import dev.penstock.runtime.internal.protocol.RuntimeStore;
-import dev.penstock.runtime.internal.scheduling.RunDispatcher;
+import dev.penstock.runtime.internal.scheduling.DueRunDispatcher;
 import dev.penstock.runtime.internal.view.LaunchReport;
 import dev.penstock.runtime.internal.view.RunViews;
 import dev.penstock.runtime.store.RunRecord;
@@ -16,7 +16,7 @@ import java.util.List;
 import java.util.concurrent.atomic.AtomicBoolean;
 
 /** Wraps a {@link StoredRunLauncher}, and prints how each run ended. It is thread-safe. */
-public final class ReportingLauncher implements RunDispatcher.RunLauncher {
+public final class ReportingLauncher implements DueRunDispatcher.RunLauncher {
   private static final int MAX_PARALLEL = 256;
 
   private final CommandSession session;

@@ -10,7 +10,7 @@ import dev.penstock.runtime.internal.concurrent.ShutdownHook;
 import dev.penstock.runtime.internal.launch.DefaultPipelineRuntime;
 import dev.penstock.runtime.internal.protocol.LaunchableRun;
 import dev.penstock.runtime.internal.protocol.RuntimeStore;
-import dev.penstock.runtime.internal.scheduling.RunDispatcher;
+import dev.penstock.runtime.internal.scheduling.DueRunDispatcher;
 import dev.penstock.runtime.internal.spec.LoadedDefinition;
 import dev.penstock.runtime.internal.spec.PipelineSpec;
 import dev.penstock.runtime.internal.view.LaunchReport;
@@ -23,7 +23,7 @@ import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.IntSupplier;
 
 /** Launches runs that the store has opened, as {@code pipeline run} would. It is thread-safe. */
-public final class StoredRunLauncher implements RunDispatcher.RunLauncher {
+public final class StoredRunLauncher implements DueRunDispatcher.RunLauncher {
   private final CommandSession session;
   private final DefaultPipelineRuntime engine;
   private final List<String> sparkSettings;

@@ -7,7 +7,7 @@ import dev.penstock.cli.internal.session.BaseCommand;
 import dev.penstock.runtime.ExitCode;
 import dev.penstock.runtime.PipelineException;
 import dev.penstock.runtime.internal.protocol.RuntimeStore;
-import dev.penstock.runtime.internal.scheduling.RunDispatcher;
+import dev.penstock.runtime.internal.scheduling.DueRunDispatcher;
 import dev.penstock.runtime.internal.text.SafeText;
 import dev.penstock.runtime.internal.text.SpellingHint;
 import dev.penstock.runtime.internal.view.RunViews;
@@ -43,7 +43,7 @@ abstract class DispatchingCommand extends BaseCommand implements Callable<Intege
   abstract String activity();
 
   /** Launches runs until it is stopped, or with {@link #once} until nothing more is due. */
-  abstract void dispatch(RunDispatcher dispatcher);
+  abstract void dispatch(DueRunDispatcher dispatcher);
 
   @Override
   public Integer call() {
@@ -71,7 +71,7 @@ abstract class DispatchingCommand extends BaseCommand implements Callable<Intege
               + ". Stop with Ctrl-C or SIGTERM.");
     }
     ReportingLauncher launches = new ReportingLauncher(session(), store, spark.settings(), once);
-    dispatch(new RunDispatcher(store, launches));
+    dispatch(new DueRunDispatcher(store, launches));
     if (once) {
       List<RunRecord> runs = launches.runs();
       print(

@@ -1,6 +1,6 @@
 package dev.penstock.cli.internal.scheduling;
 
-import dev.penstock.runtime.internal.scheduling.RunDispatcher;
+import dev.penstock.runtime.internal.scheduling.DueRunDispatcher;
 import picocli.CommandLine.Command;
 
 @Command(
@@ -13,7 +13,7 @@ public final class SchedulerCommand extends DispatchingCommand {
   }
 
   @Override
-  void dispatch(RunDispatcher dispatcher) {
+  void dispatch(DueRunDispatcher dispatcher) {
     dispatcher.schedule(pipelines, parallelism, once);
   }
 }

@@ -1,7 +1,7 @@
 package dev.penstock.cli.internal.scheduling;
 
+import dev.penstock.runtime.internal.scheduling.DueRunDispatcher;
 import dev.penstock.runtime.internal.scheduling.PeriodicTasks;
-import dev.penstock.runtime.internal.scheduling.RunDispatcher;
 import picocli.CommandLine.Command;
 
 @Command(
@@ -15,7 +15,7 @@ public final class WorkerCommand extends DispatchingCommand {
   }
 
   @Override
-  void dispatch(RunDispatcher dispatcher) {
+  void dispatch(DueRunDispatcher dispatcher) {
     // Workers finish approved publications too, since the server may not reach their sinks.
     try (PeriodicTasks rounds = new PeriodicTasks()) {
       runtime().repairSinksWith(rounds);

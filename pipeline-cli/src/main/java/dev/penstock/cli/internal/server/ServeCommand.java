@@ -16,7 +16,7 @@ import dev.penstock.runtime.internal.json.JsonObject;
 import dev.penstock.runtime.internal.protocol.RuntimeStore;
 import dev.penstock.runtime.internal.protocol.StoreProvider;
 import dev.penstock.runtime.internal.protocol.TokenScope;
-import dev.penstock.runtime.internal.scheduling.RunDispatcher;
+import dev.penstock.runtime.internal.scheduling.DueRunDispatcher;
 import dev.penstock.runtime.internal.worker.WorkerSettings;
 import dev.penstock.server.internal.ListenOptions;
 import dev.penstock.server.internal.StoreServer;
@@ -120,7 +120,7 @@ public final class ServeCommand extends BaseCommand implements Callable<Integer>
     if (worker.isPresent()) {
       RuntimeStore own =
           store.as(new StoreCaller(CallerCredentials.SERVER, true, TokenScope.STORE, false));
-      new RunDispatcher(own, new ReportingLauncher(session(), own, spark.settings(), false))
+      new DueRunDispatcher(own, new ReportingLauncher(session(), own, spark.settings(), false))
           .work(Set.of(), worker.get(), false);
       return;
     }

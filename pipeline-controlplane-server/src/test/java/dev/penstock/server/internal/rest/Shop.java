@@ -10,7 +10,7 @@ import dev.penstock.runtime.definition.Definition;
 import dev.penstock.runtime.internal.launch.DefaultPipelineRuntime;
 import dev.penstock.runtime.internal.protocol.AccessToken;
 import dev.penstock.runtime.internal.protocol.RuntimeStore;
-import dev.penstock.runtime.internal.scheduling.RunDispatcher;
+import dev.penstock.runtime.internal.scheduling.DueRunDispatcher;
 import dev.penstock.runtime.internal.view.LaunchReport;
 import dev.penstock.server.ServedFixture;
 import dev.penstock.testkit.fixture.PostgresFixture;
@@ -129,7 +129,7 @@ final class Shop implements AutoCloseable {
   /** Takes from the queue of {@code pipeline worker}, until that is empty. */
   void work(RuntimeStore store, String pipeline) {
     DefaultPipelineRuntime engine = DefaultPipelineRuntime.forProcess(store, served.settings());
-    new RunDispatcher(store, order -> LaunchReport.of(engine.execute(order, Shop::job)))
+    new DueRunDispatcher(store, order -> LaunchReport.of(engine.execute(order, Shop::job)))
         .work(Set.of(pipeline), 1, true);
   }
 

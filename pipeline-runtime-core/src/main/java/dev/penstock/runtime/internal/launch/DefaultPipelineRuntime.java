@@ -37,8 +37,8 @@ import dev.penstock.runtime.internal.recovery.DefaultAdoptionRequest;
 import dev.penstock.runtime.internal.recovery.RecoveryReport;
 import dev.penstock.runtime.internal.recovery.SinkRecovery;
 import dev.penstock.runtime.internal.request.DefaultRunRequest;
+import dev.penstock.runtime.internal.scheduling.DueRunDispatcher;
 import dev.penstock.runtime.internal.scheduling.PeriodicTasks;
-import dev.penstock.runtime.internal.scheduling.RunDispatcher;
 import dev.penstock.runtime.internal.sink.SinkFailures;
 import dev.penstock.runtime.internal.text.EnvReferences;
 import dev.penstock.runtime.internal.text.IoErrors;
@@ -167,7 +167,7 @@ public final class DefaultPipelineRuntime implements PipelineRuntime {
 
   @Override
   public Backfill backfill(String backfillId, Job job) {
-    return new RunDispatcher(store, order -> LaunchReport.of(execute(order, job)))
+    return new DueRunDispatcher(store, order -> LaunchReport.of(execute(order, job)))
         .backfill(backfillId, () -> {});
   }
 
@@ -184,14 +184,14 @@ public final class DefaultPipelineRuntime implements PipelineRuntime {
           "Cannot run what is due: no job was given. Give one for each pipeline.");
     }
     List<RunResult> results = new CopyOnWriteArrayList<>();
-    RunDispatcher.RunLauncher launcher =
+    DueRunDispatcher.RunLauncher launcher =
         order -> {
           RunResult result =
               execute(order, requireNonNull(jobs.get(order.definition().pipelineId())));
           results.add(result);
           return LaunchReport.of(result);
         };
-    new RunDispatcher(store, launcher).schedule(jobs.keySet(), 1, true);
+    new DueRunDispatcher(store, launcher).schedule(jobs.keySet(), 1, true);
     return List.copyOf(results);
   }
 

@@ -137,7 +137,7 @@ public final class StagedOutputs {
         check(
             entry.getKey(),
             entry.getValue(),
-            new RunSurroundings(claim, store, ports, entry.getKey(), places, progress),
+            new DefaultRunFacts(claim, store, ports, entry.getKey(), places, progress),
             movesCursor);
       } catch (IOException e) {
         throw entry.getKey().cannot("check", e);

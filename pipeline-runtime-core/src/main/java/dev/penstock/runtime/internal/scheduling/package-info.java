@@ -1,5 +1,5 @@
 /**
- * Launches the runs of schedules and backfills as they come due. Start at {@code RunDispatcher}.
+ * Launches the runs of schedules and backfills as they come due. Start at {@code DueRunDispatcher}.
  */
 @NullMarked
 package dev.penstock.runtime.internal.scheduling;

@@ -27,7 +27,7 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** Launches the runs that the store offers, a few at a time. Each instance serves one call. */
-public final class RunDispatcher {
+public final class DueRunDispatcher {
   private static final Logger LOG = LoggerFactory.getLogger(PipelineRuntime.class);
   private static final Duration POLL = Duration.ofSeconds(1);
   private static final Duration LOOK_AGAIN = Duration.ofSeconds(2);
@@ -49,7 +49,7 @@ public final class RunDispatcher {
   private final BlockingQueue<FinishedLaunch> done = new LinkedBlockingQueue<>();
   private boolean interrupted;
 
-  public RunDispatcher(RuntimeStore store, RunLauncher launcher) {
+  public DueRunDispatcher(RuntimeStore store, RunLauncher launcher) {
     this.store = store;
     this.launcher = launcher;
   }

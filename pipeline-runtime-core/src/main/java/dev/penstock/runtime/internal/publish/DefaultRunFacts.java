@@ -27,7 +27,7 @@ import java.util.Map;
 import java.util.Optional;
 
 /** The {@link RunFacts} of one output of an attempt whose outputs are sealed. */
-record RunSurroundings(
+record DefaultRunFacts(
     ClaimedAttempt claim,
     RuntimeStore store,
     WorkerPlugins ports,
