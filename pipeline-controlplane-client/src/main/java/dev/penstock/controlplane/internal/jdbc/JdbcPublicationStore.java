@@ -375,7 +375,7 @@ record JdbcPublicationStore(StoreDatabase database) implements PublicationStore 
 
   private Optional<StoredRun> expire(StoreTx tx, String runId) {
     RunRow run = RunRepository.lock(tx, runId);
-    if (!run.hasExpired(tx)) {
+    if (!run.hasExpired(tx.lapsedBy())) {
       return Optional.empty();
     }
     new RunTransitions(tx, run).loseAttempt(RunRepository.definition(tx, run).limits().maxAttempts());

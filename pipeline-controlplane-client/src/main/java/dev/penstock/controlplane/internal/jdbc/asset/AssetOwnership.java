@@ -42,7 +42,9 @@ public final class AssetOwnership {
       RETURNING partitioning_fixed
       """;
 
-  /** Takes the places that could hold this one, and then the range of those that it could hold. */
+  /**
+ * Finds the assets whose location could contain this one, and those that lie within it.
+ */
   private static final String NEIGHBOURS =
       "SELECT * FROM pipeline_asset WHERE place IN (<ids>) OR (place >= :below AND place < :beyond) ORDER BY asset";
 
@@ -56,7 +58,7 @@ public final class AssetOwnership {
    * @throws PipelineException if the pipeline could not publish one
    */
   public static void declare(StoreTx tx, LaunchCommand launch, Map<String, AssetRow> known) {
-    // In one order, since adding a row waits for another transaction that is adding it.
+// Adding a row waits for another transaction that is adding it, so a fixed order avoids deadlocks.
     launch.layouts().stream()
         .sorted(Comparator.comparing(AssetLayout::asset))
         .forEach(layout -> declare(tx, launch, layout, known));
@@ -115,7 +117,9 @@ public final class AssetOwnership {
     }
   }
 
-  /** Why a run may not publish to an asset that the caller has locked. */
+  /**
+ * Says why a run may not publish to an asset that the caller has locked, if it may not.
+ */
   public static Optional<String> objection(StoreTx tx, AssetRow asset, String pipelineId, AssetLayout layout, boolean fenced) {
     Optional<String> objection = OwnershipRules.objection(asset, pipelineId, layout);
     if (objection.isEmpty() && asset.locationFixed() && !fenced) {
@@ -204,7 +208,7 @@ public final class AssetOwnership {
     for (int end = place.length(); end >= 0; end = place.lastIndexOf('/', end - 1)) {
       above.add(place.substring(0, end));
     }
-    // In the order of bytes, 0 follows the slash.
+// In the order of bytes, "0" follows "/", so the range holds everything below this location.
     return tx.query(NEIGHBOURS).bindList("ids", above)
         .bind("below", place + "/")
         .bind("beyond", place + "0")

@@ -34,7 +34,9 @@ public final class AssetRepository {
         .collect(toMap(AssetRow::name, asset -> asset));
   }
 
-  /** Enough to find the closest to a mistyped one, in a store of any likely size. */
+  /**
+ * Lists enough names to suggest the closest to a mistyped one, in a store of any likely size.
+ */
   public static List<String> names(StoreTx tx) {
     return tx.query("SELECT asset FROM pipeline_asset ORDER BY asset LIMIT 20000")
         .mapTo(String.class)

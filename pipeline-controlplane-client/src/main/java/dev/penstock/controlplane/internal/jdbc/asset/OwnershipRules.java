@@ -64,7 +64,9 @@ public final class OwnershipRules {
     return Optional.empty();
   }
 
-  /** Whether its place is its own for good, or is one that its job does not use. */
+  /**
+ * Whether overlaps need no check: the location is fixed, or the job writes elsewhere by itself.
+ */
   static boolean isSettled(AssetRow asset, AssetLayout layout) {
     return asset.locationFixed() || (asset.partitioningFixed() && asset.layout().equals(layout));
   }

@@ -17,7 +17,9 @@ import java.util.Optional;
 import org.jdbi.v3.core.statement.Query;
 import org.jdbi.v3.core.statement.SqlStatement;
 
-/** The pointers to what readers get. Whoever moves one has locked its asset. */
+/**
+ * Keeps the pointer from each slot (an asset's partition) to the version that readers get. Whoever moves a pointer has locked its asset.
+ */
 public final class SlotRepository {
   private static final String HELD =
       """
@@ -31,6 +33,12 @@ public final class SlotRepository {
       SELECT s.*, v.fenced, v.invalid_at FROM pipeline_slot s
       JOIN pipeline_version v USING (asset, partition_name, version)
       WHERE s.asset = :asset ORDER BY s.partition_name
+      """;
+  private static final String UNSHOWN =
+      """
+      SELECT count(*) > 0 FROM pipeline_version v
+      JOIN pipeline_slot s USING (asset, partition_name, version)
+      WHERE v.run_id = :runId AND s.dirty
       """;
   private static final String POINT =
       """
@@ -75,6 +83,11 @@ public final class SlotRepository {
 
   public static Optional<SlotPointer> find(StoreTx tx, AssetSlot slot) {
     return bind(tx.query(HELD), slot).map((row, context) -> pointer(row)).findOne();
+  }
+
+  /** Whether a run has published a version that its sink has yet to show to readers. */
+  public static boolean awaitsShowing(StoreTx tx, String runId) {
+    return tx.query(UNSHOWN).bind("runId", runId).mapTo(Boolean.class).one();
   }
 
   public static List<SlotPointer> all(StoreTx tx, String asset) {

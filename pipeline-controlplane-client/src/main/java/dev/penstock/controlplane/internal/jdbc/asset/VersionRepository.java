@@ -26,7 +26,9 @@ import java.util.Set;
 import java.util.TreeMap;
 import org.jdbi.v3.core.statement.Query;
 
-/** Every version that was ever submitted or recorded. */
+/**
+ * Keeps every version that was ever submitted or recorded, whether or not it was published.
+ */
 public final class VersionRepository {
   private static final String CURRENT =
       """

@@ -1,3 +1,4 @@
+/** The rows of assets, their versions, and the slots that point to the current ones. */
 @NullMarked
 package dev.penstock.controlplane.internal.jdbc.asset;
 

@@ -15,13 +15,15 @@ import java.util.function.Supplier;
  * stands for the same definition, so an entry is never stale. Thread-safe.
  */
 public final class DefinitionCache {
-  /** Of their JSON together. One that embeds a contract may have many thousands. */
+  /**
+ * The limit on the JSON of all cached definitions together. One that embeds a contract is large.
+ */
   private static final long MAX_CHARS = 4_000_000;
 
   private static final int MAX_INSTANCES = 32;
 
   private final Map<String, PipelineSpec> byDigest = new ConcurrentHashMap<>();
-  // By identity: hashing a definition's records costs a new JVM more than writing them does.
+// The key is the instance, because hashing all of its records costs a new JVM more than JSON does.
   private final Map<PipelineSpec, String> digests =
       Collections.synchronizedMap(new IdentityHashMap<>());
   private final AtomicLong chars = new AtomicLong();

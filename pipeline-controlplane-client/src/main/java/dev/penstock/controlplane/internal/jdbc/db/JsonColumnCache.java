@@ -4,8 +4,7 @@ import dev.penstock.runtime.internal.json.JsonCodec;
 import java.util.concurrent.atomic.AtomicReferenceArray;
 
 /**
- * Reads JSON of one type, and keeps a few short values by their text, since a run meets the same
- * ones at every step. Nobody may change what it returns. Thread-safe.
+ * Parses a JSON column of one type, and caches a few short values by their text, because a run meets the same ones at every step. Callers must not change what it returns. Thread-safe.
  */
 public final class JsonColumnCache<T> {
   private static final int PLACES = 128;
@@ -30,7 +29,9 @@ public final class JsonColumnCache<T> {
     return value;
   }
 
-  /** The value must equal what its JSON reads as. */
+  /**
+ * Writes a value and caches it, so the value must equal what its JSON would be read as.
+ */
   public String write(T value) {
     String json = JsonCodec.write(value);
     keep(json, value);

@@ -18,13 +18,17 @@ import org.jdbi.v3.core.statement.Query;
 public final class PagedQuery {
   private PagedQuery() {}
 
-  /** For a query that goes down from {@code :cursor} over the column {@code id}. */
+  /**
+ * Reads a page of a query that goes down the column {@code id}, starting below the cursor.
+ */
   public static <T> ResultPage<T> newest(
       Query query, Optional<String> cursor, int limit, RowMapper<T> mapper) {
     return read(query.bind("cursor", number(cursor, Long.MAX_VALUE)), "id", limit, mapper);
   }
 
-  /** The caller has bound the cursor. */
+  /**
+ * Reads a page of a query that is ordered by the column {@code key}, with its cursor bound.
+ */
   public static <T> ResultPage<T> read(Query query, String key, int limit, RowMapper<T> mapper) {
     if (limit < 1 || limit > ResultPage.MAX) {
       throw PipelineException.invalid(

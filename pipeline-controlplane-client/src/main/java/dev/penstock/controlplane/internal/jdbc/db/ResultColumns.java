@@ -7,7 +7,9 @@ import dev.penstock.runtime.PipelineException;
 import java.time.Instant;
 import java.util.Optional;
 
-/** Reads columns that may be null. */
+/**
+ * Reads columns that may be null, or that hold the name of an enum constant.
+ */
 public final class ResultColumns {
   private ResultColumns() {}
 
@@ -24,7 +26,9 @@ public final class ResultColumns {
     return number(row, column).map(EpochMicros::toInstant);
   }
 
-  /** A constant that this version must understand to act on the row. */
+  /**
+ * Reads a constant that this version must understand to act on the row, or refuses.
+ */
   public static <E extends Enum<E>> E constant(ResultSet row, String column, Class<E> type) throws SQLException {
     String name = row.getString(column);
     return known(name, type)
@@ -36,7 +40,9 @@ public final class ResultColumns {
                         .formatted(column, name)));
   }
 
-  /** Empty for a name that a later version added. */
+  /**
+ * Finds a constant by name. It is empty for a name that a later version added.
+ */
   public static <E extends Enum<E>> Optional<E> known(String name, Class<E> type) {
     try {
       return Optional.of(Enum.valueOf(type, name));

@@ -3,6 +3,9 @@ package dev.penstock.controlplane.internal.jdbc.db;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
+import java.sql.ResultSet;
+import org.jdbi.v3.core.mapper.RowMapper;
+import org.jdbi.v3.core.statement.StatementContext;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -14,8 +17,8 @@ import java.sql.SQLException;
 import java.sql.Statement;
 /**
  * Statements that a caller has gathered, to run in the given order when it calls {@link #execute}.
- * On PostgreSQL they share one round trip. Nothing is sent before that call, so read what you need
- * first.
+ * On PostgreSQL they share one round trip. Nothing is sent before that call, so a statement outside
+ * the batch does not see its changes until then.
  */
 public final class StatementBatch {
   /** The driver keeps each combination of statements prepared, so there must not be too many. */
@@ -25,7 +28,7 @@ public final class StatementBatch {
   public static final class BatchedStatement {
     private final ParsedSql sql;
     private final Map<String, Object> values = new HashMap<>();
-    private Optional<String> guardFailure = Optional.empty();
+    private ResultHandler handler = (results, context) -> {};
 
     private BatchedStatement(String sql) {
       this.sql = StoreJdbi.parse(sql);
@@ -39,9 +42,30 @@ public final class StatementBatch {
 
     /** Fails the transaction with this message unless the statement changes exactly one row. */
     public BatchedStatement requireOneRow(String otherwise) {
-      guardFailure = Optional.of(otherwise);
- return this;
+      handler =
+          (results, context) -> {
+            if (results.getUpdateCount() != 1) {
+              throw new IllegalStateException(otherwise);
+            }
+          };
+      return this;
     }
+
+    /** Adds the rows of this query to a list, when the batch is executed. */
+    public <T> void collectInto(List<T> list, RowMapper<T> mapper) {
+      handler =
+          (results, context) -> {
+            try (ResultSet row = results.getResultSet()) {
+              while (row.next()) {
+                list.add(mapper.map(row, context));
+              }
+            }
+          };
+    }
+  }
+
+  private interface ResultHandler {
+    void handle(Statement results, StatementContext context) throws SQLException;
   }
 
   private final StoreTx tx;
@@ -82,19 +106,16 @@ public final class StatementBatch {
     joined.execute(
         (executed, context) -> {
           try (context) {
-            checkGuards(group, executed.get());
+            Statement results = executed.get();
+            for (int i = 0; i < group.size(); i++) {
+              if (i > 0) {
+                results.getMoreResults();
+              }
+              group.get(i).handler.handle(results, context);
+            }
             return true;
           }
         });
   }
 
-  private static void checkGuards(List<BatchedStatement> group, Statement results)
-      throws SQLException {
-    for (BatchedStatement each : group) {
-      if (each.guardFailure.isPresent() && results.getUpdateCount() != 1) {
-        throw new IllegalStateException(each.guardFailure.get());
-      }
-      results.getMoreResults();
-    }
-  }
 }

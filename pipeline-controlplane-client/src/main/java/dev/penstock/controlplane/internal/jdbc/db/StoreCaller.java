@@ -5,11 +5,11 @@ import dev.penstock.runtime.internal.protocol.TokenScope;
 import dev.penstock.runtime.internal.text.NameRules;
 
 /**
- * Who a transaction is for.
- *
- * @param verified whether a server has checked that, against a token
- * @param scope what lists and queues show
- * @param mayDeploy whether it may decide which programs other machines run
+ * The person or program that a transaction is made for.
+ * 
+ * @param verified whether a server has checked the name against a token
+ * @param scope the pipelines that lists and queues show
+ * @param mayDeploy whether the caller may decide which programs other machines run
  */
 public record StoreCaller(String actor, boolean verified, TokenScope scope, boolean mayDeploy) {
   public StoreCaller {

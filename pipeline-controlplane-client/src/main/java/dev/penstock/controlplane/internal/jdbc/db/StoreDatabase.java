@@ -1,5 +1,7 @@
 package dev.penstock.controlplane.internal.jdbc.db;
 
+import java.util.concurrent.atomic.AtomicBoolean;
+import org.slf4j.LoggerFactory;
 import dev.penstock.runtime.internal.plugin.ServiceLookup;
 import dev.penstock.controlplane.internal.jdbc.db.ConnectionPool.ConnectionSource;
 import dev.penstock.runtime.ExitCode;
@@ -32,6 +34,7 @@ import org.jdbi.v3.core.JdbiException;
  */
 public final class StoreDatabase implements AutoCloseable {
   private static final int OWN_CONNECTIONS = 8;
+  private static final AtomicBoolean LOADING_JDBI = new AtomicBoolean();
 
   /** What every caller and pool of one database has in common. */
   private record SharedState(
@@ -57,8 +60,20 @@ public final class StoreDatabase implements AutoCloseable {
     this.takesOver = takesOver;
   }
 
+  /** A new JVM takes about as long to load Jdbi as to connect, so the two are done at once. */
+  private static void startLoadingJdbi() {
+    if (!LOADING_JDBI.getAndSet(true)) {
+      // While one thread starts slf4j, others get stand-in loggers. So it is started here.
+      Object unused = LoggerFactory.getILoggerFactory();
+      Thread thread = new Thread(StoreJdbi::warmUp, "penstock-jdbi");
+      thread.setDaemon(true);
+      thread.start();
+    }
+  }
+
   private static StoreDatabase of(
       String name, StoreDialect dialect, ConnectionSource source, boolean pooled, String actor) {
+    startLoadingJdbi();
     return new StoreDatabase(
         new SharedState(
             name, dialect, source, pooled, new SqliteWriterQueue(), new DefinitionCache()),

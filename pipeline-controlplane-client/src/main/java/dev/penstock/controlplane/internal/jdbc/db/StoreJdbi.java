@@ -48,7 +48,7 @@ final class StoreJdbi {
     }
   }
 
-  /** Loads Jdbi and its parsers, which takes a new JVM about as long as connecting does. */
+  /** Loads Jdbi and its parser. */
   static void warmUp() {
     ParsedSql unused = parse("SELECT :warm");
   }

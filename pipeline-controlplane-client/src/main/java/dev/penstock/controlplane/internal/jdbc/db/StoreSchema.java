@@ -35,7 +35,7 @@ public record StoreSchema(List<String> scripts) {
   /** Makes the store fit for use, writing only if it must. */
   public void open(StoreDatabase database, Optional<String> environment) {
     environment.ifPresent(name -> NameRules.require("environment", name));
-    Optional<SchemaState> found = database.read(tx -> state(database, tx));
+    Optional<SchemaState> found = database.read(StoreSchema::state);
     if (found.isPresent()
         && found.get().format() < scripts.size()
         && database.dialect().isShared()) {
@@ -54,7 +54,7 @@ public record StoreSchema(List<String> scripts) {
 
   /** Upgrades any store, and returns a sentence on what was done. */
   public String migrate(StoreDatabase database, Optional<String> environment) {
-    int before = database.read(tx -> state(database, tx)).map(SchemaState::format).orElse(0);
+    int before = database.read(StoreSchema::state).map(SchemaState::format).orElse(0);
     int after = database.write(tx -> update(database, tx, environment)).format();
     String done =
         before == after
@@ -64,22 +64,24 @@ public record StoreSchema(List<String> scripts) {
   }
 
   /**
-   * Refuses another environment than the store's, and returns that.
-   *
-   * @param assign whether a store that has none takes this one
-   */
+ * Returns the store's environment, and refuses a caller that expects another.
+ * 
+ * @param assign whether a store that has no environment takes this one
+ */
   public Optional<String> serve(StoreDatabase database, Optional<String> environment, boolean assign) {
     if (assign) {
       open(database, environment);
     }
-    SchemaState state = database.read(tx -> state(database, tx)).orElseThrow();
+    SchemaState state = database.read(StoreSchema::state).orElseThrow();
     admit(database, state, environment.map(name -> NameRules.require("environment", name)));
     return state.environment();
   }
 
-  /** Refuses a client of a server that knows too early a format. */
+  /**
+ * Refuses an HTTP client whose newest known format is too old for this store.
+ */
   public static void admitClient(StoreDatabase database, int format) {
-    int least = database.read(tx -> state(database, tx)).orElseThrow().minClient();
+    int least = database.read(StoreSchema::state).orElseThrow().minClient();
     if (format < least) {
       throw tooOld("Cannot use the store: ", least, format);
     }
@@ -91,7 +93,9 @@ public record StoreSchema(List<String> scripts) {
             .formatted(cannot, least, known));
   }
 
-  /** The id that markers name. An import changes it, even under a client that is open. */
+  /**
+ * Reads the id that markers name. It is not cached, because an import changes it.
+ */
   public static String storeId(StoreTx tx) {
     return tx.query("SELECT store_id FROM pipeline_store").mapTo(String.class).one();
   }
@@ -102,15 +106,17 @@ public record StoreSchema(List<String> scripts) {
     return named(TABLE).stream().filter(table -> !dropped.contains(table)).toList();
   }
 
-  /** Whether an earlier format had this table, and all that it held can be told from the others. */
+  /**
+ * Whether a migration dropped this table, whose content the other tables make redundant.
+ */
   public boolean hasDropped(String table) {
     return named(DROPPED).contains(table);
   }
 
   /** Converts rows that were imported from an export of an earlier format. */
-  public void convertRows(StoreDatabase database, StoreTx tx, int format) {
+  public void convertRows(StoreTx tx, int format) {
     for (String script : scripts.subList(Math.min(format, scripts.size()), scripts.size())) {
-      execute(database, tx, rowChanges(script));
+      execute(tx, rowChanges(script));
     }
   }
 
@@ -129,22 +135,22 @@ public record StoreSchema(List<String> scripts) {
     return text(script).substring(tableChanges(script).length());
   }
 
-  private static String sql(StoreDatabase database, String script) {
-    return database.dialect().ddl(script).replaceAll("(?m)^--.*$", "");
+  private static String sql(StoreTx tx, String script) {
+    return tx.dialect().ddl(script).replaceAll("(?m)^--.*$", "");
   }
 
   /** Whether an operator has changed the tables by hand, as a replicated database calls for. */
-  private static boolean isPrepared(StoreDatabase database, StoreTx tx, String script) {
+  private static boolean isPrepared(StoreTx tx, String script) {
     Matcher first = TABLE.matcher(text(script));
-    return first.find() && database.dialect().hasTable(tx, first.group(1));
+    return first.find() && tx.dialect().hasTable(tx, first.group(1));
   }
 
   private void requireNoSubscriber(StoreDatabase database, StoreTx tx, List<String> needed) {
     List<String> publications =
-        needed.isEmpty() ? List.of() : database.dialect().publications(tx, tables());
+        needed.isEmpty() ? List.of() : tx.dialect().publications(tx, tables());
     if (!publications.isEmpty()) {
       String statements =
-          needed.stream().map(script -> sql(database, tableChanges(script))).collect(joining());
+          needed.stream().map(script -> sql(tx, tableChanges(script))).collect(joining());
       throw PipelineException.invalid(
           "Cannot set up the store %s: the publication %s would send its tables to subscribers, which stop at a table or column that they lack. Run these statements in the store's schema, first on each subscriber and then here as the store's role. Then run ALTER SUBSCRIPTION ... REFRESH PUBLICATION on each subscriber, and 'pipeline store migrate'.\nBEGIN;\n%s\nCOMMIT;"
               .formatted(
@@ -154,23 +160,23 @@ public record StoreSchema(List<String> scripts) {
     }
   }
 
-  private static void execute(StoreDatabase database, StoreTx tx, String script) {
-    Stream.of(sql(database, script).split(";\n"))
+  private static void execute(StoreTx tx, String script) {
+    Stream.of(sql(tx, script).split(";\n"))
         .filter(each -> !each.isBlank())
         .forEach(tx::executeVerbatim);
   }
 
   private SchemaState update(StoreDatabase database, StoreTx tx, Optional<String> environment) {
     tx.lock("store", List.of("schema"));
-    Optional<SchemaState> before = state(database, tx);
+    Optional<SchemaState> before = state(tx);
     before.ifPresent(state -> admit(database, state, environment));
     int format = before.map(SchemaState::format).orElse(0);
     List<String> needed =
-        scripts.stream().skip(format).filter(it -> !isPrepared(database, tx, it)).toList();
+        scripts.stream().skip(format).filter(it -> !isPrepared(tx, it)).toList();
     requireNoSubscriber(database, tx, needed);
     for (int done = format; done < scripts.size(); done++) {
       String script = scripts.get(done);
-      execute(database, tx, needed.contains(script) ? text(script) : rowChanges(script));
+      execute(tx, needed.contains(script) ? text(script) : rowChanges(script));
       tx.update(
               """
             INSERT INTO pipeline_store (singleton, store_id, format_version, min_client_version)
@@ -182,7 +188,7 @@ public record StoreSchema(List<String> scripts) {
           .execute();
     }
     if (format == 0) {
-      tables().forEach(table -> database.dialect().hideFromReaders(tx, table));
+      tables().forEach(table -> tx.dialect().hideFromReaders(tx, table));
     }
     if (format < scripts.size()) {
       AuditTrail.change(tx, "store.migrated", "store", "format " + format + " to " + scripts.size());
@@ -193,7 +199,7 @@ public record StoreSchema(List<String> scripts) {
           .execute();
       AuditTrail.change(tx, "store.assigned", "store", "environment " + environment.get());
     }
-    return state(database, tx).orElseThrow();
+    return state(tx).orElseThrow();
   }
 
   private void admit(StoreDatabase database, SchemaState state, Optional<String> environment) {
@@ -209,8 +215,8 @@ public record StoreSchema(List<String> scripts) {
     }
   }
 
-  public static Optional<SchemaState> state(StoreDatabase database, StoreTx tx) {
-    if (!database.dialect().hasTable(tx, "pipeline_store")) {
+  public static Optional<SchemaState> state(StoreTx tx) {
+    if (!tx.dialect().hasTable(tx, "pipeline_store")) {
       return Optional.empty();
     }
     return tx.query("SELECT * FROM pipeline_store")

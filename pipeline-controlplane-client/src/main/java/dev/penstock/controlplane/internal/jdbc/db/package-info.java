@@ -1,3 +1,4 @@
+/** Connections, transactions, migrations and the two SQL dialects. Start at {@code StoreDatabase}. */
 @NullMarked
 package dev.penstock.controlplane.internal.jdbc.db;
 

@@ -44,7 +44,7 @@ public final class StoreExporter {
   private StoreExport write(StoreTx tx, Consumer<byte[]> out) {
     StoreDialect dialect = database.dialect();
     dialect.allowPauses(tx);
-    StoreSchema.SchemaState store = StoreSchema.state(database, tx).orElseThrow();
+    StoreSchema.SchemaState store = StoreSchema.state(tx).orElseThrow();
     if (store.format() != StoreSchema.CURRENT.scripts().size()) {
       throw PipelineException.invalid(
           "Cannot export the store: it has format %s, of which this Penstock would leave parts out. Upgrade Penstock."

@@ -136,7 +136,7 @@ public final class StoreImporter {
     try (InputStream in = open(file)) {
       StoreExport loaded = ExportReader.read(in, loading);
       loading.end();
-      StoreSchema.CURRENT.convertRows(database, tx, loading.format);
+      StoreSchema.CURRENT.convertRows(tx, loading.format);
       return loaded;
     } catch (ExportReader.InvalidExport e) {
       throw refused(IoErrors.describe(e));
@@ -163,7 +163,7 @@ public final class StoreImporter {
     @Override
     public void header(ExportFormat.ExportHeader header) {
       format = header.format();
-      Optional<String> served = StoreSchema.state(database, tx).flatMap(StoreSchema.SchemaState::environment);
+      Optional<String> served = StoreSchema.state(tx).flatMap(StoreSchema.SchemaState::environment);
       if (served.isPresent()
           && header.environment().isPresent()
           && !served.equals(header.environment())) {

@@ -66,7 +66,7 @@ public final class IncrementalRuns {
     for (String runId : active) {
       // Waiting for its row could deadlock, and whoever holds that is at work on it.
       Optional<RunRow> other = RunRepository.lockIfFree(tx, runId);
-      if (other.isPresent() && other.get().hasExpired(tx)) {
+      if (other.isPresent() && other.get().hasExpired(tx.lapsedBy())) {
         new RunTransitions(tx, other.get())
             .loseAttempt(RunRepository.definition(tx, other.get()).limits().maxAttempts());
       } else if (other.map(RunRow::isActive).orElse(true)) {

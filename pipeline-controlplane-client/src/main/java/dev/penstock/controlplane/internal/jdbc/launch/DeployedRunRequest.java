@@ -81,7 +81,7 @@ public final class DeployedRunRequest {
             .named(newRunId)
             .due()
             .open(key, latest, reason.get(), ask.reprocess().orElse(""));
-    // So that the caller learns at once of a refusal, or of what the run waits for.
+// Admission is tried now, so that the caller learns at once of a refusal or a missing input.
     Optional<InputPins> unused = new RunAdmission(tx, run).attempt();
     return RunRecordReader.get(tx, newRunId);
   }

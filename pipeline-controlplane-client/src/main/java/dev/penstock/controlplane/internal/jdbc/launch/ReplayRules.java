@@ -11,15 +11,17 @@ import dev.penstock.runtime.store.RunStatus;
 import java.util.Optional;
 import java.util.Set;
 
-/** When a run's dead letters may be replayed. */
+/**
+ * Decides whether a run's dead letters may be replayed.
+ */
 final class ReplayRules {
   private ReplayRules() {}
 
   /**
-   * Passes a launch that is no replay.
-   *
-   * @throws PipelineException if the replay would lose rows, or double them
-   */
+ * Checks a replay. A launch that is not a replay always passes.
+ * 
+ * @throws PipelineException if the replay would lose rows, or double them
+ */
   static void requirePossible(StoreTx tx, LaunchCommand launch) {
     String runId = launch.ask().parameters().get(RunOptions.REPLAY);
     if (runId == null) {

@@ -32,7 +32,9 @@ import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** Whether a run that has never been claimed may start. The caller has locked its row. */
+/**
+ * Decides whether a run may start for the first time: policy must allow it, and its inputs must be published. The caller has locked the run's row.
+ */
 public final class RunAdmission {
   private static final int MAX_MISSING_SHOWN = 20;
 
@@ -58,10 +60,10 @@ public final class RunAdmission {
   }
 
   /**
-   * Returns the inputs that it would pin, or else leaves it WAITING or FAILED.
-   *
-   * @throws PipelineException if policy refuses it, or its inputs cannot be read as it asks
-   */
+ * Returns the inputs to pin if the run may start, and otherwise leaves it WAITING or FAILED.
+ * 
+ * @throws PipelineException if policy refuses it, or its inputs cannot be read as it asks
+ */
   Optional<InputPins> attempt() {
     Optional<String> doubled = AppendGuard.objection(tx, definition, run);
     if (doubled.isPresent()) {
@@ -86,11 +88,10 @@ public final class RunAdmission {
   }
 
   /**
-   * Whether nothing at all is in the way, so that {@link #attempt} would only note the rulings. It
-   * writes nothing, and so also takes a draft.
-   *
-   * @throws PipelineException if the run is to reprocess, and could change nothing
-   */
+ * Whether the run needs no approval and no input is missing. This writes nothing, so it also works for a run that has no row yet.
+ * 
+ * @throws PipelineException if the run is to reprocess, and could change nothing
+ */
   boolean isClear() {
     if (run.standing().reason() == Reason.REPROCESSING) {
       requireSlotToTake();
@@ -114,7 +115,9 @@ public final class RunAdmission {
     return pins;
   }
 
-  /** As {@link #attempt}, where no caller could mend the request: a refusal fails the run. */
+  /**
+ * Like {@link #attempt}, but a refusal fails the run, since no caller is there to fix the request.
+ */
   public Optional<InputPins> attemptOrFail() {
     try {
       return attempt();

@@ -129,12 +129,11 @@ public final class RunLaunch {
                     Optional.empty()));
   }
 
-  /** The answer that this very launch was given before, if its reply was lost. */
+  /**
+ * If this launch is a repeat after a lost reply, finds the answer that it was given.
+ */
   private Optional<AttemptStore.LaunchReply> repeated() {
-    return tx.query("SELECT run_id, attempt FROM pipeline_attempt WHERE attempt_id = :id")
-        .bind("id", launch.attemptId())
-        .map((row, context) -> new AttemptStore.AttemptLease(row.getString("run_id"), row.getInt("attempt")))
-        .findOne()
+    return RunRepository.findAttempt(tx, launch.attemptId())
         .map(
             lease -> {
               RunRow run = own(RunRepository.lock(tx, lease.runId()));
@@ -143,7 +142,7 @@ public final class RunLaunch {
   }
 
   private AttemptStore.LaunchReply follow(RunRow run) {
-    if (run.hasExpired(tx)) {
+    if (run.hasExpired(tx.lapsedBy())) {
       new RunTransitions(tx, run).loseAttempt(RunRepository.definition(tx, run).limits().maxAttempts());
       return follow(RunRepository.lock(tx, run.runId()));
     }
@@ -212,14 +211,16 @@ public final class RunLaunch {
     boolean rewritten =
         !next.definitionDigest().equals(run.definitionDigest())
             || !next.standing().folder().equals(run.standing().folder());
-    // Whoever puts their own definition into another's run is no second person to it.
+// Someone who puts their own definition into another person's run may not also approve that run.
     if (rewritten && !tx.actor().equals(run.standing().requestedBy())) {
       AuditTrail.change(tx, "launch.joined", run.runId(), "from " + launch.folder());
     }
     return next;
   }
 
-  /** Workers run what a due run names, so only those who may deploy may change that. */
+  /**
+ * Workers run the programs in a due run's folder, so only those who may deploy may change it.
+ */
   private String folder(RunRow run, String digest) {
     if (tx.caller().mayDeploy()
         || run.standing().dueAt().isEmpty()
@@ -256,8 +257,7 @@ public final class RunLaunch {
       if (obstacle.isPresent()) {
         return answer(false, run, obstacle);
       }
-      // A first attempt is refused by its admission. By a later one, a blocked run may have been
-      // approved.
+// Admission checks a first attempt. Before a later one, a blocked run with the same rows may have been approved.
       Optional<String> doubled =
           run.attempt() == 0 ? Optional.empty() : AppendGuard.objection(tx, kept, run);
       if (doubled.isPresent()) {

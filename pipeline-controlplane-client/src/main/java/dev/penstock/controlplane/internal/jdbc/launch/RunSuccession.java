@@ -1,5 +1,6 @@
 package dev.penstock.controlplane.internal.jdbc.launch;
 
+import dev.penstock.controlplane.internal.jdbc.asset.SlotRepository;
 import dev.penstock.controlplane.internal.jdbc.asset.VersionRepository;
 import dev.penstock.controlplane.internal.jdbc.db.StoreTx;
 import dev.penstock.controlplane.internal.jdbc.effect.EffectRow;
@@ -21,15 +22,9 @@ import dev.penstock.runtime.store.Publication;
 import java.util.Optional;
 
 /**
- * Whether a request opens a new run after one that has failed or succeeded, and for which reason.
+ * Decides whether a request opens a new run after its key's last one has ended, and for which reason.
  */
 public final class RunSuccession {
-  private static final String UNSHOWN =
-      """
-      SELECT count(*) > 0 FROM pipeline_version v
-      JOIN pipeline_slot s USING (asset, partition_name, version)
-      WHERE v.run_id = :runId AND s.dirty
-      """;
 
   private RunSuccession() {}
 
@@ -45,10 +40,10 @@ public final class RunSuccession {
   }
 
   /**
-   * Empty if the request is answered with the run that has ended.
-   *
-   * @throws PipelineException if it cannot be told whether the caller means that run or a new one
-   */
+ * Returns the reason for a new run, or empty if the run that has ended answers the request.
+ * 
+ * @throws PipelineException if it cannot be told whether the caller means that run or a new one
+ */
   static Optional<Reason> after(
       StoreTx tx, RunRow done, PipelineSpec definition, RunOptions ask, LaunchOrigin origin) {
     if (ask.runId().isPresent()
@@ -86,7 +81,7 @@ public final class RunSuccession {
 
   /** Whether a run that succeeded has yet to be shown to readers, or to be delivered. */
   public static boolean hasWorkLeft(StoreTx tx, RunRow done) {
-    return tx.query(UNSHOWN).bind("runId", done.runId()).mapTo(Boolean.class).one()
+    return SlotRepository.awaitsShowing(tx, done.runId())
         || owesDelivery(tx, done);
   }
 
@@ -125,12 +120,16 @@ public final class RunSuccession {
         && later.tryNumber().orElse(1) > earlier.tryNumber().orElse(1);
   }
 
-  /** No later run delivers an increment in its place. */
+  /**
+ * An increment's {@code after_publish} must finish first, because no later run would deliver its rows.
+ */
   private static boolean awaitsDelivery(StoreTx tx, RunRow done) {
     return RunRepository.definition(tx, done).isIncremental() && owesDelivery(tx, done);
   }
 
-  /** A delivery of invalid data is not owed, or it would bar the run that corrects it. */
+  /**
+ * Invalidated data need not be delivered. Waiting for that would hold up the run that corrects it.
+ */
   private static boolean owesDelivery(StoreTx tx, RunRow done) {
     PipelineSpec kept = RunRepository.definition(tx, done);
     return done.publication() == Publication.PUBLISHED

@@ -44,41 +44,6 @@ import java.util.stream.Stream;
 
 /** Records what a sink shows as the current versions of slots, with no run and no gate. */
 public final class AdoptionRecorder {
-  private static final String OPEN_RUNS =
-      """
-      SELECT run_id FROM pipeline_run
-      WHERE pipeline_id = :producer AND (ended_at IS NULL OR publication = 'BLOCKED') AND attempt > 0
-      UNION SELECT run_id FROM pipeline_version WHERE asset = :asset AND publication = 'PUBLISHING'
-      ORDER BY run_id
-      """;
-
-  // The store may know the version: as its own, which another store has since adopted; or as one
-  // that it takes for withheld, whose run then says nothing true about it.
-  private static final String RECORD =
-      """
-      INSERT INTO pipeline_version
-        (asset, partition_name, version, publication, generation, supersedes, fenced, versioned,
-         storage_ref, files, files_state, verdict, fingerprint, adopted_from, created_at, published_at)
-      VALUES
-        (:asset, :partition, :version, :publication, :generation, :supersedes, TRUE, :versioned,
-         :storageRef, :files, :filesState, :verdict, :fingerprint, :from, :now, :publishedAt)
-      ON CONFLICT (asset, partition_name, version) DO UPDATE SET
-        run_id = CASE WHEN pipeline_version.publication = :publication THEN pipeline_version.run_id END,
-        supersedes = coalesce(pipeline_version.supersedes, :supersedes),
-        published_at = coalesce(pipeline_version.published_at, :publishedAt),
-        publication = :publication, generation = :generation, storage_ref = :storageRef,
-        files_state = :filesState, adopted_from = :from, replaced_at = NULL, deleted_at = NULL
-      """;
-
-  /** A folder of format 1 has no manifest to be verified by. */
-  private static final String LIST_FILES =
-      """
-      INSERT INTO pipeline_file_list (version_id, files)
-      SELECT id, :files FROM pipeline_version
-      WHERE asset = :asset AND partition_name = :partition AND version = :version
-      ON CONFLICT DO NOTHING
-      """;
-
   private final StoreTx tx;
   private final MarkerTakeover takeover;
   private final AssetLayout layout;
@@ -90,10 +55,10 @@ public final class AdoptionRecorder {
   }
 
   /**
-   * Where an asset is, as its first publication or else its latest launch has it.
-   *
-   * @throws PipelineException if the store knows of no such place, or the partition cannot be there
-   */
+ * Finds where an asset is, by its first publication or else by its latest launch.
+ * 
+ * @throws PipelineException if the store knows of no such place, or the partition cannot be there
+ */
   public static AssetLayout place(StoreTx tx, String asset, Optional<Partition> partition) {
     Optional<AssetRow> row = AssetRepository.find(tx, asset);
     if (row.filter(known -> known.producer().isEmpty()).isPresent()) {
@@ -116,16 +81,13 @@ public final class AdoptionRecorder {
     return layout;
   }
 
-  /** Passes over the slots that the store has moved on since their markers were read. */
+  /**
+ * Adopts the markers, except for slots that have been published since their markers were read.
+ */
   public List<MarkerTakeover.MarkerUpdate> adopt() {
     String producer = AssetRepository.find(tx, layout.asset()).flatMap(AssetRow::producer).orElseThrow();
     List<RunRow> open =
-        tx
-            .query(OPEN_RUNS)
-            .bind("producer", producer)
-            .bind("asset", layout.asset())
-            .mapTo(String.class)
-            .list()
+        AdoptionRepository.openRuns(tx, producer, layout.asset())
             .stream()
             .map(runId -> RunRepository.lock(tx, runId))
             .toList();
@@ -136,7 +98,7 @@ public final class AdoptionRecorder {
             .map(AssetLayout::asset)
             .distinct()
             .toList());
-    // Before any version's row is written, since an invalidation takes its locks in that order.
+// This lock comes before any version's row is written, as it does in an invalidation.
     InvalidInputs.excludeInvalidations(tx);
     Optional<String> objection = AssetOwnership.objection(tx, AssetRepository.get(tx, layout.asset()), producer, layout, true);
     if (objection.isPresent()) {
@@ -161,7 +123,9 @@ public final class AdoptionRecorder {
     return found.stream().map(each -> record(each, storeId)).toList();
   }
 
-  /** Ends a run that the store takes for unfinished, where the sink shows that it cannot be. */
+  /**
+ * Ends a run that is unfinished in this store, although the sink shows that it has been overtaken.
+ */
   private void settle(RunRow run, List<MarkerTakeover.FoundMarker> found) {
     Set<AssetSlot> slots = Set.copyOf(run.plan().slots());
     Set<String> shown =
@@ -193,7 +157,7 @@ public final class AdoptionRecorder {
         transitions.reject(why);
       }
     } else if (!run.status().isFinal() && increment) {
-      // No order holds an increment back, and a failed one would be launched again unasked.
+// Ranks do not stop an increment from being applied, and a failed one would be retried, so it is cancelled.
       transitions.cancel(why);
     } else if (!run.status().isFinal() && isShown) {
       transitions.fail(StoredFailure.of(FailureClass.CONFLICT, why + ", with this run's output."));
@@ -241,27 +205,7 @@ public final class AdoptionRecorder {
     Optional<String> replaces =
         held.map(SlotRepository.SlotPointer::version)
             .filter(version -> !isVoid && !version.equals(found.version()));
-    SlotRepository.bind(tx.update(RECORD), slot)
-        .bind("version", found.version())
-        .bind("publication", (isVoid ? Publication.VOID : Publication.PUBLISHED).name())
-        .bind("generation", generation)
-        .bind("supersedes", replaces)
-        .bind("versioned", !layout.isInPlace())
-        .bind("storageRef", found.data().storageRef())
-        .bind("files", JsonCodec.write(FileTotals.of(found.data().files())))
-        .bind("filesState", isVoid ? "DELETED" : "KEPT")
-        .bind("verdict", JsonCodec.write(GateVerdict.UNCHECKED))
-        .bind("fingerprint", found.data().fingerprint())
-        .bind("from", found.adoptedFrom())
-        .bind("now", tx.now())
-        .bind("publishedAt", Optional.of(tx.now()).filter(now -> !isVoid))
-        .execute();
-    if (!found.data().files().isEmpty() && !FileManifest.isDigest(found.data().fingerprint())) {
-      SlotRepository.bind(tx.update(LIST_FILES), slot)
-          .bind("version", found.version())
-          .bind("files", JsonCodec.write(found.data().files()))
-          .execute();
-    }
+    AdoptionRepository.record(tx, layout, found, generation, replaces, isVoid);
     if (!isVoid) {
       if (layout.isIncremental()) {
         InvalidationCascade.passOn(tx, slot.asset(), found.version());

@@ -43,12 +43,13 @@ public final class ArrivalRecorder {
   public Materialization record() {
     tx.lock("asset", List.of(data.asset()));
     AssetLayout layout = layout();
+    Optional<SlotRepository.SlotPointer> held = SlotRepository.find(tx, slot);
     Optional<Materialization> current =
-        VersionRepository.current(tx, slot).filter(this::isSame).filter(same -> !isInvalid(same));
+        VersionRepository.current(tx, slot).filter(this::isSame).filter(same -> !held.orElseThrow().invalid());
     if (current.isPresent()) {
       return current.get();
     }
-    if (data.label().isPresent() && isRecorded(data.label().get())) {
+    if (data.label().flatMap(label -> VersionRepository.sealed(tx, slot, label)).isPresent()) {
       throw refused(
           "its version '" + data.label().get() + "' is taken. Give this delivery another");
     }
@@ -69,7 +70,7 @@ public final class ArrivalRecorder {
     SlotRepository.publish(
         writes,
         new VersionRepository.VersionDraft(version, Optional.empty(), GateVerdict.UNCHECKED, false),
-        SlotRepository.find(tx, slot),
+        held,
         new VersionRank(Optional.empty(), order),
         Optional.empty());
     AssetTriggers.fire(writes, List.of(slot));
@@ -111,28 +112,7 @@ public final class ArrivalRecorder {
         && data.label().orElse(current.version()).equals(current.version());
   }
 
-  private boolean isInvalid(Materialization current) {
-    return SlotRepository.bind(
-            tx.query(
-                "SELECT invalid_at IS NOT NULL FROM pipeline_version WHERE asset = :asset AND partition_name = :partition AND version = :version"),
-            slot)
-        .bind("version", current.version())
-        .mapTo(Boolean.class)
-        .one();
-  }
 
-  private boolean isRecorded(String version) {
-    return SlotRepository.bind(
-            tx.query(
-                """
-                SELECT count(*) > 0 FROM pipeline_version
-                WHERE asset = :asset AND partition_name = :partition AND version = :version
-                """),
-            slot)
-        .bind("version", version)
-        .mapTo(Boolean.class)
-        .one();
-  }
 
   private PipelineException refused(String cause) {
     return PipelineException.invalid("Cannot record " + slot + ": " + cause + ".");

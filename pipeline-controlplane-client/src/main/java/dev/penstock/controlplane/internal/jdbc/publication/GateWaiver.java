@@ -96,7 +96,9 @@ public final class GateWaiver {
     return Optional.empty();
   }
 
-  /** What a process needs to tell whether a run's waiting output is still fit to be shown. */
+  /**
+ * Gathers what a process needs to check that a run's waiting output may still be published.
+ */
   public static PublicationStore.HeldOutput held(StoreTx tx, RunRow run, PipelineSpec definition) {
     boolean blocked = run.publication() == Publication.BLOCKED;
     boolean increment = definition.isIncremental();
@@ -139,7 +141,9 @@ public final class GateWaiver {
     return review;
   }
 
-  /** Why what a run has held back can no longer be published. */
+  /**
+ * Says why a run's withheld versions can no longer be published, if they cannot.
+ */
   static Optional<String> objection(StoreTx tx, RunRow run, List<VersionRepository.VersionDraft> held) {
     return run.plan().layouts().stream()
         .filter(

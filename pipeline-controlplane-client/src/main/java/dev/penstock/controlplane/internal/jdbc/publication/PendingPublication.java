@@ -1,5 +1,6 @@
 package dev.penstock.controlplane.internal.jdbc.publication;
 
+import dev.penstock.controlplane.internal.jdbc.publication.PendingVersionRepository.PendingVersion;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.groupingBy;
 
@@ -40,26 +41,6 @@ import java.util.TreeMap;
  * approved folders wait for a process that can verify them.
  */
 public final class PendingPublication {
-  private static final String OF_RUN =
-      """
-      SELECT asset, partition_name, version, coalesce(generation, 0) AS generation, record_count
-      FROM pipeline_version
-      WHERE run_id = :runId AND publication = 'PUBLISHING'
-      """;
-  private static final String ON_ASSET =
-      """
-      SELECT asset, partition_name, run_id FROM pipeline_version
-      WHERE asset = :asset AND publication = 'PUBLISHING'
-      """;
-  private static final String VOID =
-      """
-      UPDATE pipeline_version
-      SET publication = 'VOID', files_state = CASE WHEN versioned THEN 'DEAD' ELSE 'DELETED' END
-      WHERE run_id = :runId AND publication = 'PUBLISHING'
-      """;
-
-  private record PendingVersion(AssetSlot slot, String version, long generation, boolean hasRows) {}
-
   private final StoreTx tx;
   private final RunRow run;
   private final PipelineSpec definition;
@@ -71,38 +52,24 @@ public final class PendingPublication {
   }
 
   /**
-   * Another run whose publication is pending in one of this run's slots, which are locked; or in
-   * any slot of a table with {@link SnapshotRepository}.
-   */
+ * Finds another run whose publication is pending in one of this run's slots, which the caller has locked. In a table that keeps snapshots, any slot counts.
+ */
   Optional<String> obstacle() {
     Set<AssetSlot> slots = Set.copyOf(run.plan().slots());
     return run.plan().layouts().stream()
         .filter(AssetLayout::isInPlace)
         .flatMap(
             layout ->
-                tx
-                    .query(ON_ASSET)
-                    .bind("asset", layout.asset())
-                    .map((row, context) -> Map.entry(SlotRepository.read(row), row.getString("run_id")))
-                    .list()
+                PendingVersionRepository.onAsset(tx, layout.asset())
                     .stream()
-                    .filter(pending -> layout.keepsSnapshots() || slots.contains(pending.getKey())))
-        .map(Map.Entry::getValue)
+                    .filter(pending -> layout.keepsSnapshots() || slots.contains(pending.slot())))
+        .map(PendingVersion::runId)
         .findFirst();
   }
 
   public Optional<UnappliedPublication> pending() {
     Map<String, List<PendingVersion>> byAsset =
-        tx.query(OF_RUN)
-            .bind("runId", run.runId())
-            .map(
-                (row, context) ->
-                    new PendingVersion(
-                        SlotRepository.read(row),
-                        row.getString("version"),
-                        row.getLong("generation"),
-                        ResultColumns.number(row, "record_count").orElse(1L) > 0))
-            .collect(groupingBy(version -> version.slot().asset()));
+        PendingVersionRepository.ofRun(tx, run.runId()).stream().collect(groupingBy(version -> version.slot().asset()));
     if (byAsset.isEmpty()) {
       return Optional.empty();
     }
@@ -135,7 +102,9 @@ public final class PendingPublication {
             : Optional.empty());
   }
 
-  /** Moves the pointers and the checkpoints. The caller has locked the run. */
+  /**
+ * Points the slots at the new versions, and saves the checkpoints. The caller has locked the run.
+ */
   public void confirm() {
     lockAssets();
     if (run.plan().layouts().stream().noneMatch(AssetLayout::isInPlace)) {
@@ -191,10 +160,12 @@ public final class PendingPublication {
         .endPublishing(placement.conclude(), Optional.empty(), placement.detail());
   }
 
-  /** Frees the slots, and leaves their pointers and the state as they were. */
+  /**
+ * Voids the publication. The slots and the pipeline's cursor stay as they were.
+ */
   public void abandon(StoredFailure cause) {
     lockAssets();
-    tx.update(VOID).bind("runId", run.runId()).execute();
+    PendingVersionRepository.markVoid(tx, run.runId());
     new RunTransitions(tx, run)
         .endPublishing(
             Publication.VOID, Optional.of(cause), cause.failureClass() + ": " + cause.message());

@@ -62,7 +62,7 @@ public final class PublishDecision {
 
   /** Decides, or else changes nothing and returns the run whose publication must end first. */
   public Optional<String> make() {
-    // Whole assets rather than slots: a claim then sees all of a publication or none of it.
+// Locking whole assets lets a launch that reads them see all of a publication or none of it.
     tx.lock("asset", run.plan().layouts().stream().map(AssetLayout::asset).toList());
     List<OutputFacts> outputs = OutputFacts.read(tx, run);
     Optional<StoredFailure> objection =

@@ -21,7 +21,9 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 
-/** Gives a run's versions their slots, whose assets the caller has locked. */
+/**
+ * Puts a run's versions into their slots, by adding statements to a batch. The caller has locked the assets, and executes the batch.
+ */
 final class VersionPlacement {
   private final StatementBatch writes;
   private final RunRow run;
@@ -57,7 +59,9 @@ final class VersionPlacement {
     }
   }
 
-  /** What the run's publication has come to. */
+  /**
+ * The run's publication, given what has been placed.
+ */
   Publication conclude() {
     if (!pending.isEmpty()) {
       return Publication.PUBLISHING;
@@ -65,7 +69,9 @@ final class VersionPlacement {
     return published.isEmpty() ? Publication.SUPERSEDED : Publication.PUBLISHED;
   }
 
-  /** For the run's event. */
+  /**
+ * The detail of the run's event.
+ */
   String detail() {
     return pending.isEmpty() && published.isEmpty()
         ? "newer output is published"

@@ -64,13 +64,15 @@ public final class NewRun {
     requestedBy = tx.actor();
   }
 
-  /** The same request as an earlier run's, under a definition that may be another. */
+  /**
+ * Repeats the request of an earlier run, possibly under another definition.
+ */
   public static NewRun like(
       StoreTx tx, RunRow earlier, PipelineSpec definition, String folder) {
     NewRun opening =
         new NewRun(tx, definition, folder, earlier.interval(), earlier.parameters());
     opening.namespace = Optional.of(ProvenanceReader.namespace(tx, earlier.runId()));
-    // Outside its backfill, it would take on the deployed definition, and so the real outputs.
+// Outside its backfill, the run would get the deployed definition and write the real outputs.
     if (RunRepository.isIsolated(tx, earlier)) {
       opening.backfillId = earlier.backfillId();
       opening.quiet = true;
@@ -78,7 +80,9 @@ public final class NewRun {
     return opening;
   }
 
-  /** Stored keys are compared with this, so how it is made must never change. */
+  /**
+ * Computes a run's key. Stored keys are compared with it, so the formula must never change.
+ */
   public static String key(
       String pipelineId,
       Optional<Interval> interval,
@@ -113,7 +117,9 @@ public final class NewRun {
     return this;
   }
 
-  /** For a scheduler to launch. */
+  /**
+ * Makes the run due at once, so that a worker launches it.
+ */
   public NewRun due() {
     due = true;
     return this;
@@ -155,7 +161,9 @@ public final class NewRun {
         });
   }
 
-  /** The run as it would be opened. It has no row yet. */
+  /**
+ * Builds the run as it would be opened, without writing anything.
+ */
   public RunRow draft(String key, Optional<RunRow> parent, Reason reason, String digest) {
     return new RunRow(
         runId,
@@ -197,7 +205,9 @@ public final class NewRun {
         definition.pipelineId() + ", " + reason + after + (why.isEmpty() ? "" : ": " + why));
   }
 
-  /** A run that is claimed already takes its order from that event, which comes before this. */
+  /**
+ * A run that is inserted as claimed takes its order from the STARTED event written before it.
+ */
   private void insert(StatementBatch writes, RunRow run, Optional<RunRow> parent, String why) {
     writes.add(OPEN)
         .bind("runId", runId)

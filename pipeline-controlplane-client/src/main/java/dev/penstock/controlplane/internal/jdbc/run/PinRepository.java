@@ -12,7 +12,9 @@ import java.util.Map;
 
 /** Reads the input versions that a run has pinned. */
 public final class PinRepository {
-  /** The record of a version with files of its own is pruned only after they are deleted. */
+  /**
+ * A version with files of its own is pruned only after they are deleted, so a missing row means deleted.
+ */
   private static final String OF_RUN =
       """
       SELECT p.asset, p.partition_name, p.version, p.storage_ref,

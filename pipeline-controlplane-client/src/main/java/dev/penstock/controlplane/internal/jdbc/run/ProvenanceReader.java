@@ -69,7 +69,7 @@ public final class ProvenanceReader {
             .flatMap(producer -> producer.plan().layouts().stream())
             .filter(each -> each.asset().equals(version.asset()))
             .findAny();
-    // An increment's count is of what it added, and its reader has the whole table.
+// An increment counts only the rows that it added, while its reader sees the whole table.
     Optional<Long> rows =
         layout.filter(AssetLayout::isIncremental).isPresent() ? Optional.empty() : size.rows();
     return new RunProvenance.InputSource(

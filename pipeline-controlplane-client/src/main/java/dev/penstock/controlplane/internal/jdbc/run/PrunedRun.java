@@ -25,7 +25,9 @@ import org.jdbi.v3.core.statement.Query;
 /** What the store remembers of the last run of a key that was done when it was pruned. */
 public record PrunedRun(String runId, RunSummaryColumn summary) {
 
-  /** Earlier runs of the key are followed, and may outlast a prune that was interrupted. */
+  /**
+ * An interrupted prune may leave earlier runs of the key. They are marked as followed, and do not count.
+ */
   private static final String OF_KEY =
       """
       SELECT run_id, summary FROM pipeline_pruned_run
@@ -66,7 +68,9 @@ public record PrunedRun(String runId, RunSummaryColumn summary) {
         .findOne();
   }
 
-  /** Comes before those runs are deleted. A key whose last run failed is still to be done. */
+  /**
+ * Remembers the runs that are about to be deleted. A key whose last run failed is left to be run again.
+ */
   public static void remember(StoreTx tx, List<String> runIds) {
     List<Map.Entry<RunRow, RunSummaryColumn>> last =
         tx.query(LAST_OF_THEIR_KEYS)

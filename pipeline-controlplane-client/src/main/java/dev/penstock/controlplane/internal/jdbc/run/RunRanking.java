@@ -76,7 +76,9 @@ public final class RunRanking {
         .filter(any -> increment || !held.invalid());
   }
 
-  /** For a partition, the end of the last interval whose window of late data holds it. */
+  /**
+ * The furthest that a partition can reach: the end of the last interval that may still rewrite it.
+ */
   private long limit(AssetSlot slot) {
     PartitionTimeline timeline = definition.timeline();
     Optional<Interval> own = slot.partition().flatMap(timeline::interval);

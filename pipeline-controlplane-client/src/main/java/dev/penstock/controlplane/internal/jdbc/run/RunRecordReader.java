@@ -1,5 +1,8 @@
 package dev.penstock.controlplane.internal.jdbc.run;
 
+import java.util.ArrayList;
+import dev.penstock.runtime.store.Materialization;
+import dev.penstock.controlplane.internal.jdbc.db.StatementBatch;
 import dev.penstock.controlplane.internal.jdbc.asset.VersionRepository;
 import dev.penstock.controlplane.internal.jdbc.db.AuditTrail;
 import dev.penstock.controlplane.internal.jdbc.db.DefinitionCache;
@@ -31,7 +34,9 @@ import java.util.Map;
 import java.util.Optional;
 import org.jdbi.v3.core.statement.Query;
 
-/** Reads whole runs. */
+/**
+ * Reads whole runs, with their attempts, inputs and outputs, as the API returns them.
+ */
 public final class RunRecordReader {
   private static final JsonColumnCache<LaunchOrigin> ORIGINS = new JsonColumnCache<>(LaunchOrigin.class);
 
@@ -46,8 +51,21 @@ public final class RunRecordReader {
     return find(tx, runId).orElseThrow(() -> RunRepository.unknown(runId));
   }
 
+  /** Reads the run's row, attempts and versions in one round trip. */
   public static Optional<StoredRun> find(StoreTx tx, String runId) {
-    return list(tx, byId(tx, runId)).stream().findFirst();
+    String id = SafeText.shorten(runId, 200);
+    List<StoredAttempt> attempts = new ArrayList<>();
+    List<Materialization> versions = new ArrayList<>();
+    List<StoredRun> found = new ArrayList<>();
+    tx.inBatch(
+        reads -> {
+          addParts(reads, id, attempts, versions);
+          reads
+              .add("SELECT * FROM pipeline_run WHERE run_id = :runId")
+              .bind("runId", id)
+              .collectInto(found, (row, context) -> assemble(tx, row, attempts, versions));
+        });
+    return found.stream().findFirst();
   }
 
   /** Completes the rows of a query on {@code pipeline_run}. */
@@ -56,9 +74,30 @@ public final class RunRecordReader {
   }
 
   public static StoredRun read(StoreTx tx, ResultSet row) throws SQLException {
+    String id = row.getString("run_id");
+    List<StoredAttempt> attempts = new ArrayList<>();
+    List<Materialization> versions = new ArrayList<>();
+    tx.inBatch(reads -> addParts(reads, id, attempts, versions));
+    return assemble(tx, row, attempts, versions);
+  }
+
+  private static void addParts(
+      StatementBatch reads, String runId, List<StoredAttempt> attempts, List<Materialization> versions) {
+    reads
+        .add("SELECT * FROM pipeline_attempt WHERE run_id = :runId ORDER BY attempt")
+        .bind("runId", runId)
+        .collectInto(attempts, (row, context) -> attempt(row));
+    reads
+        .add("SELECT * FROM pipeline_version WHERE run_id = :runId ORDER BY id")
+        .bind("runId", runId)
+        .collectInto(versions, (row, context) -> VersionRepository.read(row));
+  }
+
+  private static StoredRun assemble(
+      StoreTx tx, ResultSet row, List<StoredAttempt> attempts, List<Materialization> versions)
+      throws SQLException {
     RunRow run = RunRow.read(row);
     PipelineSpec definition = RunRepository.definition(tx, run);
-    List<StoredAttempt> attempts = attempts(tx, run.runId());
     return new StoredRun(
         context(
             run,
@@ -74,7 +113,7 @@ public final class RunRecordReader {
         JsonCodec.readMap(row.getString("state"), String.class),
         ResultColumns.text(row, "dead_letters"),
         List.copyOf(attempts),
-        run.publication() == Publication.NONE ? List.of() : VersionRepository.ofRun(tx, run.runId()),
+        run.publication() == Publication.NONE ? List.of() : List.copyOf(versions),
         run.leaseUntil().map(EpochMicros::toInstant),
         run.definitionDigest(),
         run.standing().policyVersion(),
@@ -141,21 +180,8 @@ public final class RunRecordReader {
   }
 
 
-  private static Query byId(StoreTx tx, String runId) {
-    return tx.query("SELECT * FROM pipeline_run WHERE run_id = :runId")
-        .bind("runId", SafeText.shorten(runId, 200));
-  }
-
-  private static Query attemptsOf(StoreTx tx, String runId) {
-    return tx.query("SELECT * FROM pipeline_attempt WHERE run_id = :runId ORDER BY attempt")
-        .bind("runId", runId);
-  }
-
-  private static List<StoredAttempt> attempts(StoreTx tx, String runId) {
-    return attemptsOf(tx, runId)
-        .map(
-            (row, context) ->
-                new StoredAttempt(
+  private static StoredAttempt attempt(ResultSet row) throws SQLException {
+ return                new StoredAttempt(
                     row.getInt("attempt"),
                     row.getString("attempt_id"),
                     new WorkerIdentity(
@@ -169,7 +195,6 @@ public final class RunRecordReader {
                     EpochMicros.toInstant(row.getLong("started_at")),
                     ResultColumns.time(row, "ended_at"),
                     ResultColumns.constant(row, "outcome", Attempt.Outcome.class),
-                    FailureColumn.read(row)))
-        .list();
+                    FailureColumn.read(row));
   }
 }

@@ -1,5 +1,7 @@
 package dev.penstock.controlplane.internal.jdbc.run;
 
+import dev.penstock.runtime.internal.protocol.AttemptStore;
+import org.jdbi.v3.core.statement.Query;
 import dev.penstock.runtime.internal.model.governance.DefaultBackfillRequest;
 import dev.penstock.controlplane.internal.jdbc.db.AuditTrail;
 import dev.penstock.controlplane.internal.jdbc.db.StoreTx;
@@ -17,6 +19,8 @@ import java.util.Optional;
 
 /** Finds, locks and changes the rows of runs. {@link RunTransitions} changes their status. */
 public final class RunRepository {
+  private static final String BY_ID = "SELECT * FROM pipeline_run WHERE run_id = :runId";
+
   private RunRepository() {}
 
   public static PipelineSpec definition(StoreTx tx, RunRow run) {
@@ -29,10 +33,7 @@ public final class RunRepository {
   }
 
   public static Optional<RunRow> find(StoreTx tx, String runId) {
-    return tx.query("SELECT * FROM pipeline_run WHERE run_id = :runId")
-        .bind("runId", SafeText.shorten(runId, 200))
-        .map((row, context) -> RunRow.read(row))
-        .findOne();
+    return one(tx.query(BY_ID), runId);
   }
 
   /**
@@ -41,16 +42,16 @@ public final class RunRepository {
    * @throws PipelineException if there is none
    */
   public static RunRow lock(StoreTx tx, String runId) {
-    return tx.lockRows("SELECT * FROM pipeline_run WHERE run_id = :runId")
-.bind("runId", SafeText.shorten(runId, 200)).map((row, context) -> RunRow.read(row)).findOne().orElseThrow(() -> unknown(runId));
+    return one(tx.lockRows(BY_ID), runId).orElseThrow(() -> unknown(runId));
   }
 
   /** Empty if another transaction holds it. */
   public static Optional<RunRow> lockIfFree(StoreTx tx, String runId) {
-    return tx.lockFreeRows("SELECT * FROM pipeline_run WHERE run_id = :runId")
-        .bind("runId", runId)
-        .map((row, context) -> RunRow.read(row))
-        .findOne();
+    return one(tx.lockFreeRows(BY_ID), runId);
+  }
+
+  private static Optional<RunRow> one(Query byId, String runId) {
+    return byId.bind("runId", SafeText.shorten(runId, 200)).map((row, context) -> RunRow.read(row)).findOne();
   }
 
   /** Locks a key against new runs, and its latest run against every other change. */
@@ -59,13 +60,22 @@ public final class RunRepository {
     return tx.lockRows("SELECT * FROM pipeline_run WHERE run_key = :key ORDER BY key_sequence DESC LIMIT 1").bind("key", key).map((row, context) -> RunRow.read(row)).findOne();
   }
 
+  public static Optional<AttemptStore.AttemptLease> findAttempt(StoreTx tx, String attemptId) {
+    return tx.query("SELECT run_id, attempt FROM pipeline_attempt WHERE attempt_id = :id")
+        .bind("id", attemptId)
+        .map((row, context) -> new AttemptStore.AttemptLease(row.getString("run_id"), row.getInt("attempt")))
+        .findOne();
+  }
+
   public static PipelineException unknown(String runId) {
     return PipelineException.invalid(
         "Cannot find the run '%s' in this store. 'pipeline runs list' shows those that it has."
             .formatted(SafeText.shorten(runId, 80)));
   }
 
-  /** Whether a deployment vouches for the programs that it would start. */
+  /**
+ * Whether the run's definition and folder were deployed, so that a worker may start its programs.
+ */
   public static boolean isAsDeployed(StoreTx tx, RunRow run) {
     return DeploymentRepository.wasDeployed(tx, run.pipelineId(), run.definitionDigest(), run.standing().folder());
   }
@@ -78,8 +88,8 @@ public final class RunRepository {
   }
 
   /**
-   * Records what policy made of it, and the approval that it now asks for, if that is a new one.
-   */
+ * Records policy's decisions on a run, and the approval that it now waits for, if that is new.
+ */
   public static void rule(StoreTx tx, RunRow run, int policyVersion, List<StoredPolicyDecision> rulings, Optional<String> approvalId) {
     tx.update(
             """
@@ -94,7 +104,9 @@ public final class RunRepository {
         .execute();
   }
 
-  /** Has it offered to workers from that time on, or never. */
+  /**
+ * Sets the time from which workers are offered the run. Empty means never.
+ */
   public static void due(StoreTx tx, RunRow run, Optional<Long> time) {
     tx.update("UPDATE pipeline_run SET due_at = :time WHERE run_id = :runId")
         .bind("time", time)
@@ -102,7 +114,9 @@ public final class RunRepository {
         .execute();
   }
 
-  /** Has a run that someone else opened offered to workers, if it has anything left to do. */
+  /**
+ * Offers workers a run that someone else opened, if it has anything left to do.
+ */
   public static void adopt(StoreTx tx, RunRow run) {
     if ((!run.status().isFinal() || run.isActive()) && run.standing().dueAt().isEmpty()) {
       due(tx, run, Optional.of(tx.now()));
@@ -110,9 +124,8 @@ public final class RunRepository {
   }
 
   /**
-   * As {@link #adopt}, by a schedule. A backfill hands over a run that waits, since it may never be
-   * resumed.
-   */
+ * Like {@link #adopt}, for a schedule. A waiting run is also taken from its backfill, which may never be resumed.
+ */
   public static void schedule(StoreTx tx, RunRow run) {
     if (run.status() == RunStatus.WAITING && run.backfillId().isPresent()) {
       tx.update("UPDATE pipeline_run SET backfill_id = NULL, quiet = FALSE WHERE run_id = :runId")
@@ -124,7 +137,9 @@ public final class RunRepository {
     adopt(tx, run);
   }
 
-  /** Until its first claim a run has done nothing, so another definition may take over. */
+  /**
+ * Gives a run another definition. That is safe until its first claim, as it has done nothing yet.
+ */
   public static RunRow redefine(StoreTx tx, RunRow run, String digest, String folder, RunRow.OutputPlan next) {
     if (digest.equals(run.definitionDigest()) && folder.equals(run.standing().folder()) && next.equals(run.plan())) {
       return run;

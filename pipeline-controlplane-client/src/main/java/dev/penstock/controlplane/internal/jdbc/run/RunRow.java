@@ -101,7 +101,9 @@ public record RunRow(
             ResultColumns.number(row, "due_at")));
   }
 
-  /** A draft, as its first claim leaves it. Only the store knows its order. */
+  /**
+ * Returns this draft as its first claim leaves it, except for the order, which the insert assigns.
+ */
   public RunRow claimed(int policyVersion, List<StoredPolicyDecision> rulings, long until) {
     return new RunRow(
         runId,
@@ -151,7 +153,9 @@ public record RunRow(
     return status == RunStatus.RUNNING || publication == Publication.PUBLISHING;
   }
 
-  /** Whether it has ended without readers getting what it was for. */
+  /**
+ * Whether the run has ended without its output reaching readers.
+ */
   public boolean isRetryable() {
     return status == RunStatus.FAILED
         || status == RunStatus.CANCELLED
@@ -160,13 +164,15 @@ public record RunRow(
         || publication == Publication.REJECTED;
   }
 
-  /** Whether someone has said that it is not to be launched again. */
+  /**
+ * Whether someone cancelled or rejected the run, so that it must not be launched again unasked.
+ */
   public boolean isStopped() {
     return status == RunStatus.CANCELLED || publication == Publication.REJECTED;
   }
 
-  public boolean hasExpired(StoreTx tx) {
-    return status == RunStatus.RUNNING && leaseUntil.orElseThrow() <= tx.lapsedBy();
+  public boolean hasExpired(long lapsedBy) {
+    return status == RunStatus.RUNNING && leaseUntil.orElseThrow() <= lapsedBy;
   }
 
   public boolean isHeldBy(AttemptStore.AttemptLease lease) {

@@ -54,7 +54,7 @@ public final class RunDispatcher {
   public boolean isDue(RunRow run) {
     return run.standing().dueAt().filter(time -> time <= tx.now()).isPresent()
         && run.status() != RunStatus.WAITING
-        && (run.status() != RunStatus.RUNNING || run.hasExpired(tx));
+        && (run.status() != RunStatus.RUNNING || run.hasExpired(tx.lapsedBy()));
   }
 
   /** Whether it is an increment that a launch would find another in the way of. */
