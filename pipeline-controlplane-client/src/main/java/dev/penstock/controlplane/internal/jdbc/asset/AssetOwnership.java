@@ -11,11 +11,9 @@ import dev.penstock.runtime.internal.protocol.LaunchCommand;
 import dev.penstock.runtime.internal.spec.OutputSpec;
 import dev.penstock.runtime.internal.spec.PipelineSpec;
 import dev.penstock.runtime.internal.text.SafeText;
-import dev.penstock.runtime.spi.sink.WriteMode;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 
@@ -42,9 +40,7 @@ public final class AssetOwnership {
       RETURNING partitioning_fixed
       """;
 
-  /**
- * Finds the assets whose location could contain this one, and those that lie within it.
- */
+  /** Finds the assets whose location could contain this one, and those that lie within it. */
   private static final String NEIGHBOURS =
       "SELECT * FROM pipeline_asset WHERE place IN (<ids>) OR (place >= :below AND place < :beyond) ORDER BY asset";
 
@@ -58,7 +54,8 @@ public final class AssetOwnership {
    * @throws PipelineException if the pipeline could not publish one
    */
   public static void declare(StoreTx tx, LaunchCommand launch, Map<String, AssetRow> known) {
-// Adding a row waits for another transaction that is adding it, so a fixed order avoids deadlocks.
+    // Adding a row waits for another transaction that is adding it, so a fixed order avoids
+    // deadlocks.
     launch.layouts().stream()
         .sorted(Comparator.comparing(AssetLayout::asset))
         .forEach(layout -> declare(tx, launch, layout, known));
@@ -102,7 +99,8 @@ public final class AssetOwnership {
     String pipelineId = definition.pipelineId();
     for (OutputSpec output :
         definition.outputs().stream().sorted(Comparator.comparing(OutputSpec::asset)).toList()) {
-      AssetLayout layout = AssetLayout.unplaced(output.asset(), output.partitionKey(), definition.timeline());
+      AssetLayout layout =
+          AssetLayout.unplaced(output.asset(), output.partitionKey(), definition.timeline());
       Optional<String> objection =
           AssetRepository.find(tx, output.asset())
               .or(
@@ -117,10 +115,9 @@ public final class AssetOwnership {
     }
   }
 
-  /**
- * Says why a run may not publish to an asset that the caller has locked, if it may not.
- */
-  public static Optional<String> objection(StoreTx tx, AssetRow asset, String pipelineId, AssetLayout layout, boolean fenced) {
+  /** Says why a run may not publish to an asset that the caller has locked, if it may not. */
+  public static Optional<String> objection(
+      StoreTx tx, AssetRow asset, String pipelineId, AssetLayout layout, boolean fenced) {
     Optional<String> objection = OwnershipRules.objection(asset, pipelineId, layout);
     if (objection.isEmpty() && asset.locationFixed() && !fenced) {
       return Optional.of(
@@ -139,7 +136,9 @@ public final class AssetOwnership {
    *
    * @param reported its latest version, unless a sink has published that
    */
-  public static void fix(StoreTx tx, AssetRow asset,
+  public static void fix(
+      StoreTx tx,
+      AssetRow asset,
       AssetLayout layout,
       Optional<GateSubmission.SubmittedVersion> reported,
       Optional<String> definitionDigest) {
@@ -170,7 +169,8 @@ public final class AssetOwnership {
         .forEach(output -> retain(tx, launched.pipelineId(), output, known));
   }
 
-  private static void retain(StoreTx tx, String pipelineId, OutputSpec output, Map<String, AssetRow> known) {
+  private static void retain(
+      StoreTx tx, String pipelineId, OutputSpec output, Map<String, AssetRow> known) {
     OutputSpec.RetentionSpec retention = output.retention();
     if (Optional.ofNullable(known.get(output.asset()))
         .filter(
@@ -197,27 +197,20 @@ public final class AssetOwnership {
     }
   }
 
-
-
-
-
-
   private static List<AssetLayout> neighbours(StoreTx tx, AssetLayout layout) {
     String place = layout.place();
     List<String> above = new ArrayList<>();
     for (int end = place.length(); end >= 0; end = place.lastIndexOf('/', end - 1)) {
       above.add(place.substring(0, end));
     }
-// In the order of bytes, "0" follows "/", so the range holds everything below this location.
-    return tx.query(NEIGHBOURS).bindList("ids", above)
+    // In the order of bytes, "0" follows "/", so the range holds everything below this location.
+    return tx.query(NEIGHBOURS)
+        .bindList("ids", above)
         .bind("below", place + "/")
         .bind("beyond", place + "0")
         .map((row, context) -> AssetRow.read(row).layout())
         .list();
   }
-
-
-
 
   private static String folderOf(GateSubmission.SubmittedVersion version) {
     String partition = version.slot().partitionName();

@@ -18,7 +18,9 @@ public final class AssetRepository {
 
   public static Optional<AssetRow> find(StoreTx tx, String asset) {
     return tx.query("SELECT * FROM pipeline_asset WHERE asset = :asset")
-        .bind("asset", SafeText.shorten(asset, 300)).map((row, context) -> AssetRow.read(row)).findOne();
+        .bind("asset", SafeText.shorten(asset, 300))
+        .map((row, context) -> AssetRow.read(row))
+        .findOne();
   }
 
   /** Reads an asset that the caller knows to exist. */
@@ -34,9 +36,7 @@ public final class AssetRepository {
         .collect(toMap(AssetRow::name, asset -> asset));
   }
 
-  /**
- * Lists enough names to suggest the closest to a mistyped one, in a store of any likely size.
- */
+  /** Lists enough names to suggest the closest to a mistyped one, in a store of any likely size. */
   public static List<String> names(StoreTx tx) {
     return tx.query("SELECT asset FROM pipeline_asset ORDER BY asset LIMIT 20000")
         .mapTo(String.class)
@@ -62,5 +62,4 @@ public final class AssetRepository {
     }
     return find(tx, layout.asset()).orElseThrow();
   }
-
 }

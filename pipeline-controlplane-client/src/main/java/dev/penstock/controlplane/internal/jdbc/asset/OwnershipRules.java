@@ -21,8 +21,7 @@ public final class OwnershipRules {
         .orElse("unpartitioned");
   }
 
-  static Optional<String> objectionAnywhere(
-      AssetRow asset, String pipelineId, AssetLayout layout) {
+  static Optional<String> objectionAnywhere(AssetRow asset, String pipelineId, AssetLayout layout) {
     String cannot = "Cannot publish " + asset.name() + " from " + pipelineId + ": ";
     AssetLayout kept = asset.layout();
     if (!asset.producer().equals(Optional.of(pipelineId))) {
@@ -65,8 +64,8 @@ public final class OwnershipRules {
   }
 
   /**
- * Whether overlaps need no check: the location is fixed, or the job writes elsewhere by itself.
- */
+   * Whether overlaps need no check: the location is fixed, or the job writes elsewhere by itself.
+   */
   static boolean isSettled(AssetRow asset, AssetLayout layout) {
     return asset.locationFixed() || (asset.partitioningFixed() && asset.layout().equals(layout));
   }
@@ -94,5 +93,4 @@ public final class OwnershipRules {
         .name()
         .toLowerCase(Locale.ROOT);
   }
-
 }

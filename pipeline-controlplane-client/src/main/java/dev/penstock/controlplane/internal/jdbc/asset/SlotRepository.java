@@ -14,11 +14,11 @@ import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.Optional;
-import org.jdbi.v3.core.statement.Query;
 import org.jdbi.v3.core.statement.SqlStatement;
 
 /**
- * Keeps the pointer from each slot (an asset's partition) to the version that readers get. Whoever moves a pointer has locked its asset.
+ * Keeps the pointer from each slot (an asset's partition) to the version that readers get. Whoever
+ * moves a pointer has locked its asset.
  */
 public final class SlotRepository {
   private static final String HELD =
@@ -96,7 +96,11 @@ public final class SlotRepository {
 
   /** Records a version as the next generation of its slot. */
   public static void publish(
-      StatementBatch writes, VersionRepository.VersionDraft draft, Optional<SlotPointer> held, VersionRank rank, Optional<Interval> interval) {
+      StatementBatch writes,
+      VersionRepository.VersionDraft draft,
+      Optional<SlotPointer> held,
+      VersionRank rank,
+      Optional<Interval> interval) {
     GateSubmission.SubmittedVersion version = draft.version();
     long generation = held.map(SlotPointer::generation).orElse(0L) + 1;
     VersionRepository.publish(writes, draft, generation, held.map(SlotPointer::version));

@@ -26,9 +26,7 @@ import java.util.Set;
 import java.util.TreeMap;
 import org.jdbi.v3.core.statement.Query;
 
-/**
- * Keeps every version that was ever submitted or recorded, whether or not it was published.
- */
+/** Keeps every version that was ever submitted or recorded, whether or not it was published. */
 public final class VersionRepository {
   private static final String CURRENT =
       """
@@ -94,11 +92,15 @@ public final class VersionRepository {
    * @param versioned whether its data will outlive its replacement
    */
   public record VersionDraft(
-      GateSubmission.SubmittedVersion version, Optional<String> runId, GateVerdict verdict, boolean versioned) {}
+      GateSubmission.SubmittedVersion version,
+      Optional<String> runId,
+      GateVerdict verdict,
+      boolean versioned) {}
 
   private VersionRepository() {}
 
-  static void publish(StatementBatch writes, VersionDraft draft, long generation, Optional<String> replaces) {
+  static void publish(
+      StatementBatch writes, VersionDraft draft, long generation, Optional<String> replaces) {
     insert(writes, draft, Publication.PUBLISHED, Optional.of(generation), replaces);
     replace(writes, draft.version().slot(), replaces);
   }
@@ -106,12 +108,18 @@ public final class VersionRepository {
   /** Records a version that a sink is to apply. Its generation is above void ones too. */
   public static void pend(StatementBatch writes, VersionDraft draft) {
     long last =
-        SlotRepository.bind(writes.tx().query(LAST_GENERATION), draft.version().slot()).mapTo(Long.class).one();
+        SlotRepository.bind(writes.tx().query(LAST_GENERATION), draft.version().slot())
+            .mapTo(Long.class)
+            .one();
     insert(writes, draft, Publication.PUBLISHING, Optional.of(last + 1), Optional.empty());
   }
 
   public static void confirm(
-      StatementBatch writes, AssetSlot slot, String version, String storageRef, Optional<String> replaces) {
+      StatementBatch writes,
+      AssetSlot slot,
+      String version,
+      String storageRef,
+      Optional<String> replaces) {
     SlotRepository.bind(writes.add(CONFIRM), slot)
         .bind("version", version)
         .bind("supersedes", replaces)
@@ -163,7 +171,8 @@ public final class VersionRepository {
                     slot,
                     row.getString("storage_ref"),
                     new TreeMap<>(
-                        JsonCodec.readMap(ResultColumns.text(row, "files").orElse("{}"), Long.class)),
+                        JsonCodec.readMap(
+                            ResultColumns.text(row, "files").orElse("{}"), Long.class)),
                     // A folder's rows were counted by its checks, and not by its seal.
                     row.getBoolean("versioned")
                         ? Optional.empty()
@@ -173,7 +182,7 @@ public final class VersionRepository {
   }
 
   /** Ends the versions that a run holds back, as REJECTED or SUPERSEDED. */
- public static void giveUp(StoreTx tx, String runId, Publication publication) {
+  public static void giveUp(StoreTx tx, String runId, Publication publication) {
     tx.inBatch(writes -> held(tx, runId).forEach(draft -> withhold(writes, draft, publication)));
   }
 
@@ -204,8 +213,9 @@ public final class VersionRepository {
   }
 
   public static List<Materialization> ofRun(StoreTx tx, String runId) {
-    return list(tx.query("SELECT * FROM pipeline_version WHERE run_id = :runId ORDER BY id")
-        .bind("runId", runId));
+    return list(
+        tx.query("SELECT * FROM pipeline_version WHERE run_id = :runId ORDER BY id")
+            .bind("runId", runId));
   }
 
   /** Reads the rows of a query on {@code pipeline_version}. */
@@ -215,7 +225,9 @@ public final class VersionRepository {
 
   public static void replace(StatementBatch writes, AssetSlot slot, Optional<String> version) {
     if (version.isPresent()) {
-      SlotRepository.bind(writes.add(REPLACE), slot).bind("version", version).bind("now", writes.tx().now());
+      SlotRepository.bind(writes.add(REPLACE), slot)
+          .bind("version", version)
+          .bind("now", writes.tx().now());
     }
   }
 

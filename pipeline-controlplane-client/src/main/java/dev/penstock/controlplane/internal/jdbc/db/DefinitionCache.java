@@ -16,14 +16,15 @@ import java.util.function.Supplier;
  */
 public final class DefinitionCache {
   /**
- * The limit on the JSON of all cached definitions together. One that embeds a contract is large.
- */
+   * The limit on the JSON of all cached definitions together. One that embeds a contract is large.
+   */
   private static final long MAX_CHARS = 4_000_000;
 
   private static final int MAX_INSTANCES = 32;
 
   private final Map<String, PipelineSpec> byDigest = new ConcurrentHashMap<>();
-// The key is the instance, because hashing all of its records costs a new JVM more than JSON does.
+  // The key is the instance, because hashing all of its records costs a new JVM more than JSON
+  // does.
   private final Map<PipelineSpec, String> digests =
       Collections.synchronizedMap(new IdentityHashMap<>());
   private final AtomicLong chars = new AtomicLong();

@@ -4,7 +4,8 @@ import dev.penstock.runtime.internal.json.JsonCodec;
 import java.util.concurrent.atomic.AtomicReferenceArray;
 
 /**
- * Parses a JSON column of one type, and caches a few short values by their text, because a run meets the same ones at every step. Callers must not change what it returns. Thread-safe.
+ * Parses a JSON column of one type, and caches a few short values by their text, because a run
+ * meets the same ones at every step. Callers must not change what it returns. Thread-safe.
  */
 public final class JsonColumnCache<T> {
   private static final int PLACES = 128;
@@ -29,9 +30,7 @@ public final class JsonColumnCache<T> {
     return value;
   }
 
-  /**
- * Writes a value and caches it, so the value must equal what its JSON would be read as.
- */
+  /** Writes a value and caches it, so the value must equal what its JSON would be read as. */
   public String write(T value) {
     String json = JsonCodec.write(value);
     keep(json, value);

@@ -7,7 +7,6 @@ import java.sql.ResultSet;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import java.util.function.Function;
 import org.jdbi.v3.core.mapper.RowMapper;
 import org.jdbi.v3.core.statement.Query;
 
@@ -18,17 +17,13 @@ import org.jdbi.v3.core.statement.Query;
 public final class PagedQuery {
   private PagedQuery() {}
 
-  /**
- * Reads a page of a query that goes down the column {@code id}, starting below the cursor.
- */
+  /** Reads a page of a query that goes down the column {@code id}, starting below the cursor. */
   public static <T> ResultPage<T> newest(
       Query query, Optional<String> cursor, int limit, RowMapper<T> mapper) {
     return read(query.bind("cursor", number(cursor, Long.MAX_VALUE)), "id", limit, mapper);
   }
 
-  /**
- * Reads a page of a query that is ordered by the column {@code key}, with its cursor bound.
- */
+  /** Reads a page of a query that is ordered by the column {@code key}, with its cursor bound. */
   public static <T> ResultPage<T> read(Query query, String key, int limit, RowMapper<T> mapper) {
     if (limit < 1 || limit > ResultPage.MAX) {
       throw PipelineException.invalid(
@@ -48,7 +43,8 @@ public final class PagedQuery {
                   last = row.getString(key);
                 }
                 boolean more = items.size() == limit && row.next();
-                return new ResultPage<>(List.copyOf(items), more ? Optional.of(last) : Optional.empty());
+                return new ResultPage<>(
+                    List.copyOf(items), more ? Optional.of(last) : Optional.empty());
               }
             });
   }

@@ -1,15 +1,13 @@
 package dev.penstock.controlplane.internal.jdbc.db;
 
-import java.sql.ResultSet;
-import java.sql.SQLException;
 import dev.penstock.runtime.ExitCode;
 import dev.penstock.runtime.PipelineException;
+import java.sql.ResultSet;
+import java.sql.SQLException;
 import java.time.Instant;
 import java.util.Optional;
 
-/**
- * Reads columns that may be null, or that hold the name of an enum constant.
- */
+/** Reads columns that may be null, or that hold the name of an enum constant. */
 public final class ResultColumns {
   private ResultColumns() {}
 
@@ -26,10 +24,9 @@ public final class ResultColumns {
     return number(row, column).map(EpochMicros::toInstant);
   }
 
-  /**
- * Reads a constant that this version must understand to act on the row, or refuses.
- */
-  public static <E extends Enum<E>> E constant(ResultSet row, String column, Class<E> type) throws SQLException {
+  /** Reads a constant that this version must understand to act on the row, or refuses. */
+  public static <E extends Enum<E>> E constant(ResultSet row, String column, Class<E> type)
+      throws SQLException {
     String name = row.getString(column);
     return known(name, type)
         .orElseThrow(
@@ -40,9 +37,7 @@ public final class ResultColumns {
                         .formatted(column, name)));
   }
 
-  /**
- * Finds a constant by name. It is empty for a name that a later version added.
- */
+  /** Finds a constant by name. It is empty for a name that a later version added. */
   public static <E extends Enum<E>> Optional<E> known(String name, Class<E> type) {
     try {
       return Optional.of(Enum.valueOf(type, name));

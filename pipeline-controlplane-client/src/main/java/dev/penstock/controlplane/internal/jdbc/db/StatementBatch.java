@@ -4,17 +4,18 @@ import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
 import java.sql.ResultSet;
-import org.jdbi.v3.core.mapper.RowMapper;
-import org.jdbi.v3.core.statement.StatementContext;
+import java.sql.SQLException;
+import java.sql.Statement;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import org.jdbi.v3.core.mapper.RowMapper;
 import org.jdbi.v3.core.statement.ParsedSql;
 import org.jdbi.v3.core.statement.Query;
-import java.sql.SQLException;
-import java.sql.Statement;
+import org.jdbi.v3.core.statement.StatementContext;
+
 /**
  * Statements that a caller has gathered, to run in the given order when it calls {@link #execute}.
  * On PostgreSQL they share one round trip. Nothing is sent before that call, so a statement outside
@@ -117,5 +118,4 @@ public final class StatementBatch {
           }
         });
   }
-
 }

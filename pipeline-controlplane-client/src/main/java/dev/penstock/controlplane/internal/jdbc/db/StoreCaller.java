@@ -6,7 +6,7 @@ import dev.penstock.runtime.internal.text.NameRules;
 
 /**
  * The person or program that a transaction is made for.
- * 
+ *
  * @param verified whether a server has checked the name against a token
  * @param scope the pipelines that lists and queues show
  * @param mayDeploy whether the caller may decide which programs other machines run
@@ -22,6 +22,7 @@ public record StoreCaller(String actor, boolean verified, TokenScope scope, bool
   }
 
   public static StoreCaller of(AccessToken token) {
-    return new StoreCaller(token.name(), true, token.scope(), token.role() == AccessToken.Role.ADMIN);
+    return new StoreCaller(
+        token.name(), true, token.scope(), token.role() == AccessToken.Role.ADMIN);
   }
 }

@@ -1,16 +1,13 @@
 package dev.penstock.controlplane.internal.jdbc.db;
 
-import java.util.concurrent.atomic.AtomicBoolean;
-import org.slf4j.LoggerFactory;
-import dev.penstock.runtime.internal.plugin.ServiceLookup;
 import dev.penstock.controlplane.internal.jdbc.db.ConnectionPool.ConnectionSource;
 import dev.penstock.runtime.ExitCode;
 import dev.penstock.runtime.PipelineException;
 import dev.penstock.runtime.internal.jdbc.PoolerGuard;
 import dev.penstock.runtime.internal.jdbc.PostgresUrl;
+import dev.penstock.runtime.internal.plugin.ServiceLookup;
 import dev.penstock.runtime.internal.protocol.StoreProvider;
 import dev.penstock.runtime.internal.protocol.StoreUnavailable;
-import dev.penstock.runtime.internal.spec.DefinitionLoader;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.Driver;
@@ -20,6 +17,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 import java.util.Properties;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
@@ -27,6 +25,7 @@ import java.util.function.Function;
 import javax.sql.DataSource;
 import org.jdbi.v3.core.Handle;
 import org.jdbi.v3.core.JdbiException;
+import org.slf4j.LoggerFactory;
 
 /**
  * Runs transactions on a store's database. No exception of a driver or of Jdbi leaves this class,
@@ -52,7 +51,10 @@ public final class StoreDatabase implements AutoCloseable {
   private final BooleanSupplier takesOver;
 
   private StoreDatabase(
-      SharedState shared, ConnectionPool connections, StoreCaller caller, BooleanSupplier takesOver) {
+      SharedState shared,
+      ConnectionPool connections,
+      StoreCaller caller,
+      BooleanSupplier takesOver) {
     this.shared = shared;
     dialect = shared.dialect();
     this.connections = connections;
@@ -141,8 +143,7 @@ public final class StoreDatabase implements AutoCloseable {
     return switch (product) {
       case "SQLite" ->
           of(name, sqlite(clock), () -> prepared(dataSource.getConnection()), true, actor);
-      case "PostgreSQL" ->
-          of(name, postgres(clock), () -> guard.borrow(dataSource), true, actor);
+      case "PostgreSQL" -> of(name, postgres(clock), () -> guard.borrow(dataSource), true, actor);
       default ->
           throw PipelineException.invalid(
               "Cannot keep a store in " + product + ". Use PostgreSQL or SQLite.");

@@ -8,9 +8,7 @@ import java.util.Collection;
 import java.util.List;
 import java.util.Optional;
 
-/**
- * What differs between SQLite and PostgreSQL.
- */
+/** What differs between SQLite and PostgreSQL. */
 public interface StoreDialect {
   /** Whether several machines use the store, so that one of them must not upgrade it unasked. */
   boolean isShared();
@@ -42,25 +40,19 @@ public interface StoreDialect {
 
   boolean hasTable(StoreTx tx, String table);
 
-  /**
- * Lists the logical publications whose subscribers would stop at a change to these tables.
- */
+  /** Lists the logical publications whose subscribers would stop at a change to these tables. */
   List<String> publications(StoreTx tx, List<String> tables);
 
   /** Takes back what default privileges gave to roles that can only read a new table. */
   void hideFromReaders(StoreTx tx, String table);
 
-  /**
- * Replaces the placeholders of a migration script with this database's SQL.
- */
+  /** Replaces the placeholders of a migration script with this database's SQL. */
   String ddl(String script);
 
   /** Puts a driver's failure into words; {@code cannot} starts the sentence. */
   PipelineException explain(String cannot, SQLException failure);
 
-  /**
- * After a lock timeout, names the session that holds the lock.
- */
+  /** After a lock timeout, names the session that holds the lock. */
   Optional<String> blocker(SQLException failure, ConnectionPool connections);
 
   /** Whether the failure is that of a connection which the other end has closed. */
@@ -75,13 +67,9 @@ public interface StoreDialect {
   /** The highest id that a table has ever given, whether or not that row is still there; or 0. */
   long lastId(StoreTx tx, String table);
 
-  /**
- * Makes a table give only ids above this one, and above any that it has given or holds.
- */
+  /** Makes a table give only ids above this one, and above any that it has given or holds. */
   void continueAfter(StoreTx tx, String table, long id);
 
-  /**
- * Whether this file is the database itself, or one of its logs.
- */
+  /** Whether this file is the database itself, or one of its logs. */
   boolean owns(StoreTx tx, Path file);
 }

@@ -30,7 +30,8 @@ public record StoreSchema(List<String> scripts) {
   private static final Pattern DROPPED = Pattern.compile("(?m)^DROP TABLE (\\w+)");
   private static final String ROWS = "\n-- ROWS";
 
-  public record SchemaState(String storeId, int format, int minClient, Optional<String> environment) {}
+  public record SchemaState(
+      String storeId, int format, int minClient, Optional<String> environment) {}
 
   /** Makes the store fit for use, writing only if it must. */
   public void open(StoreDatabase database, Optional<String> environment) {
@@ -64,11 +65,12 @@ public record StoreSchema(List<String> scripts) {
   }
 
   /**
- * Returns the store's environment, and refuses a caller that expects another.
- * 
- * @param assign whether a store that has no environment takes this one
- */
-  public Optional<String> serve(StoreDatabase database, Optional<String> environment, boolean assign) {
+   * Returns the store's environment, and refuses a caller that expects another.
+   *
+   * @param assign whether a store that has no environment takes this one
+   */
+  public Optional<String> serve(
+      StoreDatabase database, Optional<String> environment, boolean assign) {
     if (assign) {
       open(database, environment);
     }
@@ -77,9 +79,7 @@ public record StoreSchema(List<String> scripts) {
     return state.environment();
   }
 
-  /**
- * Refuses an HTTP client whose newest known format is too old for this store.
- */
+  /** Refuses an HTTP client whose newest known format is too old for this store. */
   public static void admitClient(StoreDatabase database, int format) {
     int least = database.read(StoreSchema::state).orElseThrow().minClient();
     if (format < least) {
@@ -93,9 +93,7 @@ public record StoreSchema(List<String> scripts) {
             .formatted(cannot, least, known));
   }
 
-  /**
- * Reads the id that markers name. It is not cached, because an import changes it.
- */
+  /** Reads the id that markers name. It is not cached, because an import changes it. */
   public static String storeId(StoreTx tx) {
     return tx.query("SELECT store_id FROM pipeline_store").mapTo(String.class).one();
   }
@@ -106,9 +104,7 @@ public record StoreSchema(List<String> scripts) {
     return named(TABLE).stream().filter(table -> !dropped.contains(table)).toList();
   }
 
-  /**
- * Whether a migration dropped this table, whose content the other tables make redundant.
- */
+  /** Whether a migration dropped this table, whose content the other tables make redundant. */
   public boolean hasDropped(String table) {
     return named(DROPPED).contains(table);
   }
@@ -171,8 +167,7 @@ public record StoreSchema(List<String> scripts) {
     Optional<SchemaState> before = state(tx);
     before.ifPresent(state -> admit(database, state, environment));
     int format = before.map(SchemaState::format).orElse(0);
-    List<String> needed =
-        scripts.stream().skip(format).filter(it -> !isPrepared(tx, it)).toList();
+    List<String> needed = scripts.stream().skip(format).filter(it -> !isPrepared(tx, it)).toList();
     requireNoSubscriber(database, tx, needed);
     for (int done = format; done < scripts.size(); done++) {
       String script = scripts.get(done);
@@ -191,7 +186,8 @@ public record StoreSchema(List<String> scripts) {
       tables().forEach(table -> tx.dialect().hideFromReaders(tx, table));
     }
     if (format < scripts.size()) {
-      AuditTrail.change(tx, "store.migrated", "store", "format " + format + " to " + scripts.size());
+      AuditTrail.change(
+          tx, "store.migrated", "store", "format " + format + " to " + scripts.size());
     }
     if (environment.isPresent() && before.flatMap(SchemaState::environment).isEmpty()) {
       tx.update("UPDATE pipeline_store SET environment = :name")

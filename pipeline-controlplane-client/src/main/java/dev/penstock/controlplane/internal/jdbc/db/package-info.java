@@ -1,4 +1,6 @@
-/** Connections, transactions, migrations and the two SQL dialects. Start at {@code StoreDatabase}. */
+/**
+ * Connections, transactions, migrations and the two SQL dialects. Start at {@code StoreDatabase}.
+ */
 @NullMarked
 package dev.penstock.controlplane.internal.jdbc.db;
 

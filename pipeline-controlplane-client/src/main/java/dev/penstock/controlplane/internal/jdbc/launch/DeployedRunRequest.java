@@ -41,7 +41,8 @@ public final class DeployedRunRequest {
       throw PipelineException.invalid(
           cannot + "a replay, or a run by its id, is launched with 'pipeline run'.");
     }
-    EnvReferences.requireDeployed(cannot, ask.parameters(), deployed.spec().schedule().parameters());
+    EnvReferences.requireDeployed(
+        cannot, ask.parameters(), deployed.spec().schedule().parameters());
     parameters.putAll(deployed.spec().schedule().parameters());
     parameters.putAll(ask.parameters());
     RunOptions.checkParameters(parameters);
@@ -72,16 +73,11 @@ public final class DeployedRunRequest {
       return pruned.isPresent() ? pruned.get().toRun(tx) : join(latest.orElseThrow());
     }
     RunRow run =
-        new NewRun(
-                tx,
-                spec,
-                deployed.definition().folder().toString(),
-                ask.interval(),
-                parameters)
+        new NewRun(tx, spec, deployed.definition().folder().toString(), ask.interval(), parameters)
             .named(newRunId)
             .due()
             .open(key, latest, reason.get(), ask.reprocess().orElse(""));
-// Admission is tried now, so that the caller learns at once of a refusal or a missing input.
+    // Admission is tried now, so that the caller learns at once of a refusal or a missing input.
     Optional<InputPins> unused = new RunAdmission(tx, run).attempt();
     return RunRecordReader.get(tx, newRunId);
   }

@@ -11,17 +11,15 @@ import dev.penstock.runtime.store.RunStatus;
 import java.util.Optional;
 import java.util.Set;
 
-/**
- * Decides whether a run's dead letters may be replayed.
- */
+/** Decides whether a run's dead letters may be replayed. */
 final class ReplayRules {
   private ReplayRules() {}
 
   /**
- * Checks a replay. A launch that is not a replay always passes.
- * 
- * @throws PipelineException if the replay would lose rows, or double them
- */
+   * Checks a replay. A launch that is not a replay always passes.
+   *
+   * @throws PipelineException if the replay would lose rows, or double them
+   */
   static void requirePossible(StoreTx tx, LaunchCommand launch) {
     String runId = launch.ask().parameters().get(RunOptions.REPLAY);
     if (runId == null) {

@@ -1,8 +1,8 @@
 package dev.penstock.controlplane.internal.jdbc.launch;
 
-import dev.penstock.controlplane.internal.jdbc.asset.VersionRepository;
 import dev.penstock.controlplane.internal.jdbc.approval.ApprovalRepository;
 import dev.penstock.controlplane.internal.jdbc.asset.SlotRepository;
+import dev.penstock.controlplane.internal.jdbc.asset.VersionRepository;
 import dev.penstock.controlplane.internal.jdbc.db.AuditTrail;
 import dev.penstock.controlplane.internal.jdbc.db.StoreTx;
 import dev.penstock.controlplane.internal.jdbc.increment.AppendGuard;
@@ -10,7 +10,6 @@ import dev.penstock.controlplane.internal.jdbc.input.InputPins;
 import dev.penstock.controlplane.internal.jdbc.policy.EarlierDefinitions;
 import dev.penstock.controlplane.internal.jdbc.policy.PolicyReview;
 import dev.penstock.controlplane.internal.jdbc.run.RunRanking;
-import dev.penstock.controlplane.internal.jdbc.run.RunRecordReader;
 import dev.penstock.controlplane.internal.jdbc.run.RunRepository;
 import dev.penstock.controlplane.internal.jdbc.run.RunRow;
 import dev.penstock.controlplane.internal.jdbc.run.RunTransitions;
@@ -33,7 +32,8 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Decides whether a run may start for the first time: policy must allow it, and its inputs must be published. The caller has locked the run's row.
+ * Decides whether a run may start for the first time: policy must allow it, and its inputs must be
+ * published. The caller has locked the run's row.
  */
 public final class RunAdmission {
   private static final int MAX_MISSING_SHOWN = 20;
@@ -60,10 +60,10 @@ public final class RunAdmission {
   }
 
   /**
- * Returns the inputs to pin if the run may start, and otherwise leaves it WAITING or FAILED.
- * 
- * @throws PipelineException if policy refuses it, or its inputs cannot be read as it asks
- */
+   * Returns the inputs to pin if the run may start, and otherwise leaves it WAITING or FAILED.
+   *
+   * @throws PipelineException if policy refuses it, or its inputs cannot be read as it asks
+   */
   Optional<InputPins> attempt() {
     Optional<String> doubled = AppendGuard.objection(tx, definition, run);
     if (doubled.isPresent()) {
@@ -88,10 +88,11 @@ public final class RunAdmission {
   }
 
   /**
- * Whether the run needs no approval and no input is missing. This writes nothing, so it also works for a run that has no row yet.
- * 
- * @throws PipelineException if the run is to reprocess, and could change nothing
- */
+   * Whether the run needs no approval and no input is missing. This writes nothing, so it also
+   * works for a run that has no row yet.
+   *
+   * @throws PipelineException if the run is to reprocess, and could change nothing
+   */
   boolean isClear() {
     if (run.standing().reason() == Reason.REPROCESSING) {
       requireSlotToTake();
@@ -116,13 +117,15 @@ public final class RunAdmission {
   }
 
   /**
- * Like {@link #attempt}, but a refusal fails the run, since no caller is there to fix the request.
- */
+   * Like {@link #attempt}, but a refusal fails the run, since no caller is there to fix the
+   * request.
+   */
   public Optional<InputPins> attemptOrFail() {
     try {
       return attempt();
     } catch (PipelineException e) {
-      transitions.fail(StoredFailure.of(FailureClass.CONFIG_OR_BUG, String.valueOf(e.getMessage())));
+      transitions.fail(
+          StoredFailure.of(FailureClass.CONFIG_OR_BUG, String.valueOf(e.getMessage())));
       return Optional.empty();
     }
   }

@@ -30,7 +30,6 @@ import dev.penstock.runtime.internal.protocol.AttemptStore;
 import dev.penstock.runtime.internal.protocol.LaunchCommand;
 import dev.penstock.runtime.internal.spec.OutputSpec;
 import dev.penstock.runtime.internal.spec.PipelineSpec;
-import dev.penstock.runtime.store.Publication;
 import dev.penstock.runtime.store.RunStatus;
 import java.util.ArrayList;
 import java.util.List;
@@ -67,7 +66,8 @@ public final class RunLaunch {
 
   private static String keyOf(LaunchCommand launch) {
     RunOptions ask = launch.ask();
-    return NewRun.key(launch.definition().pipelineId(), ask.interval(), ask.parameters(), ask.key());
+    return NewRun.key(
+        launch.definition().pipelineId(), ask.interval(), ask.parameters(), ask.key());
   }
 
   public AttemptStore.LaunchReply launch() {
@@ -92,7 +92,9 @@ public final class RunLaunch {
       }
     }
     Optional<RunRow> latest =
-        ask.runId().map(id -> own(RunRepository.lock(tx, id))).or(() -> RunRepository.lockLatest(tx, key));
+        ask.runId()
+            .map(id -> own(RunRepository.lock(tx, id)))
+            .or(() -> RunRepository.lockLatest(tx, key));
     Optional<PrunedRun> pruned =
         ask.runId().isPresent() ? Optional.empty() : PrunedRun.find(tx, key);
     if (pruned.isPresent()) {
@@ -129,9 +131,7 @@ public final class RunLaunch {
                     Optional.empty()));
   }
 
-  /**
- * If this launch is a repeat after a lost reply, finds the answer that it was given.
- */
+  /** If this launch is a repeat after a lost reply, finds the answer that it was given. */
   private Optional<AttemptStore.LaunchReply> repeated() {
     return RunRepository.findAttempt(tx, launch.attemptId())
         .map(
@@ -143,7 +143,8 @@ public final class RunLaunch {
 
   private AttemptStore.LaunchReply follow(RunRow run) {
     if (run.hasExpired(tx.lapsedBy())) {
-      new RunTransitions(tx, run).loseAttempt(RunRepository.definition(tx, run).limits().maxAttempts());
+      new RunTransitions(tx, run)
+          .loseAttempt(RunRepository.definition(tx, run).limits().maxAttempts());
       return follow(RunRepository.lock(tx, run.runId()));
     }
     return switch (run.status()) {
@@ -159,7 +160,9 @@ public final class RunLaunch {
     };
   }
 
-  /** Reads the facts anew, since they may have changed during the wait for an earlier run's lock. */
+  /**
+   * Reads the facts anew, since they may have changed during the wait for an earlier run's lock.
+   */
   private AttemptStore.LaunchReply open(Reason reason, Optional<RunRow> parent) {
     return open(reason, parent, LaunchFacts.read(tx, launch, key));
   }
@@ -171,8 +174,7 @@ public final class RunLaunch {
     AssetOwnership.declare(tx, launch, outputs);
     String why = ask.reprocess().orElse("");
     NewRun opening =
-        new NewRun(tx, definition, launch.folder(), ask.interval(), ask.parameters())
-            .by(launch);
+        new NewRun(tx, definition, launch.folder(), ask.interval(), ask.parameters()).by(launch);
     String digest =
         facts.isDefinitionKept()
             ? tx.definitions().digest(definition)
@@ -204,23 +206,24 @@ public final class RunLaunch {
     AssetOwnership.declare(tx, launch, outputs());
     String digest = DefinitionRepository.keep(tx, definition);
     RunRow next =
-        RunRepository.redefine(tx, run,
+        RunRepository.redefine(
+            tx,
+            run,
             digest,
             folder(run, digest),
             new RunRow.OutputPlan(launch.layouts(), definition.slots(ask.interval())));
     boolean rewritten =
         !next.definitionDigest().equals(run.definitionDigest())
             || !next.standing().folder().equals(run.standing().folder());
-// Someone who puts their own definition into another person's run may not also approve that run.
+    // Someone who puts their own definition into another person's run may not also approve that
+    // run.
     if (rewritten && !tx.actor().equals(run.standing().requestedBy())) {
       AuditTrail.change(tx, "launch.joined", run.runId(), "from " + launch.folder());
     }
     return next;
   }
 
-  /**
- * Workers run the programs in a due run's folder, so only those who may deploy may change it.
- */
+  /** Workers run the programs in a due run's folder, so only those who may deploy may change it. */
   private String folder(RunRow run, String digest) {
     if (tx.caller().mayDeploy()
         || run.standing().dueAt().isEmpty()
@@ -257,7 +260,8 @@ public final class RunLaunch {
       if (obstacle.isPresent()) {
         return answer(false, run, obstacle);
       }
-// Admission checks a first attempt. Before a later one, a blocked run with the same rows may have been approved.
+      // Admission checks a first attempt. Before a later one, a blocked run with the same rows may
+      // have been approved.
       Optional<String> doubled =
           run.attempt() == 0 ? Optional.empty() : AppendGuard.objection(tx, kept, run);
       if (doubled.isPresent()) {
@@ -294,7 +298,8 @@ public final class RunLaunch {
   private Map<String, AssetRow> outputs() {
     if (outputs == null) {
       outputs =
-          AssetRepository.findAll(tx, definition.outputs().stream().map(OutputSpec::asset).toList());
+          AssetRepository.findAll(
+              tx, definition.outputs().stream().map(OutputSpec::asset).toList());
     }
     return outputs;
   }
@@ -316,8 +321,7 @@ public final class RunLaunch {
   }
 
   private AttemptStore.LaunchReply answer(boolean claimed, RunRow run, Optional<String> obstacle) {
-    return answer(
-        claimed, run, RunRecordReader.get(tx, run.runId()), obstacle);
+    return answer(claimed, run, RunRecordReader.get(tx, run.runId()), obstacle);
   }
 
   private AttemptStore.LaunchReply answer(

@@ -22,7 +22,8 @@ import dev.penstock.runtime.store.Publication;
 import java.util.Optional;
 
 /**
- * Decides whether a request opens a new run after its key's last one has ended, and for which reason.
+ * Decides whether a request opens a new run after its key's last one has ended, and for which
+ * reason.
  */
 public final class RunSuccession {
 
@@ -40,10 +41,10 @@ public final class RunSuccession {
   }
 
   /**
- * Returns the reason for a new run, or empty if the run that has ended answers the request.
- * 
- * @throws PipelineException if it cannot be told whether the caller means that run or a new one
- */
+   * Returns the reason for a new run, or empty if the run that has ended answers the request.
+   *
+   * @throws PipelineException if it cannot be told whether the caller means that run or a new one
+   */
   static Optional<Reason> after(
       StoreTx tx, RunRow done, PipelineSpec definition, RunOptions ask, LaunchOrigin origin) {
     if (ask.runId().isPresent()
@@ -64,9 +65,7 @@ public final class RunSuccession {
       boolean kept = done.publication() == Publication.BLOCKED && ask.keepBlocked();
       return kept ? Optional.empty() : Optional.of(Reason.RETRY);
     }
-    return namesItsRun(ask)
-            || hasWorkLeft(tx, done)
-            || isLaterTry(tx, done, origin)
+    return namesItsRun(ask) || hasWorkLeft(tx, done) || isLaterTry(tx, done, origin)
         ? Optional.empty()
         : Optional.of(again(definition, ask, done.runId()));
   }
@@ -81,8 +80,7 @@ public final class RunSuccession {
 
   /** Whether a run that succeeded has yet to be shown to readers, or to be delivered. */
   public static boolean hasWorkLeft(StoreTx tx, RunRow done) {
-    return SlotRepository.awaitsShowing(tx, done.runId())
-        || owesDelivery(tx, done);
+    return SlotRepository.awaitsShowing(tx, done.runId()) || owesDelivery(tx, done);
   }
 
   /** Whether a repeat of the request can only mean the same run. */
@@ -113,7 +111,8 @@ public final class RunSuccession {
             .anyMatch(earlier -> isLaterTry(origin.launcher().get(), earlier));
   }
 
-  private static boolean isLaterTry(LaunchOrigin.ExternalLauncher later, LaunchOrigin.ExternalLauncher earlier) {
+  private static boolean isLaterTry(
+      LaunchOrigin.ExternalLauncher later, LaunchOrigin.ExternalLauncher earlier) {
     return later.system().equals(earlier.system())
         && later.job().equals(earlier.job())
         && later.runId().equals(earlier.runId())
@@ -121,21 +120,24 @@ public final class RunSuccession {
   }
 
   /**
- * An increment's {@code after_publish} must finish first, because no later run would deliver its rows.
- */
+   * An increment's {@code after_publish} must finish first, because no later run would deliver its
+   * rows.
+   */
   private static boolean awaitsDelivery(StoreTx tx, RunRow done) {
     return RunRepository.definition(tx, done).isIncremental() && owesDelivery(tx, done);
   }
 
   /**
- * Invalidated data need not be delivered. Waiting for that would hold up the run that corrects it.
- */
+   * Invalidated data need not be delivered. Waiting for that would hold up the run that corrects
+   * it.
+   */
   private static boolean owesDelivery(StoreTx tx, RunRow done) {
     PipelineSpec kept = RunRepository.definition(tx, done);
     return done.publication() == Publication.PUBLISHED
         && kept.afterPublish().isPresent()
         && (kept.isIncremental()
-            || VersionRepository.ofRun(tx, done.runId()).stream().anyMatch(Materialization::isCurrent))
+            || VersionRepository.ofRun(tx, done.runId()).stream()
+                .anyMatch(Materialization::isCurrent))
         && EffectRow.lock(tx, done, EffectLedger.AFTER_PUBLISH)
             .filter(row -> row.state() == Effect.State.LANDED)
             .isEmpty()

@@ -25,15 +25,11 @@ import dev.penstock.controlplane.internal.jdbc.run.RunTransitions;
 import dev.penstock.runtime.FailureClass;
 import dev.penstock.runtime.Partition;
 import dev.penstock.runtime.PipelineException;
-import dev.penstock.runtime.internal.json.JsonCodec;
-import dev.penstock.runtime.internal.model.asset.FileTotals;
-import dev.penstock.runtime.internal.model.quality.GateVerdict;
 import dev.penstock.runtime.internal.model.run.StoredAttempt;
 import dev.penstock.runtime.internal.model.run.StoredFailure;
 import dev.penstock.runtime.internal.protocol.AssetLayout;
 import dev.penstock.runtime.internal.protocol.MarkerTakeover;
 import dev.penstock.runtime.spi.sink.AssetSlot;
-import dev.penstock.runtime.spi.sink.FileManifest;
 import dev.penstock.runtime.spi.sink.Sink;
 import dev.penstock.runtime.store.Publication;
 import java.util.List;
@@ -55,10 +51,10 @@ public final class AdoptionRecorder {
   }
 
   /**
- * Finds where an asset is, by its first publication or else by its latest launch.
- * 
- * @throws PipelineException if the store knows of no such place, or the partition cannot be there
- */
+   * Finds where an asset is, by its first publication or else by its latest launch.
+   *
+   * @throws PipelineException if the store knows of no such place, or the partition cannot be there
+   */
   public static AssetLayout place(StoreTx tx, String asset, Optional<Partition> partition) {
     Optional<AssetRow> row = AssetRepository.find(tx, asset);
     if (row.filter(known -> known.producer().isEmpty()).isPresent()) {
@@ -76,19 +72,20 @@ public final class AdoptionRecorder {
     if (partition.filter(one -> layout.slot(one.toString()).isEmpty()).isPresent()) {
       throw refused(
           asset,
-          "it is %s, and so has no %s".formatted(OwnershipRules.partitioning(layout), partition.get()));
+          "it is %s, and so has no %s"
+              .formatted(OwnershipRules.partitioning(layout), partition.get()));
     }
     return layout;
   }
 
   /**
- * Adopts the markers, except for slots that have been published since their markers were read.
- */
+   * Adopts the markers, except for slots that have been published since their markers were read.
+   */
   public List<MarkerTakeover.MarkerUpdate> adopt() {
-    String producer = AssetRepository.find(tx, layout.asset()).flatMap(AssetRow::producer).orElseThrow();
+    String producer =
+        AssetRepository.find(tx, layout.asset()).flatMap(AssetRow::producer).orElseThrow();
     List<RunRow> open =
-        AdoptionRepository.openRuns(tx, producer, layout.asset())
-            .stream()
+        AdoptionRepository.openRuns(tx, producer, layout.asset()).stream()
             .map(runId -> RunRepository.lock(tx, runId))
             .toList();
     tx.lock(
@@ -98,9 +95,11 @@ public final class AdoptionRecorder {
             .map(AssetLayout::asset)
             .distinct()
             .toList());
-// This lock comes before any version's row is written, as it does in an invalidation.
+    // This lock comes before any version's row is written, as it does in an invalidation.
     InvalidInputs.excludeInvalidations(tx);
-    Optional<String> objection = AssetOwnership.objection(tx, AssetRepository.get(tx, layout.asset()), producer, layout, true);
+    Optional<String> objection =
+        AssetOwnership.objection(
+            tx, AssetRepository.get(tx, layout.asset()), producer, layout, true);
     if (objection.isPresent()) {
       throw PipelineException.invalid("Cannot adopt " + layout.asset() + ". " + objection.get());
     }
@@ -124,8 +123,9 @@ public final class AdoptionRecorder {
   }
 
   /**
- * Ends a run that is unfinished in this store, although the sink shows that it has been overtaken.
- */
+   * Ends a run that is unfinished in this store, although the sink shows that it has been
+   * overtaken.
+   */
   private void settle(RunRow run, List<MarkerTakeover.FoundMarker> found) {
     Set<AssetSlot> slots = Set.copyOf(run.plan().slots());
     Set<String> shown =
@@ -157,7 +157,8 @@ public final class AdoptionRecorder {
         transitions.reject(why);
       }
     } else if (!run.status().isFinal() && increment) {
-// Ranks do not stop an increment from being applied, and a failed one would be retried, so it is cancelled.
+      // Ranks do not stop an increment from being applied, and a failed one would be retried, so it
+      // is cancelled.
       transitions.cancel(why);
     } else if (!run.status().isFinal() && isShown) {
       transitions.fail(StoredFailure.of(FailureClass.CONFLICT, why + ", with this run's output."));
@@ -217,7 +218,7 @@ public final class AdoptionRecorder {
           new SlotRepository.SlotPointer(
               slot, generation, found.version(), rank, true, !layout.isInPlace(), false),
           Optional.empty());
- writes.execute();
+      writes.execute();
     } else if (held.isPresent()) {
       SlotRepository.raise(tx, slot, rank);
     }

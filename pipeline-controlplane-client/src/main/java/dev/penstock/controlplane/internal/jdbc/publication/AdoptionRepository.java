@@ -1,18 +1,18 @@
 package dev.penstock.controlplane.internal.jdbc.publication;
 
-
-import dev.penstock.runtime.internal.protocol.AssetLayout;
-import dev.penstock.runtime.spi.sink.AssetSlot;
-import dev.penstock.runtime.spi.sink.FileManifest;
-import dev.penstock.runtime.internal.model.asset.FileTotals;
-import dev.penstock.runtime.internal.model.quality.GateVerdict;
-import dev.penstock.runtime.internal.json.JsonCodec;
-import java.util.List;
-import dev.penstock.runtime.internal.protocol.MarkerTakeover;
-import java.util.Optional;
-import dev.penstock.runtime.store.Publication;
 import dev.penstock.controlplane.internal.jdbc.asset.SlotRepository;
 import dev.penstock.controlplane.internal.jdbc.db.StoreTx;
+import dev.penstock.runtime.internal.json.JsonCodec;
+import dev.penstock.runtime.internal.model.asset.FileTotals;
+import dev.penstock.runtime.internal.model.quality.GateVerdict;
+import dev.penstock.runtime.internal.protocol.AssetLayout;
+import dev.penstock.runtime.internal.protocol.MarkerTakeover;
+import dev.penstock.runtime.spi.sink.AssetSlot;
+import dev.penstock.runtime.spi.sink.FileManifest;
+import dev.penstock.runtime.store.Publication;
+import java.util.List;
+import java.util.Optional;
+
 /** The statements with which {@link AdoptionRecorder} records a version that no run here made. */
 final class AdoptionRepository {
   private static final String OPEN_RUNS =
@@ -23,7 +23,8 @@ final class AdoptionRepository {
       ORDER BY run_id
       """;
 
-// The store may already have the version. If it has it as withheld, the link to its run is dropped, since that run's record does not explain why readers have it.
+  // The store may already have the version. If it has it as withheld, the link to its run is
+  // dropped, since that run's record does not explain why readers have it.
   private static final String RECORD =
       """
       INSERT INTO pipeline_version
@@ -52,10 +53,20 @@ final class AdoptionRepository {
   private AdoptionRepository() {}
 
   static List<String> openRuns(StoreTx tx, String producer, String asset) {
-    return tx.query(OPEN_RUNS).bind("producer", producer).bind("asset", asset).mapTo(String.class).list();
+    return tx.query(OPEN_RUNS)
+        .bind("producer", producer)
+        .bind("asset", asset)
+        .mapTo(String.class)
+        .list();
   }
 
-  static void record(StoreTx tx, AssetLayout layout, MarkerTakeover.FoundMarker found, long generation, Optional<String> replaces, boolean isVoid) {
+  static void record(
+      StoreTx tx,
+      AssetLayout layout,
+      MarkerTakeover.FoundMarker found,
+      long generation,
+      Optional<String> replaces,
+      boolean isVoid) {
     AssetSlot slot = found.slot();
     SlotRepository.bind(tx.update(RECORD), slot)
         .bind("version", found.version())

@@ -45,7 +45,9 @@ public final class ArrivalRecorder {
     AssetLayout layout = layout();
     Optional<SlotRepository.SlotPointer> held = SlotRepository.find(tx, slot);
     Optional<Materialization> current =
-        VersionRepository.current(tx, slot).filter(this::isSame).filter(same -> !held.orElseThrow().invalid());
+        VersionRepository.current(tx, slot)
+            .filter(this::isSame)
+            .filter(same -> !held.orElseThrow().invalid());
     if (current.isPresent()) {
       return current.get();
     }
@@ -75,14 +77,20 @@ public final class ArrivalRecorder {
         Optional.empty());
     AssetTriggers.fire(writes, List.of(slot));
     writes.execute();
-    AssetOwnership.fix(tx, AssetRepository.get(tx, layout.asset()), layout, Optional.of(version), Optional.empty());
+    AssetOwnership.fix(
+        tx,
+        AssetRepository.get(tx, layout.asset()),
+        layout,
+        Optional.of(version),
+        Optional.empty());
     return VersionRepository.current(tx, slot).orElseThrow();
   }
 
   private AssetLayout layout() {
     Optional<Partition> partition = data.arrivedPartition();
     boolean hourly = partition.filter(given -> given.value().endsWith("Z")).isPresent();
-    PartitionTimeline assumed = new PartitionTimeline(hourly ? Grain.HOUR : Grain.DAY, ZoneOffset.UTC);
+    PartitionTimeline assumed =
+        new PartitionTimeline(hourly ? Grain.HOUR : Grain.DAY, ZoneOffset.UTC);
     AssetRow asset =
         AssetRepository.find(tx, data.asset())
             .orElseGet(() -> AssetRepository.add(tx, Optional.empty(), layoutOn(assumed)));
@@ -90,8 +98,10 @@ public final class ArrivalRecorder {
       throw refused("it is produced by " + asset.producer().get() + ". Run that pipeline instead");
     }
     AssetLayout kept = asset.layout();
-    if (!OwnershipRules.partitioning(kept).equals(OwnershipRules.partitioning(layoutOn(kept.timeline())))) {
-      throw refused("it is " + OwnershipRules.partitioning(kept) + ". Name its partition in that way");
+    if (!OwnershipRules.partitioning(kept)
+        .equals(OwnershipRules.partitioning(layoutOn(kept.timeline())))) {
+      throw refused(
+          "it is " + OwnershipRules.partitioning(kept) + ". Name its partition in that way");
     }
     if (partition.isPresent() && kept.timeline().interval(partition.get()).isEmpty()) {
       throw refused("that is not the start of one of its " + kept.timeline());
@@ -111,8 +121,6 @@ public final class ArrivalRecorder {
         && current.recordCount().equals(data.count())
         && data.label().orElse(current.version()).equals(current.version());
   }
-
-
 
   private PipelineException refused(String cause) {
     return PipelineException.invalid("Cannot record " + slot + ": " + cause + ".");

@@ -11,7 +11,6 @@ import dev.penstock.controlplane.internal.jdbc.increment.IncrementalRuns;
 import dev.penstock.controlplane.internal.jdbc.input.InputPins;
 import dev.penstock.controlplane.internal.jdbc.policy.PolicyReview;
 import dev.penstock.controlplane.internal.jdbc.policy.PolicyRule;
-import dev.penstock.controlplane.internal.jdbc.run.RunRecordReader;
 import dev.penstock.controlplane.internal.jdbc.run.RunRepository;
 import dev.penstock.controlplane.internal.jdbc.run.RunRow;
 import dev.penstock.controlplane.internal.jdbc.run.RunTransitions;
@@ -50,7 +49,8 @@ public final class GateWaiver {
     if (obstacle.isPresent()) {
       return obstacle;
     }
-    boolean readAgain = definition.isIncremental() && IncrementalRuns.wasReadAgain(tx, definition, run);
+    boolean readAgain =
+        definition.isIncremental() && IncrementalRuns.wasReadAgain(tx, definition, run);
     Optional<String> objection =
         objection(tx, run, held)
             .or(() -> readAgain ? Optional.empty() : AppendGuard.objection(tx, definition, run));
@@ -59,7 +59,9 @@ public final class GateWaiver {
     }
     ApprovalRepository.decide(tx, approval, Approval.State.APPROVED, reason);
 
-    RunRepository.rule(tx, run,
+    RunRepository.rule(
+        tx,
+        run,
         review.version(),
         review.rulings().stream()
             .map(
@@ -81,7 +83,7 @@ public final class GateWaiver {
     VersionPlacement placement = new VersionPlacement(writes, run, definition);
     if (!verified && run.plan().layouts().stream().noneMatch(AssetLayout::isInPlace)) {
       placement.withhold(held, Publication.PUBLISHING);
- writes.execute();
+      writes.execute();
       transitions.unblock(
           Publication.PUBLISHING, "once a process that has its files has verified them");
       return Optional.empty();
@@ -96,9 +98,7 @@ public final class GateWaiver {
     return Optional.empty();
   }
 
-  /**
- * Gathers what a process needs to check that a run's waiting output may still be published.
- */
+  /** Gathers what a process needs to check that a run's waiting output may still be published. */
   public static PublicationStore.HeldOutput held(StoreTx tx, RunRow run, PipelineSpec definition) {
     boolean blocked = run.publication() == Publication.BLOCKED;
     boolean increment = definition.isIncremental();
@@ -106,7 +106,8 @@ public final class GateWaiver {
         definition,
         VersionRepository.held(tx, run.runId()).stream()
             .map(VersionRepository.VersionDraft::version)
-            .flatMap(version -> VersionRepository.sealed(tx, version.slot(), version.version()).stream())
+            .flatMap(
+                version -> VersionRepository.sealed(tx, version.slot(), version.version()).stream())
             .toList(),
         run.standing()
             .approvalId()
@@ -141,16 +142,19 @@ public final class GateWaiver {
     return review;
   }
 
-  /**
- * Says why a run's withheld versions can no longer be published, if they cannot.
- */
-  static Optional<String> objection(StoreTx tx, RunRow run, List<VersionRepository.VersionDraft> held) {
+  /** Says why a run's withheld versions can no longer be published, if they cannot. */
+  static Optional<String> objection(
+      StoreTx tx, RunRow run, List<VersionRepository.VersionDraft> held) {
     return run.plan().layouts().stream()
         .filter(
             layout ->
                 held.stream()
                     .anyMatch(draft -> draft.version().slot().asset().equals(layout.asset())))
-        .flatMap(layout -> AssetOwnership.objection(tx, AssetRepository.get(tx, layout.asset()), run.pipelineId(), layout, true).stream())
+        .flatMap(
+            layout ->
+                AssetOwnership.objection(
+                    tx, AssetRepository.get(tx, layout.asset()), run.pipelineId(), layout, true)
+                    .stream())
         .findFirst()
         .or(
             () ->

@@ -1,6 +1,5 @@
 package dev.penstock.controlplane.internal.jdbc.publication;
 
-import dev.penstock.controlplane.internal.jdbc.publication.PendingVersionRepository.PendingVersion;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.groupingBy;
 
@@ -8,18 +7,16 @@ import dev.penstock.controlplane.internal.jdbc.asset.SlotRepository;
 import dev.penstock.controlplane.internal.jdbc.asset.SnapshotRepository;
 import dev.penstock.controlplane.internal.jdbc.asset.VersionRank;
 import dev.penstock.controlplane.internal.jdbc.asset.VersionRepository;
-import dev.penstock.controlplane.internal.jdbc.db.AuditTrail;
-import dev.penstock.controlplane.internal.jdbc.db.ResultColumns;
 import dev.penstock.controlplane.internal.jdbc.db.StatementBatch;
 import dev.penstock.controlplane.internal.jdbc.db.StoreSchema;
 import dev.penstock.controlplane.internal.jdbc.db.StoreTx;
 import dev.penstock.controlplane.internal.jdbc.increment.CheckpointRepository;
 import dev.penstock.controlplane.internal.jdbc.increment.IncrementalRuns;
 import dev.penstock.controlplane.internal.jdbc.invalidation.InvalidationCascade;
+import dev.penstock.controlplane.internal.jdbc.publication.PendingVersionRepository.PendingVersion;
 import dev.penstock.controlplane.internal.jdbc.run.RunRanking;
 import dev.penstock.controlplane.internal.jdbc.run.RunRow;
 import dev.penstock.controlplane.internal.jdbc.run.RunTransitions;
-import dev.penstock.controlplane.internal.jdbc.scheduling.AssetTriggers;
 import dev.penstock.runtime.FailureClass;
 import dev.penstock.runtime.internal.model.run.StoredFailure;
 import dev.penstock.runtime.internal.protocol.AssetLayout;
@@ -52,16 +49,16 @@ public final class PendingPublication {
   }
 
   /**
- * Finds another run whose publication is pending in one of this run's slots, which the caller has locked. In a table that keeps snapshots, any slot counts.
- */
+   * Finds another run whose publication is pending in one of this run's slots, which the caller has
+   * locked. In a table that keeps snapshots, any slot counts.
+   */
   Optional<String> obstacle() {
     Set<AssetSlot> slots = Set.copyOf(run.plan().slots());
     return run.plan().layouts().stream()
         .filter(AssetLayout::isInPlace)
         .flatMap(
             layout ->
-                PendingVersionRepository.onAsset(tx, layout.asset())
-                    .stream()
+                PendingVersionRepository.onAsset(tx, layout.asset()).stream()
                     .filter(pending -> layout.keepsSnapshots() || slots.contains(pending.slot())))
         .map(PendingVersion::runId)
         .findFirst();
@@ -69,7 +66,8 @@ public final class PendingPublication {
 
   public Optional<UnappliedPublication> pending() {
     Map<String, List<PendingVersion>> byAsset =
-        PendingVersionRepository.ofRun(tx, run.runId()).stream().collect(groupingBy(version -> version.slot().asset()));
+        PendingVersionRepository.ofRun(tx, run.runId()).stream()
+            .collect(groupingBy(version -> version.slot().asset()));
     if (byAsset.isEmpty()) {
       return Optional.empty();
     }
@@ -83,7 +81,8 @@ public final class PendingPublication {
                 .toList()));
   }
 
-  private UnappliedPublication.AssetChange change(RunRanking ranking, AssetLayout layout, List<PendingVersion> versions) {
+  private UnappliedPublication.AssetChange change(
+      RunRanking ranking, AssetLayout layout, List<PendingVersion> versions) {
     String storeId = StoreSchema.storeId(tx);
     SortedMap<AssetSlot, Sink.Marker> markers = new TreeMap<>();
     for (PendingVersion each : versions) {
@@ -103,8 +102,8 @@ public final class PendingPublication {
   }
 
   /**
- * Points the slots at the new versions, and saves the checkpoints. The caller has locked the run.
- */
+   * Points the slots at the new versions, and saves the checkpoints. The caller has locked the run.
+   */
   public void confirm() {
     lockAssets();
     if (run.plan().layouts().stream().noneMatch(AssetLayout::isInPlace)) {
@@ -120,27 +119,39 @@ public final class PendingPublication {
       }
       tx.inBatch(
           writes ->
-              change.markers().forEach((slot, marker) -> point(writes, ranking, layout, slot, marker)));
+              change
+                  .markers()
+                  .forEach((slot, marker) -> point(writes, ranking, layout, slot, marker)));
       if (layout.keepsSnapshots()) {
         SnapshotRepository.add(tx, layout, change.version());
       }
       change.checkpoint().ifPresent(body -> CheckpointRepository.save(tx, layout.asset(), body));
       List<AssetSlot> slots = List.copyOf(change.markers().keySet());
-      tx.inBatch(writes -> published.add(VersionPlacement.announce(writes, run, layout, slots, true)));
+      tx.inBatch(
+          writes -> published.add(VersionPlacement.announce(writes, run, layout, slots, true)));
     }
     new RunTransitions(tx, run)
         .endPublishing(Publication.PUBLISHED, Optional.empty(), String.join(", ", published));
   }
 
   private void point(
-      StatementBatch writes, RunRanking ranking, AssetLayout layout, AssetSlot slot, Sink.Marker marker) {
+      StatementBatch writes,
+      RunRanking ranking,
+      AssetLayout layout,
+      AssetSlot slot,
+      Sink.Marker marker) {
     Optional<SlotRepository.SlotPointer> held = SlotRepository.find(tx, slot);
     VersionRepository.confirm(
-        writes, slot, marker.version(), layout.location(), held.map(SlotRepository.SlotPointer::version));
+        writes,
+        slot,
+        marker.version(),
+        layout.location(),
+        held.map(SlotRepository.SlotPointer::version));
     VersionRank rank = ranking.after(slot, held);
     SlotRepository.point(
         writes,
-        new SlotRepository.SlotPointer(slot, marker.generation(), marker.version(), rank, true, false, false),
+        new SlotRepository.SlotPointer(
+            slot, marker.generation(), marker.version(), rank, true, false, false),
         run.interval());
   }
 
@@ -160,9 +171,7 @@ public final class PendingPublication {
         .endPublishing(placement.conclude(), Optional.empty(), placement.detail());
   }
 
-  /**
- * Voids the publication. The slots and the pipeline's cursor stay as they were.
- */
+  /** Voids the publication. The slots and the pipeline's cursor stay as they were. */
   public void abandon(StoredFailure cause) {
     lockAssets();
     PendingVersionRepository.markVoid(tx, run.runId());
@@ -170,7 +179,6 @@ public final class PendingPublication {
         .endPublishing(
             Publication.VOID, Optional.of(cause), cause.failureClass() + ": " + cause.message());
   }
-
 
   private void lockAssets() {
     tx.lock("asset", run.plan().layouts().stream().map(AssetLayout::asset).toList());

@@ -1,14 +1,14 @@
 package dev.penstock.controlplane.internal.jdbc.publication;
 
-
-import dev.penstock.runtime.spi.sink.AssetSlot;
-import java.util.List;
+import dev.penstock.controlplane.internal.jdbc.asset.SlotRepository;
 import dev.penstock.controlplane.internal.jdbc.db.ResultColumns;
+import dev.penstock.controlplane.internal.jdbc.db.StoreTx;
+import dev.penstock.runtime.spi.sink.AssetSlot;
 import java.sql.ResultSet;
 import java.sql.SQLException;
-import dev.penstock.controlplane.internal.jdbc.asset.SlotRepository;
+import java.util.List;
 import org.jdbi.v3.core.statement.StatementContext;
-import dev.penstock.controlplane.internal.jdbc.db.StoreTx;
+
 /** Finds the versions whose publication has been decided, and not yet confirmed. */
 final class PendingVersionRepository {
   private static final String OF_RUN =
@@ -23,7 +23,8 @@ final class PendingVersionRepository {
       """;
 
   /** The generation is 0 for an approved folder, which takes its slot only once it is verified. */
-  record PendingVersion(String runId, AssetSlot slot, String version, long generation, boolean hasRows) {}
+  record PendingVersion(
+      String runId, AssetSlot slot, String version, long generation, boolean hasRows) {}
 
   private PendingVersionRepository() {}
 

@@ -14,7 +14,6 @@ import dev.penstock.controlplane.internal.jdbc.input.InputPins;
 import dev.penstock.controlplane.internal.jdbc.policy.PolicyReview;
 import dev.penstock.controlplane.internal.jdbc.policy.PolicyRule;
 import dev.penstock.controlplane.internal.jdbc.run.RunRanking;
-import dev.penstock.controlplane.internal.jdbc.run.RunRecordReader;
 import dev.penstock.controlplane.internal.jdbc.run.RunRepository;
 import dev.penstock.controlplane.internal.jdbc.run.RunRow;
 import dev.penstock.controlplane.internal.jdbc.run.RunTransitions;
@@ -54,7 +53,7 @@ public final class PublishDecision {
   public PublishDecision(StoreTx tx, DecisionFacts facts, GateSubmission submission) {
     this.tx = tx;
     this.facts = facts;
- run = facts.run();
+    run = facts.run();
     definition = RunRepository.definition(tx, run);
     this.submission = submission;
     byAsset = submission.versions().stream().collect(groupingBy(version -> version.slot().asset()));
@@ -62,7 +61,7 @@ public final class PublishDecision {
 
   /** Decides, or else changes nothing and returns the run whose publication must end first. */
   public Optional<String> make() {
-// Locking whole assets lets a launch that reads them see all of a publication or none of it.
+    // Locking whole assets lets a launch that reads them see all of a publication or none of it.
     tx.lock("asset", run.plan().layouts().stream().map(AssetLayout::asset).toList());
     List<OutputFacts> outputs = OutputFacts.read(tx, run);
     Optional<StoredFailure> objection =
@@ -108,7 +107,8 @@ public final class PublishDecision {
     VersionPlacement placement = new VersionPlacement(writes, run, definition);
     // Readers already have what a job wrote by itself, whatever the gate says.
     Map<Boolean, List<VersionRepository.VersionDraft>> blocked =
-        drafts.stream().collect(partitioningBy(draft -> !blockers.isEmpty() && draft.version().fenced()));
+        drafts.stream()
+            .collect(partitioningBy(draft -> !blockers.isEmpty() && draft.version().fenced()));
     List<VersionRepository.VersionDraft> withheld = blocked.getOrDefault(true, List.of());
     if (drafts.isEmpty()) {
       transitions.succeed(writes, Publication.NONE, "");
@@ -132,7 +132,10 @@ public final class PublishDecision {
     return definition.isIncremental() || run.parameters().containsKey(RunOptions.REPLAY)
         ? IncrementalRuns.ranking(tx, definition, run)
         : RunRanking.of(
-            definition, run.interval(), facts.firstClaim().orElseThrow(), run.order().orElseThrow());
+            definition,
+            run.interval(),
+            facts.firstClaim().orElseThrow(),
+            run.order().orElseThrow());
   }
 
   private void askToPublish(String version, List<String> blockers) {
@@ -197,7 +200,8 @@ public final class PublishDecision {
     for (OutputFacts output : outputs) {
       AssetLayout layout = output.layout();
       Optional<String> objection =
-          AssetOwnership.objection(tx, output.asset(), definition.pipelineId(), layout, isFenced(layout))
+          AssetOwnership.objection(
+                  tx, output.asset(), definition.pipelineId(), layout, isFenced(layout))
               .or(() -> strangeMarker(layout));
       if (objection.isPresent()) {
         return Optional.of(StoredFailure.of(FailureClass.CONFLICT, objection.get()));
@@ -219,13 +223,17 @@ public final class PublishDecision {
   private Optional<StoredFailure> movedUnderIt() {
     if (definition.isIncremental() && IncrementalRuns.hasMoved(tx, definition, run.runId())) {
       return Optional.of(
-          new StoredFailure(FailureClass.CONFLICT, "The pipeline's state advanced during the run.", true));
+          new StoredFailure(
+              FailureClass.CONFLICT, "The pipeline's state advanced during the run.", true));
     }
     Optional<String> doubled = AppendGuard.objection(tx, definition, run);
     if (doubled.isPresent()) {
-      return Optional.of(StoredFailure.of(FailureClass.CONFLICT, "Cannot publish: " + doubled.get()));
+      return Optional.of(
+          StoredFailure.of(FailureClass.CONFLICT, "Cannot publish: " + doubled.get()));
     }
-    return definition.inputs().isEmpty() ? Optional.empty() : InputPins.disturbance(tx, run.runId());
+    return definition.inputs().isEmpty()
+        ? Optional.empty()
+        : InputPins.disturbance(tx, run.runId());
   }
 
   private List<GateSubmission.SubmittedVersion> versions(AssetLayout layout) {

@@ -22,7 +22,8 @@ import java.util.List;
 import java.util.Optional;
 
 /**
- * Puts a run's versions into their slots, by adding statements to a batch. The caller has locked the assets, and executes the batch.
+ * Puts a run's versions into their slots, by adding statements to a batch. The caller has locked
+ * the assets, and executes the batch.
  */
 final class VersionPlacement {
   private final StatementBatch writes;
@@ -47,7 +48,8 @@ final class VersionPlacement {
     take(drafts, OutputFacts.read(tx, run), IncrementalRuns.ranking(tx, definition, run));
   }
 
-  void take(List<VersionRepository.VersionDraft> drafts, List<OutputFacts> outputs, RunRanking ranking) {
+  void take(
+      List<VersionRepository.VersionDraft> drafts, List<OutputFacts> outputs, RunRanking ranking) {
     for (OutputFacts output : outputs) {
       take(
           ranking,
@@ -59,9 +61,7 @@ final class VersionPlacement {
     }
   }
 
-  /**
- * The run's publication, given what has been placed.
- */
+  /** The run's publication, given what has been placed. */
   Publication conclude() {
     if (!pending.isEmpty()) {
       return Publication.PUBLISHING;
@@ -69,16 +69,15 @@ final class VersionPlacement {
     return published.isEmpty() ? Publication.SUPERSEDED : Publication.PUBLISHED;
   }
 
-  /**
- * The detail of the run's event.
- */
+  /** The detail of the run's event. */
   String detail() {
     return pending.isEmpty() && published.isEmpty()
         ? "newer output is published"
         : String.join(", ", pending.isEmpty() ? published : pending);
   }
 
-  private void take(RunRanking ranking, OutputFacts output, List<VersionRepository.VersionDraft> drafts) {
+  private void take(
+      RunRanking ranking, OutputFacts output, List<VersionRepository.VersionDraft> drafts) {
     AssetLayout layout = output.layout();
     boolean fenced = drafts.stream().anyMatch(draft -> draft.version().fenced());
     boolean inPlace = layout.isInPlace() && fenced;
@@ -131,7 +130,11 @@ final class VersionPlacement {
 
   /** Audits an asset's publication, queues the runs that it starts, and returns a name for it. */
   static String announce(
-      StatementBatch writes, RunRow run, AssetLayout layout, List<AssetSlot> slots, boolean mayTrigger) {
+      StatementBatch writes,
+      RunRow run,
+      AssetLayout layout,
+      List<AssetSlot> slots,
+      boolean mayTrigger) {
     String what = AssetSlot.range(slots);
     AuditTrail.change(writes, "asset.published", layout.asset(), what + ", by run " + run.runId());
     if (mayTrigger && !run.standing().quiet()) {

@@ -1,4 +1,7 @@
-/** Decides what readers get. {@code PublishDecision} decides on a run that reports its output; the other ways in are an approval, an adoption and data that arrives from outside. */
+/**
+ * Decides what readers get. {@code PublishDecision} decides on a run that reports its output; the
+ * other ways in are an approval, an adoption and data that arrives from outside.
+ */
 @NullMarked
 package dev.penstock.controlplane.internal.jdbc.publication;
 

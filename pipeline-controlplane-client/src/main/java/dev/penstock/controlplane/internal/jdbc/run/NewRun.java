@@ -64,15 +64,11 @@ public final class NewRun {
     requestedBy = tx.actor();
   }
 
-  /**
- * Repeats the request of an earlier run, possibly under another definition.
- */
-  public static NewRun like(
-      StoreTx tx, RunRow earlier, PipelineSpec definition, String folder) {
-    NewRun opening =
-        new NewRun(tx, definition, folder, earlier.interval(), earlier.parameters());
+  /** Repeats the request of an earlier run, possibly under another definition. */
+  public static NewRun like(StoreTx tx, RunRow earlier, PipelineSpec definition, String folder) {
+    NewRun opening = new NewRun(tx, definition, folder, earlier.interval(), earlier.parameters());
     opening.namespace = Optional.of(ProvenanceReader.namespace(tx, earlier.runId()));
-// Outside its backfill, the run would get the deployed definition and write the real outputs.
+    // Outside its backfill, the run would get the deployed definition and write the real outputs.
     if (RunRepository.isIsolated(tx, earlier)) {
       opening.backfillId = earlier.backfillId();
       opening.quiet = true;
@@ -80,9 +76,7 @@ public final class NewRun {
     return opening;
   }
 
-  /**
- * Computes a run's key. Stored keys are compared with it, so the formula must never change.
- */
+  /** Computes a run's key. Stored keys are compared with it, so the formula must never change. */
   public static String key(
       String pipelineId,
       Optional<Interval> interval,
@@ -117,9 +111,7 @@ public final class NewRun {
     return this;
   }
 
-  /**
- * Makes the run due at once, so that a worker launches it.
- */
+  /** Makes the run due at once, so that a worker launches it. */
   public NewRun due() {
     due = true;
     return this;
@@ -161,9 +153,7 @@ public final class NewRun {
         });
   }
 
-  /**
- * Builds the run as it would be opened, without writing anything.
- */
+  /** Builds the run as it would be opened, without writing anything. */
   public RunRow draft(String key, Optional<RunRow> parent, Reason reason, String digest) {
     return new RunRow(
         runId,
@@ -205,11 +195,10 @@ public final class NewRun {
         definition.pipelineId() + ", " + reason + after + (why.isEmpty() ? "" : ": " + why));
   }
 
-  /**
- * A run that is inserted as claimed takes its order from the STARTED event written before it.
- */
+  /** A run that is inserted as claimed takes its order from the STARTED event written before it. */
   private void insert(StatementBatch writes, RunRow run, Optional<RunRow> parent, String why) {
-    writes.add(OPEN)
+    writes
+        .add(OPEN)
         .bind("runId", runId)
         .bind("pipelineId", run.pipelineId())
         .bind("key", run.key())
@@ -238,7 +227,8 @@ public final class NewRun {
         .bind("leaseUntil", run.leaseUntil());
     parent.ifPresent(
         earlier ->
-            writes.add("UPDATE pipeline_run SET followed = TRUE WHERE run_id = :runId")
+            writes
+                .add("UPDATE pipeline_run SET followed = TRUE WHERE run_id = :runId")
                 .bind("runId", earlier.runId()));
   }
 }

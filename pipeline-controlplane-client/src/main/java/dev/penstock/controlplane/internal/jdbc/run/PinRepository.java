@@ -13,8 +13,9 @@ import java.util.Map;
 /** Reads the input versions that a run has pinned. */
 public final class PinRepository {
   /**
- * A version with files of its own is pruned only after they are deleted, so a missing row means deleted.
- */
+   * A version with files of its own is pruned only after they are deleted, so a missing row means
+   * deleted.
+   */
   private static final String OF_RUN =
       """
       SELECT p.asset, p.partition_name, p.version, p.storage_ref,
@@ -35,10 +36,13 @@ public final class PinRepository {
   }
 
   /** Each pin, with the time at which its data was deleted, if it has been. */
-  public static List<Map.Entry<PinnedInput, RetentionDeletion>> withDeletions(StoreTx tx, String runId) {
+  public static List<Map.Entry<PinnedInput, RetentionDeletion>> withDeletions(
+      StoreTx tx, String runId) {
     return tx.query(OF_RUN)
         .bind("runId", runId)
-        .map((row, context) -> Map.entry(pin(row), new RetentionDeletion(ResultColumns.time(row, "deleted_at"))))
+        .map(
+            (row, context) ->
+                Map.entry(pin(row), new RetentionDeletion(ResultColumns.time(row, "deleted_at"))))
         .list();
   }
 
@@ -49,5 +53,4 @@ public final class PinRepository {
         row.getString("storage_ref"),
         row.getBoolean("deleted"));
   }
-
 }

@@ -63,13 +63,15 @@ public final class ProvenanceReader {
   private static RunProvenance.InputSource source(StoreTx tx, String runId, VersionSize size) {
     StoredVersion version =
         (StoredVersion)
-            VersionRepository.list(SlotRepository.bind(tx.query(PINNED), size.latest()).bind("runId", runId)).get(0);
+            VersionRepository.list(
+                    SlotRepository.bind(tx.query(PINNED), size.latest()).bind("runId", runId))
+                .get(0);
     Optional<AssetLayout> layout =
         version.runId().flatMap(producer -> RunRepository.find(tx, producer)).stream()
             .flatMap(producer -> producer.plan().layouts().stream())
             .filter(each -> each.asset().equals(version.asset()))
             .findAny();
-// An increment counts only the rows that it added, while its reader sees the whole table.
+    // An increment counts only the rows that it added, while its reader sees the whole table.
     Optional<Long> rows =
         layout.filter(AssetLayout::isIncremental).isPresent() ? Optional.empty() : size.rows();
     return new RunProvenance.InputSource(

@@ -20,14 +20,14 @@ import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import org.jdbi.v3.core.statement.Query;
 
 /** What the store remembers of the last run of a key that was done when it was pruned. */
 public record PrunedRun(String runId, RunSummaryColumn summary) {
 
   /**
- * An interrupted prune may leave earlier runs of the key. They are marked as followed, and do not count.
- */
+   * An interrupted prune may leave earlier runs of the key. They are marked as followed, and do not
+   * count.
+   */
   private static final String OF_KEY =
       """
       SELECT run_id, summary FROM pipeline_pruned_run
@@ -64,13 +64,15 @@ public record PrunedRun(String runId, RunSummaryColumn summary) {
         .map(
             (row, context) ->
                 new PrunedRun(
-                    row.getString("run_id"), JsonCodec.read(row.getString("summary"), RunSummaryColumn.class)))
+                    row.getString("run_id"),
+                    JsonCodec.read(row.getString("summary"), RunSummaryColumn.class)))
         .findOne();
   }
 
   /**
- * Remembers the runs that are about to be deleted. A key whose last run failed is left to be run again.
- */
+   * Remembers the runs that are about to be deleted. A key whose last run failed is left to be run
+   * again.
+   */
   public static void remember(StoreTx tx, List<String> runIds) {
     List<Map.Entry<RunRow, RunSummaryColumn>> last =
         tx.query(LAST_OF_THEIR_KEYS)

@@ -3,17 +3,13 @@ package dev.penstock.controlplane.internal.jdbc.run;
 import dev.penstock.controlplane.internal.jdbc.asset.SlotRepository;
 import dev.penstock.controlplane.internal.jdbc.asset.VersionRank;
 import dev.penstock.controlplane.internal.jdbc.db.EpochMicros;
-import dev.penstock.controlplane.internal.jdbc.db.StoreTx;
-import dev.penstock.controlplane.internal.jdbc.increment.IncrementalRuns;
 import dev.penstock.runtime.Interval;
-import dev.penstock.runtime.internal.model.context.RunOptions;
 import dev.penstock.runtime.internal.spec.OutputSpec;
 import dev.penstock.runtime.internal.spec.PipelineSpec;
 import dev.penstock.runtime.internal.time.PartitionTimeline;
 import dev.penstock.runtime.spi.sink.AssetSlot;
 import java.time.Instant;
 import java.util.Optional;
-import org.jdbi.v3.core.statement.Query;
 
 /** Ranks one run's versions against what their slots hold. */
 public final class RunRanking {
@@ -77,8 +73,9 @@ public final class RunRanking {
   }
 
   /**
- * The furthest that a partition can reach: the end of the last interval that may still rewrite it.
- */
+   * The furthest that a partition can reach: the end of the last interval that may still rewrite
+   * it.
+   */
   private long limit(AssetSlot slot) {
     PartitionTimeline timeline = definition.timeline();
     Optional<Interval> own = slot.partition().flatMap(timeline::interval);

@@ -1,17 +1,11 @@
 package dev.penstock.controlplane.internal.jdbc.run;
 
-import java.util.ArrayList;
-import dev.penstock.runtime.store.Materialization;
-import dev.penstock.controlplane.internal.jdbc.db.StatementBatch;
 import dev.penstock.controlplane.internal.jdbc.asset.VersionRepository;
-import dev.penstock.controlplane.internal.jdbc.db.AuditTrail;
-import dev.penstock.controlplane.internal.jdbc.db.DefinitionCache;
 import dev.penstock.controlplane.internal.jdbc.db.EpochMicros;
 import dev.penstock.controlplane.internal.jdbc.db.JsonColumnCache;
 import dev.penstock.controlplane.internal.jdbc.db.ResultColumns;
+import dev.penstock.controlplane.internal.jdbc.db.StatementBatch;
 import dev.penstock.controlplane.internal.jdbc.db.StoreTx;
-import dev.penstock.controlplane.internal.jdbc.input.InputPins;
-import dev.penstock.controlplane.internal.jdbc.lineage.AssetUsage;
 import dev.penstock.runtime.internal.json.JsonCodec;
 import dev.penstock.runtime.internal.model.asset.PinnedInput;
 import dev.penstock.runtime.internal.model.context.DefaultRunContext;
@@ -25,27 +19,23 @@ import dev.penstock.runtime.internal.spec.PipelineSpec;
 import dev.penstock.runtime.internal.text.EnvReferences;
 import dev.penstock.runtime.internal.text.SafeText;
 import dev.penstock.runtime.store.Attempt;
+import dev.penstock.runtime.store.Materialization;
 import dev.penstock.runtime.store.Publication;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import org.jdbi.v3.core.statement.Query;
 
-/**
- * Reads whole runs, with their attempts, inputs and outputs, as the API returns them.
- */
+/** Reads whole runs, with their attempts, inputs and outputs, as the API returns them. */
 public final class RunRecordReader {
-  private static final JsonColumnCache<LaunchOrigin> ORIGINS = new JsonColumnCache<>(LaunchOrigin.class);
+  private static final JsonColumnCache<LaunchOrigin> ORIGINS =
+      new JsonColumnCache<>(LaunchOrigin.class);
 
   private RunRecordReader() {}
-
-
-
-
-
 
   public static StoredRun get(StoreTx tx, String runId) {
     return find(tx, runId).orElseThrow(() -> RunRepository.unknown(runId));
@@ -82,7 +72,10 @@ public final class RunRecordReader {
   }
 
   private static void addParts(
-      StatementBatch reads, String runId, List<StoredAttempt> attempts, List<Materialization> versions) {
+      StatementBatch reads,
+      String runId,
+      List<StoredAttempt> attempts,
+      List<Materialization> versions) {
     reads
         .add("SELECT * FROM pipeline_attempt WHERE run_id = :runId ORDER BY attempt")
         .bind("runId", runId)
@@ -126,7 +119,12 @@ public final class RunRecordReader {
   }
 
   /** What {@link #get} would give for a run that this transaction has opened as claimed. */
-  public static StoredRun begun(StoreTx tx, RunRow run, Optional<String> parentRunId, LaunchCommand launch, List<PinnedInput> pins) {
+  public static StoredRun begun(
+      StoreTx tx,
+      RunRow run,
+      Optional<String> parentRunId,
+      LaunchCommand launch,
+      List<PinnedInput> pins) {
     Instant now = EpochMicros.toInstant(tx.now());
     return new StoredRun(
         context(run, launch.definition(), pins, launch.origin()),
@@ -179,22 +177,21 @@ public final class RunRecordReader {
         EnvReferences.UNRESOLVED);
   }
 
-
   private static StoredAttempt attempt(ResultSet row) throws SQLException {
- return                new StoredAttempt(
-                    row.getInt("attempt"),
-                    row.getString("attempt_id"),
-                    new WorkerIdentity(
-                        row.getString("worker"),
-                        ResultColumns.text(row, "git_sha"),
-                        ResultColumns.text(row, "git_url"),
-                        ResultColumns.text(row, "image_digest"),
-                        row.getString("namespace")),
-                    ORIGINS.read(row.getString("origin")),
-                    JsonCodec.readList(row.getString("touched"), DatasetAccess.class),
-                    EpochMicros.toInstant(row.getLong("started_at")),
-                    ResultColumns.time(row, "ended_at"),
-                    ResultColumns.constant(row, "outcome", Attempt.Outcome.class),
-                    FailureColumn.read(row));
+    return new StoredAttempt(
+        row.getInt("attempt"),
+        row.getString("attempt_id"),
+        new WorkerIdentity(
+            row.getString("worker"),
+            ResultColumns.text(row, "git_sha"),
+            ResultColumns.text(row, "git_url"),
+            ResultColumns.text(row, "image_digest"),
+            row.getString("namespace")),
+        ORIGINS.read(row.getString("origin")),
+        JsonCodec.readList(row.getString("touched"), DatasetAccess.class),
+        EpochMicros.toInstant(row.getLong("started_at")),
+        ResultColumns.time(row, "ended_at"),
+        ResultColumns.constant(row, "outcome", Attempt.Outcome.class),
+        FailureColumn.read(row));
   }
 }

@@ -1,21 +1,21 @@
 package dev.penstock.controlplane.internal.jdbc.run;
 
-import dev.penstock.runtime.internal.protocol.AttemptStore;
-import org.jdbi.v3.core.statement.Query;
-import dev.penstock.runtime.internal.model.governance.DefaultBackfillRequest;
 import dev.penstock.controlplane.internal.jdbc.db.AuditTrail;
 import dev.penstock.controlplane.internal.jdbc.db.StoreTx;
 import dev.penstock.controlplane.internal.jdbc.definition.DefinitionRepository;
 import dev.penstock.controlplane.internal.jdbc.definition.DeploymentRepository;
 import dev.penstock.runtime.PipelineException;
 import dev.penstock.runtime.internal.json.JsonCodec;
+import dev.penstock.runtime.internal.model.governance.DefaultBackfillRequest;
 import dev.penstock.runtime.internal.model.governance.StoredPolicyDecision;
+import dev.penstock.runtime.internal.protocol.AttemptStore;
 import dev.penstock.runtime.internal.spec.PipelineSpec;
 import dev.penstock.runtime.internal.text.SafeText;
 import dev.penstock.runtime.spi.RunEvent;
 import dev.penstock.runtime.store.RunStatus;
 import java.util.List;
 import java.util.Optional;
+import org.jdbi.v3.core.statement.Query;
 
 /** Finds, locks and changes the rows of runs. {@link RunTransitions} changes their status. */
 public final class RunRepository {
@@ -51,19 +51,27 @@ public final class RunRepository {
   }
 
   private static Optional<RunRow> one(Query byId, String runId) {
-    return byId.bind("runId", SafeText.shorten(runId, 200)).map((row, context) -> RunRow.read(row)).findOne();
+    return byId.bind("runId", SafeText.shorten(runId, 200))
+        .map((row, context) -> RunRow.read(row))
+        .findOne();
   }
 
   /** Locks a key against new runs, and its latest run against every other change. */
   public static Optional<RunRow> lockLatest(StoreTx tx, String key) {
     tx.lock("key", List.of(key));
-    return tx.lockRows("SELECT * FROM pipeline_run WHERE run_key = :key ORDER BY key_sequence DESC LIMIT 1").bind("key", key).map((row, context) -> RunRow.read(row)).findOne();
+    return tx.lockRows(
+            "SELECT * FROM pipeline_run WHERE run_key = :key ORDER BY key_sequence DESC LIMIT 1")
+        .bind("key", key)
+        .map((row, context) -> RunRow.read(row))
+        .findOne();
   }
 
   public static Optional<AttemptStore.AttemptLease> findAttempt(StoreTx tx, String attemptId) {
     return tx.query("SELECT run_id, attempt FROM pipeline_attempt WHERE attempt_id = :id")
         .bind("id", attemptId)
-        .map((row, context) -> new AttemptStore.AttemptLease(row.getString("run_id"), row.getInt("attempt")))
+        .map(
+            (row, context) ->
+                new AttemptStore.AttemptLease(row.getString("run_id"), row.getInt("attempt")))
         .findOne();
   }
 
@@ -74,23 +82,35 @@ public final class RunRepository {
   }
 
   /**
- * Whether the run's definition and folder were deployed, so that a worker may start its programs.
- */
+   * Whether the run's definition and folder were deployed, so that a worker may start its programs.
+   */
   public static boolean isAsDeployed(StoreTx tx, RunRow run) {
-    return DeploymentRepository.wasDeployed(tx, run.pipelineId(), run.definitionDigest(), run.standing().folder());
+    return DeploymentRepository.wasDeployed(
+        tx, run.pipelineId(), run.definitionDigest(), run.standing().folder());
   }
 
   public static boolean isIsolated(StoreTx tx, RunRow run) {
     return run.backfillId()
-        .flatMap(id -> tx.query("SELECT request FROM pipeline_backfill WHERE backfill_id = :id").bind("id", id).mapTo(String.class).findOne())
-        .filter(terms -> JsonCodec.read(terms, DefaultBackfillRequest.BackfillTerms.class).isolate())
+        .flatMap(
+            id ->
+                tx.query("SELECT request FROM pipeline_backfill WHERE backfill_id = :id")
+                    .bind("id", id)
+                    .mapTo(String.class)
+                    .findOne())
+        .filter(
+            terms -> JsonCodec.read(terms, DefaultBackfillRequest.BackfillTerms.class).isolate())
         .isPresent();
   }
 
   /**
- * Records policy's decisions on a run, and the approval that it now waits for, if that is new.
- */
-  public static void rule(StoreTx tx, RunRow run, int policyVersion, List<StoredPolicyDecision> rulings, Optional<String> approvalId) {
+   * Records policy's decisions on a run, and the approval that it now waits for, if that is new.
+   */
+  public static void rule(
+      StoreTx tx,
+      RunRow run,
+      int policyVersion,
+      List<StoredPolicyDecision> rulings,
+      Optional<String> approvalId) {
     tx.update(
             """
             UPDATE pipeline_run
@@ -104,9 +124,7 @@ public final class RunRepository {
         .execute();
   }
 
-  /**
- * Sets the time from which workers are offered the run. Empty means never.
- */
+  /** Sets the time from which workers are offered the run. Empty means never. */
   public static void due(StoreTx tx, RunRow run, Optional<Long> time) {
     tx.update("UPDATE pipeline_run SET due_at = :time WHERE run_id = :runId")
         .bind("time", time)
@@ -114,9 +132,7 @@ public final class RunRepository {
         .execute();
   }
 
-  /**
- * Offers workers a run that someone else opened, if it has anything left to do.
- */
+  /** Offers workers a run that someone else opened, if it has anything left to do. */
   public static void adopt(StoreTx tx, RunRow run) {
     if ((!run.status().isFinal() || run.isActive()) && run.standing().dueAt().isEmpty()) {
       due(tx, run, Optional.of(tx.now()));
@@ -124,24 +140,31 @@ public final class RunRepository {
   }
 
   /**
- * Like {@link #adopt}, for a schedule. A waiting run is also taken from its backfill, which may never be resumed.
- */
+   * Like {@link #adopt}, for a schedule. A waiting run is also taken from its backfill, which may
+   * never be resumed.
+   */
   public static void schedule(StoreTx tx, RunRow run) {
     if (run.status() == RunStatus.WAITING && run.backfillId().isPresent()) {
       tx.update("UPDATE pipeline_run SET backfill_id = NULL, quiet = FALSE WHERE run_id = :runId")
           .bind("runId", run.runId())
           .execute();
       AuditTrail.change(
-          tx, "backfill.handed_over", run.backfillId().get(), "run " + run.runId() + " to its schedule");
+          tx,
+          "backfill.handed_over",
+          run.backfillId().get(),
+          "run " + run.runId() + " to its schedule");
     }
     adopt(tx, run);
   }
 
   /**
- * Gives a run another definition. That is safe until its first claim, as it has done nothing yet.
- */
-  public static RunRow redefine(StoreTx tx, RunRow run, String digest, String folder, RunRow.OutputPlan next) {
-    if (digest.equals(run.definitionDigest()) && folder.equals(run.standing().folder()) && next.equals(run.plan())) {
+   * Gives a run another definition. That is safe until its first claim, as it has done nothing yet.
+   */
+  public static RunRow redefine(
+      StoreTx tx, RunRow run, String digest, String folder, RunRow.OutputPlan next) {
+    if (digest.equals(run.definitionDigest())
+        && folder.equals(run.standing().folder())
+        && next.equals(run.plan())) {
       return run;
     }
     tx.update(
@@ -154,7 +177,8 @@ public final class RunRepository {
         .bind("folder", folder)
         .bind("runId", run.runId())
         .execute();
-    if (!digest.equals(run.definitionDigest()) || !(run.plan().layouts().isEmpty() || next.equals(run.plan()))) {
+    if (!digest.equals(run.definitionDigest())
+        || !(run.plan().layouts().isEmpty() || next.equals(run.plan()))) {
       AuditTrail.event(tx, run.runId(), 0, RunEvent.Type.REDEFINED, "definition " + digest);
     } else {
       // A run that the store opened learns its locations from its first worker.
@@ -162,5 +186,4 @@ public final class RunRepository {
     }
     return lock(tx, run.runId());
   }
-
 }

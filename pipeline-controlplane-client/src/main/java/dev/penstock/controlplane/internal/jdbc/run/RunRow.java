@@ -1,20 +1,14 @@
 package dev.penstock.controlplane.internal.jdbc.run;
 
 import dev.penstock.controlplane.internal.jdbc.approval.ApprovalRepository;
-import dev.penstock.controlplane.internal.jdbc.db.AuditTrail;
 import dev.penstock.controlplane.internal.jdbc.db.JsonColumnCache;
 import dev.penstock.controlplane.internal.jdbc.db.ResultColumns;
-import dev.penstock.controlplane.internal.jdbc.db.StoreTx;
-import dev.penstock.controlplane.internal.jdbc.definition.DeploymentRepository;
 import dev.penstock.runtime.Interval;
-import dev.penstock.runtime.PipelineException;
 import dev.penstock.runtime.Reason;
 import dev.penstock.runtime.internal.json.JsonCodec;
 import dev.penstock.runtime.internal.model.governance.StoredPolicyDecision;
 import dev.penstock.runtime.internal.protocol.AssetLayout;
 import dev.penstock.runtime.internal.protocol.AttemptStore;
-import dev.penstock.runtime.internal.text.SafeText;
-import dev.penstock.runtime.spi.RunEvent;
 import dev.penstock.runtime.spi.sink.AssetSlot;
 import dev.penstock.runtime.store.Approval;
 import dev.penstock.runtime.store.Publication;
@@ -63,13 +57,6 @@ public record RunRow(
       boolean dispatched,
       Optional<Long> dueAt) {}
 
-
-
-
-
-
-
-
   public static RunRow read(ResultSet row) throws SQLException {
     Optional<Instant> end = ResultColumns.time(row, "interval_end");
     return new RunRow(
@@ -78,7 +65,8 @@ public record RunRow(
         row.getString("run_key"),
         row.getInt("key_sequence"),
         row.getString("ledger_id"),
-        ResultColumns.time(row, "interval_start").map(start -> new Interval(start, end.orElseThrow())),
+        ResultColumns.time(row, "interval_start")
+            .map(start -> new Interval(start, end.orElseThrow())),
         JsonCodec.readMap(row.getString("parameters"), String.class),
         row.getString("definition_digest"),
         PLANS.read(row.getString("plan")),
@@ -102,8 +90,9 @@ public record RunRow(
   }
 
   /**
- * Returns this draft as its first claim leaves it, except for the order, which the insert assigns.
- */
+   * Returns this draft as its first claim leaves it, except for the order, which the insert
+   * assigns.
+   */
   public RunRow claimed(int policyVersion, List<StoredPolicyDecision> rulings, long until) {
     return new RunRow(
         runId,
@@ -138,24 +127,15 @@ public record RunRow(
     return standing.backfillId();
   }
 
-
-
   public ApprovalRepository.ApprovalSubject asking(Approval.Kind kind) {
     return new ApprovalRepository.ApprovalSubject(kind, runId, pipelineId, standing.requestedBy());
   }
-
-
-
-
-
 
   public boolean isActive() {
     return status == RunStatus.RUNNING || publication == Publication.PUBLISHING;
   }
 
-  /**
- * Whether the run has ended without its output reaching readers.
- */
+  /** Whether the run has ended without its output reaching readers. */
   public boolean isRetryable() {
     return status == RunStatus.FAILED
         || status == RunStatus.CANCELLED
@@ -165,8 +145,8 @@ public record RunRow(
   }
 
   /**
- * Whether someone cancelled or rejected the run, so that it must not be launched again unasked.
- */
+   * Whether someone cancelled or rejected the run, so that it must not be launched again unasked.
+   */
   public boolean isStopped() {
     return status == RunStatus.CANCELLED || publication == Publication.REJECTED;
   }

@@ -1,4 +1,7 @@
-/** The rows of runs and their attempts. {@code HeartbeatRepository} writes a heartbeat, and {@code RunTransitions} every change of status. */
+/**
+ * The rows of runs and their attempts. {@code HeartbeatRepository} writes a heartbeat, and {@code
+ * RunTransitions} every change of status.
+ */
 @NullMarked
 package dev.penstock.controlplane.internal.jdbc.run;
 
