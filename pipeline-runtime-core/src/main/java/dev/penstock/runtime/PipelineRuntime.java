@@ -177,7 +177,8 @@ public interface PipelineRuntime {
     /** Reads the settings, and finds sinks, engines and subscribers on the classpath. */
     public PipelineRuntime build() {
       WorkerSettings settings = WorkerSettings.fromEnvironment(variables);
-      WorkerSite site = new WorkerSite(home.orElseGet(settings::home), variables, settings.worker());
+      WorkerSite site =
+          new WorkerSite(home.orElseGet(settings::home), variables, settings.worker());
       return new DefaultPipelineRuntime(
           store,
           site,

@@ -116,7 +116,9 @@ public interface RunRequest {
      * @param tryNumber from 1
      */
     public Builder launcher(String system, String job, String runId, int tryNumber) {
-      this.launcher = Optional.of(new LaunchOrigin.ExternalLauncher(system, job, runId, Optional.of(tryNumber)));
+      this.launcher =
+          Optional.of(
+              new LaunchOrigin.ExternalLauncher(system, job, runId, Optional.of(tryNumber)));
       return this;
     }
 
@@ -139,7 +141,8 @@ public interface RunRequest {
               Optional.empty());
       LaunchOrigin origin =
           sources.origin(
-              sources.take(FieldSources.LAUNCHER, FieldSources.BUILDER, launcher), Optional.empty());
+              sources.take(FieldSources.LAUNCHER, FieldSources.BUILDER, launcher),
+              Optional.empty());
       return new DefaultRunRequest(definition, ask, waitUntilReady, origin);
     }
   }

@@ -103,7 +103,8 @@ class DefinitionFilesTest {
             "---\npipeline: b", "--- starts a second document")
         .forEach(
             (line, cause) ->
-                assertThat(folder.refusal(DefinitionFolder.HEAD + line)).contains("line 3: ", cause));
+                assertThat(folder.refusal(DefinitionFolder.HEAD + line))
+                    .contains("line 3: ", cause));
     assertThat(folder.refusal("```yaml\n" + CLEAN)).contains("line 1: ", "a Markdown fence");
     assertThat(folder.refusal("# nothing yet\n")).endsWith("the file is empty");
   }

@@ -32,7 +32,8 @@ class DefinitionKeysTest {
 
   @Test
   void needsOnlyANameAndAnOwner() {
-    PipelineSpec spec = folder.load(DefinitionFolder.HEAD + "inputs: [{asset: a}]\noutputs: [{asset: b}]");
+    PipelineSpec spec =
+        folder.load(DefinitionFolder.HEAD + "inputs: [{asset: a}]\noutputs: [{asset: b}]");
 
     assertThat(spec.version()).isEmpty();
     assertThat(spec.timeline()).isEqualTo(new PartitionTimeline(Grain.DAY, ZoneOffset.UTC));
@@ -172,13 +173,16 @@ class DefinitionKeysTest {
     assertThat(output.contract()).contains(new ContractText("the contract of a", "id: c"));
     assertThat(output.checkedElsewhere()).containsExactly("soda");
     assertThatThrownBy(
-            () -> folder.load(DefinitionFolder.HEAD + "outputs: [{asset: a, checked_elsewhere: [soda]}]"))
+            () ->
+                folder.load(
+                    DefinitionFolder.HEAD + "outputs: [{asset: a, checked_elsewhere: [soda]}]"))
         .hasMessageContaining("needs a 'contract'");
   }
 
   @Test
   void aCommandImpliesItsRuntime() {
-    assertThat(folder.load(DefinitionFolder.HEAD + "command: [sh, job.sh, 007]").program().command())
+    assertThat(
+            folder.load(DefinitionFolder.HEAD + "command: [sh, job.sh, 007]").program().command())
         .containsExactly("sh", "job.sh", "007");
   }
 
@@ -186,7 +190,8 @@ class DefinitionKeysTest {
   @ValueSource(strings = {"output_schema: c.yaml", "quality_contract: c.yaml"})
   void contractsNamesTheContractOfTheOnlyOutput(String entry) {
     PipelineSpec spec =
-        folder.load(DefinitionFolder.HEAD + "outputs: [{asset: a, mode: replace}]\ncontracts:\n  " + entry);
+        folder.load(
+            DefinitionFolder.HEAD + "outputs: [{asset: a, mode: replace}]\ncontracts:\n  " + entry);
 
     assertThat(spec.outputs().get(0).contract()).contains(new ContractText("c.yaml", "id: c\n"));
     assertThat(spec.policy().qualityGate()).isTrue();
@@ -238,7 +243,8 @@ class DefinitionKeysTest {
         """
             .formatted(lake);
     assertThat(DefinitionFolder.spec(built)).isEqualTo(folder.load(DefinitionFolder.HEAD + yaml));
-    assertThat(DefinitionFolder.spec(Definition.builder("orders", "sales").reportOnlyGate().build()))
+    assertThat(
+            DefinitionFolder.spec(Definition.builder("orders", "sales").reportOnlyGate().build()))
         .isEqualTo(folder.load(DefinitionFolder.HEAD + "policies: {gate: report}"));
   }
 

@@ -105,14 +105,16 @@ class DefinitionMistakesTest {
   void refusesKeysThatContradictEachOther() {
     assertThat(
             folder.refusal(
-                DefinitionFolder.HEAD + "command: [a]\nentrypoint: B\nruntime_config: {memory: 1Gi}"))
+                DefinitionFolder.HEAD
+                    + "command: [a]\nentrypoint: B\nruntime_config: {memory: 1Gi}"))
         .contains(
             "line 4: 'entrypoint' applies to a Java job", "line 5: 'memory' applies to a Java job");
     assertThat(folder.refusal(DefinitionFolder.HEAD + "runtime: java-batch\ncommand: [a]"))
         .endsWith("'command' needs 'runtime: command'");
     assertThat(
             folder.refusal(
-                DefinitionFolder.HEAD + "outputs: [{asset: a}]\npolicies: {requires_quality_gate: true}"))
+                DefinitionFolder.HEAD
+                    + "outputs: [{asset: a}]\npolicies: {requires_quality_gate: true}"))
         .endsWith("line 3: a needs a 'contract', since requires_quality_gate is true");
     assertThat(
             folder.refusal(
@@ -152,7 +154,9 @@ class DefinitionMistakesTest {
         "inputs: [{asset: 'pwd=a CANARY'}, {asset: 'pwd=a CANARY'}]"
       })
   void doesNotEchoASecretInAnotherMistake(String line) {
-    assertThat(folder.refusal(DefinitionFolder.HEAD + line)).contains("line 3").doesNotContain("CANARY");
+    assertThat(folder.refusal(DefinitionFolder.HEAD + line))
+        .contains("line 3")
+        .doesNotContain("CANARY");
   }
 
   @ParameterizedTest
@@ -165,7 +169,11 @@ class DefinitionMistakesTest {
         "psql --no-password db"
       })
   void keepsACommandThatOnlyRefersToASecret(String word) {
-    assertThat(folder.load(DefinitionFolder.HEAD + "command: [sh, '" + word + "']").program().command())
+    assertThat(
+            folder
+                .load(DefinitionFolder.HEAD + "command: [sh, '" + word + "']")
+                .program()
+                .command())
         .containsExactly("sh", word);
   }
 
@@ -176,7 +184,8 @@ class DefinitionMistakesTest {
     assertThat(folder.refusal(DefinitionFolder.HEAD + keys))
         .contains("60 problems")
         .endsWith("\n  and 10 more");
-    assertThat(folder.refusal(DefinitionFolder.HEAD + "runtime: \"\\e[2J" + "x".repeat(9_000) + "\""))
+    assertThat(
+            folder.refusal(DefinitionFolder.HEAD + "runtime: \"\\e[2J" + "x".repeat(9_000) + "\""))
         .hasSizeLessThan(400)
         .doesNotContain("\u001b");
   }

@@ -108,7 +108,9 @@ class ScheduleTest {
               .filter(start::isBefore)
               .findFirst();
       if (expected.isPresent()) {
-        assertThat(CronSchedule.parse(expression, ZoneOffset.UTC).next(start.toInstant(ZoneOffset.UTC)))
+        assertThat(
+                CronSchedule.parse(expression, ZoneOffset.UTC)
+                    .next(start.toInstant(ZoneOffset.UTC)))
             .as("%s after %s", expression, start)
             .isEqualTo(expected.get().toInstant(ZoneOffset.UTC));
       }

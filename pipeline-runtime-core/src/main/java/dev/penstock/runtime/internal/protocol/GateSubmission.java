@@ -18,7 +18,10 @@ import java.util.Optional;
 
 /** What an attempt hands to the gate. */
 public record GateSubmission(
-    List<SubmittedVersion> versions, List<SubmittedResults> results, Map<String, String> state, AttemptProgress tally) {
+    List<SubmittedVersion> versions,
+    List<SubmittedResults> results,
+    Map<String, String> state,
+    AttemptProgress tally) {
   private static final int MAX_LOCATION = 2_000;
 
   /**

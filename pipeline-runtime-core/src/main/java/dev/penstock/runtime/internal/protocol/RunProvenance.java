@@ -8,7 +8,10 @@ import java.util.Optional;
 
 /** What a run was opened with and what it read. None of it changes after the run's first claim. */
 public record RunProvenance(
-    String namespace, PipelineSpec definition, List<AssetLayout> layouts, List<InputSource> sources) {
+    String namespace,
+    PipelineSpec definition,
+    List<AssetLayout> layouts,
+    List<InputSource> sources) {
   /**
    * A pinned input.
    *

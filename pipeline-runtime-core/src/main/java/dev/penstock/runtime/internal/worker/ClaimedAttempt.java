@@ -13,7 +13,11 @@ import java.nio.file.Path;
  * @param folder where the definition's relative paths start
  */
 public record ClaimedAttempt(
-    AttemptStore.LaunchReply launched, String attemptId, EnvReferences references, Path folder, WorkerSite site) {
+    AttemptStore.LaunchReply launched,
+    String attemptId,
+    EnvReferences references,
+    Path folder,
+    WorkerSite site) {
   public DefaultRunContext context() {
     return launched.run().context();
   }

@@ -138,7 +138,8 @@ class DagsterSessionTest {
 
   @Test
   void aRefusalClosesWithEveryFieldOfAnException() throws IOException {
-    LaunchReport refusal = LaunchReport.of(PipelineException.invalid("No café \uD83D\uDE00, token=hunter22"));
+    LaunchReport refusal =
+        LaunchReport.of(PipelineException.invalid("No café \uD83D\uDE00, token=hunter22"));
     JsonNode exception = answer("'asset_keys': ['a']", refusal).get(1).at("/params/exception");
 
     assertThat(exception)
@@ -152,7 +153,11 @@ class DagsterSessionTest {
     String channel = PipesVariables.pack("{'path': '" + file.toString().replace('\\', '/') + "'}");
     DagsterSession session =
         DagsterSession.open(
-            Map.of("DAGSTER_PIPES_CONTEXT", PipesVariables.context(step), "DAGSTER_PIPES_MESSAGES", channel),
+            Map.of(
+                "DAGSTER_PIPES_CONTEXT",
+                PipesVariables.context(step),
+                "DAGSTER_PIPES_MESSAGES",
+                channel),
             false);
     session.close(report);
     session.close(report);

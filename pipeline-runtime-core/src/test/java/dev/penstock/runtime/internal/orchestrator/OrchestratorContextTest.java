@@ -204,7 +204,8 @@ class OrchestratorContextTest {
           .hasMessageContaining(
               "Dagster's step is for [2026-07-02T16:00:00Z, 2026-07-04T16:00:00Z)");
     }
-    JobArguments wider = arguments(ORDERS, "--pipeline.from=2026-07-02", "--pipeline.to=2026-07-05");
+    JobArguments wider =
+        arguments(ORDERS, "--pipeline.from=2026-07-02", "--pipeline.to=2026-07-05");
     assertThat(RequestParser.from(wider).ask().interval().orElseThrow())
         .hasToString("[2026-07-01T16:00:00Z, 2026-07-04T16:00:00Z)");
   }
@@ -239,8 +240,10 @@ class OrchestratorContextTest {
     assertThat(load().origin().launcher())
         .hasValue(new ExternalLauncher("kubernetes", "orders", "pod-1", Optional.empty()));
 
-    DefaultRunContext read = (DefaultRunContext) RunContext.fromJson(load("--pipeline.launcher=ci//a/b#3").toJson());
-    assertThat(read.origin().launcher()).hasValue(new ExternalLauncher("ci", "", "a/b", Optional.of(3)));
+    DefaultRunContext read =
+        (DefaultRunContext) RunContext.fromJson(load("--pipeline.launcher=ci//a/b#3").toJson());
+    assertThat(read.origin().launcher())
+        .hasValue(new ExternalLauncher("ci", "", "a/b", Optional.of(3)));
     assertThatThrownBy(() -> load("--pipeline.launcher=cron"))
         .hasMessageContaining("write it as SYSTEM/JOB/RUN");
   }

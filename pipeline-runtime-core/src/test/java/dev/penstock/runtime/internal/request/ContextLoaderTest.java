@@ -139,7 +139,8 @@ class ContextLoaderTest {
 
   @Test
   void leavesOtherArgumentsToTheJob() {
-    JobArguments arguments = arguments("in.csv", "--pipeline.wait", "false", "--pipeline.json", "-v");
+    JobArguments arguments =
+        arguments("in.csv", "--pipeline.wait", "false", "--pipeline.json", "-v");
 
     assertThat(arguments.others()).containsExactly("in.csv", "-v");
     assertThat(arguments.isOn("wait")).isFalse();

@@ -78,10 +78,13 @@ class PartitionTimelineTest {
 
   @Test
   void aPartitionOfAnotherGrainHasNoInterval() {
-    assertThat(new PartitionTimeline(Grain.WEEK, ZoneOffset.UTC).interval(Partition.parse("d=2026-07-03")))
+    assertThat(
+            new PartitionTimeline(Grain.WEEK, ZoneOffset.UTC)
+                .interval(Partition.parse("d=2026-07-03")))
         .isEmpty();
     assertThat(
-            new PartitionTimeline(Grain.DAY, ZoneOffset.UTC).interval(Partition.parse("d=2026-07-03T00Z")))
+            new PartitionTimeline(Grain.DAY, ZoneOffset.UTC)
+                .interval(Partition.parse("d=2026-07-03T00Z")))
         .isEmpty();
     assertThat(
             new PartitionTimeline(Grain.HOUR, ZoneOffset.UTC)

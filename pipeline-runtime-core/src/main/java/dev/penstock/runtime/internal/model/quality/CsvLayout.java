@@ -26,7 +26,8 @@ public record CsvLayout(
    * @param position in the header, from 0
    * @param name as the contract spells it
    */
-  public record CsvColumn(int position, String name, CsvNotation notation) implements Serializable {}
+  public record CsvColumn(int position, String name, CsvNotation notation)
+      implements Serializable {}
 
   /** How a column's values are written. */
   public enum CsvNotation {

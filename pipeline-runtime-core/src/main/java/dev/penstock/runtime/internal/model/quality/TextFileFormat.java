@@ -35,7 +35,8 @@ public record TextFileFormat(
         files.entrySet().stream().max(Comparator.comparingInt(entry -> entry.getValue().size()));
     Map<String, CsvLayout> others = new LinkedHashMap<>(byFile);
     commonest.ifPresent(entry -> entry.getValue().forEach(others::remove));
-    return new TextFileFormat(format, encoding, nullValues, commonest.map(Map.Entry::getKey), others);
+    return new TextFileFormat(
+        format, encoding, nullValues, commonest.map(Map.Entry::getKey), others);
   }
 
   public Optional<CsvLayout> layoutOf(String file) {
