@@ -163,7 +163,7 @@ class AccessTest extends ServerTestBase {
     if (row.isPage()) {
       String session = AccessToken.newSecret();
       if (!name.isEmpty() && !name.equals("unknown")) {
-        new CallerCredentials(served.direct()).signIn(UniqueIds.digest(secrets.get(name)), UniqueIds.digest(session));
+        new CallerCredentials(served.direct().database()).signIn(UniqueIds.digest(secrets.get(name)), UniqueIds.digest(session));
       }
       HttpRequest.Builder request = request(path, "").header("Sec-Fetch-Site", "same-origin");
       return (name.isEmpty() ? request : request.header("Cookie", RequestGateway.COOKIE + "=" + session))

@@ -122,7 +122,7 @@ final class DumpedStory {
     store.policies().apply(POLICY, "short backfills");
     store.deployments().deploy(List.of(stage.definition("orders"), stage.definition("totals")));
     store.tokens().create("ci", AccessToken.Role.WORKER, new TokenScope(List.of("ord*")), TOKEN_DIGEST);
-    new CallerCredentials(store).signIn(TOKEN_DIGEST, SESSION_DIGEST);
+    new CallerCredentials(store.database()).signIn(TOKEN_DIGEST, SESSION_DIGEST);
     store.outbox().subscribe(SUBSCRIBER, Set.of(RunEvent.Type.BLOCKED, RunEvent.Type.REJECTED));
   }
 

@@ -133,7 +133,7 @@ final class StoryContinuation {
   }
 
   private void credentialsStillHold() {
-    CallerCredentials credentials = new CallerCredentials((JdbcStore) store);
+    CallerCredentials credentials = new CallerCredentials(((JdbcStore) store).database());
     assertThat(
             List.of(
                 credentials.token(DumpedStory.TOKEN_DIGEST), credentials.session(DumpedStory.SESSION_DIGEST)))

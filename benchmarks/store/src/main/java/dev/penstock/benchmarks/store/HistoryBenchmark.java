@@ -69,7 +69,7 @@ public final class HistoryBenchmark {
             new ListenOptions(ListenOptions.LOOPBACK, 0, Optional.empty(), ListenOptions.RATE));
     String token = UniqueIds.digest(AccessToken.newSecret());
     store.tokens().create("benchmarks", AccessToken.Role.READER, TokenScope.STORE, token);
-    new CallerCredentials(store).signIn(token, UniqueIds.digest(session));
+    new CallerCredentials(store.database()).signIn(token, UniqueIds.digest(session));
   }
 
   public static void main(String[] args) throws Exception {

@@ -31,7 +31,8 @@ public interface AssetCalls extends Assets {
 
   @Override
   default List<Materialization> history(String asset, int limit) {
-    return ResultPage.first(limit, (cursor, size) -> versions(asset, Optional.empty(), cursor, size));
+    return ResultPage.first(
+        limit, (cursor, size) -> versions(asset, Optional.empty(), cursor, size));
   }
 
   @Override

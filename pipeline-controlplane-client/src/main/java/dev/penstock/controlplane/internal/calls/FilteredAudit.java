@@ -45,6 +45,7 @@ record FilteredAudit(AuditCalls log, List<AuditCalls.AuditFilter> filters) imple
 
   private Audit with(AuditCalls.AuditField by, String value) {
     return new FilteredAudit(
-        log, Stream.concat(filters.stream(), Stream.of(new AuditCalls.AuditFilter(by, value))).toList());
+        log,
+        Stream.concat(filters.stream(), Stream.of(new AuditCalls.AuditFilter(by, value))).toList());
   }
 }

@@ -5,9 +5,9 @@ import dev.penstock.runtime.store.Audit;
 import java.util.List;
 
 /**
- * A store in the form that crosses a network. Each abstract method of a part is a {@link StoreCall};
- * default methods are put together from those by the caller. The names of parts, methods,
- * parameters and record components are on the wire, and so are kept for good.
+ * A store in the form that crosses a network. Each abstract method of a part is a {@link
+ * StoreCall}; default methods are put together from those by the caller. The names of parts,
+ * methods, parameters and record components are on the wire, and so are kept for good.
  */
 public interface StoreCalls extends RuntimeStore {
   @Override

@@ -71,7 +71,8 @@ final class HttpFailures {
     int status = reply.statusCode();
     if (reply.headers().firstValue("Content-Type").orElse("").startsWith(HttpProblem.MEDIA_TYPE)) {
       try {
-        return ((HttpProblem) requireNonNull(WireCodec.read(reply.body(), HttpProblem.class))).toException();
+        return ((HttpProblem) requireNonNull(WireCodec.read(reply.body(), HttpProblem.class)))
+            .toException();
       } catch (IOException e) {
         // Someone else's problem, then.
       }
@@ -95,7 +96,11 @@ final class HttpFailures {
           value.matches("\\d{1,9}")
               ? Duration.ofSeconds(Long.parseLong(value))
               : Duration.between(
-                  reply.headers().firstValue("Date").map(HttpFailures::date).orElseGet(Instant::now),
+                  reply
+                      .headers()
+                      .firstValue("Date")
+                      .map(HttpFailures::date)
+                      .orElseGet(Instant::now),
                   date(value));
       return asked.isNegative()
           ? Duration.ZERO

@@ -74,7 +74,8 @@ public final class HttpStore implements CallRelay {
       case "maintenance.prune", "maintenance.planPrune" -> timeout = LONG_WORK;
       default -> {}
     }
-    HttpRequest.BodyPublisher body = HttpRequest.BodyPublishers.ofByteArray(WireCodec.write(arguments));
+    HttpRequest.BodyPublisher body =
+        HttpRequest.BodyPublishers.ofByteArray(WireCodec.write(arguments));
     return result(
         call,
         transport.send(

@@ -153,7 +153,9 @@ public final class HttpTransport {
             .build();
     HttpResponse<byte[]> reply;
     try {
-      reply = client.send(http, head -> new StallTimeoutSubscriber<>(body(head, request), request.timeout()));
+      reply =
+          client.send(
+              http, head -> new StallTimeoutSubscriber<>(body(head, request), request.timeout()));
     } catch (IOException e) {
 
       if (!request.repeatable() && !HttpFailures.neverLeft(e)) {

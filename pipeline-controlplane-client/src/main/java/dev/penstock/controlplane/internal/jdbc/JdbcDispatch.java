@@ -2,18 +2,21 @@ package dev.penstock.controlplane.internal.jdbc;
 
 import dev.penstock.controlplane.internal.jdbc.asset.VersionRepository;
 import dev.penstock.controlplane.internal.jdbc.backfill.BackfillDispatcher;
+import dev.penstock.controlplane.internal.jdbc.backfill.BackfillRepository;
 import dev.penstock.controlplane.internal.jdbc.backfill.BackfillRow;
 import dev.penstock.controlplane.internal.jdbc.db.StoreDatabase;
 import dev.penstock.controlplane.internal.jdbc.db.StoreTx;
-import dev.penstock.controlplane.internal.jdbc.definition.DeploymentRepository;
+import dev.penstock.controlplane.internal.jdbc.definition.DefinitionRepository;
 import dev.penstock.controlplane.internal.jdbc.run.NewRun;
-import dev.penstock.controlplane.internal.jdbc.run.RunRecordReader;
 import dev.penstock.controlplane.internal.jdbc.run.RunRepository;
 import dev.penstock.controlplane.internal.jdbc.run.RunRow;
 import dev.penstock.controlplane.internal.jdbc.run.RunTransitions;
 import dev.penstock.controlplane.internal.jdbc.scheduling.AssetTriggers;
 import dev.penstock.controlplane.internal.jdbc.scheduling.CronFirings;
+import dev.penstock.controlplane.internal.jdbc.scheduling.DispatchRepository;
+import dev.penstock.controlplane.internal.jdbc.scheduling.DispatchRepository.DispatchCandidate;
 import dev.penstock.controlplane.internal.jdbc.scheduling.RunDispatcher;
+import dev.penstock.controlplane.internal.jdbc.scheduling.ScheduleRepository;
 import dev.penstock.runtime.PipelineException;
 import dev.penstock.runtime.Reason;
 import dev.penstock.runtime.internal.protocol.DispatchStore;
@@ -26,56 +29,22 @@ import dev.penstock.runtime.store.RunStatus;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import java.util.Queue;
 import java.util.Set;
-import org.jdbi.v3.core.statement.Query;
 
-/**
- * {@link DispatchStore}. Each run is looked at in a transaction of its own, to keep the order of locks.
- */
+/** Serves schedulers and workers. Each run gets its own transaction, to keep the order of locks. */
 record JdbcDispatch(StoreDatabase database) implements DispatchStore {
-  private static final String DUE =
-      """
-      SELECT id, run_id AS subject, pipeline_id FROM pipeline_run
-      WHERE due_at IS NOT NULL AND status <> 'WAITING' AND due_at <= :now AND backfill_id IS NULL
-        AND (status <> 'RUNNING' OR lease_until <= :now) AND id > :after AND {scope pipeline_id}
-      ORDER BY id LIMIT 100
-      """;
-
-  private static final String WAITING =
-      """
-      SELECT id, run_id AS subject, pipeline_id FROM pipeline_run r
-      WHERE ended_at IS NULL AND status = 'WAITING' AND due_at IS NOT NULL AND {scope pipeline_id}
-        AND CASE WHEN :backfillId = '' THEN backfill_id IS NULL ELSE EXISTS (
-          SELECT 1 FROM pipeline_backfill_item i WHERE i.run_id = r.run_id AND i.backfill_id = :backfillId) END
-      """;
-
-  private static final String BACKFILLS =
-      """
-      SELECT id, backfill_id AS subject, pipeline_id FROM pipeline_backfill b
-      WHERE state = 'OPEN' AND {scope pipeline_id}
-        AND EXISTS (SELECT 1 FROM pipeline_deployment d WHERE d.pipeline_id = b.pipeline_id
-          AND d.definition_digest = b.definition_digest AND d.folder = b.folder)
-        AND (EXISTS (SELECT 1 FROM pipeline_backfill_item i WHERE i.backfill_id = b.backfill_id AND i.run_id IS NULL AND NOT i.skipped)
-          OR EXISTS (SELECT 1 FROM pipeline_run r WHERE r.backfill_id = b.backfill_id AND r.due_at IS NOT NULL))
-      ORDER BY id
-      """;
-
-  /** A run, or a backfill. */
-  private record Candidate(long id, String subject, String pipelineId) {}
-
   @Override
   public LaunchableRun order(String runId) {
-    return database.read(tx -> RunDispatcher.order(tx, runId));
+    return database.read(tx -> RunDispatcher.launchable(tx, runId));
   }
 
   @Override
   public int openDue() {
     int taken = 0;
-    for (String pipelineId : database.read(CronFirings::due)) {
+    for (String pipelineId : database.read(ScheduleRepository::duePipelines)) {
       taken += database.write(tx -> CronFirings.take(tx, pipelineId));
     }
-    for (long id : database.read(AssetTriggers::queued)) {
+    for (long id : database.read(ScheduleRepository::queuedTriggers)) {
       taken += database.write(tx -> AssetTriggers.take(tx, id)) ? 1 : 0;
     }
     return taken;
@@ -84,12 +53,11 @@ record JdbcDispatch(StoreDatabase database) implements DispatchStore {
   @Override
   public int wake(RunQueue queue) {
     List<String> backfills = new ArrayList<>(List.of(queue.backfillId().orElse("")));
-    backfills.addAll(deployedBackfills(queue));
+    backfills.addAll(backfillsForWorkers(queue));
     int woken = 0;
     for (String id : backfills) {
-      for (Candidate each :
-          database.read(tx -> candidates(tx.query(WAITING).bind("backfillId", id)))) {
-        woken += wants(queue, each) && database.write(tx -> wake(tx, each.subject())) ? 1 : 0;
+      for (DispatchCandidate run : database.read(tx -> DispatchRepository.waitingRuns(tx, id))) {
+        woken += wants(queue, run) && database.write(tx -> wake(tx, run.subject())) ? 1 : 0;
       }
     }
     return woken;
@@ -98,23 +66,23 @@ record JdbcDispatch(StoreDatabase database) implements DispatchStore {
   @Override
   public RunOffer offer(RunQueue queue, Set<String> busy) {
     if (queue.backfillId().isPresent()) {
-      return turn(queue.backfillId().get(), busy, queue.forWorkers());
+      return offerFromBackfill(queue.backfillId().get(), busy, queue.forWorkers());
     }
     boolean deployedOnly = queue.forWorkers() || database.caller().verified();
-    List<Candidate> page = due(0);
-    for (; !page.isEmpty(); page = due(page.get(page.size() - 1).id())) {
-      for (Candidate each : page) {
-        Optional<LaunchableRun> order =
+    List<DispatchCandidate> page = dueRuns(0);
+    for (; !page.isEmpty(); page = dueRuns(page.get(page.size() - 1).id())) {
+      for (DispatchCandidate each : page) {
+        Optional<LaunchableRun> run =
             wants(queue, each) && !busy.contains(each.subject())
                 ? database.write(tx -> offerRun(tx, each.subject(), deployedOnly))
                 : Optional.empty();
-        if (order.isPresent()) {
-          return new RunOffer(order, true);
+        if (run.isPresent()) {
+          return new RunOffer(run, true);
         }
       }
     }
-    return deployedBackfills(queue).stream()
-        .map(id -> turn(id, busy, true))
+    return backfillsForWorkers(queue).stream()
+        .map(id -> offerFromBackfill(id, busy, true))
         .filter(offer -> offer.order().isPresent())
         .findFirst()
         .orElse(new RunOffer(Optional.empty(), false));
@@ -122,153 +90,104 @@ record JdbcDispatch(StoreDatabase database) implements DispatchStore {
 
   @Override
   public void settle(String runId) {
-    database.write(
-        tx ->
-            tx.update(
-                    "UPDATE pipeline_run SET due_at = NULL WHERE run_id = :runId AND ended_at IS NOT NULL")
-                .bind("runId", runId)
-                .execute());
+    database.update(tx -> DispatchRepository.settle(tx, runId));
   }
 
   @Override
   public void release(String runId) {
-    database.write(
-        tx ->
-            tx.update(
-                    "UPDATE pipeline_run SET due_at = :now WHERE run_id = :runId AND due_at IS NOT NULL")
-                .bind("now", tx.now())
-                .bind("runId", runId)
-                .execute());
+    database.update(tx -> DispatchRepository.release(tx, runId));
   }
 
   @Override
   public Optional<LaunchableRun> refresh(String runId, String reason) {
     NameRules.requireText("reason", reason);
-    return database.change(
-        "refresh",
-        runId,
-        tx -> {
-          RunRow stale = RunRepository.find(tx, runId).orElseThrow(() -> RunRepository.unknown(runId));
-          RunRow latest = RunRepository.lockLatest(tx, stale.key()).orElseThrow();
-          if (RunRepository.definition(tx, stale).isIncremental()) {
-            throw PipelineException.invalid(
-                "Cannot refresh run %s: it is an increment, whose rows would be added twice. Correct them with a new one."
-                    .formatted(runId));
-          }
-          if (!latest.status().isFinal() || latest.isActive() || latest.isStopped()) {
-            return Optional.of(RunDispatcher.order(tx, latest.runId()));
-          }
-          return VersionRepository.ofRun(tx, runId).stream().noneMatch(Materialization::isCurrent)
-              ? Optional.empty()
-              : Optional.of(
-                  RunDispatcher.order(
-                      tx,
-                      successor(tx, latest)
-                          .open(
-                              latest.key(), Optional.of(latest), Reason.DEPENDENCY_REFRESH, reason)
-                          .runId()));
-        });
+    return database.change("refresh", runId, tx -> refresh(tx, runId, reason));
   }
 
-  private boolean wake(StoreTx tx, String runId) {
-    Optional<RunRow> run =
-        RunRepository.lockIfFree(tx, runId).filter(found -> found.status() == RunStatus.WAITING);
-    boolean admitted = run.filter(new RunDispatcher(tx, false)::admit).isPresent();
-    if (admitted) {
-      new RunTransitions(tx, run.get()).wake();
+  private static Optional<LaunchableRun> refresh(StoreTx tx, String runId, String reason) {
+    RunRow stale = RunRepository.get(tx, runId);
+    RunRow latest = RunRepository.lockLatest(tx, stale.key()).orElseThrow();
+    if (RunRepository.definition(tx, stale).isIncremental()) {
+      throw PipelineException.invalid(
+          "Cannot refresh run %s: it is an increment, whose rows would be added twice. Correct them with a new one."
+              .formatted(runId));
     }
-    return admitted;
-  }
-
-  private RunOffer turn(String backfillId, Set<String> busy, boolean deployedOnly) {
-    while (true) {
-      Optional<RunOffer> offer =
-          database.write(tx -> new BackfillDispatcher(tx, backfillId, deployedOnly).take(busy));
-      if (offer.isPresent()) {
-        return offer.get();
-      }
+    if (!latest.status().isFinal() || latest.isActive() || latest.isStopped()) {
+      return Optional.of(RunDispatcher.launchable(tx, latest.runId()));
     }
+    if (VersionRepository.ofRun(tx, runId).stream().noneMatch(Materialization::isCurrent)) {
+      return Optional.empty();
+    }
+    NewRun next = RunDispatcher.successor(tx, latest);
+    RunRow opened = next.open(latest.key(), Optional.of(latest), Reason.DEPENDENCY_REFRESH, reason);
+    return Optional.of(RunDispatcher.launchable(tx, opened.runId()));
   }
 
-  /** Those that have work left for a worker. */
-  private List<String> deployedBackfills(RunQueue queue) {
+  private static boolean wake(StoreTx tx, String runId) {
+    Optional<RunRow> admitted =
+        RunRepository.lockIfFree(tx, runId)
+            .filter(run -> run.status() == RunStatus.WAITING)
+            .filter(new RunDispatcher(tx, false)::admit);
+    admitted.ifPresent(run -> new RunTransitions(tx, run).wake());
+    return admitted.isPresent();
+  }
+
+  private static Optional<LaunchableRun> offerRun(StoreTx tx, String runId, boolean deployedOnly) {
+    RunDispatcher dispatcher = new RunDispatcher(tx, deployedOnly);
+    Optional<RunRow> failed =
+        RunRepository.find(tx, runId).filter(run -> run.status() == RunStatus.FAILED);
+    if (failed.isEmpty()) {
+      return RunRepository.lockIfFree(tx, runId)
+          .filter(run -> dispatcher.isDue(run) && !dispatcher.isBehindAnother(run))
+          .flatMap(dispatcher::offer);
+    }
+    // Only a conflict leaves a failed run due. No attempt can mend that, but a new run may.
+    RunRow latest = RunRepository.lockLatest(tx, failed.get().key()).orElseThrow();
+    RunRepository.due(tx, failed.get(), Optional.empty());
+    if (!latest.runId().equals(runId) || latest.standing().reason() == Reason.RETRY) {
+      return Optional.empty();
+    }
+    NewRun retry = RunDispatcher.successor(tx, latest).due();
+    return dispatcher.offer(
+        retry.open(latest.key(), Optional.of(latest), Reason.RETRY, "after a conflict"));
+  }
+
+  private RunOffer offerFromBackfill(String id, Set<String> busy, boolean deployedOnly) {
+    Optional<RunOffer> offer = Optional.empty();
+    while (offer.isEmpty()) {
+      offer = database.write(tx -> new BackfillDispatcher(tx, id, deployedOnly).step(busy));
+    }
+    return offer.get();
+  }
+
+  private List<String> backfillsForWorkers(RunQueue queue) {
     if (!queue.forWorkers() || queue.backfillId().isPresent()) {
       return List.of();
     }
-    return database
-        .read(
-            tx ->
-                candidates(tx.query(BACKFILLS)).stream()
-                    .filter(each -> suitsWorkers(tx, each.subject()))
-                    .toList())
-        .stream()
-        .filter(each -> wants(queue, each))
-        .map(Candidate::subject)
-        .toList();
-  }
-
-  /** Workers refuse a reference that the definition lacks, so such a backfill is its launcher's. */
-  private boolean suitsWorkers(StoreTx tx, String backfillId) {
-    BackfillRow row = BackfillRow.find(tx, backfillId).orElseThrow();
-    return EnvReferences.firstBeyond(
-            row.terms().parameters(), row.definition(tx).spec().schedule().parameters())
-        .isEmpty();
-  }
-
-  private Optional<LaunchableRun> offerRun(StoreTx tx, String runId, boolean deployedOnly) {
-    RunDispatcher offering = new RunDispatcher(tx, deployedOnly);
-    Optional<RunRow> failed =
-        RunRepository.find(tx, runId).filter(run -> run.status() == RunStatus.FAILED);
-    if (failed.isPresent()) {
-      // Only a conflict leaves a failed run due. No attempt can mend that, but a new run may.
-      RunRow latest = RunRepository.lockLatest(tx, failed.get().key()).orElseThrow();
-      RunRepository.due(tx, failed.get(), Optional.empty());
-      return latest.runId().equals(runId) && latest.standing().reason() != Reason.RETRY
-          ? offering.offer(
-              successor(tx, latest)
-                  .due()
-                  .open(latest.key(), Optional.of(latest), Reason.RETRY, "after a conflict"))
-          : Optional.empty();
-    }
-    return RunRepository.lockIfFree(tx, runId)
-        .filter(offering::isDue)
-        .filter(run -> !offering.isBehindAnother(run))
-        .flatMap(offering::offer);
+    return database.read(
+        tx ->
+            DispatchRepository.deployedBackfills(tx).stream()
+                .filter(each -> wants(queue, each) && suitsWorkers(tx, each.subject()))
+                .map(DispatchCandidate::subject)
+                .toList());
   }
 
   /**
-   * Under what is deployed, if that writes the same assets; else under the run's own definition.
+   * Workers refuse a parameter that names an environment variable which the definition does not, so
+   * only its launcher can run such a backfill.
    */
-  private NewRun successor(StoreTx tx, RunRow run) {
-    PipelineSpec own = RunRepository.definition(tx, run);
-    return DeploymentRepository.find(tx, run.pipelineId())
-        .filter(
-            deployed ->
-                RunDispatcher.fits(deployed.spec(), run)
-                    && own.outputs().stream()
-                        .allMatch(output -> deployed.spec().output(output.asset()).isPresent()))
-        .map(
-            deployed ->
-                NewRun.like(
-                    tx, run, deployed.spec(), deployed.definition().folder().toString()))
-        .orElseGet(() -> NewRun.like(tx, run, own, run.standing().folder()));
+  private static boolean suitsWorkers(StoreTx tx, String backfillId) {
+    BackfillRow row = BackfillRepository.find(tx, backfillId).orElseThrow();
+    PipelineSpec spec = DefinitionRepository.get(tx, row.definitionDigest());
+    return EnvReferences.firstBeyond(row.terms().parameters(), spec.schedule().parameters())
+        .isEmpty();
   }
 
-  private List<Candidate> due(long after) {
-    return database.read(
-        tx -> candidates(tx.query(DUE).bind("now", tx.now()).bind("after", after)));
+  private List<DispatchCandidate> dueRuns(long afterId) {
+    return database.read(tx -> DispatchRepository.dueRuns(tx, afterId));
   }
 
-  private static List<Candidate> candidates(Query query) {
-    return query
-        .map(
-            (row, context) ->
-                new Candidate(
-                    row.getLong("id"), row.getString("subject"), row.getString("pipeline_id")))
-        .list();
-  }
-
-  private static boolean wants(RunQueue queue, Candidate candidate) {
+  private static boolean wants(RunQueue queue, DispatchCandidate candidate) {
     return queue.pipelines().isEmpty() || queue.pipelines().contains(candidate.pipelineId());
   }
 }

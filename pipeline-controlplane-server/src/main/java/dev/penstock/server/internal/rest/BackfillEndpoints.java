@@ -1,7 +1,7 @@
 package dev.penstock.server.internal.rest;
 
+import dev.penstock.controlplane.internal.jdbc.backfill.JdbcBackfills;
 import dev.penstock.controlplane.internal.calls.BackfillCalls;
-import dev.penstock.controlplane.internal.jdbc.backfill.KnownBackfills;
 import dev.penstock.runtime.Interval;
 import dev.penstock.runtime.internal.json.JsonObject;
 import dev.penstock.runtime.internal.model.governance.DefaultBackfillRequest;
@@ -94,7 +94,7 @@ final class BackfillEndpoints {
     if (request.isOn(DRY_RUN)) {
       return GovernanceViews.backfill(HttpRefusal.asConflict(() -> backfills.plan(campaign)));
     }
-    boolean known = new KnownBackfills(request.caller().unguarded()).has(campaign);
+    boolean known = new JdbcBackfills(request.caller().unguarded().database()).exists(campaign);
     Backfill backfill = HttpRefusal.asConflict(() -> backfills.open(campaign));
     if (!known) {
       request.created("/backfills/" + backfill.id());

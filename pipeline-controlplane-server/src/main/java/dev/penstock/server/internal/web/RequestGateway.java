@@ -111,7 +111,7 @@ public final class RequestGateway implements AutoCloseable {
         Optional.of(tokenSecret.strip()),
         CallerCredentials::token,
         request ->
-            new CallerCredentials(request.unguarded())
+            new CallerCredentials(request.unguarded().database())
                 .signIn(UniqueIds.digest(tokenSecret.strip()), UniqueIds.digest(session)));
     return session;
   }
@@ -206,7 +206,7 @@ public final class RequestGateway implements AutoCloseable {
     Optional<AccessToken> token =
         secret
             .filter(AccessToken::isSecret)
-            .flatMap(text -> lookUp.apply(new CallerCredentials(store), UniqueIds.digest(text)));
+            .flatMap(text -> lookUp.apply(new CallerCredentials(store.database()), UniqueIds.digest(text)));
     if (token.filter(found -> found.revokedAt().isEmpty()).isPresent()) {
       return token.get();
     }
@@ -269,7 +269,7 @@ public final class RequestGateway implements AutoCloseable {
     String kind = status == 429 ? "rate" : status == 413 ? "size" : "access";
     String summary = http.method().name() + " " + http.endpoint().path + " from " + http.ip();
     try {
-      new CallerCredentials(ordinary.as(caller))
+      new CallerCredentials(ordinary.as(caller).database())
           .refused(kind, subject, summary + ": " + refusal.getMessage());
     } catch (PipelineException e) {
       LOG.warn("Cannot audit the refusal of {}. {}", summary, e.getMessage());

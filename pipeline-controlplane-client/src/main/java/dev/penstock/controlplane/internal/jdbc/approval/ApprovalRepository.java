@@ -2,75 +2,91 @@ package dev.penstock.controlplane.internal.jdbc.approval;
 
 import static java.util.stream.Collectors.toCollection;
 
+import dev.penstock.controlplane.internal.calls.ResultPage;
 import dev.penstock.controlplane.internal.jdbc.db.AuditTrail;
 import dev.penstock.controlplane.internal.jdbc.db.EpochMicros;
+import dev.penstock.controlplane.internal.jdbc.db.PagedQuery;
 import dev.penstock.controlplane.internal.jdbc.db.ResultColumns;
+import dev.penstock.controlplane.internal.jdbc.db.StatementBatch;
 import dev.penstock.controlplane.internal.jdbc.db.StoreTx;
-import dev.penstock.controlplane.internal.jdbc.policy.PolicyReview;
-import dev.penstock.controlplane.internal.jdbc.policy.PolicyRule;
 import dev.penstock.runtime.internal.json.JsonCodec;
 import dev.penstock.runtime.internal.model.governance.StoredApproval;
 import dev.penstock.runtime.internal.model.governance.StoredPolicyDecision;
 import dev.penstock.runtime.internal.text.SafeText;
 import dev.penstock.runtime.internal.text.UniqueIds;
 import dev.penstock.runtime.store.Approval;
-import dev.penstock.runtime.store.Approvals;
-import dev.penstock.runtime.store.PolicyDecision;
 import java.sql.ResultSet;
 import java.sql.SQLException;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
 import org.jdbi.v3.core.statement.Query;
+import org.jdbi.v3.core.statement.StatementContext;
 
-/** The rows of {@code pipeline_approval}. Whoever changes one has locked its subject. */
+/** Reads and writes approvals. A caller that changes one must have locked its subject. */
 public final class ApprovalRepository {
-  private static final String ASK =
-      """
-      INSERT INTO pipeline_approval (approval_id, kind, subject, pipeline_id, version, waived_checks,
-        policy_version, decisions, state, requested_by, requested_at)
-      VALUES (:id, :kind, :subject, :pipelineId, :version, :checks,
-        :policyVersion, :decisions, 'PENDING', :requestedBy, :now)
-      """;
-
-  private static final String DECIDE =
-      """
-      UPDATE pipeline_approval SET state = :state, decided_by = :actor, decided_at = :now, reason = :reason
-      WHERE approval_id = :id AND state = 'PENDING'
-      """;
-
-  private static final String GRANT =
-      "INSERT INTO pipeline_grant (scope, approval_id) VALUES (:scope, :id) ON CONFLICT DO NOTHING";
-
-  /** What an approval is about, and who wants it. */
-  public record ApprovalSubject(Approval.Kind kind, String id, String pipelineId, String requestedBy) {}
+  /** The run, backfill or pipeline that an approval is about, and who asked for it. */
+  public record ApprovalSubject(
+      Approval.Kind kind, String id, String pipelineId, String requestedBy) {}
 
   private ApprovalRepository() {}
 
+  /** Finds an approval by its id, or else the latest approval of the subject with that id. */
+  public static Optional<StoredApproval> find(StoreTx tx, String id) {
+    return tx.query(
+            "SELECT * FROM pipeline_approval WHERE approval_id = :id OR subject = :id ORDER BY id DESC LIMIT 1")
+        .bind("id", SafeText.shorten(id, 300))
+        .map(ApprovalRepository::read)
+        .findOne();
+  }
+
+  /** Reads the rows of a query on {@code pipeline_approval}. */
+  public static List<StoredApproval> list(Query query) {
+    return query.map(ApprovalRepository::read).list();
+  }
+
   /**
-   * Leaves the subject with a pending approval for just what a review still needs, and returns its
-   * id; or with none, if that is nothing.
+   * The pending list leaves out a run that was launched again, unless it is an increment whose rows
+   * no other run reads.
    */
-  public static Optional<String> require(StoreTx tx, ApprovalSubject subject, PolicyReview review) {
-    List<StoredPolicyDecision> needed = review.with(PolicyDecision.Outcome.NEEDS_APPROVAL);
+  static ResultPage<Approval> page(
+      StoreTx tx, boolean pending, Optional<String> cursor, int limit) {
+    String sql =
+        pending
+            ? """
+            SELECT a.* FROM pipeline_approval a
+            WHERE a.state = 'PENDING' AND a.id < :cursor AND {scope a.pipeline_id} AND NOT EXISTS (
+              SELECT 1 FROM pipeline_run r JOIN pipeline_run later
+                ON later.run_key = r.run_key AND later.key_sequence > r.key_sequence
+              WHERE r.run_id = a.subject AND (r.state_at_claim IS NULL OR r.state <> r.state_at_claim
+                OR r.interval_start IS NOT NULL OR r.caller_key IS NOT NULL OR r.parameters <> '{}'))
+            ORDER BY a.id DESC LIMIT :limit
+            """
+            : "SELECT * FROM pipeline_approval WHERE id < :cursor AND {scope pipeline_id} ORDER BY id DESC LIMIT :limit";
+    return PagedQuery.newest(tx.query(sql), cursor, limit, ApprovalRepository::read);
+  }
+
+  /**
+   * Makes sure that the subject's pending approval asks for exactly the needed rulings, and returns
+   * its id. If none is needed, any pending approval is withdrawn.
+   */
+  public static Optional<String> require(
+      StoreTx tx, ApprovalSubject subject, int policyVersion, List<StoredPolicyDecision> needed) {
     Optional<StoredApproval> pending = pending(tx, subject.id());
     if (pending.filter(asked -> scopes(asked.rulings()).equals(scopes(needed))).isPresent()) {
       return pending.map(StoredApproval::id);
     }
-    pending.ifPresent(
-        old ->
-            decide(
-                tx,
-                old,
-                Approval.State.WITHDRAWN,
-                needed.isEmpty() ? "no longer needed" : "something else is asked now"));
+    String why = needed.isEmpty() ? "no longer needed" : "something else is asked now";
+    pending.ifPresent(old -> decide(tx, old, Approval.State.WITHDRAWN, why));
     return needed.isEmpty()
         ? Optional.empty()
-        : Optional.of(ask(tx, subject, review.version(), needed, Optional.empty(), List.of()));
+        : Optional.of(ask(tx, subject, policyVersion, needed, Optional.empty(), List.of()));
   }
 
+  /** Inserts a pending approval, and returns its id. */
   public static String ask(
       StoreTx tx,
       ApprovalSubject subject,
@@ -79,28 +95,25 @@ public final class ApprovalRepository {
       Optional<String> version,
       List<String> checks) {
     String id = UniqueIds.next();
-    tx.update(ASK)
+    tx.update(
+            """
+            INSERT INTO pipeline_approval (approval_id, kind, subject, pipeline_id, version, waived_checks,
+              policy_version, decisions, state, requested_by, requested_at)
+            VALUES (:id, :subject.kind, :subject.id, :subject.pipelineId, :version, :checks,
+              :policyVersion, :decisions, 'PENDING', :subject.requestedBy, :now)
+            """)
         .bind("id", id)
-        .bind("kind", subject.kind().name())
-        .bind("subject", subject.id())
-        .bind("pipelineId", subject.pipelineId())
+        .bindMethods("subject", subject)
         .bind("version", version)
         .bind("checks", JsonCodec.write(checks))
         .bind("policyVersion", policyVersion)
         .bind("decisions", JsonCodec.write(rulings))
-        .bind("requestedBy", subject.requestedBy())
         .bind("now", tx.now())
         .execute();
     if (subject.kind() != Approval.Kind.PUBLISH) {
-      AuditTrail.change(
-          tx,
-          "approval.requested",
-          subject.id(),
-          id
-              + ", under policy version "
-              + policyVersion
-              + ":"
-              + StoredPolicyDecision.lines(rulings).replace("\n ", ""));
+      String asked = StoredPolicyDecision.lines(rulings).replace("\n ", "");
+      String detail = id + ", under policy version " + policyVersion + ":" + asked;
+      AuditTrail.change(tx, "approval.requested", subject.id(), detail);
     }
     return id;
   }
@@ -109,64 +122,94 @@ public final class ApprovalRepository {
     pending(tx, subject).ifPresent(approval -> decide(tx, approval, Approval.State.WITHDRAWN, why));
   }
 
-  public static void decide(StoreTx tx, StoredApproval approval, Approval.State state, String reason) {
-    if (tx.update(DECIDE)
-            .bind("state", state.name())
-            .bind("actor", tx.actor())
-            .bind("now", tx.now())
-            .bind("reason", reason)
-            .bind("id", approval.id())
-            .execute()
-        != 1) {
-      throw new IllegalStateException("Approval " + approval.id() + " changed while it was locked");
-    }
+  /** Ends a pending approval. Approving it grants the scope of each of its rulings. */
+  public static void decide(
+      StoreTx tx, StoredApproval approval, Approval.State state, String reason) {
+    StatementBatch writes = tx.batch();
+    writes
+        .add(
+            """
+            UPDATE pipeline_approval SET state = :state, decided_by = :actor, decided_at = :now, reason = :reason
+            WHERE approval_id = :id AND state = 'PENDING'
+            """)
+        .bind("state", state.name())
+        .bind("actor", tx.actor())
+        .bind("now", tx.now())
+        .bind("reason", reason)
+        .bind("id", approval.id())
+        .requireOneRow("Approval " + approval.id() + " changed while it was locked");
     if (state == Approval.State.APPROVED) {
-      scopes(approval.rulings())
-          .forEach(
-              scope -> tx.update(GRANT).bind("scope", scope).bind("id", approval.id()).execute());
+      for (String scope : scopes(approval.rulings())) {
+        writes
+            .add(
+                "INSERT INTO pipeline_grant (scope, approval_id) VALUES (:scope, :id) ON CONFLICT DO NOTHING")
+            .bind("scope", scope)
+            .bind("id", approval.id());
+      }
     }
-    AuditTrail.change(
-        tx,
-        "approval." + state.name().toLowerCase(Locale.ROOT),
-        approval.subject(),
-        approval.id() + ": " + reason);
+    String action = "approval." + state.name().toLowerCase(Locale.ROOT);
+    AuditTrail.change(writes, action, approval.subject(), approval.id() + ": " + reason);
+    writes.execute();
   }
 
-  /** Has a pipeline's weakenings asked for anew, except these. The approvals stay on record. */
-  public static void revokeWeakenings(StoreTx tx, String pipelineId, List<StoredPolicyDecision> inUse) {
-    list(
-            tx.query(
-                    "SELECT * FROM pipeline_approval WHERE pipeline_id = :id AND state = 'APPROVED' AND kind <> 'PUBLISH'")
-                .bind("id", pipelineId))
-        .stream()
-        .flatMap(approval -> approval.rulings().stream())
-        .filter(
-            ruling ->
-                ruling.rule().equals(PolicyRule.WEAKENING.key())
-                    && !scopes(inUse).contains(ruling.scope()))
-        .forEach(
-            ruling ->
-                tx.update("DELETE FROM pipeline_grant WHERE scope = :scope")
-                    .bind("scope", ruling.scope())
-                    .execute());
+  /** Revokes a pipeline's grants under one rule, except those in use. The approvals stay. */
+  public static void revoke(
+      StoreTx tx, String pipelineId, String rule, List<StoredPolicyDecision> inUse) {
+    Query approved =
+        tx.query(
+            "SELECT * FROM pipeline_approval WHERE pipeline_id = :id AND state = 'APPROVED' AND kind <> 'PUBLISH'");
+    for (StoredApproval approval : list(approved.bind("id", pipelineId))) {
+      for (StoredPolicyDecision ruling : approval.rulings()) {
+        if (ruling.rule().equals(rule) && !scopes(inUse).contains(ruling.scope())) {
+          tx.update("DELETE FROM pipeline_grant WHERE scope = :scope")
+              .bind("scope", ruling.scope())
+              .execute();
+        }
+      }
+    }
   }
 
-  /** See {@link Approvals#find}. */
-  public static Optional<StoredApproval> find(StoreTx tx, String id) {
-    return list(
-            tx.query(
-                    "SELECT * FROM pipeline_approval WHERE approval_id = :id OR subject = :id ORDER BY id DESC LIMIT 1")
-                .bind("id", SafeText.shorten(id, 300)))
-        .stream()
+  /** Finds the approval by which this actor, giving this reason, let the run start. */
+  public static Optional<String> givenBefore(StoreTx tx, String runId, String reason) {
+    return tx.query(
+            """
+            SELECT approval_id FROM pipeline_approval
+            WHERE subject = :subject AND kind = 'RUN' AND state = 'APPROVED' AND decided_by = :actor AND reason = :reason
+            """)
+        .bind("subject", runId)
+        .bind("actor", tx.actor())
+        .bind("reason", reason)
+        .mapTo(String.class)
         .findFirst();
   }
 
-  /** Reads the rows of a query on {@code pipeline_approval}. */
-  public static List<StoredApproval> list(Query query) {
-    return query.map((row, context) -> read(row)).list();
+  /** Returns who asked for an approval, then whoever joined its run or amended its backfill. */
+  public static List<String> requesters(StoreTx tx, StoredApproval approval) {
+    List<String> names = new ArrayList<>(List.of(approval.requestedBy()));
+    tx.query(
+            """
+            SELECT DISTINCT actor FROM pipeline_audit
+            WHERE subject IN (:subject, (SELECT backfill_id FROM pipeline_run WHERE run_id = :subject))
+              AND action IN ('launch.joined', 'backfill.amended')
+            """)
+        .bind("subject", approval.subject())
+        .mapTo(String.class)
+        .forEach(names::add);
+    return names;
   }
 
-  static StoredApproval read(ResultSet row) throws SQLException {
+  private static Optional<StoredApproval> pending(StoreTx tx, String subject) {
+    return tx.query("SELECT * FROM pipeline_approval WHERE subject = :id AND state = 'PENDING'")
+        .bind("id", subject)
+        .map(ApprovalRepository::read)
+        .findFirst();
+  }
+
+  private static Set<String> scopes(List<StoredPolicyDecision> rulings) {
+    return rulings.stream().map(StoredPolicyDecision::scope).collect(toCollection(TreeSet::new));
+  }
+
+  private static StoredApproval read(ResultSet row, StatementContext context) throws SQLException {
     return new StoredApproval(
         row.getString("approval_id"),
         ResultColumns.constant(row, "kind", Approval.Kind.class),
@@ -182,25 +225,5 @@ public final class ApprovalRepository {
         ResultColumns.text(row, "decided_by"),
         ResultColumns.time(row, "decided_at"),
         ResultColumns.text(row, "reason"));
-  }
-
-  /** Rulings as they stand once an approval has been given. */
-  public static List<StoredPolicyDecision> granted(List<StoredPolicyDecision> rulings, StoredApproval approval) {
-    Set<String> scopes = scopes(approval.rulings());
-    return rulings.stream()
-        .map(ruling -> scopes.contains(ruling.scope()) ? ruling.approvedBy(approval.id()) : ruling)
-        .toList();
-  }
-
-  private static Optional<StoredApproval> pending(StoreTx tx, String subject) {
-    return list(
-            tx.query("SELECT * FROM pipeline_approval WHERE subject = :id AND state = 'PENDING'")
-                .bind("id", subject))
-        .stream()
-        .findFirst();
-  }
-
-  private static Set<String> scopes(List<StoredPolicyDecision> rulings) {
-    return rulings.stream().map(StoredPolicyDecision::scope).collect(toCollection(TreeSet::new));
   }
 }

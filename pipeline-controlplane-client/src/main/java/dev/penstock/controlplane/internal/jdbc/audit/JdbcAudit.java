@@ -10,8 +10,6 @@ import dev.penstock.runtime.PipelineException;
 import dev.penstock.runtime.internal.model.governance.StoredAuditEntry;
 import dev.penstock.runtime.internal.text.SafeText;
 import dev.penstock.runtime.store.AuditEntry;
-import java.sql.ResultSet;
-import java.sql.SQLException;
 import java.time.Instant;
 import java.time.format.DateTimeParseException;
 import java.util.HashMap;
@@ -20,23 +18,26 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.stream.IntStream;
+import org.jdbi.v3.core.mapper.RowMapper;
+import org.jdbi.v3.core.mapper.reflect.ConstructorMapper;
 import org.jdbi.v3.core.statement.Query;
 
-/** {@link AuditCalls}. */
+/** Searches the audit log, with one condition in the query for each of the caller's filters. */
 public record JdbcAudit(StoreDatabase database) implements AuditCalls {
   private static final int MAX_FILTERS = 32;
 
-  /** The entries about the store as a whole are no pipeline's. */
+  /** An entry about the whole store belongs to no pipeline, so a scoped caller never sees it. */
   private static final String ENTRIES =
       """
-      SELECT * FROM pipeline_audit a WHERE id < :cursor AND {scope coalesce(
+      SELECT id, recorded_at AS "at", actor, actor_verified AS is_actor_verified, action, subject, detail
+      FROM pipeline_audit a WHERE id < :cursor AND {scope coalesce(
         (SELECT pipeline_id FROM pipeline_run WHERE run_id = a.subject),
         (SELECT pipeline_id FROM pipeline_backfill WHERE backfill_id = a.subject),
         (SELECT producer FROM pipeline_asset WHERE asset = a.subject),
         nullif(nullif(a.subject, 'store'), 'policy'))}
       """;
 
-  /** More than an alphabet has. */
+  /** Bounds the nesting of the SQL that folds case. No alphabet has this many capitals. */
   private static final int MAX_LETTERS = 50;
 
   /**
@@ -60,14 +61,15 @@ public record JdbcAudit(StoreDatabase database) implements AuditCalls {
       """;
 
   @Override
-  public ResultPage<AuditEntry> page(List<AuditFilter> filters, Optional<String> cursor, int limit) {
+  public ResultPage<AuditEntry> page(
+      List<AuditFilter> filters, Optional<String> cursor, int limit) {
     if (filters.size() > MAX_FILTERS) {
       throw PipelineException.invalid(
-          "Cannot use more than "
-              + MAX_FILTERS
-              + " filters on the audit log. Use one of each kind.");
+          "Cannot use more than %s filters on the audit log. Use one of each kind."
+              .formatted(MAX_FILTERS));
     }
-    return database.read(tx -> PagedQuery.newest(query(tx, filters), cursor, limit, (row, context) -> read(row)));
+    RowMapper<AuditEntry> entries = ConstructorMapper.of(StoredAuditEntry.class)::map;
+    return database.read(tx -> PagedQuery.newest(query(tx, filters), cursor, limit, entries));
   }
 
   private static Query query(StoreTx tx, List<AuditFilter> filters) {
@@ -103,12 +105,9 @@ public record JdbcAudit(StoreDatabase database) implements AuditCalls {
             .limit(MAX_LETTERS);
     String folded = "actor";
     for (int letter : IntStream.concat(THIRD_FORMS.codePoints(), capitals).toArray()) {
-      folded =
-          "replace(%s, %s, %s)"
-              .formatted(
-                  folded,
-                  bind(values, Character.toString(letter)),
-                  bind(values, Character.toString(fold(letter))));
+      String from = bind(values, Character.toString(letter));
+      String to = bind(values, Character.toString(fold(letter)));
+      folded = "replace(%s, %s, %s)".formatted(folded, from, to);
     }
     return "lower(%s) = %s".formatted(folded, bind(values, new String(small, 0, small.length)));
   }
@@ -148,16 +147,5 @@ public record JdbcAudit(StoreDatabase database) implements AuditCalls {
           "Cannot filter the audit log by %s: write a time as 2026-07-03T16:00:00Z, and an id in digits."
               .formatted(SafeText.quote(filter.value())));
     }
-  }
-
-  private static AuditEntry read(ResultSet row) throws SQLException {
-    return new StoredAuditEntry(
-        row.getLong("id"),
-        EpochMicros.toInstant(row.getLong("recorded_at")),
-        row.getString("actor"),
-        row.getBoolean("actor_verified"),
-        row.getString("action"),
-        row.getString("subject"),
-        row.getString("detail"));
   }
 }

@@ -1,75 +1,41 @@
 package dev.penstock.controlplane.internal.jdbc.backfill;
 
 import dev.penstock.controlplane.internal.jdbc.asset.VersionRepository;
+import dev.penstock.controlplane.internal.jdbc.backfill.BackfillItemRepository.OutstandingRun;
+import dev.penstock.controlplane.internal.jdbc.backfill.BackfillItemRepository.PendingItem;
 import dev.penstock.controlplane.internal.jdbc.db.AuditTrail;
-import dev.penstock.controlplane.internal.jdbc.db.EpochMicros;
 import dev.penstock.controlplane.internal.jdbc.db.StoreTx;
 import dev.penstock.controlplane.internal.jdbc.definition.DefinitionRepository;
 import dev.penstock.controlplane.internal.jdbc.run.NewRun;
 import dev.penstock.controlplane.internal.jdbc.run.PrunedRun;
-import dev.penstock.controlplane.internal.jdbc.run.RunRecordReader;
 import dev.penstock.controlplane.internal.jdbc.run.RunRepository;
 import dev.penstock.controlplane.internal.jdbc.run.RunRow;
 import dev.penstock.controlplane.internal.jdbc.scheduling.RunDispatcher;
 import dev.penstock.runtime.Interval;
 import dev.penstock.runtime.Reason;
 import dev.penstock.runtime.internal.model.governance.DefaultBackfillRequest;
-import dev.penstock.runtime.internal.protocol.DispatchStore;
+import dev.penstock.runtime.internal.protocol.DispatchStore.RunOffer;
+import dev.penstock.runtime.internal.spec.PipelineSpec;
 import dev.penstock.runtime.store.Backfill;
 import dev.penstock.runtime.store.RunStatus;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Predicate;
 
-/** One step of a backfill, under its lock: that is what bounds it among all workers. */
+/** Offers a backfill's next run. The backfill's lock keeps all workers within its parallelism. */
 public final class BackfillDispatcher {
-  private static final String OUTSTANDING =
-      """
-      SELECT r.run_id, r.ended_at IS NULL AS unfinished,
-        CASE WHEN r.status = 'RUNNING' THEN r.lease_until > :lapsedBy OR r.due_at > :now ELSE r.due_at > :now END AS held
-      FROM pipeline_run r
-      WHERE r.due_at IS NOT NULL AND r.status <> 'WAITING'
-        AND EXISTS (SELECT 1 FROM pipeline_backfill_item i WHERE i.run_id = r.run_id AND i.backfill_id = :id)
-      ORDER BY held DESC, r.interval_start LIMIT 1000
-      """;
-
-  private static final String NEXT =
-      """
-      SELECT interval_start, interval_end, retried FROM pipeline_backfill_item
-      WHERE backfill_id = :id AND run_id IS NULL AND NOT skipped
-      ORDER BY interval_start LIMIT 1
-      """;
-
-  private static final String ASSIGN =
-      """
-      UPDATE pipeline_backfill_item SET run_id = :runId, skipped = :skipped
-      WHERE backfill_id = :id AND interval_start = :start
-      """;
-
-  private record Outstanding(String runId, boolean unfinished, boolean held) {}
-
-  private record Item(Interval interval, boolean retried) {}
-
   private final StoreTx tx;
   private final BackfillRow backfill;
-  private final RunDispatcher offering;
+  private final RunDispatcher dispatcher;
 
   public BackfillDispatcher(StoreTx tx, String id, boolean deployedOnly) {
-    offering = new RunDispatcher(tx, deployedOnly);
     this.tx = tx;
-    backfill = BackfillRow.lock(tx, id);
+    backfill = BackfillRepository.lock(tx, id);
+    dispatcher = new RunDispatcher(tx, deployedOnly);
   }
 
-  /** An isolated backfill's runs are its own; any other's are those that a launch would find. */
-  static String key(String backfillId, String pipelineId, DefaultBackfillRequest.BackfillTerms terms, Interval interval) {
-    return NewRun.key(
-        pipelineId,
-        Optional.of(interval),
-        terms.parameters(),
-        Optional.of(backfillId + " " + interval).filter(own -> terms.isolate()));
-  }
-
-  /** Whether a run leaves a backfill that does not reprocess nothing to do. */
+  /** Whether a run has done its interval, so that only a reprocessing backfill runs it again. */
   static boolean isDone(StoreTx tx, RunRow run) {
     return run.status() == RunStatus.SUCCEEDED
         && !run.isActive()
@@ -77,111 +43,72 @@ public final class BackfillDispatcher {
         && !VersionRepository.anyInvalid(tx, run.runId());
   }
 
-  /** Empty if the step was spent on a run that needs no worker, so that another is to follow. */
-  public Optional<DispatchStore.RunOffer> take(Set<String> busy) {
+  /** Returns empty if the interval that it took needs no worker. The caller then steps again. */
+  public Optional<RunOffer> step(Set<String> busy) {
     if (backfill.state() != Backfill.Status.OPEN) {
       return nothing(false);
     }
-    List<Outstanding> outstanding =
-        tx.query(OUTSTANDING)
-            .bind("id", backfill.id())
-            .bind("now", tx.now())
-            .bind("lapsedBy", tx.lapsedBy())
-            .map(
-                (row, context) ->
-                    new Outstanding(
-                        row.getString("run_id"),
-                        row.getBoolean("unfinished"),
-                        row.getBoolean("held") || busy.contains(row.getString("run_id"))))
-            .list();
-    if (outstanding.stream().filter(run -> run.held() && run.unfinished()).count()
-        >= backfill.terms().parallelism()) {
+    List<OutstandingRun> outstanding = BackfillItemRepository.outstanding(tx, backfill.id());
+    Predicate<OutstandingRun> held = each -> each.held() || busy.contains(each.runId());
+    long running = outstanding.stream().filter(held).filter(OutstandingRun::unfinished).count();
+    if (running >= backfill.terms().parallelism()) {
       return nothing(true);
     }
-    Optional<RunRow> run =
-        outstanding.stream()
-            .filter(each -> !each.held())
-            .findFirst()
-            .map(each -> RunRepository.lock(tx, each.runId()));
-    if (run.isEmpty()) {
-      Optional<Item> next = next();
-      if (next.isEmpty()) {
-        return nothing(!outstanding.isEmpty());
-      }
-      run = open(next.get());
+    Optional<OutstandingRun> free = outstanding.stream().filter(held.negate()).findFirst();
+    if (free.isPresent()) {
+      return offer(RunRepository.lock(tx, free.get().runId()));
     }
-    if (run.isEmpty()) {
+    Optional<PendingItem> next = BackfillItemRepository.next(tx, backfill.id());
+    return next.isEmpty() ? nothing(!outstanding.isEmpty()) : open(next.get()).flatMap(this::offer);
+  }
+
+  private Optional<RunOffer> offer(RunRow run) {
+    if (!dispatcher.isDue(run)) {
       return Optional.empty();
     }
-    if (offering.isDue(run.get()) && offering.isBehindAnother(run.get())) {
-      return nothing(true);
-    }
-    return run.filter(offering::isDue)
-        .flatMap(offering::offer)
-        .map(order -> new DispatchStore.RunOffer(Optional.of(order), true));
+    return dispatcher.isBehindAnother(run)
+        ? nothing(true)
+        : dispatcher.offer(run).map(offered -> new RunOffer(Optional.of(offered), true));
   }
 
-  private Optional<Item> next() {
-    return tx.query(NEXT)
-        .bind("id", backfill.id())
-        .map(
-            (row, context) ->
-                new Item(
-                    new Interval(
-                        EpochMicros.toInstant(row.getLong("interval_start")),
-                        EpochMicros.toInstant(row.getLong("interval_end"))),
-                    row.getBoolean("retried")))
-        .findOne();
-  }
-
-  /** Empty if the interval was done by a run that has been pruned. */
-  private Optional<RunRow> open(Item item) {
+  /** Finds or opens an item's run. Returns empty if a run that has been pruned did the interval. */
+  private Optional<RunRow> open(PendingItem item) {
     DefaultBackfillRequest.BackfillTerms terms = backfill.terms();
-    String key = key(backfill.id(), backfill.pipelineId(), terms, item.interval());
+    Interval interval = item.interval();
+    String key = BackfillRules.key(backfill.id(), backfill.pipelineId(), terms, interval);
     Optional<RunRow> latest = RunRepository.lockLatest(tx, key);
     boolean underWay = latest.filter(run -> !run.status().isFinal() || run.isActive()).isPresent();
     // Before a retry, someone may have mended the interval by hand.
     boolean maySkip = terms.reprocess().isEmpty() || item.retried();
     Optional<PrunedRun> pruned = PrunedRun.find(tx, key).filter(unused -> maySkip);
     if (pruned.isPresent()) {
-      assign(item, Optional.empty(), true);
-      found(item, pruned.get().runId());
+      BackfillItemRepository.assign(tx, backfill.id(), interval, Optional.empty(), true);
+      auditFound(interval, pruned.get().runId());
       return Optional.empty();
     }
     boolean done = maySkip && latest.filter(run -> isDone(tx, run)).isPresent();
-    RunRow run =
-        underWay || done
-            ? latest.orElseThrow()
-            : new NewRun(
-                    tx,
-                    DefinitionRepository.get(tx, backfill.definitionDigest()),
-                    backfill.folder(),
-                    Optional.of(item.interval()),
-                    terms.parameters())
-                .in(backfill.id(), backfill.requestedBy(), backfill.terms().triggerDownstream())
-                .open(key, latest, Reason.BACKFILL, terms.reprocess().orElse(""));
-    RunRepository.adopt(tx, run);
-    assign(item, Optional.of(run.runId()), done && !item.retried());
+    RunRow run;
     if (underWay || done) {
-      found(item, run.runId());
+      run = latest.orElseThrow();
+      auditFound(interval, run.runId());
+    } else {
+      PipelineSpec spec = DefinitionRepository.get(tx, backfill.definitionDigest());
+      run =
+          new NewRun(tx, spec, backfill.folder(), Optional.of(interval), terms.parameters())
+              .in(backfill.id(), backfill.requestedBy(), terms.triggerDownstream())
+              .open(key, latest, Reason.BACKFILL, terms.reprocess().orElse(""));
     }
+    RunRepository.adopt(tx, run);
+    boolean skipped = done && !item.retried();
+    BackfillItemRepository.assign(tx, backfill.id(), interval, Optional.of(run.runId()), skipped);
     return Optional.of(run);
   }
 
-  private void assign(Item item, Optional<String> runId, boolean skipped) {
-    tx.update(ASSIGN)
-        .bind("runId", runId)
-        .bind("skipped", skipped)
-        .bind("id", backfill.id())
-        .bind("start", EpochMicros.of(item.interval().start()))
-        .execute();
+  private void auditFound(Interval interval, String runId) {
+    AuditTrail.change(tx, "backfill.found", backfill.id(), "run " + runId + " for " + interval);
   }
 
-  private void found(Item item, String runId) {
-    AuditTrail.change(tx, "backfill.found", backfill.id(), "run " + runId + " for " + item.interval());
-  }
-
-  private static Optional<DispatchStore.RunOffer> nothing(boolean more) {
-    return Optional.of(new DispatchStore.RunOffer(Optional.empty(), more));
+  private static Optional<RunOffer> nothing(boolean more) {
+    return Optional.of(new RunOffer(Optional.empty(), more));
   }
 }

@@ -3,25 +3,19 @@ package dev.penstock.controlplane.internal.jdbc.deployment;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.toCollection;
 
-import dev.penstock.controlplane.internal.jdbc.asset.AssetRepository;
 import dev.penstock.controlplane.internal.jdbc.asset.AssetRow;
 import dev.penstock.controlplane.internal.jdbc.db.EpochMicros;
-import dev.penstock.controlplane.internal.jdbc.db.StoreTx;
-import dev.penstock.controlplane.internal.jdbc.definition.DeploymentRepository;
 import dev.penstock.controlplane.internal.jdbc.launch.RunAdmission;
-import dev.penstock.controlplane.internal.jdbc.policy.PolicyDocument;
 import dev.penstock.controlplane.internal.jdbc.policy.PolicyReview;
 import dev.penstock.controlplane.internal.jdbc.policy.PolicyRule;
-import dev.penstock.controlplane.internal.jdbc.run.RunRecordReader;
 import dev.penstock.runtime.PipelineException;
 import dev.penstock.runtime.definition.OnMissing;
 import dev.penstock.runtime.internal.spec.InputSpec;
 import dev.penstock.runtime.internal.spec.OutputSpec;
 import dev.penstock.runtime.internal.spec.PipelineSpec;
+import java.time.Instant;
 import java.time.temporal.ChronoUnit;
-import java.util.ArrayDeque;
 import java.util.ArrayList;
-import java.util.Deque;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -32,46 +26,38 @@ import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.stream.Stream;
 
-/** All the deployed pipelines, as they would be after a change. */
+/** The deployed pipelines before and after a change, with the rules that span pipelines. */
 final class DeployedPipelines {
-  private final StoreTx tx;
   private final Map<String, PipelineSpec> before = new TreeMap<>();
   private final Map<String, PipelineSpec> after = new TreeMap<>();
 
-  DeployedPipelines(StoreTx tx) {
-    this.tx = tx;
-    DeploymentRepository.all(tx)
-        .forEach(each -> before.put(each.spec().pipelineId(), each.spec()));
+  DeployedPipelines(List<PipelineSpec> deployed) {
+    deployed.forEach(spec -> before.put(spec.pipelineId(), spec));
     after.putAll(before);
   }
 
-  /** Throws a {@link PipelineException} if they clash with each other, or make a cycle. */
+  /** Adds or replaces definitions, and throws if they clash with each other or make a cycle. */
   void put(List<PipelineSpec> definitions) {
     Map<String, String> producers = new HashMap<>();
     Set<String> given = new HashSet<>();
     for (PipelineSpec spec : definitions) {
-      if (!given.add(spec.pipelineId())) {
+      String id = spec.pipelineId();
+      if (!given.add(id)) {
         throw PipelineException.invalid(
-            "Cannot deploy "
-                + spec.pipelineId()
-                + ": two definitions have that name. Leave one out.");
+            "Cannot deploy " + id + ": two definitions have that name. Leave one out.");
       }
       for (OutputSpec output : spec.outputs()) {
-        String other = producers.put(output.asset(), spec.pipelineId());
+        String other = producers.put(output.asset(), id);
         if (other != null) {
           throw PipelineException.invalid(
               "Cannot deploy %s: %s is produced by %s. An asset has one producer."
-                  .formatted(spec.pipelineId(), output.asset(), other));
+                  .formatted(id, output.asset(), other));
         }
       }
-      after.put(spec.pipelineId(), spec);
+      after.put(id, spec);
     }
-    after
-        .values()
-        .forEach(
-            spec ->
-                spec.outputs()
-                    .forEach(output -> producers.putIfAbsent(output.asset(), spec.pipelineId())));
+    after.forEach(
+        (id, spec) -> spec.outputs().forEach(it -> producers.putIfAbsent(it.asset(), id)));
     requireNoCycle(producers);
   }
 
@@ -79,8 +65,8 @@ final class DeployedPipelines {
     after.remove(pipelineId);
   }
 
-  /** Adds what the deprecation rule makes of one pipeline's change. */
-  void judge(String pipelineId, PolicyReview review) {
+  /** Applies the deprecation rule to the outputs that a pipeline drops and the inputs it gains. */
+  void reviewDeprecations(String pipelineId, PolicyReview review) {
     if (!review.rules().deprecation().required()) {
       return;
     }
@@ -90,106 +76,53 @@ final class DeployedPipelines {
         .flatMap(spec -> spec.outputs().stream())
         .map(OutputSpec::asset)
         .filter(asset -> next.flatMap(spec -> spec.output(asset)).isEmpty())
-        .flatMap(asset -> AssetRepository.find(tx, asset).stream())
+        .flatMap(asset -> review.facts().asset(asset).stream())
         .filter(asset -> asset.producer().equals(Optional.of(pipelineId)))
-        .forEach(asset -> judgeRemoval(asset, review));
+        .forEach(asset -> reviewRemoval(asset, review));
     next.stream()
-        .flatMap(spec -> pinned(spec).filter(asset -> spec.output(asset).isEmpty()))
-        .filter(asset -> old.stream().flatMap(DeployedPipelines::pinned).noneMatch(asset::equals))
-        .filter(asset -> AssetRepository.find(tx, asset).flatMap(AssetRow::deprecatedAt).isPresent())
-        .forEach(
-            asset ->
-                review.add(
-                    review
-                        .rules()
-                        .refuse(
-                            PolicyRule.DEPRECATION,
-                            "%1$s is deprecated, and takes no new readers. See 'pipeline assets show %1$s'."
-                                .formatted(asset))));
+        .flatMap(spec -> reads(spec).filter(asset -> spec.output(asset).isEmpty()))
+        .filter(asset -> old.stream().flatMap(DeployedPipelines::reads).noneMatch(asset::equals))
+        .filter(asset -> review.facts().asset(asset).flatMap(AssetRow::deprecatedAt).isPresent())
+        .map(
+            "%1$s is deprecated, and takes no new readers. See 'pipeline assets show %1$s'."
+                ::formatted)
+        .forEach(finding -> review.refuse(PolicyRule.DEPRECATION, finding));
   }
 
-  private void judgeRemoval(AssetRow asset, PolicyReview review) {
-    List<String> consumers =
-        new ArrayList<>(
-            tx.query("SELECT consumer FROM pipeline_consumer WHERE asset = :asset")
-                .bind("asset", asset.name())
-                .mapTo(String.class)
-                .list());
+  private void reviewRemoval(AssetRow asset, PolicyReview review) {
+    List<String> consumers = new ArrayList<>(review.facts().consumers(asset.name()));
     after.values().stream()
-        .filter(spec -> pinned(spec).anyMatch(asset.name()::equals))
-        .map(PipelineSpec::pipelineId)
-        .forEach(consumers::add);
+        .filter(spec -> reads(spec).anyMatch(asset.name()::equals))
+        .forEach(spec -> consumers.add(spec.pipelineId()));
     if (consumers.isEmpty()) {
       return;
     }
-    PolicyDocument rules = review.rules();
-    String finding =
-        asset.name()
-            + " would no longer be produced, and is read by "
-            + String.join(", ", RunAdmission.shown(consumers.stream().sorted().toList()))
-            + ". ";
-    Optional<Long> free =
-        asset.deprecatedAt().map(at -> at + EpochMicros.of(rules.deprecation().notice()));
-    if (free.isEmpty()) {
-      review.add(
-          rules.refuse(
-              PolicyRule.DEPRECATION,
-              finding + "First: pipeline assets deprecate " + asset.name() + " --reason TEXT."));
-    } else if (free.get() > tx.now()) {
-      review.add(
-          rules.refuse(
-              PolicyRule.DEPRECATION,
-              finding
-                  + "Its notice runs until "
-                  + EpochMicros.toInstant(free.get()).truncatedTo(ChronoUnit.SECONDS)
-                  + "."));
+    String names = String.join(", ", RunAdmission.shown(consumers.stream().sorted().toList()));
+    String finding = asset.name() + " would no longer be produced, and is read by " + names + ". ";
+    long notice = EpochMicros.of(review.rules().deprecation().notice());
+    Optional<Instant> noticeEnd =
+        asset.deprecatedAt().map(at -> EpochMicros.toInstant(at + notice));
+    if (noticeEnd.isEmpty()) {
+      String advice = "First: pipeline assets deprecate " + asset.name() + " --reason TEXT.";
+      review.refuse(PolicyRule.DEPRECATION, finding + advice);
+    } else if (noticeEnd.get().isAfter(review.facts().now())) {
+      Instant end = noticeEnd.get().truncatedTo(ChronoUnit.SECONDS);
+      review.refuse(PolicyRule.DEPRECATION, finding + "Its notice runs until " + end + ".");
     } else {
-      review.add(rules.allow(PolicyRule.DEPRECATION, finding + "It was deprecated."));
+      review.add(review.rules().allow(PolicyRule.DEPRECATION, finding + "It was deprecated."));
     }
   }
 
-  /** Strikes out pipelines that need no other, until none is left or all that are need one. */
+  /** Strikes out each pipeline that needs none of the others. Any that remain lead to a cycle. */
   private void requireNoCycle(Map<String, String> producers) {
     Map<String, Set<String>> needs = new TreeMap<>();
-    Map<String, List<String>> feeds = new HashMap<>();
-    after.forEach(
-        (id, spec) -> {
-          // Reading its own earlier output is no cycle, if the first run can do without.
-          Set<String> upstream =
-              spec.inputs().stream()
-                  .filter(
-                      input -> input.external().isEmpty() && producers.containsKey(input.asset()))
-                  .filter(
-                      input ->
-                          spec.output(input.asset()).isEmpty()
-                              || input.onMissing() != OnMissing.SKIP)
-                  .map(input -> requireNonNull(producers.get(input.asset())))
-                  .collect(toCollection(TreeSet::new));
-          needs.put(id, upstream);
-          upstream.forEach(
-              other -> feeds.computeIfAbsent(other, unused -> new ArrayList<>()).add(id));
-        });
-    Deque<String> free =
-        needs.entrySet().stream()
-            .filter(each -> each.getValue().isEmpty())
-            .map(Map.Entry::getKey)
-            .collect(toCollection(ArrayDeque::new));
-    while (!free.isEmpty()) {
-      String id = free.remove();
-      needs.remove(id);
-      for (String reader : feeds.getOrDefault(id, List.of())) {
-        Set<String> left = requireNonNull(needs.get(reader));
-        if (left.remove(id) && left.isEmpty()) {
-          free.add(reader);
-        }
-      }
+    after.forEach((id, spec) -> needs.put(id, upstream(spec, producers)));
+    while (needs.values().removeIf(Set::isEmpty)) {
+      needs.values().forEach(upstream -> upstream.retainAll(needs.keySet()));
     }
-    if (!needs.isEmpty()) {
-      throw cycle(needs);
+    if (needs.isEmpty()) {
+      return;
     }
-  }
-
-  private static PipelineException cycle(Map<String, Set<String>> needs) {
     List<String> path = new ArrayList<>();
     String at = needs.keySet().iterator().next();
     while (!path.contains(at)) {
@@ -197,17 +130,26 @@ final class DeployedPipelines {
       at = requireNonNull(needs.get(at)).iterator().next();
     }
     List<String> loop = path.subList(path.indexOf(at), path.size());
-    return PipelineException.invalid(
+    String advice =
+        loop.size() == 1
+            ? "To read its own earlier output, give that input 'partitions: {missing: skip}'."
+            : "Remove one of those inputs.";
+    throw PipelineException.invalid(
         "Cannot deploy a cycle: %s reads from %s. %s"
-            .formatted(
-                String.join(" reads from ", loop),
-                at,
-                loop.size() == 1
-                    ? "To read its own earlier output, give that input 'partitions: {missing: skip}'."
-                    : "Remove one of those inputs."));
+            .formatted(String.join(" reads from ", loop), at, advice));
   }
 
-  private static Stream<String> pinned(PipelineSpec spec) {
+  /** A pipeline may read its own earlier output, if its first run can do without. */
+  private static Set<String> upstream(PipelineSpec spec, Map<String, String> producers) {
+    return spec.inputs().stream()
+        .filter(in -> in.external().isEmpty() && producers.containsKey(in.asset()))
+        .filter(in -> spec.output(in.asset()).isEmpty() || in.onMissing() != OnMissing.SKIP)
+        .map(in -> requireNonNull(producers.get(in.asset())))
+        .collect(toCollection(TreeSet::new));
+  }
+
+  /** Returns the assets that a pipeline reads, without its external inputs. */
+  static Stream<String> reads(PipelineSpec spec) {
     return spec.inputs().stream().filter(input -> input.external().isEmpty()).map(InputSpec::asset);
   }
 }

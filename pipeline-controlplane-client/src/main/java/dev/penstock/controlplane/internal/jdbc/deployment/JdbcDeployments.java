@@ -3,6 +3,7 @@ package dev.penstock.controlplane.internal.jdbc.deployment;
 import dev.penstock.controlplane.internal.calls.DeploymentCalls;
 import dev.penstock.controlplane.internal.calls.ResultPage;
 import dev.penstock.controlplane.internal.jdbc.approval.ApprovalRepository;
+import dev.penstock.controlplane.internal.jdbc.approval.ApprovalRepository.ApprovalSubject;
 import dev.penstock.controlplane.internal.jdbc.asset.AssetOwnership;
 import dev.penstock.controlplane.internal.jdbc.db.AuditTrail;
 import dev.penstock.controlplane.internal.jdbc.db.EpochMicros;
@@ -11,61 +12,38 @@ import dev.penstock.controlplane.internal.jdbc.db.StoreTx;
 import dev.penstock.controlplane.internal.jdbc.definition.DefinitionRepository;
 import dev.penstock.controlplane.internal.jdbc.definition.DeploymentRepository;
 import dev.penstock.controlplane.internal.jdbc.policy.ChangeRules;
+import dev.penstock.controlplane.internal.jdbc.policy.PolicyRepository;
 import dev.penstock.controlplane.internal.jdbc.policy.PolicyReview;
-import dev.penstock.controlplane.internal.jdbc.run.RunRecordReader;
+import dev.penstock.controlplane.internal.jdbc.policy.PolicyRule;
 import dev.penstock.controlplane.internal.jdbc.run.RunRepository;
 import dev.penstock.controlplane.internal.jdbc.run.RunRow;
 import dev.penstock.controlplane.internal.jdbc.run.RunTransitions;
-import dev.penstock.controlplane.internal.jdbc.scheduling.CronFirings;
+import dev.penstock.controlplane.internal.jdbc.scheduling.ScheduleRepository;
+import dev.penstock.controlplane.internal.jdbc.scheduling.ScheduleRules;
 import dev.penstock.runtime.ExitCode;
 import dev.penstock.runtime.PipelineException;
 import dev.penstock.runtime.definition.Definition;
-import dev.penstock.runtime.internal.json.JsonCodec;
 import dev.penstock.runtime.internal.model.governance.StoredDeployment;
 import dev.penstock.runtime.internal.model.governance.StoredPolicyDecision;
 import dev.penstock.runtime.internal.spec.DefinitionDiff;
 import dev.penstock.runtime.internal.spec.LoadedDefinition;
 import dev.penstock.runtime.internal.spec.PipelineSpec;
-import dev.penstock.runtime.internal.spec.ScheduleSpec;
 import dev.penstock.runtime.internal.text.NameRules;
 import dev.penstock.runtime.internal.text.SafeText;
 import dev.penstock.runtime.store.Approval;
 import dev.penstock.runtime.store.Deployment;
 import dev.penstock.runtime.store.PolicyDecision;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 
-/** {@link DeploymentCalls}. */
+/** Validates, deploys and undeploys pipelines. A deployment of several is all or nothing. */
 public record JdbcDeployments(StoreDatabase database) implements DeploymentCalls {
-  private static final String REVISION =
-      """
-      INSERT INTO pipeline_deployment (pipeline_id, revision, definition_digest, folder, policy_version,
-        decisions, deployed_by, deployed_at)
-      VALUES (:id, :revision, :digest, :folder, :policyVersion, :decisions, :actor, :now)
-      """;
-
-  private static final String PUT_IN_FORCE =
-      """
-      INSERT INTO pipeline_deployed (pipeline_id, revision, next_fire_at) VALUES (:id, :revision, :nextFire)
-      ON CONFLICT (pipeline_id) DO UPDATE SET revision = excluded.revision,
-        next_fire_at = CASE WHEN :sameFirings THEN pipeline_deployed.next_fire_at ELSE excluded.next_fire_at END
-      """;
-
-  private static final String READ =
-      "INSERT INTO pipeline_reader (asset, pipeline_id, triggered) VALUES (:asset, :id, :triggered)";
-
-  private static final String UNSTARTED =
-      """
-      SELECT run_id FROM pipeline_run
-      WHERE pipeline_id = :id AND ended_at IS NULL AND attempt = 0 AND due_at IS NOT NULL AND backfill_id IS NULL
-      ORDER BY id
-      """;
-
-  /** What a deployment came to: the approvals that it waits for, or else what is in force. */
-  private record Outcome(List<String> waiting, List<Deployment> deployed) {}
+  /** What is now in force, or else a message for each approval that the deployment waits for. */
+  private record DeployResult(List<String> waiting, List<Deployment> deployed) {}
 
   @Override
   public ResultPage<Deployment> page(Optional<String> cursor, int limit) {
@@ -95,105 +73,91 @@ public record JdbcDeployments(StoreDatabase database) implements DeploymentCalls
   @Override
   public List<String> diff(Definition definition) {
     return find(definition.pipelineId())
-        .map(
-            deployed ->
-                DefinitionDiff.between(
-                    (LoadedDefinition) deployed.definition(), (LoadedDefinition) definition))
+        .map(deployed -> (LoadedDefinition) deployed.definition())
+        .map(deployed -> DefinitionDiff.between(deployed, (LoadedDefinition) definition))
         .orElse(List.of("it is not deployed"));
   }
 
   @Override
   public List<Deployment> deploy(List<Definition> definitions) {
     String subject = definitions.size() == 1 ? definitions.get(0).pipelineId() : "store";
-    Outcome outcome = database.change("deploy", subject, tx -> deploy(tx, loaded(definitions)));
-    if (!outcome.waiting().isEmpty()) {
-      throw new PipelineException(ExitCode.WAITING, String.join("\n", outcome.waiting()));
+    // A wait is thrown only after the commit, so that the requests for approval are kept.
+    DeployResult result = database.change("deploy", subject, tx -> deploy(tx, loaded(definitions)));
+    if (!result.waiting().isEmpty()) {
+      throw new PipelineException(ExitCode.WAITING, String.join("\n", result.waiting()));
     }
-    return outcome.deployed();
+    return result.deployed();
   }
 
   @Override
   public void undeploy(String pipelineId, String reason) {
     NameRules.requireText("reason", reason);
-    database.change(
-        "undeploy",
-        pipelineId,
-        tx -> {
-          DeploymentRepository.lock(tx);
-          if (DeploymentRepository.history(tx, pipelineId, 1).isEmpty()) {
-            throw PipelineException.invalid(
-                "Cannot undeploy %s: it was never deployed here. 'pipeline deployments' shows what is."
-                    .formatted(SafeText.quote(pipelineId)));
-          }
-          DeployedPipelines estate = new DeployedPipelines(tx);
-          estate.remove(pipelineId);
-          PolicyReview review = new PolicyReview(tx);
-          estate.judge(pipelineId, review);
-          review.throwIfRefused("undeploy " + pipelineId);
-          if (tx.update("DELETE FROM pipeline_deployed WHERE pipeline_id = :id")
-                  .bind("id", pipelineId)
-                  .execute()
-              == 1) {
-            tx.update("DELETE FROM pipeline_reader WHERE pipeline_id = :id")
-                .bind("id", pipelineId)
-                .execute();
-            AuditTrail.change(
-                tx,
-                "pipeline.undeployed",
-                pipelineId,
-                "under policy version "
-                    + review.version()
-                    + ": "
-                    + reason
-                    + StoredPolicyDecision.lines(review.rulings()));
-            cancelUnstarted(tx, pipelineId);
-          }
-          return pipelineId;
-        });
+    database.change("undeploy", pipelineId, tx -> undeploy(tx, pipelineId, reason));
   }
 
-  private Outcome deploy(StoreTx tx, List<LoadedDefinition> definitions) {
+  private static boolean undeploy(StoreTx tx, String pipelineId, String reason) {
+    DeploymentRepository.lock(tx);
+    if (DeploymentRepository.history(tx, pipelineId, 1).isEmpty()) {
+      throw PipelineException.invalid(
+          "Cannot undeploy %s: it was never deployed here. 'pipeline deployments' shows what is."
+              .formatted(SafeText.quote(pipelineId)));
+    }
+    DeployedPipelines pipelines = deployed(tx);
+    pipelines.remove(pipelineId);
+    PolicyReview review = PolicyRepository.review(tx);
+    pipelines.reviewDeprecations(pipelineId, review);
+    review.throwIfRefused("undeploy " + pipelineId);
+    if (!RevisionRepository.undeploy(tx, pipelineId)) {
+      return false;
+    }
+    String rulings = StoredPolicyDecision.lines(review.rulings());
+    String detail = "under policy version " + review.version() + ": " + reason + rulings;
+    AuditTrail.change(tx, "pipeline.undeployed", pipelineId, detail);
+    for (String runId : RevisionRepository.unstartedRuns(tx, pipelineId)) {
+      RunRow run = RunRepository.lock(tx, runId);
+      if (run.attempt() == 0 && !run.status().isFinal()) {
+        new RunTransitions(tx, run).cancel("its pipeline was undeployed");
+      }
+    }
+    return true;
+  }
+
+  private static DeployResult deploy(StoreTx tx, List<LoadedDefinition> definitions) {
     DeploymentRepository.lock(tx);
     Map<LoadedDefinition, PolicyReview> reviews = review(tx, definitions);
     List<String> waiting = new ArrayList<>();
     reviews.forEach(
-        (definition, review) -> {
-          String id = definition.pipelineId();
-          ApprovalRepository.require(
-                  tx, new ApprovalRepository.ApprovalSubject(Approval.Kind.DEPLOY, id, id, tx.actor()), review)
-              .ifPresent(
-                  approvalId ->
-                      waiting.add(
-                          "Cannot deploy %s yet: policy version %s asks for an approval.%s\nDeploy again after: pipeline approvals approve %s --reason TEXT"
-                              .formatted(
-                                  id,
-                                  review.version(),
-                                  StoredPolicyDecision.lines(review.with(PolicyDecision.Outcome.NEEDS_APPROVAL)),
-                                  approvalId)));
-        });
-    if (!waiting.isEmpty()) {
-      return new Outcome(waiting, List.of());
+        (each, review) -> askApproval(tx, each.pipelineId(), review).ifPresent(waiting::add));
+    List<Deployment> deployed = new ArrayList<>();
+    if (waiting.isEmpty()) {
+      reviews.forEach((definition, review) -> deployed.add(putInForce(tx, definition, review)));
     }
-    reviews.forEach((definition, review) -> record(tx, definition, review));
-    return new Outcome(
-        List.of(),
-        definitions.stream()
-            .<Deployment>map(
-                each -> DeploymentRepository.find(tx, each.pipelineId()).orElseThrow())
-            .toList());
+    return new DeployResult(waiting, List.copyOf(deployed));
   }
 
-  private Map<LoadedDefinition, PolicyReview> review(StoreTx tx, List<LoadedDefinition> definitions) {
-    DeployedPipelines estate = new DeployedPipelines(tx);
-    estate.put(definitions.stream().map(LoadedDefinition::spec).toList());
+  /** Asks for the approval that a review needs, if any, and returns the message about it. */
+  private static Optional<String> askApproval(StoreTx tx, String id, PolicyReview review) {
+    ApprovalSubject subject = new ApprovalSubject(Approval.Kind.DEPLOY, id, id, tx.actor());
+    String asked = StoredPolicyDecision.lines(review.unapproved());
+    return ApprovalRepository.require(tx, subject, review.version(), review.unapproved())
+        .map(
+            approvalId ->
+                "Cannot deploy %s yet: policy version %s asks for an approval.%s\nDeploy again after: pipeline approvals approve %s --reason TEXT"
+                    .formatted(id, review.version(), asked, approvalId));
+  }
+
+  private static Map<LoadedDefinition, PolicyReview> review(
+      StoreTx tx, List<LoadedDefinition> definitions) {
+    DeployedPipelines pipelines = deployed(tx);
+    pipelines.put(definitions.stream().map(LoadedDefinition::spec).toList());
     Map<LoadedDefinition, PolicyReview> reviews = new LinkedHashMap<>();
     List<String> refusals = new ArrayList<>();
     for (LoadedDefinition definition : definitions) {
       try {
         List<String> unused = definition.validateContracts();
         AssetOwnership.reserve(tx, definition.spec(), false);
-        PolicyReview review = new PolicyReview(tx).definition(definition.spec());
-        estate.judge(definition.pipelineId(), review);
+        PolicyReview review = PolicyRepository.review(tx).definition(definition.spec());
+        pipelines.reviewDeprecations(definition.pipelineId(), review);
         reviews.put(definition, review.throwIfRefused("deploy " + definition.pipelineId()));
       } catch (PipelineException e) {
         refusals.add(String.valueOf(e.getMessage()));
@@ -205,85 +169,46 @@ public record JdbcDeployments(StoreDatabase database) implements DeploymentCalls
     return reviews;
   }
 
-  private void record(StoreTx tx, LoadedDefinition definition, PolicyReview review) {
+  /** Makes a new revision, unless the same definition is in force from the same folder. */
+  private static Deployment putInForce(
+      StoreTx tx, LoadedDefinition definition, PolicyReview review) {
     PipelineSpec spec = definition.spec();
     String id = spec.pipelineId();
     String digest = DefinitionRepository.keep(tx, spec);
     Optional<StoredDeployment> before = DeploymentRepository.find(tx, id);
-    // The folder counts, since workers run it there.
-    if (before
-        .filter(old -> DefinitionDiff.between(old.definition(), definition).isEmpty())
-        .filter(old -> old.definition().folder().equals(definition.folder()))
-        .isPresent()) {
-      return;
+    // The folder counts, since workers run the pipeline there.
+    if (before.isPresent()
+        && DefinitionDiff.between(before.get().definition(), definition).isEmpty()
+        && before.get().definition().folder().equals(definition.folder())) {
+      return before.get();
     }
     AssetOwnership.reserve(tx, spec, true);
-    List<StoredDeployment> last = DeploymentRepository.history(tx, id, 1);
-    boolean stricter =
-        last.stream()
-            .anyMatch(old -> !ChangeRules.weakenings(review.rules(), spec, old.spec()).isEmpty());
-    if (stricter) {
-      ApprovalRepository.revokeWeakenings(tx, id, review.rulings());
-    }
-    int revision = last.stream().mapToInt(StoredDeployment::revision).max().orElse(0) + 1;
-    tx.update(REVISION)
-        .bind("id", id)
-        .bind("revision", revision)
-        .bind("digest", digest)
-        .bind("folder", definition.folder().toString())
-        .bind("policyVersion", review.version())
-        .bind("decisions", JsonCodec.write(review.rulings()))
-        .bind("actor", tx.actor())
-        .bind("now", tx.now())
-        .execute();
-    tx.update(PUT_IN_FORCE)
-        .bind("id", id)
-        .bind("revision", revision)
-        .bind(
-            "nextFire",
-            firings(spec)
-                .flatMap(same -> spec.schedule().cron(spec.timeline()))
-                .map(cron -> EpochMicros.of(cron.next(CronFirings.countFrom(tx, before, spec)))))
-        .bind(
-            "sameFirings",
-            before.filter(old -> firings(old.spec()).equals(firings(spec))).isPresent())
-        .execute();
-    tx.update("DELETE FROM pipeline_reader WHERE pipeline_id = :id").bind("id", id).execute();
-    spec.inputs().stream()
-        .filter(input -> input.external().isEmpty())
-        .forEach(
-            input ->
-                tx.update(READ)
-                    .bind("asset", input.asset())
-                    .bind("id", id)
-                    .bind(
-                        "triggered",
-                        spec.schedule().type() == ScheduleSpec.Type.ASSET
-                            && spec.output(input.asset()).isEmpty())
-                    .execute());
-    AuditTrail.change(
-        tx,
-        "pipeline.deployed",
-        id,
-        "revision %s, definition %s, under policy version %s"
-            .formatted(revision, digest, review.version()));
-  }
-
-  private static void cancelUnstarted(StoreTx tx, String pipelineId) {
-    for (String runId : tx.query(UNSTARTED).bind("id", pipelineId).mapTo(String.class).list()) {
-      RunRow run = RunRepository.lock(tx, runId);
-      if (run.attempt() == 0 && !run.status().isFinal()) {
-        new RunTransitions(tx, run).cancel("its pipeline was undeployed");
+    int number = 1;
+    for (StoredDeployment last : DeploymentRepository.history(tx, id, 1)) {
+      number = last.revision() + 1;
+      // Once a pipeline has become stricter, weakening it again needs a new approval.
+      if (!ChangeRules.weakenings(review.rules(), spec, last.spec()).isEmpty()) {
+        ApprovalRepository.revoke(tx, id, PolicyRule.WEAKENING.key(), review.rulings());
       }
     }
+    Optional<Instant> pending = ScheduleRepository.lockNextFiring(tx, id);
+    Instant now = EpochMicros.toInstant(tx.now());
+    List<PolicyDecision> rulings = List.copyOf(review.rulings());
+    RevisionRepository.insert(
+        tx,
+        new StoredDeployment(
+            definition, number, digest, review.version(), rulings, tx.actor(), now),
+        ScheduleRules.nextFiring(before.map(StoredDeployment::spec), pending, spec, now));
+    String detail =
+        "revision %s, definition %s, under policy version %s"
+            .formatted(number, digest, review.version());
+    AuditTrail.change(tx, "pipeline.deployed", id, detail);
+    return DeploymentRepository.find(tx, id).orElseThrow();
   }
 
-  /** What decides when a scheduler fires it; empty if none does. */
-  private static Optional<String> firings(PipelineSpec spec) {
-    return spec.schedule()
-        .expression()
-        .filter(cron -> spec.schedule().type() == ScheduleSpec.Type.CRON)
-        .map(cron -> cron + " " + spec.timeline().zone());
+  private static DeployedPipelines deployed(StoreTx tx) {
+    return new DeployedPipelines(
+        DeploymentRepository.all(tx).stream().map(StoredDeployment::spec).toList());
   }
 
   private static List<LoadedDefinition> loaded(List<Definition> definitions) {

@@ -1,6 +1,5 @@
 package dev.penstock.controlplane.internal.jdbc.effect;
 
-import dev.penstock.controlplane.internal.calls.RowLimit;
 import dev.penstock.controlplane.internal.jdbc.db.StoreDatabase;
 import dev.penstock.controlplane.internal.jdbc.run.RunRepository;
 import dev.penstock.controlplane.internal.jdbc.run.RunRow;
@@ -10,27 +9,18 @@ import dev.penstock.runtime.internal.text.SafeText;
 import dev.penstock.runtime.store.Effect;
 import dev.penstock.runtime.store.Effects;
 import java.util.List;
-import org.jdbi.v3.core.statement.Query;
 
-/** {@link Effects}. */
+/** Lists effects for an operator, and lets one settle an effect whose outcome is unknown. */
 public record JdbcEffects(StoreDatabase database) implements Effects {
-  private static final String OPEN =
-      "WHERE recorded IN ('RUNNING', 'UNKNOWN') AND state = 'UNKNOWN' AND {scope pipeline_id} ORDER BY started_at, name LIMIT :limit";
-  private static final String OF_LEDGER =
-      "WHERE ledger_id = :ledgerId ORDER BY started_at, name LIMIT :limit";
-
   @Override
   public List<Effect> unknown(int limit) {
-    return database.read(tx -> effects(EffectRow.select(tx, OPEN), limit));
+    return database.read(tx -> EffectRepository.unknown(tx, limit));
   }
 
   @Override
   public List<Effect> list(String runId, int limit) {
     return database.read(
-        tx -> {
-          RunRow run = RunRepository.find(tx, runId).orElseThrow(() -> RunRepository.unknown(runId));
-          return effects(EffectRow.select(tx, OF_LEDGER).bind("ledgerId", run.ledgerId()), limit);
-        });
+        tx -> EffectRepository.ofLedger(tx, RunRepository.get(tx, runId).ledgerId(), limit));
   }
 
   @Override
@@ -43,31 +33,19 @@ public record JdbcEffects(StoreDatabase database) implements Effects {
         runId,
         tx -> {
           RunRow run = RunRepository.lock(tx, runId);
-          EffectRow row =
-              EffectRow.lock(tx, run, name)
-                  .orElseThrow(
-                      () ->
-                          PipelineException.invalid(
-                              cannot
-                                  + "that run has none of that name. See 'pipeline effects list --run "
-                                  + runId
-                                  + "'."));
-          if (row.state() == Effect.State.UNKNOWN) {
-            row.set(tx, run, outcome, ", settled: " + reason);
-          } else if (row.state() != outcome) {
-            throw PipelineException.invalid(
-                cannot
-                    + "it is "
-                    + row.state()
-                    + ", and only one of unknown outcome can be settled.");
+          EffectRepository.EffectRow row = EffectRepository.lock(tx, run, name).orElse(null);
+          if (row == null) {
+            String advice = "See 'pipeline effects list --run " + runId + "'.";
+            throw PipelineException.invalid(cannot + "that run has none of that name. " + advice);
           }
-          return EffectRow.lock(tx, run, name).orElseThrow().effect();
+          if (row.state() == Effect.State.UNKNOWN) {
+            EffectRepository.end(tx, run, row.effect().name(), outcome, ", settled: " + reason);
+          } else if (row.state() != outcome) {
+            String cause =
+                "it is " + row.state() + ", and only one of unknown outcome can be settled.";
+            throw PipelineException.invalid(cannot + cause);
+          }
+          return EffectRepository.lock(tx, run, name).orElseThrow().effect();
         });
-  }
-
-  private static List<Effect> effects(Query query, int limit) {
-    return EffectRow.read(query.bind("limit", RowLimit.checked(limit))).stream()
-        .<Effect>map(EffectRow::effect)
-        .toList();
   }
 }

@@ -91,7 +91,8 @@ record ExportedTable(String name, List<ExportedColumn> columns) {
               List<ExportedColumn> columns = new ArrayList<>();
               for (int i = 1; i <= described.getColumnCount(); i++) {
                 columns.add(
-                    new ExportedColumn(described.getColumnName(i), kind(described.getColumnTypeName(i))));
+                    new ExportedColumn(
+                        described.getColumnName(i), kind(described.getColumnTypeName(i))));
               }
               return new ExportedTable(name, List.copyOf(columns));
             });

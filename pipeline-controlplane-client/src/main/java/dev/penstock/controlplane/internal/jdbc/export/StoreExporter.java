@@ -23,7 +23,8 @@ public final class StoreExporter {
   }
 
   public StoreExport export(Path file) {
-    ExportFile target = new ExportFile(file, database.name(), () -> database.read(StoreSchema::storeId));
+    ExportFile target =
+        new ExportFile(file, database.name(), () -> database.read(StoreSchema::storeId));
     if (database.read(tx -> database.dialect().owns(tx, file.toAbsolutePath()))) {
       throw target.refused("that is the store's own file. Name another");
     }

@@ -8,6 +8,7 @@ import dev.penstock.controlplane.internal.jdbc.db.StoreTx;
 import dev.penstock.controlplane.internal.jdbc.increment.AppendGuard;
 import dev.penstock.controlplane.internal.jdbc.input.InputPins;
 import dev.penstock.controlplane.internal.jdbc.policy.EarlierDefinitions;
+import dev.penstock.controlplane.internal.jdbc.policy.PolicyRepository;
 import dev.penstock.controlplane.internal.jdbc.policy.PolicyReview;
 import dev.penstock.controlplane.internal.jdbc.run.RunRanking;
 import dev.penstock.controlplane.internal.jdbc.run.RunRepository;
@@ -55,8 +56,9 @@ public final class RunAdmission {
   /** For a run that a launch is opening, and whose policy that launch has read already. */
   RunAdmission(StoreTx tx, RunRow draft, LaunchFacts facts) {
     this(tx, draft);
-    EarlierDefinitions earlier = EarlierDefinitions.of(tx, facts.deployedDigest(), facts.assets());
-    review = new PolicyReview(tx, facts.policy()).run(draft, definition, earlier);
+    EarlierDefinitions earlier =
+        PolicyRepository.earlier(tx, facts.deployedDigest(), facts.assets());
+    review = PolicyRepository.review(tx, facts.policy()).run(draft, definition, earlier);
   }
 
   /**
@@ -104,7 +106,7 @@ public final class RunAdmission {
 
   PolicyReview review() {
     if (review == null) {
-      review = new PolicyReview(tx).run(run, definition);
+      review = PolicyRepository.review(tx).run(run, definition);
     }
     return review;
   }
@@ -147,7 +149,8 @@ public final class RunAdmission {
     Optional<String> approvalId =
         refused || (needsNone && before.approvalId().isEmpty())
             ? Optional.empty()
-            : ApprovalRepository.require(tx, run.asking(Approval.Kind.RUN), review);
+            : ApprovalRepository.require(
+                tx, run.asking(Approval.Kind.RUN), review.version(), review.unapproved());
     if (review.version() != before.policyVersion()
         || !review.rulings().equals(before.rulings())
         || (approvalId.isPresent() && !approvalId.equals(before.approvalId()))) {

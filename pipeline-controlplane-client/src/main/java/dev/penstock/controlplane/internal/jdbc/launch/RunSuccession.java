@@ -3,7 +3,7 @@ package dev.penstock.controlplane.internal.jdbc.launch;
 import dev.penstock.controlplane.internal.jdbc.asset.SlotRepository;
 import dev.penstock.controlplane.internal.jdbc.asset.VersionRepository;
 import dev.penstock.controlplane.internal.jdbc.db.StoreTx;
-import dev.penstock.controlplane.internal.jdbc.effect.EffectRow;
+import dev.penstock.controlplane.internal.jdbc.effect.EffectRepository;
 import dev.penstock.controlplane.internal.jdbc.invalidation.InvalidInputs;
 import dev.penstock.controlplane.internal.jdbc.run.PrunedRun;
 import dev.penstock.controlplane.internal.jdbc.run.RunRecordReader;
@@ -138,7 +138,7 @@ public final class RunSuccession {
         && (kept.isIncremental()
             || VersionRepository.ofRun(tx, done.runId()).stream()
                 .anyMatch(Materialization::isCurrent))
-        && EffectRow.lock(tx, done, EffectLedger.AFTER_PUBLISH)
+        && EffectRepository.lock(tx, done, EffectLedger.AFTER_PUBLISH)
             .filter(row -> row.state() == Effect.State.LANDED)
             .isEmpty()
         && InvalidInputs.objectionToDelivery(tx, done).isEmpty();

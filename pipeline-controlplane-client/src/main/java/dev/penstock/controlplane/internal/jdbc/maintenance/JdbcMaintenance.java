@@ -3,8 +3,6 @@ package dev.penstock.controlplane.internal.jdbc.maintenance;
 import dev.penstock.controlplane.internal.jdbc.db.StoreDatabase;
 import dev.penstock.controlplane.internal.jdbc.export.StoreExporter;
 import dev.penstock.controlplane.internal.jdbc.export.StoreImporter;
-import dev.penstock.controlplane.internal.jdbc.run.RunRecordReader;
-import dev.penstock.runtime.PipelineException;
 import dev.penstock.runtime.store.Maintenance;
 import dev.penstock.runtime.store.Pruning;
 import dev.penstock.runtime.store.StoreExport;
@@ -13,22 +11,16 @@ import java.io.OutputStream;
 import java.nio.file.Path;
 import java.time.Duration;
 
-/** {@link Maintenance}. */
-public final class JdbcMaintenance implements Maintenance {
-  private final StoreDatabase database;
-
-  public JdbcMaintenance(StoreDatabase database) {
-    this.database = database;
-  }
-
+/** Prunes, exports and imports a store. */
+public record JdbcMaintenance(StoreDatabase database) implements Maintenance {
   @Override
   public Pruning prune(Duration olderThan) {
-    return new RunPruner(database, plan(olderThan)).prune();
+    return new RunPruner(database, PrunePlan.make(database, olderThan)).prune();
   }
 
   @Override
   public Pruning planPrune(Duration olderThan) {
-    PrunePlan plan = plan(olderThan);
+    PrunePlan plan = PrunePlan.make(database, olderThan);
     return plan.result(plan.runs().size(), plan.backfills().size());
   }
 
@@ -42,21 +34,14 @@ public final class JdbcMaintenance implements Maintenance {
     return importFrom(file, file.toAbsolutePath().toString());
   }
 
-  /** For a server, which has a copy of the file that its client calls so. */
+  /** Imports a server's copy of a client's file. Messages call it by the client's name for it. */
   public StoreExport importFrom(Path file, String name) {
-    return database.change("import", "store", tx -> new StoreImporter(database, tx, file, name).load());
+    return database.change(
+        "import", "store", tx -> new StoreImporter(database, tx, file, name).load());
   }
 
-  /** For a server. */
+  /** Exports to a stream, which a server sends to its client. */
   public StoreExport exportTo(OutputStream out) throws IOException {
     return new StoreExporter(database).write(out);
-  }
-
-  private PrunePlan plan(Duration olderThan) {
-    if (olderThan.isNegative()) {
-      throw PipelineException.invalid(
-          "Cannot prune what is older than " + olderThan + ": give a duration of zero or more.");
-    }
-    return PrunePlan.make(database, olderThan);
   }
 }

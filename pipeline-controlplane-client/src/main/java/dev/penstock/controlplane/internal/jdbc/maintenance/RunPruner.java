@@ -1,5 +1,6 @@
 package dev.penstock.controlplane.internal.jdbc.maintenance;
 
+import dev.penstock.controlplane.internal.jdbc.backfill.BackfillRepository;
 import dev.penstock.controlplane.internal.jdbc.backfill.BackfillRow;
 import dev.penstock.controlplane.internal.jdbc.db.AuditTrail;
 import dev.penstock.controlplane.internal.jdbc.db.StoreDatabase;
@@ -9,66 +10,14 @@ import dev.penstock.controlplane.internal.jdbc.run.PrunedRun;
 import dev.penstock.runtime.internal.text.SafeText;
 import dev.penstock.runtime.store.Pruning;
 import java.time.Duration;
-import java.util.HashSet;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.BiFunction;
-import java.util.stream.Stream;
 
 /** Carries out a {@link PrunePlan}, sparing whatever has come into use since it was made. */
-final class RunPruner {
+record RunPruner(StoreDatabase database, PrunePlan plan) {
   private static final int AT_ONCE = 100;
-
-  private static final String IN_USE =
-      """
-      SELECT run_id FROM pipeline_run r
-      WHERE run_id IN (<ids>) AND (
-        due_at IS NOT NULL
-        OR run_id IN (SELECT run_id FROM pipeline_outbox)
-        OR EXISTS (SELECT 1 FROM pipeline_backfill_item i WHERE i.run_id = r.run_id)
-        OR EXISTS (
-          SELECT 1 FROM pipeline_run n
-          WHERE n.run_key = r.run_key AND n.key_sequence > r.key_sequence AND n.id > :lastRun))
-      """;
-
-  private static final List<String> APPROVALS =
-      List.of(
-          """
-          DELETE FROM pipeline_grant
-          WHERE approval_id IN (SELECT approval_id FROM pipeline_approval WHERE subject IN (<ids>))
-          """,
-          "DELETE FROM pipeline_approval WHERE subject IN (<ids>)");
-
-  private static final List<String> RUNS =
-      List.of(
-          """
-          DELETE FROM pipeline_audit
-          WHERE subject IN (<ids>)
-            AND (action LIKE 'run.%%' OR action LIKE 'effect.%%' OR action LIKE 'wait.%%' OR action LIKE 'launch.%%')
-          """,
-          "DELETE FROM pipeline_effect WHERE run_id IN (<ids>)",
-          "DELETE FROM pipeline_pin WHERE run_id IN (<ids>)",
-          "DELETE FROM pipeline_gap WHERE run_id IN (<ids>)",
-          """
-          DELETE FROM pipeline_file_list
-          WHERE version_id IN (SELECT id FROM pipeline_version WHERE run_id IN (<ids>))
-          """,
-          "DELETE FROM pipeline_version WHERE run_id IN (<ids>)",
-          "DELETE FROM pipeline_attempt WHERE run_id IN (<ids>)",
-          "DELETE FROM pipeline_run WHERE run_id IN (<ids>)");
-
-  private static final List<String> BACKFILLS =
-      List.of(
-          "DELETE FROM pipeline_backfill_item WHERE backfill_id IN (<ids>)",
-          "DELETE FROM pipeline_backfill WHERE backfill_id IN (<ids>)");
-
-  private final StoreDatabase database;
-  private final PrunePlan plan;
-
-  RunPruner(StoreDatabase database, PrunePlan plan) {
-    this.database = database;
-    this.plan = plan;
-  }
 
   Pruning prune() {
     long backfills = drain(plan.backfills(), 1, this::deleteBackfill);
@@ -76,7 +25,7 @@ final class RunPruner {
     return plan.result(drain(plan.runs(), AT_ONCE, this::deleteRuns), backfills);
   }
 
-  /** A step deletes all that it is given, or else nothing, and then returns what must be spared. */
+  /** Each step deletes all the ids that it is given, or else none and returns those to spare. */
   private long drain(
       Set<String> doomed, int atOnce, BiFunction<StoreTx, List<String>, Set<String>> step) {
     long deleted = 0;
@@ -96,39 +45,28 @@ final class RunPruner {
   }
 
   private Set<String> deleteBackfill(StoreTx tx, List<String> ids) {
-    List<BackfillRow> free =
-        BackfillRow.list(
-            tx.lockFreeRows("SELECT * FROM pipeline_backfill WHERE backfill_id = :id")
-                .bind("id", ids.get(0)));
-    if (free.isEmpty() || !plan.hasLongEnded(tx, free.get(0))) {
+    Optional<BackfillRow> free = BackfillRepository.lockIfFree(tx, ids.get(0));
+    if (free.isEmpty() || !plan.hasLongEnded(tx, free.get())) {
       return Set.copyOf(ids);
     }
-    delete(tx, BACKFILLS, ids, "the backfill " + ids.get(0) + " of " + free.get(0).pipelineId());
+    DeletionRepository.deleteBackfill(tx, ids.get(0));
+    audit(tx, "the backfill " + ids.get(0) + " of " + free.get().pipelineId());
     return Set.of();
   }
 
-  // Waiting for a row could deadlock, and whoever holds one has a use for it.
   private Set<String> deleteRuns(StoreTx tx, List<String> ids) {
-    Set<String> spared = new HashSet<>(ids);
-    tx.lockFreeRows("SELECT run_id FROM pipeline_run WHERE run_id IN (<ids>)").bindList("ids", ids)
-        .mapTo(String.class)
-        .forEach(spared::remove);
-    tx.query(IN_USE).bindList("ids", ids)
-        .bind("lastRun", plan.lastRun())
-        .mapTo(String.class)
-        .forEach(spared::add);
-    if (spared.isEmpty()) {
+    Set<String> used = DeletionRepository.lockAndFindUsed(tx, ids, plan.lastRun());
+    if (used.isEmpty()) {
       PrunedRun.remember(tx, ids);
-      delete(tx, RUNS, ids, SafeText.count(ids.size(), "run"));
+      DeletionRepository.deleteRuns(tx, ids);
+      audit(tx, SafeText.count(ids.size(), "run"));
     }
-    return spared;
+    return used;
   }
 
-  private void delete(StoreTx tx, List<String> statements, List<String> ids, String what) {
-    for (String sql : Stream.concat(APPROVALS.stream(), statements.stream()).toList()) {
-      tx.update(sql).bindList("ids", ids).execute();
-    }
-    // It also keeps the highest audit id in use, on which the order of later runs rests.
-    AuditTrail.change(tx, "store.pruned", "store", what + " that ended before " + plan.endedBefore());
+  /** This entry also keeps the highest audit id in use, on which the order of later runs rests. */
+  private void audit(StoreTx tx, String what) {
+    String detail = what + " that ended before " + plan.endedBefore();
+    AuditTrail.change(tx, "store.pruned", "store", detail);
   }
 }

@@ -10,12 +10,12 @@ import java.nio.file.Path;
 import java.nio.file.attribute.BasicFileAttributes;
 
 /**
- * Tells a store from its copies, whatever tool made them. Every row of a copy is the same, so this
- * goes by where the rows are kept. An id that changes needlessly costs only one look at a
- * location's markers, whereas two copies with one id could delete each other's work.
+ * Makes an id that tells a store from its copies, whatever tool made them. A copy has the same
+ * rows, so the id depends on where the rows are kept. An id that changes needlessly costs only one
+ * look at a location's markers, whereas two copies with one id could delete each other's work.
  */
 public final class StoreCopyId {
-  /** A server that was cloned from a disk's snapshot differs in nothing but its start. */
+  /** The server's start time counts, since nothing else sets a clone of its disk apart. */
   private static final String POSTGRES =
       """
       SELECT concat_ws(' ', store_id, current_database(), tableoid, extract(EPOCH FROM pg_postmaster_start_time()))

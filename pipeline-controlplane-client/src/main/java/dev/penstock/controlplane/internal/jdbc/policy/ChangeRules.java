@@ -14,18 +14,16 @@ import java.util.Optional;
 public final class ChangeRules {
   private ChangeRules() {}
 
-  /** What {@code after} gives up of the policies that {@code before} held itself to. */
+  /** Asks for an approval if {@code after} relaxes a policy that {@code before} declared. */
   public static List<StoredPolicyDecision> weakenings(
       PolicyDocument rules, PipelineSpec before, PipelineSpec after) {
     PipelineSpec.PolicySpec old = before.policies();
     PipelineSpec.PolicySpec next = after.policies();
     List<String> found = new ArrayList<>();
     if (next.classification().compareTo(old.classification()) < 0) {
-      found.add(
-          "lowers data_classification from "
-              + DefinitionRules.word(old.classification())
-              + " to "
-              + DefinitionRules.word(next.classification()));
+      String from = DefinitionRules.word(old.classification());
+      String to = DefinitionRules.word(next.classification());
+      found.add("lowers data_classification from " + from + " to " + to);
     } else if (!old.allowsPiiLogging() && next.allowsPiiLogging()) {
       found.add("allows PII logging");
     }
@@ -42,31 +40,24 @@ public final class ChangeRules {
       found.add("loosens closed_after");
     }
     for (OutputSpec output : after.outputs()) {
-      before
-          .output(BackfillIsolation.declared(output.asset()))
-          .filter(known -> known.hasChecks() && !old.reportOnly())
-          .ifPresent(
-              known -> {
-                if (next.reportOnly()) {
-                  found.add("has the gate of " + known.asset() + " only report");
-                } else if (demandsGate(rules, before)) {
-                  found.addAll(evasions(known, output));
-                }
-              });
+      Optional<OutputSpec> known = before.output(BackfillIsolation.declared(output.asset()));
+      if (known.isEmpty() || !known.get().hasChecks() || old.reportOnly()) {
+        continue;
+      }
+      if (next.reportOnly()) {
+        found.add("has the gate of " + known.get().asset() + " only report");
+      } else if (demandsGate(rules, before)) {
+        found.addAll(evasions(known.get(), output));
+      }
     }
+    String id = after.pipelineId();
+    String finding = "The definition of " + id + " " + String.join(", ", found) + ".";
     return found.isEmpty() || !rules.weakeningNeedsApproval()
         ? List.of()
-        : List.of(
-            rules.ask(
-                PolicyRule.WEAKENING,
-                "The definition of " + after.pipelineId() + " " + String.join(", ", found) + ".",
-                after.pipelineId(),
-                old,
-                next,
-                found));
+        : List.of(rules.ask(PolicyRule.WEAKENING, finding, id, old, next, found));
   }
 
-  /** Where policy or the definition demands a gate, a rule that demands less breaks readers too. */
+  /** Judges a change of contract. Where a gate is required, a weaker rule also breaks readers. */
   public static Optional<StoredPolicyDecision> schemaChange(
       PolicyDocument rules, PipelineSpec before, PipelineSpec after, OutputSpec output) {
     Optional<OutputSpec> old =
@@ -82,22 +73,18 @@ public final class ChangeRules {
             ? List.of("the contract is gone")
             : ContractFacts.find().breakingChanges(old.get(), output, withRules);
     String subject = "The contract of " + output.asset();
+    String finding = subject + " would break readers (" + String.join("; ", breaking) + ").";
     return Optional.of(
         breaking.isEmpty()
             ? rules.allow(PolicyRule.SCHEMA_CHANGE, subject + " has changed, and breaks no reader.")
-            : rules.ask(
-                PolicyRule.SCHEMA_CHANGE,
-                subject + " would break readers (" + String.join("; ", breaking) + ").",
-                output.asset(),
-                oldText,
-                text));
+            : rules.ask(PolicyRule.SCHEMA_CHANGE, finding, output.asset(), oldText, text));
   }
 
   private static boolean demandsGate(PolicyDocument rules, PipelineSpec spec) {
     return rules.applies(PolicyRule.GATE, spec) || spec.policies().requiresGate();
   }
 
-  /** Ways to keep values or rules from the gate that leave the contract as it is. */
+  /** Finds the changes that weaken an output's gate without changing its contract. */
   private static List<String> evasions(OutputSpec before, OutputSpec after) {
     List<String> found = new ArrayList<>();
     if (!before.nullValues().containsAll(after.nullValues())) {

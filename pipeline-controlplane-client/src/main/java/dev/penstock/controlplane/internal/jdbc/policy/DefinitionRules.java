@@ -15,8 +15,8 @@ import java.util.TreeMap;
 import java.util.function.Predicate;
 
 /** The rules that a definition meets or breaks by itself. */
-public final class DefinitionRules {
-  /** What {@code required_fields} can ask for. */
+final class DefinitionRules {
+  /** The fields that {@code required_fields} can name, each with a test of whether it is set. */
   static final Map<String, Predicate<PipelineSpec>> FIELDS =
       new TreeMap<>(
           Map.of(
@@ -49,8 +49,8 @@ public final class DefinitionRules {
     level = word(spec.policies().classification());
   }
 
-  /** One ruling or more for each rule that applies. */
-  public static List<StoredPolicyDecision> apply(PolicyDocument rules, PipelineSpec spec) {
+  /** Returns at least one ruling for each rule that applies. */
+  static List<StoredPolicyDecision> apply(PolicyDocument rules, PipelineSpec spec) {
     DefinitionRules all = new DefinitionRules(rules, spec);
     all.naming("pipeline", spec.pipelineId(), rules.naming().pipelines());
     rules.requiredFields().forEach(all::requiredField);
@@ -95,7 +95,8 @@ public final class DefinitionRules {
           "its lineage is recorded",
           "its definition does not say what it is made from. Declare its 'inputs', external ones too");
     }
-    if (spec.policies().requiresReconciliation() || rules.applies(PolicyRule.RECONCILIATION, spec)) {
+    if (spec.policies().requiresReconciliation()
+        || rules.applies(PolicyRule.RECONCILIATION, spec)) {
       judge(
           PolicyRule.RECONCILIATION,
           gated && ContractFacts.find().reconciles(output),
@@ -128,7 +129,7 @@ public final class DefinitionRules {
   }
 
   private void requiredField(String field) {
-    // A field that only a later version knows cannot be shown to be there.
+    // A field that only a later version knows counts as missing, since it cannot be checked.
     judge(
         PolicyRule.REQUIRED_FIELDS,
         FIELDS.getOrDefault(field, unknown -> false).test(spec),

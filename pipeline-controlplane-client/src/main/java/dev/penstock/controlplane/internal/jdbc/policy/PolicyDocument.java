@@ -6,7 +6,7 @@ import dev.penstock.runtime.internal.model.governance.StoredPolicyDecision;
 import dev.penstock.runtime.internal.spec.PipelineSpec;
 import dev.penstock.runtime.internal.text.SafeText;
 import dev.penstock.runtime.internal.text.UniqueIds;
-import dev.penstock.runtime.store.PolicyDecision;
+import dev.penstock.runtime.store.PolicyDecision.Outcome;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.LocalDate;
@@ -39,7 +39,7 @@ public record PolicyDocument(
     ApproverRule approvers,
     Map<String, String> messages) {
 
-  /** What a store has until it is given a policy; a document changes only the keys that it has. */
+  /** The policy of a new store. A document overrides only the keys that it has. */
   public static final PolicyDocument DEFAULTS =
       new PolicyDocument(
           Map.of(
@@ -110,9 +110,7 @@ public record PolicyDocument(
     return from != null && spec.policies().classification().compareTo(from) >= 0;
   }
 
-  /**
-   * The time up to which an output's partitions are closed, by this policy or by its definition.
-   */
+  /** Returns the time up to which the policy or the definition closes an asset's partitions. */
   public Optional<Instant> closedUntil(PipelineSpec spec, String asset, Instant now) {
     boolean covered =
         closedPeriod.assets().isEmpty()
@@ -129,22 +127,21 @@ public record PolicyDocument(
   }
 
   public StoredPolicyDecision allow(PolicyRule rule, String finding) {
-    return new StoredPolicyDecision(rule.key(), PolicyDecision.Outcome.ALLOWED, finding, Optional.empty(), "");
+    return ruling(rule, Outcome.ALLOWED, finding, "");
   }
 
   public StoredPolicyDecision refuse(PolicyRule rule, String finding) {
-    return new StoredPolicyDecision(
-        rule.key(), PolicyDecision.Outcome.REFUSED, worded(rule, finding), Optional.empty(), "");
+    return ruling(rule, Outcome.REFUSED, worded(rule, finding), "");
   }
 
-  /** An approval of this holds for whatever has the same rule and {@code scope}. */
+  /** Asks for an approval, which then covers every ruling with the same rule and scope. */
   public StoredPolicyDecision ask(PolicyRule rule, String finding, Object... scope) {
-    return new StoredPolicyDecision(
-        rule.key(),
-        PolicyDecision.Outcome.NEEDS_APPROVAL,
-        worded(rule, finding),
-        Optional.empty(),
-        UniqueIds.digest(rule.key() + JsonCodec.write(scope)));
+    String digest = UniqueIds.digest(rule.key() + JsonCodec.write(scope));
+    return ruling(rule, Outcome.NEEDS_APPROVAL, worded(rule, finding), digest);
+  }
+
+  private StoredPolicyDecision ruling(PolicyRule rule, Outcome outcome, String text, String scope) {
+    return new StoredPolicyDecision(rule.key(), outcome, text, Optional.empty(), scope);
   }
 
   private String worded(PolicyRule rule, String finding) {

@@ -24,9 +24,9 @@ import java.util.regex.PatternSyntaxException;
 import java.util.stream.Stream;
 
 /** Reads a policy's YAML. */
-public final class PolicyReader {
+final class PolicyReader {
   /** {@link PolicyDocument#DEFAULTS}, written out. */
-  public static final String DEFAULTS =
+  static final String DEFAULTS =
       """
       # Every key is optional, and every rule also takes a 'message' of your own.
       gate: {from: confidential, waivable: true}
@@ -56,13 +56,13 @@ public final class PolicyReader {
   }
 
   /** Throws a {@link PipelineException} that lists every mistake with its line. */
-  public static PolicyDocument read(String yaml) {
+  static PolicyDocument read(String yaml) {
     YamlProblems problems = new YamlProblems("the policy");
     if (SecretRedactor.holdsCredential(yaml)) {
       problems.add(0, "it holds a credential, and would be stored; leave that out");
     }
-    PolicyDocument rules =
-        new PolicyReader(YamlFields.strict(YamlParser.parse(yaml, problems), "a policy", problems)).rules();
+    YamlFields root = YamlFields.strict(YamlParser.parse(yaml, problems), "a policy", problems);
+    PolicyDocument rules = new PolicyReader(root).rules();
     problems.throwIfAny();
     return rules;
   }
@@ -81,8 +81,12 @@ public final class PolicyReader {
                 .map(PolicyReader::minimum)
                 .toList(),
             in(PolicyRule.WEAKENING).bool("needs_approval").orElse(BASE.weakeningNeedsApproval()),
-            in(PolicyRule.BACKFILL).integer("max_days", 0, 1_000_000).orElse(BASE.maxBackfillDays()),
-            in(PolicyRule.SCHEMA_CHANGE).bool("needs_approval").orElse(BASE.schemaChangeNeedsApproval()),
+            in(PolicyRule.BACKFILL)
+                .integer("max_days", 0, 1_000_000)
+                .orElse(BASE.maxBackfillDays()),
+            in(PolicyRule.SCHEMA_CHANGE)
+                .bool("needs_approval")
+                .orElse(BASE.schemaChangeNeedsApproval()),
             new PolicyDocument.ClosedPeriod(
                 closed.parsed("after", ValueParsers::period),
                 closed.parsed("before", PolicyReader::day),
@@ -97,7 +101,9 @@ public final class PolicyReader {
                 in(PolicyRule.NAMING).parsed("assets", PolicyReader::pattern)),
             requiredFields(),
             new PolicyDocument.ApproverRule(
-                in(PolicyRule.APPROVALS).bool("second_person").orElse(BASE.approvers().secondPerson()),
+                in(PolicyRule.APPROVALS)
+                    .bool("second_person")
+                    .orElse(BASE.approvers().secondPerson()),
                 in(PolicyRule.APPROVALS).texts("approvers")),
             messages());
     sections.values().forEach(YamlFields::refuseUnknownKeys);
@@ -110,7 +116,12 @@ public final class PolicyReader {
 
   private Map<String, Classification> thresholds() {
     Map<String, Classification> thresholds = new TreeMap<>(BASE.thresholds());
-    for (PolicyRule rule : List.of(PolicyRule.GATE, PolicyRule.LINEAGE, PolicyRule.NO_PII_LOGGING, PolicyRule.RECONCILIATION)) {
+    for (PolicyRule rule :
+        List.of(
+            PolicyRule.GATE,
+            PolicyRule.LINEAGE,
+            PolicyRule.NO_PII_LOGGING,
+            PolicyRule.RECONCILIATION)) {
       Optional<String> level = in(rule).choice("from", LEVELS);
       if (level.equals(Optional.of("never"))) {
         thresholds.remove(rule.key());
@@ -134,15 +145,13 @@ public final class PolicyReader {
   private List<String> requiredFields() {
     YamlFields section = in(PolicyRule.REQUIRED_FIELDS);
     List<String> fields = section.texts("fields");
-    fields.stream()
-        .filter(field -> !DefinitionRules.FIELDS.containsKey(field))
-        .forEach(
-            field ->
-                section.problem(
-                    "fields",
-                    SafeText.quote(field)
-                        + " is not a field that can be required"
-                        + SpellingHint.hint(field, DefinitionRules.FIELDS.keySet())));
+    for (String field : fields) {
+      if (!DefinitionRules.FIELDS.containsKey(field)) {
+        String hint = SpellingHint.hint(field, DefinitionRules.FIELDS.keySet());
+        section.problem(
+            "fields", SafeText.quote(field) + " is not a field that can be required" + hint);
+      }
+    }
     return fields;
   }
 
@@ -170,7 +179,7 @@ public final class PolicyReader {
     return globs;
   }
 
-  // One that could match no name would switch its rule off unnoticed.
+  // A glob that can match no name is refused, since it would switch its rule off unnoticed.
   private static String glob(String text) {
     if (!text.matches("[\\w.*-]{1,200}")) {
       throw new IllegalArgumentException(

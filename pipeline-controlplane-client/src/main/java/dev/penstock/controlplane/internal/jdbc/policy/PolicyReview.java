@@ -1,18 +1,8 @@
 package dev.penstock.controlplane.internal.jdbc.policy;
 
-import dev.penstock.controlplane.internal.jdbc.asset.AssetRepository;
-import dev.penstock.controlplane.internal.jdbc.asset.AssetRow;
-import dev.penstock.controlplane.internal.jdbc.asset.SlotRepository;
-import dev.penstock.controlplane.internal.jdbc.db.EpochMicros;
-import dev.penstock.controlplane.internal.jdbc.db.JsonColumnCache;
-import dev.penstock.controlplane.internal.jdbc.db.StoreTx;
-import dev.penstock.controlplane.internal.jdbc.definition.DefinitionRepository;
-import dev.penstock.controlplane.internal.jdbc.definition.DeploymentRepository;
-import dev.penstock.controlplane.internal.jdbc.run.RunRecordReader;
 import dev.penstock.controlplane.internal.jdbc.run.RunRow;
 import dev.penstock.runtime.Interval;
 import dev.penstock.runtime.PipelineException;
-import dev.penstock.runtime.internal.events.LineageProvider;
 import dev.penstock.runtime.internal.json.JsonCodec;
 import dev.penstock.runtime.internal.model.governance.StoredPolicyDecision;
 import dev.penstock.runtime.internal.spec.BackfillIsolation;
@@ -26,34 +16,26 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
-import org.jdbi.v3.core.statement.Query;
 
-/** Holds one request against the store's policy, and gathers what each rule makes of it. */
+/** Checks one request against the store's policy, and collects the ruling of each rule. */
 public final class PolicyReview {
-  private static final String QUEUED =
-      """
-      SELECT DISTINCT r.definition_digest FROM pipeline_outbox o JOIN pipeline_run r USING (run_id)
-      WHERE o.subscriber = :subscriber AND (:runId = '' OR o.run_id = :runId)
-      """;
-
-
-  private final StoreTx tx;
   private final int version;
   private final PolicyDocument rules;
+  private final PolicyFacts facts;
   private final Set<StoredPolicyDecision> rulings = new LinkedHashSet<>();
 
-  public PolicyReview(StoreTx tx) {
-    this(tx, CurrentPolicy.read(tx));
-  }
-
-  public PolicyReview(StoreTx tx, CurrentPolicy policy) {
-    this.tx = tx;
+  public PolicyReview(CurrentPolicy policy, PolicyFacts facts) {
     version = policy.version();
     rules = policy.rules();
+    this.facts = facts;
+  }
+
+  public PolicyFacts facts() {
+    return facts;
   }
 
   public int version() {
@@ -72,32 +54,32 @@ public final class PolicyReview {
     return rulings.stream().filter(ruling -> ruling.outcome() == outcome).toList();
   }
 
-  /**
-   * What was last deployed, and what last published each output, are what a definition must live up
-   * to.
-   */
+  /** Returns the rulings that ask for an approval which nobody has given. */
+  public List<StoredPolicyDecision> unapproved() {
+    return with(PolicyDecision.Outcome.NEEDS_APPROVAL);
+  }
+
+  /** Checks a definition by itself, and against those that were last deployed and published. */
   public PolicyReview definition(PipelineSpec spec) {
-    return definition(spec, EarlierDefinitions.read(tx, spec));
+    return definition(spec, facts.earlier(spec));
   }
 
   private PolicyReview definition(PipelineSpec spec, EarlierDefinitions earlier) {
     DefinitionRules.apply(rules, spec).forEach(this::add);
-    Optional<PipelineSpec> deployed = earlier.deployed();
-    deployed.ifPresent(before -> ChangeRules.weakenings(rules, before, spec).forEach(this::add));
+    List<PipelineSpec> deployed = earlier.deployed().stream().toList();
+    deployed.forEach(before -> ChangeRules.weakenings(rules, before, spec).forEach(this::add));
     for (OutputSpec output : spec.outputs()) {
       window(spec, output);
-      Optional<PipelineSpec> published = earlier.published(output);
-      published.ifPresent(before -> ChangeRules.weakenings(rules, before, spec).forEach(this::add));
-      Stream.of(deployed, published)
-          .flatMap(Optional::stream)
-          .forEach(
-              before -> ChangeRules.schemaChange(rules, before, spec, output).ifPresent(this::add));
+      List<PipelineSpec> published = earlier.published(output).stream().toList();
+      published.forEach(before -> ChangeRules.weakenings(rules, before, spec).forEach(this::add));
+      Stream.concat(deployed.stream(), published.stream())
+          .forEach(old -> ChangeRules.schemaChange(rules, old, spec, output).ifPresent(this::add));
     }
     return this;
   }
 
   public PolicyReview run(RunRow run, PipelineSpec spec) {
-    return run(run, spec, EarlierDefinitions.read(tx, spec));
+    return run(run, spec, facts.earlier(spec));
   }
 
   public PolicyReview run(RunRow run, PipelineSpec spec, EarlierDefinitions earlier) {
@@ -118,18 +100,17 @@ public final class PolicyReview {
     String scope = run.ledgerId() + run.definitionDigest();
     corrections(spec, slots, scope).ifPresent(this::add);
     // One run over many partitions is a backfill by another name.
+    boolean partitioned = slots.stream().anyMatch(slot -> !slot.partitionName().isEmpty());
     run.interval()
-        .filter(interval -> slots.stream().anyMatch(slot -> !slot.partitionName().isEmpty()))
-        .filter(
-            interval ->
-                spec.timeline().days(interval) > 1
-                    && spec.timeline().next(interval.start()).isBefore(interval.end()))
+        .filter(interval -> partitioned && spec.timeline().days(interval) > 1)
+        .filter(interval -> spec.timeline().next(interval.start()).isBefore(interval.end()))
         .ifPresent(interval -> length(spec, interval, scope));
     return this;
   }
 
-  /** The slots are those that its runs are to write. */
-  public PolicyReview backfill(String id, PipelineSpec spec, Interval whole, List<AssetSlot> slots) {
+  /** Checks a backfill whose runs would write these slots. */
+  public PolicyReview backfill(
+      String id, PipelineSpec spec, Interval whole, List<AssetSlot> slots) {
     definition(spec);
     length(spec, whole, id);
     corrections(spec, slots, id + UniqueIds.digest(JsonCodec.write(spec))).ifPresent(this::add);
@@ -143,28 +124,39 @@ public final class PolicyReview {
             .anyMatch(output -> closedUntil(spec, output.asset()).isPresent());
   }
 
-  /** Dropping queued lineage, of one run or of all. */
-  public PolicyReview discarding(Optional<String> runId) {
-    tx
-        .query(QUEUED)
-        .bind("subscriber", LineageProvider.QUEUE)
-        .bind("runId", SafeText.shorten(runId.orElse(""), 200))
-        .mapTo(String.class)
-        .list()
-        .stream()
-        .map(digest -> DefinitionRepository.get(tx, digest))
-        .filter(spec -> rules.applies(PolicyRule.LINEAGE, spec) && !spec.outputs().isEmpty())
-        .forEach(
-            spec ->
-                add(
-                    rules.refuse(
-                        PolicyRule.LINEAGE,
-                        "The lineage of "
-                            + spec.pipelineId()
-                            + " must be recorded. Deliver it with 'pipeline lineage flush'.")));
+  /** Checks that the queued lineage events of runs with these definitions may be dropped. */
+  public PolicyReview discarding(List<PipelineSpec> queued) {
+    for (PipelineSpec spec : queued) {
+      if (rules.applies(PolicyRule.LINEAGE, spec) && !spec.outputs().isEmpty()) {
+        refuse(
+            PolicyRule.LINEAGE,
+            "The lineage of %s must be recorded. Deliver it with 'pipeline lineage flush'."
+                .formatted(spec.pipelineId()));
+      }
+    }
     return this;
   }
 
+  /** Checks that an actor may decide an approval that the requesters asked for. */
+  public PolicyReview approver(String actor, List<String> requesters) {
+    Predicate<String> isActor = name -> name.strip().equalsIgnoreCase(actor.strip());
+    Optional<String> self = requesters.stream().filter(isActor).findFirst();
+    if (rules.approvers().secondPerson() && self.isPresent()) {
+      refuse(PolicyRule.APPROVALS, self.get() + " asked for it, so someone else has to decide.");
+    }
+    List<String> names = rules.approvers().names();
+    if (!names.isEmpty() && names.stream().noneMatch(isActor)) {
+      String finding = actor + " is no approver. Ask one of: " + String.join(", ", names) + ".";
+      refuse(PolicyRule.APPROVALS, finding);
+    }
+    return this;
+  }
+
+  public void refuse(PolicyRule rule, String finding) {
+    add(rules.refuse(rule, finding));
+  }
+
+  /** Adds a ruling. One that asks for an approval counts as approved if its scope was granted. */
   public void add(StoredPolicyDecision ruling) {
     rulings.add(
         ruling.outcome() == PolicyDecision.Outcome.NEEDS_APPROVAL
@@ -172,7 +164,7 @@ public final class PolicyReview {
             : ruling);
   }
 
-  /** Empty if no rule refuses. */
+  /** Returns the message of the refusal, if any rule refuses. */
   public Optional<String> refusal(String action) {
     List<StoredPolicyDecision> refused = with(PolicyDecision.Outcome.REFUSED);
     return refused.isEmpty()
@@ -195,7 +187,7 @@ public final class PolicyReview {
         rules.maxBackfillDays(), spec.policies().maxBackfillDays().orElse(Integer.MAX_VALUE));
   }
 
-  /** A long window makes each run a backfill, which is approved once for them all. */
+  /** An output that replaces many partitions makes each run a backfill. One approval covers all. */
   private void window(PipelineSpec spec, OutputSpec output) {
     int hours =
         switch (spec.timeline().grain()) {
@@ -222,54 +214,48 @@ public final class PolicyReview {
     int limit = maxDays(spec);
     long days = spec.timeline().days(interval);
     String finding =
-        "It covers %s, and up to %s need no approval.".formatted(SafeText.count(days, "day"), limit);
+        "It covers %s, and up to %s need no approval."
+            .formatted(SafeText.count(days, "day"), limit);
     add(
         days > limit
             ? rules.ask(PolicyRule.BACKFILL, finding, scope)
             : rules.allow(PolicyRule.BACKFILL, finding));
   }
 
-  private Optional<StoredPolicyDecision> corrections(PipelineSpec spec, List<AssetSlot> slots, String scope) {
+  /** Asks for an approval if any of the slots is published already and lies in a closed period. */
+  private Optional<StoredPolicyDecision> corrections(
+      PipelineSpec spec, List<AssetSlot> slots, String scope) {
     List<String> found = new ArrayList<>();
     for (OutputSpec output : spec.outputs()) {
-      Optional<Instant> closed = closedUntil(spec, output.asset());
+      Optional<Instant> until = closedUntil(spec, output.asset());
       List<AssetSlot> corrected =
-          closed.isEmpty()
-              ? List.of()
-              : slots.stream()
-                  .distinct()
-                  .sorted()
-                  .filter(slot -> slot.asset().equals(output.asset()))
-                  .filter(
-                      slot ->
-                          slot.partition()
-                              .flatMap(spec.timeline()::interval)
-                              .filter(time -> !time.end().isAfter(closed.get()))
-                              .isPresent())
-                  .filter(slot -> SlotRepository.find(tx, slot).isPresent())
-                  .toList();
+          slots.stream()
+              .filter(slot -> until.isPresent() && slot.asset().equals(output.asset()))
+              .filter(slot -> endsBy(slot, spec, until.get()))
+              .distinct()
+              .sorted()
+              .filter(facts::isPublished)
+              .toList();
       if (!corrected.isEmpty()) {
         found.add(output.asset() + " " + AssetSlot.range(corrected));
       }
     }
+    String finding = "It would correct a closed period: " + String.join(", ", found) + ".";
     return found.isEmpty()
         ? Optional.empty()
-        : Optional.of(
-            rules.ask(
-                PolicyRule.CLOSED_PERIOD,
-                "It would correct a closed period: " + String.join(", ", found) + ".",
-                scope));
+        : Optional.of(rules.ask(PolicyRule.CLOSED_PERIOD, finding, scope));
+  }
+
+  private static boolean endsBy(AssetSlot slot, PipelineSpec spec, Instant time) {
+    Optional<Interval> covered = slot.partition().flatMap(spec.timeline()::interval);
+    return covered.isPresent() && !covered.get().end().isAfter(time);
   }
 
   private Optional<Instant> closedUntil(PipelineSpec spec, String asset) {
-    return rules.closedUntil(spec, asset, EpochMicros.toInstant(tx.now()));
+    return rules.closedUntil(spec, asset, facts.now());
   }
 
   private Optional<StoredPolicyDecision> granted(StoredPolicyDecision ruling) {
-    return tx.query("SELECT approval_id FROM pipeline_grant WHERE scope = :scope")
-        .bind("scope", ruling.scope())
-        .mapTo(String.class)
-        .findOne()
-        .map(ruling::approvedBy);
+    return facts.grant(ruling.scope()).map(ruling::approvedBy);
   }
 }

@@ -1,5 +1,6 @@
 package dev.penstock.controlplane.internal.jdbc.publication;
 
+import dev.penstock.controlplane.internal.jdbc.policy.PolicyRepository;
 import dev.penstock.controlplane.internal.jdbc.approval.ApprovalRepository;
 import dev.penstock.controlplane.internal.jdbc.asset.AssetOwnership;
 import dev.penstock.controlplane.internal.jdbc.asset.AssetRepository;
@@ -121,7 +122,7 @@ public final class GateWaiver {
   }
 
   private PolicyReview review() {
-    PolicyReview review = new PolicyReview(tx).run(run, definition);
+    PolicyReview review = PolicyRepository.review(tx).run(run, definition);
     List<StoredPolicyDecision> unlisted = review.with(PolicyDecision.Outcome.NEEDS_APPROVAL);
     String finding = "It was blocked by " + String.join(", ", approval.waivedChecks());
     review.add(

@@ -3,6 +3,7 @@ package dev.penstock.controlplane.internal.jdbc.publication;
 import static java.util.stream.Collectors.groupingBy;
 import static java.util.stream.Collectors.partitioningBy;
 
+import dev.penstock.controlplane.internal.jdbc.policy.PolicyRepository;
 import dev.penstock.controlplane.internal.jdbc.approval.ApprovalRepository;
 import dev.penstock.controlplane.internal.jdbc.asset.AssetOwnership;
 import dev.penstock.controlplane.internal.jdbc.asset.VersionRepository;
@@ -155,7 +156,7 @@ public final class PublishDecision {
     if (submission.versions().isEmpty()) {
       return Optional.empty();
     }
-    PolicyReview review = new PolicyReview(tx, facts.policy());
+    PolicyReview review = PolicyRepository.review(tx, facts.policy());
     if (review.rules().applies(PolicyRule.LINEAGE, definition)
         && !submission.versions().stream().allMatch(GateSubmission.SubmittedVersion::fenced)) {
       review.add(

@@ -1,15 +1,13 @@
 package dev.penstock.controlplane.internal.jdbc.token;
 
-import dev.penstock.controlplane.internal.jdbc.JdbcStore;
 import dev.penstock.controlplane.internal.jdbc.db.AuditTrail;
-import dev.penstock.controlplane.internal.jdbc.db.EpochMicros;
 import dev.penstock.controlplane.internal.jdbc.db.StoreDatabase;
 import dev.penstock.runtime.internal.protocol.AccessToken;
 import java.time.Duration;
 import java.util.Optional;
 
-/** What a server asks the store about those who call it. Secrets come as their digests. */
-public final class CallerCredentials {
+/** Lets a server look up its callers' tokens and sessions, by the digests of their secrets. */
+public record CallerCredentials(StoreDatabase database) {
   /** The actor of what a server does by itself. */
   public static final String SERVER = "server";
 
@@ -19,47 +17,20 @@ public final class CallerCredentials {
   /** How long a browser stays signed in. */
   public static final Duration SESSION = Duration.ofHours(12);
 
-  private static final String OF_SESSION =
-      """
-      SELECT t.* FROM pipeline_session s JOIN pipeline_token t ON t.digest = s.token_digest
-      WHERE s.digest = :digest AND s.expires_at > :now
-      """;
-  private static final String SIGN_IN =
-      "INSERT INTO pipeline_session (digest, token_digest, expires_at) VALUES (:digest, :token, :until)";
-
-  private final StoreDatabase database;
-
-  public CallerCredentials(JdbcStore store) {
-    database = store.database();
-  }
-
-  /** A revoked one too. */
+  /** Finds a token, even one that was revoked. */
   public Optional<AccessToken> token(String digest) {
-    return database.read(tx -> JdbcTokens.find(tx, digest));
+    return database.read(tx -> TokenRepository.find(tx, digest));
   }
 
-  /** The token that a browser signed in with, unless that was too long ago. */
+  /** Finds the token that a browser signed in with, unless the session has expired. */
   public Optional<AccessToken> session(String digest) {
-    return database.read(
-        tx ->
-            tx.query(OF_SESSION)
-                .bind("digest", digest)
-                .bind("now", tx.now())
-                .map((row, context) -> JdbcTokens.read(row))
-                .findOne());
+    return database.read(tx -> TokenRepository.ofSession(tx, digest));
   }
 
   public void signIn(String tokenDigest, String sessionDigest) {
     database.update(
         tx -> {
-          tx.update("DELETE FROM pipeline_session WHERE expires_at <= :now")
-              .bind("now", tx.now())
-              .execute();
-          tx.update(SIGN_IN)
-              .bind("digest", sessionDigest)
-              .bind("token", tokenDigest)
-              .bind("until", tx.now() + EpochMicros.of(SESSION))
-              .execute();
+          TokenRepository.insertSession(tx, sessionDigest, tokenDigest, SESSION);
           AuditTrail.change(tx, "console.signed_in", "store", "");
         });
   }
@@ -67,10 +38,7 @@ public final class CallerCredentials {
   public void signOut(String sessionDigest) {
     database.update(
         tx -> {
-          if (tx.update("DELETE FROM pipeline_session WHERE digest = :digest")
-                  .bind("digest", sessionDigest)
-                  .execute()
-              == 1) {
+          if (TokenRepository.deleteSession(tx, sessionDigest)) {
             AuditTrail.change(tx, "console.signed_out", "store", "");
           }
         });

@@ -2,6 +2,7 @@ package dev.penstock.server.internal.console.query;
 
 import static java.util.stream.Collectors.groupingBy;
 
+import dev.penstock.controlplane.internal.jdbc.backfill.BackfillRepository;
 import dev.penstock.controlplane.internal.jdbc.JdbcStore;
 import dev.penstock.controlplane.internal.jdbc.backfill.BackfillRow;
 import dev.penstock.controlplane.internal.jdbc.db.EpochMicros;
@@ -161,8 +162,8 @@ public final class OutstandingWork {
   public List<Backfill> backfills(int limit) {
     return database.read(
         tx ->
-            BackfillRow.list(tx.query(BACKFILLS).bind("limit", limit)).stream()
-                .<Backfill>map(backfill -> backfill.complete(tx))
+            BackfillRepository.list(tx.query(BACKFILLS).bind("limit", limit)).stream()
+                .<Backfill>map(backfill -> BackfillRepository.describe(tx, backfill))
                 .toList());
   }
 
