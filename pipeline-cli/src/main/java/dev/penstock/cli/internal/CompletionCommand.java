@@ -27,7 +27,6 @@ final class CompletionCommand extends BaseCommand implements Runnable {
 
   @Override
   public void run() {
-
     String script = AutoComplete.bash(root().name(), root().commandLine());
     session()
         .printFile(new JsonObject().with("shell", shell.toString()).with("script", script), script);

@@ -44,7 +44,8 @@ final class HealthRoute {
   private boolean isUp() {
     if (System.nanoTime() - askedAt >= CACHE_TIME.toNanos() && asking.tryLock()) {
       try {
-        GreetingCalls.ServerGreeting unused = store.greeting().hello(Optional.empty(), GreetingCalls.FORMAT);
+        GreetingCalls.ServerGreeting unused =
+            store.greeting().hello(Optional.empty(), GreetingCalls.FORMAT);
         up = true;
       } catch (PipelineException e) {
         up = false;

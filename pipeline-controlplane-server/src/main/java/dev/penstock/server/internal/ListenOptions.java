@@ -44,18 +44,14 @@ public record ListenOptions(String host, int port, Optional<SSLContext> tls, int
       return InetAddress.getByName(host);
     } catch (UnknownHostException e) {
       throw PipelineException.invalid(
-          "Cannot listen on "
-              + SafeText.quote(host)
-              + ": that name is unknown. Give an address of this machine.");
+          "Cannot listen on %s: that name is unknown. Give an address of this machine."
+              .formatted(SafeText.quote(host)));
     }
   }
 
   URI url(int boundPort) {
     String name = address().isAnyLocalAddress() ? "localhost" : host;
-    return URI.create(
-        (tls.isPresent() ? "https://" : "http://")
-            + (name.contains(":") && !name.startsWith("[") ? "[" + name + "]" : name)
-            + ":"
-            + boundPort);
+    String literal = name.contains(":") && !name.startsWith("[") ? "[" + name + "]" : name;
+    return URI.create((tls.isPresent() ? "https://" : "http://") + literal + ":" + boundPort);
   }
 }

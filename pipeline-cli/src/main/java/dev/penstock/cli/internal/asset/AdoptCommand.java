@@ -7,9 +7,8 @@ import dev.penstock.runtime.Adoption;
 import dev.penstock.runtime.AdoptionRequest;
 import dev.penstock.runtime.Partition;
 import dev.penstock.runtime.internal.json.JsonObject;
-import dev.penstock.runtime.internal.launch.DefaultPipelineRuntime;
 import dev.penstock.runtime.internal.text.SafeText;
-import org.jspecify.annotations.Nullable;
+import java.util.Optional;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 
@@ -18,12 +17,11 @@ import picocli.CommandLine.Option;
     description =
         "Take what an asset's location shows as current, after a restore or from another store.")
 final class AdoptCommand extends SingleAssetCommand implements Runnable {
-
   @Option(
       names = "--partition",
       paramLabel = "KEY=VALUE",
       description = "Such as date=2026-07-03. Default: all whose marker is unknown.")
-  private @Nullable String partition;
+  private Optional<String> partitionText = Optional.empty();
 
   @Option(names = "--reason", paramLabel = "TEXT", required = true, description = "Why.")
   private String reason = "";
@@ -33,14 +31,10 @@ final class AdoptCommand extends SingleAssetCommand implements Runnable {
 
   @Override
   public void run() {
-
     AdoptionRequest whole = AdoptionRequest.of(asset, reason);
-    AdoptionRequest request =
-        partition == null
-            ? whole
-            : whole.partition(SingleAssetCommand.partition(store(), asset, partition));
-    DefaultPipelineRuntime engine = runtime();
-    Adoption adoption = dryRun ? engine.planAdopt(request) : engine.adopt(request);
+    AdoptionRequest request = partition(partitionText).map(whole::partition).orElse(whole);
+
+    Adoption adoption = dryRun ? runtime().planAdopt(request) : runtime().adopt(request);
     print(
         new JsonObject()
             .with("asset", asset)
@@ -61,20 +55,14 @@ final class AdoptCommand extends SingleAssetCommand implements Runnable {
 
   private String text(Adoption adoption) {
     if (adoption.versions().isEmpty()) {
-      return "Nothing to adopt: the store knows what "
-          + asset
-          + (partition == null ? "" : " " + partition)
-          + " shows.";
+      return "Nothing to adopt: the store knows what %s shows."
+          .formatted(asset + partitionText.map(text -> " " + text).orElse(""));
     }
     TextTable table = new TextTable("PARTITION", "VERSION", "FROM STORE");
-    adoption
-        .versions()
-        .forEach(
-            each ->
-                table.add(
-                    each.partition(),
-                    each.version() + (each.isVoid() ? " (void)" : ""),
-                    each.adoptedFrom()));
+    for (Adoption.Version each : adoption.versions()) {
+      String version = each.version() + (each.isVoid() ? " (void)" : "");
+      table.add(each.partition(), version, each.adoptedFrom());
+    }
     return "%s %s of %s, which no gate of this store has checked. Their runs are unknown, so a launch or a scheduler runs and delivers those intervals again, unless their rows were appended.\n%s"
         .formatted(
             dryRun ? "Would adopt" : "Adopted",

@@ -67,23 +67,19 @@ public final class AssetsCommand extends BaseCommand {
           int limit) {
     Assets assets = store().assets();
     Asset asset = find(assets, name);
-    Optional<Partition> partition = partitionText.map(text -> partition(asset, text));
-    List<Materialization> published =
-        partition
-            .map(one -> assets.current(name, one).stream().toList())
-            .orElseGet(() -> assets.currentVersions(name, limit));
-    List<Materialization> history =
-        partition
-            .map(one -> assets.history(name, one, limit))
-            .orElseGet(() -> assets.history(name, limit));
-    List<AssetStatus> statuses =
-        partition
-            .map(
-                one ->
-                    published.isEmpty()
-                        ? List.<AssetStatus>of()
-                        : List.of(assets.status(name, one)))
-            .orElseGet(() -> assets.statuses(name, limit));
+    List<Materialization> published;
+    List<Materialization> history;
+    List<AssetStatus> statuses;
+    if (partitionText.isPresent()) {
+      Partition partition = partition(asset, partitionText.get());
+      published = assets.current(name, partition).stream().toList();
+      history = assets.history(name, partition, limit);
+      statuses = published.isEmpty() ? List.of() : List.of(assets.status(name, partition));
+    } else {
+      published = assets.currentVersions(name, limit);
+      history = assets.history(name, limit);
+      statuses = assets.statuses(name, limit);
+    }
     Map<AssetSlot, AssetStatus> states =
         statuses.stream().collect(toMap(AssetSlot::of, status -> status));
     List<AssetConsumer> consumers = assets.consumers(name);
@@ -155,15 +151,14 @@ public final class AssetsCommand extends BaseCommand {
     RuntimeStore store = session().newOrExistingStore();
     Optional<Asset> known = store.assets().find(name);
     Arrival arrival = Arrival.of(name, absolute(location));
-    arrival =
-        partition
-            .map(
-                text ->
-                    known.isPresent()
-                        ? SingleAssetCommand.partition(store, name, text)
-                        : Partition.parse(text))
-            .map(arrival::partition)
-            .orElse(arrival);
+    if (partition.isPresent()) {
+      String text = partition.get();
+      arrival =
+          arrival.partition(
+              known.isPresent() && !text.contains("=")
+                  ? partition(known.get(), text)
+                  : Partition.parse(text));
+    }
     arrival = rows.map(arrival::recordCount).orElse(arrival);
     arrival = version.map(arrival::version).orElse(arrival);
     if (grain.isPresent() || zone.isPresent()) {
@@ -195,16 +190,13 @@ public final class AssetsCommand extends BaseCommand {
   }
 
   static Asset find(Assets assets, String name) {
-    return assets
-        .find(name)
-        .orElseThrow(
-            () ->
-                PipelineException.invalid(
-                    "Cannot find the asset '%s' in this store%s."
-                        .formatted(
-                            name,
-                            SpellingHint.hint(
-                                name, assets.list().stream().map(Asset::name).toList()))));
+    Optional<Asset> asset = assets.find(name);
+    if (asset.isEmpty()) {
+      String hint = SpellingHint.hint(name, assets.list().stream().map(Asset::name).toList());
+      throw PipelineException.invalid(
+          "Cannot find the asset '%s' in this store%s.".formatted(name, hint));
+    }
+    return asset.get();
   }
 
   static Partition partition(Asset asset, String text) {

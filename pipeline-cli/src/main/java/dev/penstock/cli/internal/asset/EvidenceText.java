@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.joining;
 import dev.penstock.runtime.CheckOutcome;
 import dev.penstock.runtime.CheckResult;
 import dev.penstock.runtime.internal.explanation.ExplanationEntry;
+import dev.penstock.runtime.internal.explanation.ExplanationEntry.VersionFacts;
 import dev.penstock.runtime.internal.model.run.WorkerIdentity;
 import dev.penstock.runtime.internal.text.SafeText;
 import dev.penstock.runtime.store.Approval;
@@ -24,7 +25,7 @@ final class EvidenceText {
 
   /** Tells whether anything happened to the version besides an ordinary publication. */
   static boolean isNotable(ExplanationEntry evidence) {
-    ExplanationEntry.VersionFacts facts = evidence.facts();
+    VersionFacts facts = evidence.facts();
     return facts.supersedes().isPresent()
         || facts.replacedAt().isPresent()
         || facts.invalidation().isPresent()
@@ -35,7 +36,7 @@ final class EvidenceText {
   }
 
   static List<String> of(ExplanationEntry evidence) {
-    ExplanationEntry.VersionFacts facts = evidence.facts();
+    VersionFacts facts = evidence.facts();
     List<String> lines = new ArrayList<>();
     lines.add(
         line(
@@ -126,7 +127,7 @@ final class EvidenceText {
     return lines;
   }
 
-  private static String version(ExplanationEntry.VersionFacts facts) {
+  private static String version(VersionFacts facts) {
     return facts.version()
         + ", "
         + facts
@@ -137,7 +138,7 @@ final class EvidenceText {
   }
 
   private static String origin(ExplanationEntry evidence) {
-    ExplanationEntry.VersionFacts facts = evidence.facts();
+    VersionFacts facts = evidence.facts();
     if (evidence.run().isEmpty()) {
       return facts
           .adoptedFrom()

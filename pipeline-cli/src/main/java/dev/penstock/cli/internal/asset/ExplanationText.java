@@ -7,6 +7,8 @@ import static java.util.stream.Collectors.toSet;
 import dev.penstock.cli.internal.terminal.TextTree;
 import dev.penstock.runtime.internal.explanation.ExplanationEntry;
 import dev.penstock.runtime.internal.explanation.StoredExplanation;
+import dev.penstock.runtime.internal.explanation.StoredExplanation.InputKind;
+import dev.penstock.runtime.internal.explanation.StoredExplanation.InputRead;
 import dev.penstock.runtime.internal.text.SafeText;
 import dev.penstock.runtime.spi.sink.AssetSlot;
 import java.util.ArrayList;
@@ -32,7 +34,7 @@ final class ExplanationText {
   private final StoredExplanation explanation;
   private final Set<SlotVersion> kept;
   private final Map<String, List<ExplanationEntry>> byAsset;
-  private final Map<String, List<StoredExplanation.InputRead>> byRun;
+  private final Map<String, List<InputRead>> byRun;
 
   ExplanationText(StoredExplanation explanation) {
     this.explanation = explanation;
@@ -45,7 +47,7 @@ final class ExplanationText {
         explanation.sources().stream()
             .sorted(Comparator.comparing(each -> each.facts().slot()))
             .collect(groupingBy(ExplanationEntry::asset));
-    byRun = explanation.inputs().stream().collect(groupingBy(StoredExplanation.InputRead::runId));
+    byRun = explanation.inputs().stream().collect(groupingBy(InputRead::runId));
   }
 
   String render() {
@@ -53,7 +55,7 @@ final class ExplanationText {
         SUBJECT,
         name ->
             inputs(name)
-                .filter(read -> read.kind() == StoredExplanation.InputKind.PINNED)
+                .filter(read -> read.kind() == InputKind.PINNED)
                 .map(read -> read.slot().asset())
                 .distinct()
                 .sorted()
@@ -73,9 +75,9 @@ final class ExplanationText {
     } else {
       lines.addAll(many(name, versions));
     }
-    unpinned(name, StoredExplanation.InputKind.EXTERNAL, "External").ifPresent(lines::add);
-    unpinned(name, StoredExplanation.InputKind.SKIPPED, "Skipped").ifPresent(lines::add);
-    unpinned(name, StoredExplanation.InputKind.PRUNED, "Pruned").ifPresent(lines::add);
+    unpinned(name, InputKind.EXTERNAL, "External").ifPresent(lines::add);
+    unpinned(name, InputKind.SKIPPED, "Skipped").ifPresent(lines::add);
+    unpinned(name, InputKind.PRUNED, "Pruned").ifPresent(lines::add);
     inputs(name)
         .filter(read -> read.deletion().isPresent() && isStillKept(read))
         .flatMap(read -> read.storageRef().stream())
@@ -91,7 +93,7 @@ final class ExplanationText {
   }
 
   /** A table's later snapshots may still hold the version that a run read in an earlier one. */
-  private boolean isStillKept(StoredExplanation.InputRead read) {
+  private boolean isStillKept(InputRead read) {
     return kept.contains(new SlotVersion(read.slot(), read.version()));
   }
 
@@ -143,7 +145,7 @@ final class ExplanationText {
     return lines;
   }
 
-  private Optional<String> unpinned(String name, StoredExplanation.InputKind kind, String label) {
+  private Optional<String> unpinned(String name, InputKind kind, String label) {
     List<String> all =
         inputs(name)
             .filter(read -> read.kind() == kind)
@@ -151,7 +153,7 @@ final class ExplanationText {
                 read ->
                     read.slot()
                         + read.storageRef()
-                            .filter(unused -> kind == StoredExplanation.InputKind.EXTERNAL)
+                            .filter(unused -> kind == InputKind.EXTERNAL)
                             .map(where -> " at " + where)
                             .orElse(""))
             .distinct()
@@ -173,7 +175,7 @@ final class ExplanationText {
         : byAsset.getOrDefault(name, List.of());
   }
 
-  private Stream<StoredExplanation.InputRead> inputs(String name) {
+  private Stream<InputRead> inputs(String name) {
     return versions(name).stream()
         .flatMap(each -> each.runId().stream())
         .distinct()

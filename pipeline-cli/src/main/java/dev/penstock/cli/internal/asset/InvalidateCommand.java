@@ -43,19 +43,14 @@ final class InvalidateCommand extends SingleAssetCommand implements Runnable {
       throw PipelineException.invalid(
           "Cannot " + action + ": it has partitions. Name one with --partition, or add --all.");
     }
-    List<AssetStatus> statuses =
-        partition
-            .map(
-                one ->
-                    List.of(
-                        undo
-                            ? assets.revalidate(asset, one, reason)
-                            : assets.invalidate(asset, one, reason)))
-            .orElseGet(
-                () ->
-                    undo
-                        ? assets.revalidateAll(asset, reason)
-                        : assets.invalidateAll(asset, reason));
+    List<AssetStatus> statuses;
+    if (partition.isEmpty()) {
+      statuses = undo ? assets.revalidateAll(asset, reason) : assets.invalidateAll(asset, reason);
+    } else if (undo) {
+      statuses = List.of(assets.revalidate(asset, partition.get(), reason));
+    } else {
+      statuses = List.of(assets.invalidate(asset, partition.get(), reason));
+    }
     String what =
         statuses.size() == 1
             ? AssetSlot.of(statuses.get(0)).toString()

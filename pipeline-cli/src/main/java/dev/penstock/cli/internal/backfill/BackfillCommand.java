@@ -27,7 +27,6 @@ import picocli.CommandLine.Parameters;
     name = "backfill",
     description = "Run a pipeline over a range of days. The same command again resumes it.")
 public final class BackfillCommand extends BaseCommand implements Callable<Integer> {
-
   @Parameters(paramLabel = "DEFINITION", description = "The pipeline's YAML file.")
   private String definition = "";
 

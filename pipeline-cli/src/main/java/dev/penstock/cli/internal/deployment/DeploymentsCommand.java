@@ -15,7 +15,6 @@ import picocli.CommandLine.Parameters;
 
 @Command(name = "deployments", description = "List what is deployed, or one pipeline's revisions.")
 public final class DeploymentsCommand extends BaseCommand implements Runnable {
-
   @Parameters(
       arity = "0..1",
       paramLabel = "PIPELINE",

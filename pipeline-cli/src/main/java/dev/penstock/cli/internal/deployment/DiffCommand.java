@@ -5,6 +5,7 @@ import dev.penstock.runtime.ExitCode;
 import dev.penstock.runtime.internal.json.JsonObject;
 import dev.penstock.runtime.internal.spec.LoadedDefinition;
 import java.io.IOException;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
@@ -31,23 +32,17 @@ public final class DiffCommand extends BaseCommand implements Callable<Integer> 
     files
         .removedPipelines(store().deployments(), definitions)
         .forEach(name -> changes.put(name, List.of("it is deployed, and its file is gone")));
-    List<String> drifted =
-        changes.entrySet().stream()
-            .filter(each -> !each.getValue().isEmpty())
-            .map(each -> each.getKey() + "\n  " + String.join("\n  ", each.getValue()))
-            .toList();
+    List<String> drifted = new ArrayList<>();
+    List<JsonObject> views = new ArrayList<>();
+    changes.forEach(
+        (pipeline, lines) -> {
+          views.add(new JsonObject().with("pipelineId", pipeline).with("changes", lines));
+          if (!lines.isEmpty()) {
+            drifted.add(pipeline + "\n  " + String.join("\n  ", lines));
+          }
+        });
     print(
-        new JsonObject()
-            .with("drift", !drifted.isEmpty())
-            .with(
-                "pipelines",
-                changes.entrySet().stream()
-                    .map(
-                        each ->
-                            new JsonObject()
-                                .with("pipelineId", each.getKey())
-                                .with("changes", each.getValue()))
-                    .toList()),
+        new JsonObject().with("drift", !drifted.isEmpty()).with("pipelines", views),
         drifted.isEmpty()
             ? "The store has the same: " + String.join(", ", changes.keySet()) + "."
             : String.join("\n", drifted));

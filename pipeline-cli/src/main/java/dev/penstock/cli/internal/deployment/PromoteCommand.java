@@ -8,6 +8,7 @@ import dev.penstock.runtime.internal.spec.InputSpec;
 import dev.penstock.runtime.internal.spec.LoadedDefinition;
 import dev.penstock.runtime.internal.text.SafeText;
 import dev.penstock.runtime.internal.text.SpellingHint;
+import dev.penstock.runtime.store.Deployment;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -20,7 +21,6 @@ import picocli.CommandLine.Parameters;
     name = "promote",
     description = "Deploy what this store has to another environment's, under that one's policy.")
 public final class PromoteCommand extends BaseCommand implements Runnable {
-
   @Parameters(
       arity = "1..*",
       paramLabel = "PIPELINE",
@@ -56,31 +56,20 @@ public final class PromoteCommand extends BaseCommand implements Runnable {
 
   @Override
   public void run() {
-    List<Definition> definitions =
-        pipelines.stream().distinct().map(id -> definition(store(), id)).toList();
+    List<Definition> definitions = pipelines.stream().distinct().map(this::definition).toList();
     try (RuntimeStore target = session().openOther(url, environment, passwordFile, tokenFile)) {
       DeployCommand.deploy(session(), target.deployments(), definitions);
     }
   }
 
-  private Definition definition(RuntimeStore source, String id) {
-    LoadedDefinition deployed =
-        (LoadedDefinition)
-            source
-                .deployments()
-                .find(id)
-                .orElseThrow(
-                    () ->
-                        PipelineException.invalid(
-                            "Cannot promote %s: it is not deployed in this store%s. Deploy it here first."
-                                .formatted(
-                                    SafeText.quote(id),
-                                    SpellingHint.hint(
-                                        id,
-                                        source.deployments().list().stream()
-                                            .map(each -> each.definition().pipelineId())
-                                            .toList()))))
-                .definition();
+  private Definition definition(String id) {
+    Optional<Deployment> found = store().deployments().find(id);
+    if (found.isEmpty()) {
+      throw PipelineException.invalid(
+          "Cannot promote %s: it is not deployed in this store%s. Deploy it here first."
+              .formatted(SafeText.quote(id), SpellingHint.hint(id, deployedPipelines())));
+    }
+    LoadedDefinition deployed = (LoadedDefinition) found.get().definition();
     Path there = folder.map(given -> given.toAbsolutePath().normalize()).orElse(deployed.folder());
     deployed.spec().inputs().forEach(input -> requireMovable(deployed, input, there));
     return new LoadedDefinition(deployed.spec(), there);

@@ -8,7 +8,6 @@ import picocli.CommandLine.Parameters;
 
 @Command(name = "undeploy", description = "Stop scheduling a pipeline. Its runs and assets stay.")
 public final class UndeployCommand extends BaseCommand implements Runnable {
-
   @Parameters(paramLabel = "PIPELINE", description = "The pipeline's name.")
   private String pipeline = "";
 

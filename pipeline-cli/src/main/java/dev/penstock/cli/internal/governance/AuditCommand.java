@@ -17,7 +17,6 @@ import picocli.CommandLine.Parameters;
 
 @Command(name = "audit", description = "List who changed what, and what was refused, newest first.")
 public final class AuditCommand extends BaseCommand implements Runnable {
-
   @Parameters(
       arity = "0..1",
       paramLabel = "SUBJECT",

@@ -38,9 +38,8 @@ public final class PolicyCommand extends BaseCommand {
                 .orElseThrow(
                     () ->
                         PipelineException.invalid(
-                            "Cannot find version "
-                                + version.get()
-                                + " of the policy. See 'pipeline policy history'."));
+                            "Cannot find version %s of the policy. See 'pipeline policy history'."
+                                .formatted(version.get())));
     session().printFile(GovernanceViews.policy(policy), policy.yaml());
   }
 
@@ -59,11 +58,8 @@ public final class PolicyCommand extends BaseCommand {
             .toList();
     print(
         GovernanceViews.policy(policy).with("refusals", refused),
-        "The policy is "
-            + (policy.version() == before ? "already" : "now")
-            + " at version "
-            + policy.version()
-            + "."
+        "The policy is %s at version %s."
+                .formatted(policy.version() == before ? "already" : "now", policy.version())
             + (refused.isEmpty()
                 ? ""
                 : "\nThese are deployed, and will be refused when they next run:\n"

@@ -21,7 +21,6 @@ import java.util.function.Consumer;
 
 /** Runs a Java job in a JVM of its own, which holds the lease and writes its report to a file. */
 public final class JavaJobProcess {
-
   private static final String STORE_FLAG = JobArguments.PREFIX + "store=";
   private static final int REPORT_BYTES = 256 << 10;
   private static final Duration GRACE = Duration.ofSeconds(25);

@@ -9,6 +9,7 @@ import dev.penstock.runtime.internal.events.LineageProvider;
 import dev.penstock.runtime.internal.events.OutboxDrain;
 import dev.penstock.runtime.internal.json.JsonObject;
 import dev.penstock.runtime.internal.protocol.EventOutbox;
+import dev.penstock.runtime.internal.protocol.EventOutbox.EventBacklog;
 import dev.penstock.runtime.internal.protocol.RuntimeStore;
 import dev.penstock.runtime.internal.text.SafeText;
 import java.time.temporal.ChronoUnit;
@@ -18,7 +19,6 @@ import picocli.CommandLine.Option;
 
 @Command(name = "lineage", description = "Print and deliver OpenLineage events.")
 public final class LineageCommand extends BaseCommand {
-
   @Command(name = "export", description = "Print the events of every run, one a line.")
   void export(
       @Option(names = "--run", paramLabel = "ID", description = "Only this run's.")
@@ -29,7 +29,7 @@ public final class LineageCommand extends BaseCommand {
 
   @Command(name = "status", description = "Show how many events wait for the backend.")
   void status() {
-    EventOutbox.EventBacklog backlog = store().outbox().backlog(LineageProvider.QUEUE);
+    EventBacklog backlog = store().outbox().backlog(LineageProvider.QUEUE);
     print(view(backlog), describe(backlog));
   }
 
@@ -53,7 +53,7 @@ public final class LineageCommand extends BaseCommand {
       outbox.queueHistory(LineageProvider.QUEUE);
     }
     OutboxDrain drain = OutboxDrain.untilEmpty(outbox, LineageProvider.find().subscriber(config));
-    EventOutbox.EventBacklog left = outbox.backlog(LineageProvider.QUEUE);
+    EventBacklog left = outbox.backlog(LineageProvider.QUEUE);
     String hint =
         drain.delivered() + left.events() == 0 && !all
             ? " For runs from before lineage was set up, add --all."
@@ -92,11 +92,11 @@ public final class LineageCommand extends BaseCommand {
         "Discarded " + SafeText.count(dropped, "event") + ".");
   }
 
-  private static JsonObject view(EventOutbox.EventBacklog backlog) {
+  private static JsonObject view(EventBacklog backlog) {
     return new JsonObject().with("backlog", backlog.events()).with("oldest", backlog.oldest());
   }
 
-  private static String describe(EventOutbox.EventBacklog backlog) {
+  private static String describe(EventBacklog backlog) {
     return backlog
         .oldest()
         .map(

@@ -2,6 +2,7 @@ package dev.penstock.cli.internal.project;
 
 import static java.util.stream.Collectors.joining;
 
+import dev.penstock.cli.internal.project.DefinitionEditor.EditResult;
 import dev.penstock.cli.internal.session.BaseCommand;
 import dev.penstock.runtime.ExitCode;
 import dev.penstock.runtime.internal.json.JsonObject;
@@ -20,20 +21,20 @@ abstract class AddCommand extends BaseCommand implements Callable<Integer> {
   /** Returns the definition that the caller named, if any. */
   abstract @Nullable Path named();
 
-  abstract DefinitionEditor.EditResult addTo(DefinitionFile file) throws InterruptedException;
+  abstract EditResult addTo(DefinitionFile file) throws InterruptedException;
 
   /** Names what is added, as in "the input orders". */
   abstract String subject(String asset);
 
   /** Says what is left for the caller to do. */
-  abstract String next(DefinitionEditor.EditResult added);
+  abstract String next(EditResult added);
 
   @Override
   public final Integer call() throws InterruptedException {
     Path named = named();
     DefinitionFile file =
         named == null ? DefinitionFile.above(Path.of("")) : DefinitionFile.open(named);
-    DefinitionEditor.EditResult added = addTo(file);
+    EditResult added = addTo(file);
     String subject = subject(added.asset());
     List<String> lines = new ArrayList<>();
     if (added.changed()) {

@@ -3,7 +3,7 @@ package dev.penstock.cli.internal.project;
 import java.nio.file.Path;
 
 /** Says where the contract of an output comes from. */
-public sealed interface ContractSource {
+sealed interface ContractSource {
   /** A contract file that the user has written. */
   record ExistingContract(Path file) implements ContractSource {}
 

@@ -1,5 +1,6 @@
 package dev.penstock.cli.internal.project;
 
+import dev.penstock.cli.internal.project.ContractSource.StarterContract;
 import dev.penstock.cli.internal.project.yaml.DefinitionDraft;
 import dev.penstock.cli.internal.project.yaml.InlineYaml;
 import dev.penstock.quality.internal.model.LoadedContract;
@@ -26,7 +27,7 @@ import org.jspecify.annotations.Nullable;
  * Adds an input, an output or a contract to a definition. Each edit is safe to repeat, never
  * replaces a key's value, and changes nothing if it throws a {@link PipelineException}.
  */
-public final class DefinitionEditor {
+final class DefinitionEditor {
   private static final String INPUTS = "inputs";
   private static final String OUTPUTS = "outputs";
   private static final String ASSET = "asset";
@@ -40,8 +41,7 @@ public final class DefinitionEditor {
    * @param created the contract file, if one was written
    * @param spec the definition after the edit
    */
-  public record EditResult(
-      String asset, boolean changed, Optional<Path> created, PipelineSpec spec) {}
+  record EditResult(String asset, boolean changed, Optional<Path> created, PipelineSpec spec) {}
 
   private record NewContract(Path file, String text) {}
 
@@ -58,14 +58,14 @@ public final class DefinitionEditor {
     draft = file.draft();
   }
 
-  public static EditResult input(DefinitionFile file, String asset, Map<String, Object> keys) {
+  static EditResult input(DefinitionFile file, String asset, Map<String, Object> keys) {
     DefinitionEditor change = new DefinitionEditor(file, "the input", asset);
     change.declare(INPUTS, keys);
     return change.save();
   }
 
   /** Adds an output. With no source, it gets a starter contract if the policies require one. */
-  public static EditResult output(
+  static EditResult output(
       DefinitionFile file,
       String asset,
       Map<String, Object> keys,
@@ -76,13 +76,13 @@ public final class DefinitionEditor {
     change.declare(OUTPUTS, keys);
     change.declareText(text);
     if (source.isPresent() || change.needsContracts()) {
-      change.attach(source.orElse(new ContractSource.StarterContract()), text);
+      change.attach(source.orElse(new StarterContract()), text);
     }
     return change.save();
   }
 
   /** Adds a contract. The output need not be named if the definition has only one. */
-  public static EditResult contract(
+  static EditResult contract(
       DefinitionFile file, Optional<String> output, ContractSource source, TextOptions text)
       throws InterruptedException {
     DefinitionEditor change = new DefinitionEditor(file, "a contract for", chosen(file, output));
@@ -186,7 +186,7 @@ public final class DefinitionEditor {
     Optional<Object> current =
         Optional.ofNullable(item(OUTPUTS).get(CONTRACT))
             .or(() -> draft.section("contracts").values().stream().findFirst());
-    if (current.isPresent() && source instanceof ContractSource.StarterContract) {
+    if (current.isPresent() && source instanceof StarterContract) {
       return;
     }
     Path contract =
@@ -216,7 +216,7 @@ public final class DefinitionEditor {
             contract
                 + " exists, and differs from the draft. Delete it first, or print the draft with 'pipeline contract infer'.");
       }
-    } else if (source instanceof ContractSource.StarterContract && Files.notExists(contract)) {
+    } else if (source instanceof StarterContract && Files.notExists(contract)) {
       toWrite =
           Optional.of(
               new NewContract(

@@ -24,7 +24,7 @@ import java.util.List;
 import java.util.Optional;
 
 /** A definition file. It is replaced atomically, in its own encoding, by text that loads. */
-public final class DefinitionFile {
+final class DefinitionFile {
   private static final List<String> USUAL_PLACES =
       List.of(
           DefinitionLoader.DEFAULT_RESOURCE,
@@ -52,7 +52,7 @@ public final class DefinitionFile {
   }
 
   /** Opens a file, or the definition of the project in a folder. */
-  public static DefinitionFile open(Path named) {
+  static DefinitionFile open(Path named) {
     Path path =
         Files.isDirectory(named)
             ? in(named).orElse(named.resolve(DefinitionLoader.DEFAULT_RESOURCE))
@@ -70,7 +70,7 @@ public final class DefinitionFile {
   }
 
   /** Opens the definition of the nearest project in or above a folder. */
-  public static DefinitionFile above(Path start) {
+  static DefinitionFile above(Path start) {
     for (Path folder = start.toAbsolutePath(); folder != null; folder = folder.getParent()) {
       Optional<Path> found = in(folder);
       if (found.isPresent()) {
@@ -86,12 +86,12 @@ public final class DefinitionFile {
     return USUAL_PLACES.stream().map(folder::resolve).filter(Files::isRegularFile).findFirst();
   }
 
-  public Path path() {
+  Path path() {
     return path;
   }
 
   /** Converts a path from the working folder into one from the definition's folder. */
-  public String reference(Path file) {
+  String reference(Path file) {
     Path folder = path.toAbsolutePath().normalize().resolveSibling("");
     Path whole = file.toAbsolutePath().normalize();
     if (file.isAbsolute() && !whole.startsWith(folder)) {
@@ -102,7 +102,7 @@ public final class DefinitionFile {
   }
 
   /** Applies {@link #reference(Path)} to a relative path, and keeps any other location as it is. */
-  public String location(String typed) {
+  String location(String typed) {
     boolean kept = typed.isBlank() || typed.matches("(?s)([/~]|\\$\\{|[A-Za-z][\\w+.-]+:).*");
     return kept ? typed : reference(Path.of(typed));
   }

@@ -21,7 +21,6 @@ import picocli.CommandLine.Parameters;
 
 @Command(name = "init", description = "Make a project that builds, runs and passes its test.")
 public final class InitCommand extends BaseCommand implements Callable<Integer> {
-
   @Parameters(paramLabel = "NAME", description = "Of the pipeline, and of its first output.")
   private String name = "";
 

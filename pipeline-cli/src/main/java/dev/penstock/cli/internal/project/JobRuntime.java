@@ -3,7 +3,7 @@ package dev.penstock.cli.internal.project;
 import java.util.Locale;
 
 /** The kinds of project, as a definition's {@code runtime} spells them. */
-public enum JobRuntime {
+enum JobRuntime {
   JAVA_BATCH,
   SPARK,
   COMMAND;

@@ -20,7 +20,7 @@ import java.util.Set;
  *
  * @param penstockVersion the version of the BOM that a Java project imports
  */
-public record NewProject(String name, JobRuntime runtime, String owner, String penstockVersion) {
+record NewProject(String name, JobRuntime runtime, String owner, String penstockVersion) {
   /** A new repository often has these files already, and the project works without ours. */
   private static final Set<String> DISPENSABLE = Set.of("README.md", ".gitignore");
 

@@ -8,8 +8,8 @@ import java.util.List;
 import java.util.Optional;
 
 /** The commands that take a new project to its first publication, ready to paste into a shell. */
-public final class NextSteps {
-  public record ShellStep(String purpose, String command) {}
+final class NextSteps {
+  record ShellStep(String purpose, String command) {}
 
   private NextSteps() {}
 
@@ -18,7 +18,7 @@ public final class NextSteps {
    *
    * @param sources Penstock's source folder, if the command runs from one
    */
-  public static List<ShellStep> of(
+  static List<ShellStep> of(
       NewProject project, Path folder, Optional<Path> sources, LocalDate day) {
     String pipeline = sources.map(root -> word(root.resolve("pipeline"))).orElse("pipeline");
     List<ShellStep> steps = new ArrayList<>();

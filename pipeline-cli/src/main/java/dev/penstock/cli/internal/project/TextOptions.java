@@ -4,4 +4,4 @@ import java.util.List;
 import java.util.Optional;
 
 /** The spellings of null and the encoding of an output's text files, and of a sample of them. */
-public record TextOptions(List<String> nulls, Optional<String> encoding) {}
+record TextOptions(List<String> nulls, Optional<String> encoding) {}

@@ -35,7 +35,6 @@ import picocli.CommandLine.Parameters;
 
 @Command(name = "check", description = "Check a file against a contract, with no run and no store.")
 public final class CheckCommand extends BaseCommand implements Callable<Integer> {
-
   @Parameters(index = "0", paramLabel = "CONTRACT", description = "An ODCS contract.")
   private Path contractFile = Path.of("");
 
@@ -113,14 +112,12 @@ public final class CheckCommand extends BaseCommand implements Callable<Integer>
   }
 
   private void requireNoInput(Path target) {
-    if (Stream.concat(Stream.of(contractFile, file), related.values().stream())
-        .anyMatch(
-            input ->
-                input.toAbsolutePath().normalize().equals(target.toAbsolutePath().normalize()))) {
+    Stream<Path> inputs = Stream.concat(Stream.of(contractFile, file), related.values().stream());
+    Path report = target.toAbsolutePath().normalize();
+    if (inputs.anyMatch(input -> input.toAbsolutePath().normalize().equals(report))) {
       throw PipelineException.invalid(
-          "Cannot write the report over "
-              + target
-              + ", which the check reads. Give --junit another file.");
+          "Cannot write the report over %s, which the check reads. Give --junit another file."
+              .formatted(target));
     }
   }
 

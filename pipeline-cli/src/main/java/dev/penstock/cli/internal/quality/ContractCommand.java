@@ -18,7 +18,6 @@ import picocli.CommandLine.Parameters;
 
 @Command(name = "contract", description = "Draft a contract from data, or compare two contracts.")
 public final class ContractCommand extends BaseCommand {
-
   @Command(name = "infer", description = "Print a draft of a contract that a file meets.")
   void infer(
       @Parameters(
@@ -57,12 +56,11 @@ public final class ContractCommand extends BaseCommand {
         new JsonObject().with("breaking", breaking > 0).with("changes", changes),
         changes.isEmpty()
             ? "The contracts demand the same."
-            : table.render("")
-                + "\n\nOf "
-                + SafeText.count(changes.size(), "change")
-                + ", "
-                + (breaking == 0 ? "none" : breaking)
-                + " may break readers.");
+            : "%s\n\nOf %s, %s may break readers."
+                .formatted(
+                    table.render(""),
+                    SafeText.count(changes.size(), "change"),
+                    breaking == 0 ? "none" : breaking));
     return (breaking > 0 ? ExitCode.BLOCKED : ExitCode.OK).value();
   }
 }

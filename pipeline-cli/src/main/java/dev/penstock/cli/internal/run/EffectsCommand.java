@@ -14,7 +14,6 @@ import picocli.CommandLine.Parameters;
 
 @Command(name = "effects", description = "List effects of unknown outcome, and settle them.")
 public final class EffectsCommand extends BaseCommand {
-
   @Command(name = "list", description = "List the effects of unknown outcome, oldest first.")
   void list(
       @Option(names = "--run", paramLabel = "ID", description = "List all of this run's instead.")

@@ -15,7 +15,6 @@ import picocli.CommandLine.Command;
     description =
         "End attempts whose lease ran out, finish publications, repair links, and delete dead output.")
 public final class RecoverCommand extends BaseCommand implements Callable<Integer> {
-
   @Override
   public Integer call() {
     RecoveryReport recovery = runtime().recoverAll();

@@ -31,7 +31,6 @@ import picocli.CommandLine.Parameters;
 /** Turns its options into the flags that a job's own {@code main} takes, and starts the job. */
 @Command(name = "run", description = "Run a pipeline, and publish what passes its gate.")
 public final class RunCommand extends BaseCommand implements Callable<Integer> {
-
   @Parameters(index = "0", paramLabel = "DEFINITION", description = "The pipeline's YAML file.")
   private String definition = "";
 

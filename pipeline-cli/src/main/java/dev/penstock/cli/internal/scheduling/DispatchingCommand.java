@@ -21,7 +21,6 @@ import picocli.CommandLine.Option;
 
 /** The base of {@code scheduler} and {@code worker}, which launch the runs that are due. */
 abstract class DispatchingCommand extends BaseCommand implements Callable<Integer> {
-
   @Option(names = "--once", description = "Exit when nothing more is due.")
   boolean once;
 
@@ -54,8 +53,7 @@ abstract class DispatchingCommand extends BaseCommand implements Callable<Intege
   }
 
   private int launch(RuntimeStore store) {
-    List<String> deployed =
-        store.deployments().list().stream().map(each -> each.definition().pipelineId()).toList();
+    List<String> deployed = deployedPipelines();
     for (String name : pipelines) {
       if (!deployed.contains(name)) {
         throw PipelineException.invalid(

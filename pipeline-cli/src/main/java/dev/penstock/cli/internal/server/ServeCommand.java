@@ -38,7 +38,6 @@ import picocli.CommandLine.Option;
     description =
         "Serve the store over HTTP, with its scheduler, recovery, lineage delivery and console.")
 public final class ServeCommand extends BaseCommand implements Callable<Integer> {
-
   @Option(
       names = "--port",
       paramLabel = "N",

@@ -18,7 +18,6 @@ import picocli.CommandLine.Parameters;
 
 @Command(name = "tokens", description = "Make, list and revoke the tokens that a server accepts.")
 public final class TokensCommand extends BaseCommand {
-
   @Command(name = "create", description = "Make a token, and print it this once.")
   void create(
       @Parameters(

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.penstock.runtime.internal.launch.DefaultPipelineRuntime;
 import dev.penstock.runtime.internal.protocol.RuntimeStore;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Spec;
@@ -26,6 +27,12 @@ public abstract class BaseCommand {
 
   protected final DefaultPipelineRuntime runtime() {
     return DefaultPipelineRuntime.forProcess(store(), session().settings());
+  }
+
+  protected final List<String> deployedPipelines() {
+    return store().deployments().list().stream()
+        .map(each -> each.definition().pipelineId())
+        .toList();
   }
 
   protected final void print(Object forPrograms, String forPeople) {

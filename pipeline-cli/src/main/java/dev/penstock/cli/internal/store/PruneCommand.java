@@ -15,7 +15,6 @@ import picocli.CommandLine.Option;
     name = "prune",
     description = "Delete the records of old runs, except the evidence behind what is published.")
 public final class PruneCommand extends BaseCommand implements Runnable {
-
   @Option(
       names = "--older-than",
       paramLabel = "DURATION",

@@ -14,7 +14,6 @@ import picocli.CommandLine.Parameters;
 
 @Command(name = "store", description = "Look after the store.")
 public final class StoreCommand extends BaseCommand {
-
   @Command(name = "migrate", description = "Bring the store's format up to date.")
   void migrate() {
     String done = session().settings().migrateStore();

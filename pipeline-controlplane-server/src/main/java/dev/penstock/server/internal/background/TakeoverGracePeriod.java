@@ -37,7 +37,8 @@ public final class TakeoverGracePeriod {
   /** Checks that the store answers. One thread calls this about once a second. */
   void probe(JdbcStore store) {
     try {
-      GreetingCalls.ServerGreeting unused = store.greeting().hello(Optional.empty(), GreetingCalls.FORMAT);
+      GreetingCalls.ServerGreeting unused =
+          store.greeting().hello(Optional.empty(), GreetingCalls.FORMAT);
     } catch (RuntimeException e) {
       contact = Optional.empty();
       throw e;

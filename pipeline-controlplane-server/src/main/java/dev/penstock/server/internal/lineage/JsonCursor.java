@@ -55,7 +55,9 @@ final class JsonCursor {
       return value;
     } catch (StreamConstraintsException e) {
       throw refused(
-          "it nests deeper than " + WireCodec.MAX_DEPTH + " levels, or a number or a key is too long");
+          "it nests deeper than "
+              + WireCodec.MAX_DEPTH
+              + " levels, or a number or a key is too long");
     } catch (IOException e) {
       throw refused("it is not valid JSON");
     }

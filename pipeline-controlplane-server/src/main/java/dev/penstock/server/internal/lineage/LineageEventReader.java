@@ -1,6 +1,8 @@
 package dev.penstock.server.internal.lineage;
 
 import dev.penstock.controlplane.internal.jdbc.openlineage.ForeignEvent;
+import dev.penstock.controlplane.internal.jdbc.openlineage.ForeignEvent.JobStage;
+import dev.penstock.controlplane.internal.jdbc.openlineage.ForeignEvent.ReportedDataset;
 import dev.penstock.runtime.PipelineException;
 import dev.penstock.runtime.internal.model.dataset.DatasetName;
 import java.io.IOException;
@@ -55,9 +57,9 @@ final class LineageEventReader {
   private @Nullable String schema;
   private @Nullable String runId;
   private @Nullable DatasetName job;
-  private ForeignEvent.JobStage stage = ForeignEvent.JobStage.UNDER_WAY;
-  private List<ForeignEvent.ReportedDataset> inputs = List.of();
-  private List<ForeignEvent.ReportedDataset> outputs = List.of();
+  private JobStage stage = JobStage.UNDER_WAY;
+  private List<ReportedDataset> inputs = List.of();
+  private List<ReportedDataset> outputs = List.of();
 
   private LineageEventReader(JsonCursor json) {
     this.json = json;
@@ -93,7 +95,7 @@ final class LineageEventReader {
             name.namespace(),
             name.name(),
             at,
-            runId == null ? ForeignEvent.JobStage.DECLARED : stage,
+            runId == null ? JobStage.DECLARED : stage,
             Optional.ofNullable(runId),
             List.copyOf(ancestors),
             inputs,
@@ -134,11 +136,11 @@ final class LineageEventReader {
     return json.mustBe("a time such as 2026-07-03T16:00:00Z");
   }
 
-  private ForeignEvent.JobStage stage() throws IOException {
+  private JobStage stage() throws IOException {
     return switch (json.text()) {
-      case "START", "RUNNING", "OTHER" -> ForeignEvent.JobStage.UNDER_WAY;
-      case "FAIL", "ABORT" -> ForeignEvent.JobStage.CUT_SHORT;
-      case "COMPLETE" -> ForeignEvent.JobStage.COMPLETE;
+      case "START", "RUNNING", "OTHER" -> JobStage.UNDER_WAY;
+      case "FAIL", "ABORT" -> JobStage.CUT_SHORT;
+      case "COMPLETE" -> JobStage.COMPLETE;
       default -> throw json.mustBe("START, RUNNING, COMPLETE, ABORT, FAIL or OTHER");
     };
   }
@@ -180,7 +182,7 @@ final class LineageEventReader {
     return Optional.of(json.text().toLowerCase(Locale.ROOT)).filter(UUID.asMatchPredicate());
   }
 
-  private static ForeignEvent.ReportedDataset dataset(JsonCursor json) throws IOException {
+  private static ReportedDataset dataset(JsonCursor json) throws IOException {
     List<DatasetName> aliases = new ArrayList<>();
     DatasetName name =
         name(
@@ -191,7 +193,7 @@ final class LineageEventReader {
                     .ifPresent(aliases::addAll);
               }
             });
-    return new ForeignEvent.ReportedDataset(name, List.copyOf(aliases));
+    return new ReportedDataset(name, List.copyOf(aliases));
   }
 
   private static List<DatasetName> symlinks(JsonCursor json) throws IOException {

@@ -2,9 +2,9 @@ package dev.penstock.server.internal.lineage;
 
 import dev.penstock.controlplane.internal.jdbc.openlineage.ForeignEvent;
 import dev.penstock.controlplane.internal.jdbc.openlineage.JdbcForeignJobs;
-import dev.penstock.server.internal.access.CallSubject;
 import dev.penstock.runtime.internal.json.JsonObject;
 import dev.penstock.server.internal.access.CallPermission;
+import dev.penstock.server.internal.access.CallSubject;
 import dev.penstock.server.internal.web.AuthenticatedRequest;
 import dev.penstock.server.internal.web.HttpRoute;
 import io.javalin.http.HandlerType;

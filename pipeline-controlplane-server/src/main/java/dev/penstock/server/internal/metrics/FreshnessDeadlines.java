@@ -7,7 +7,6 @@ import dev.penstock.controlplane.internal.jdbc.db.ResultColumns;
 import dev.penstock.controlplane.internal.jdbc.db.StoreTx;
 import dev.penstock.controlplane.internal.jdbc.definition.DefinitionRepository;
 import dev.penstock.controlplane.internal.jdbc.lineage.AssetDependencies;
-import dev.penstock.controlplane.internal.jdbc.run.RunRecordReader;
 import dev.penstock.runtime.internal.spec.OutputSpec;
 import dev.penstock.runtime.internal.spec.PipelineSpec;
 import dev.penstock.runtime.internal.spec.ScheduleSpec;
@@ -128,7 +127,8 @@ final class FreshnessDeadlines {
     CycleDeadline known = knownDeadlines.get(asset);
     if (known == null || !known.cycle().equals(cycle)) {
       CronSchedule cron =
-          crons.computeIfAbsent(cycle.timetable(), key -> CronSchedule.parse(key.expression(), key.zone()));
+          crons.computeIfAbsent(
+              cycle.timetable(), key -> CronSchedule.parse(key.expression(), key.zone()));
       known = new CycleDeadline(cycle, cron.next(cron.next(cycle.after())));
       knownDeadlines.put(asset, known);
     }

@@ -3,6 +3,7 @@ package dev.penstock.server.internal.metrics;
 import static java.util.stream.Collectors.toSet;
 
 import dev.penstock.server.internal.metrics.MetricsQueries.GroupCount;
+import dev.penstock.server.internal.metrics.MetricsQueries.MetricsSnapshot;
 import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.Tags;
 import io.micrometer.prometheusmetrics.PrometheusConfig;
@@ -20,17 +21,17 @@ import java.util.stream.Stream;
  * registry of its own, so that it cannot show what was read for another token's scope.
  */
 final class StoreMetrics {
-  private final MetricsQueries.MetricsSnapshot now;
+  private final MetricsSnapshot now;
   private final PrometheusMeterRegistry registry =
       new PrometheusMeterRegistry(PrometheusConfig.DEFAULT);
   private boolean truncated;
 
-  private StoreMetrics(MetricsQueries.MetricsSnapshot now) {
+  private StoreMetrics(MetricsSnapshot now) {
     this.now = now;
   }
 
   /** Returns the figures in Prometheus's text format. */
-  static String scrape(MetricsQueries.MetricsSnapshot now) {
+  static String scrape(MetricsSnapshot now) {
     StoreMetrics metrics = new StoreMetrics(now);
     metrics.freshness();
     metrics.outcomes();
@@ -63,35 +64,35 @@ final class StoreMetrics {
     times(
         "last_success_timestamp_seconds",
         "When a run last ended well, with its output past the gate.",
-        now.pipelines(),
-        StoreMetrics::pipeline);
+        now.pipelines());
     counts(
         "runs_failed",
         "Runs that failed or are VOID, and have not been launched again.",
-        withZeros(now.failed()),
-        StoreMetrics::pipeline);
+        withZeros(now.failed()));
     times(
         "last_failure_timestamp_seconds",
         "When the latest of pipeline_runs_failed ended.",
-        now.failed(),
-        StoreMetrics::pipeline);
+        now.failed());
     counts(
         "runs_blocked",
         "Runs that the gate blocked, and that have not been decided or launched again.",
-        withZeros(now.blocked()),
-        StoreMetrics::pipeline);
-    Function<GroupCount, Tags> byKind = tally -> labels(tally, "kind");
-    counts("approvals_pending", "Approvals that wait for a decision.", now.approvals(), byKind);
+        withZeros(now.blocked()));
+    counts(
+        "approvals_pending",
+        "Approvals that wait for a decision.",
+        now.approvals(),
+        "pipeline",
+        "kind");
     times(
         "oldest_pending_approval_timestamp_seconds",
         "When the oldest pending approval was asked for.",
         now.approvals(),
-        byKind);
+        "pipeline",
+        "kind");
     counts(
         "effects_unknown",
         "Effects of which nobody knows whether they landed.",
-        now.unknownEffects(),
-        StoreMetrics::pipeline);
+        now.unknownEffects());
   }
 
   private void work() {
@@ -99,22 +100,17 @@ final class StoreMetrics {
         "runs_unfinished",
         "Runs that are waiting, ready or running.",
         now.unfinished(),
-        tally -> labels(tally, "status"));
-    counts(
-        "leases_expired",
-        "Running runs whose lease has run out.",
-        now.expired(),
-        StoreMetrics::pipeline);
+        "pipeline",
+        "status");
+    counts("leases_expired", "Running runs whose lease has run out.", now.expired());
     times(
         "oldest_due_run_timestamp_seconds",
         "Since when a run has been due with no worker taking it.",
-        now.due(),
-        StoreMetrics::pipeline);
+        now.due());
     counts(
         "publications_pending",
         "Runs that passed the gate, and whose table has yet to be seen to hold their output.",
-        now.publishing(),
-        StoreMetrics::pipeline);
+        now.publishing());
     gauge(
         "scheduler_lag_seconds",
         "How long the oldest firing of a cron has waited for a scheduler.",
@@ -123,17 +119,16 @@ final class StoreMetrics {
   }
 
   private void queues() {
-    Function<GroupCount, Tags> subscriber = tally -> Tags.of("subscriber", tally.of());
     counts(
         "subscriber_backlog_events",
         "Events that wait for the subscriber, counted up to 100000.",
         now.backlogs(),
-        subscriber);
+        "subscriber");
     times(
         "subscriber_oldest_event_timestamp_seconds",
         "When the oldest event that waits for the subscriber happened.",
         now.backlogs(),
-        subscriber);
+        "subscriber");
   }
 
   /** Adds a zero for each other pipeline. Zeros come last, so that the limit cuts them first. */
@@ -156,12 +151,12 @@ final class StoreMetrics {
     }
   }
 
-  private void counts(String name, String help, List<GroupCount> tallies, Function<GroupCount, Tags> labels) {
-    limited(tallies).forEach(each -> gauge(name, help, labels.apply(each), (double) each.count()));
+  private void counts(String name, String help, List<GroupCount> tallies, String... labels) {
+    limited(tallies).forEach(each -> gauge(name, help, tags(each, labels), (double) each.count()));
   }
 
-  private void times(String name, String help, List<GroupCount> tallies, Function<GroupCount, Tags> labels) {
-    limited(tallies).forEach(each -> timestamp(name, help, labels.apply(each), each.time()));
+  private void times(String name, String help, List<GroupCount> tallies, String... labels) {
+    limited(tallies).forEach(each -> timestamp(name, help, tags(each, labels), each.time()));
   }
 
   private void timestamp(String name, String help, Tags labels, Optional<Instant> time) {
@@ -181,11 +176,11 @@ final class StoreMetrics {
     return rows.subList(0, Math.min(rows.size(), MetricsQueries.MAX_ROWS));
   }
 
-  private static Tags pipeline(GroupCount tally) {
-    return Tags.of("pipeline", tally.of());
-  }
-
-  private static Tags labels(GroupCount tally, String kind) {
-    return pipeline(tally).and(kind, tally.kind().toLowerCase(Locale.ROOT));
+  /** The first label names the group's subject, by default a pipeline; a second names its kind. */
+  private static Tags tags(GroupCount group, String... labels) {
+    Tags subject = Tags.of(labels.length == 0 ? "pipeline" : labels[0], group.of());
+    return labels.length < 2
+        ? subject
+        : subject.and(labels[1], group.kind().toLowerCase(Locale.ROOT));
   }
 }

@@ -52,7 +52,7 @@ import dev.penstock.runtime.spi.sink.WriteMode;
 import java.util.Map;
 
 /** Names the schemas of the store's calls in the OpenAPI document. */
-public final class SchemaNames {
+final class SchemaNames {
   /** Clients are generated from the document, so a schema keeps its name when its type changes. */
   private static final Map<Class<?>, String> PINNED =
       Map.ofEntries(
@@ -139,7 +139,7 @@ public final class SchemaNames {
   private SchemaNames() {}
 
   /** Records get a prefix, since the REST API has records of its own. It shares the enums. */
-  public static String of(Class<?> type) {
+  static String of(Class<?> type) {
     String simple = type.getName().substring(type.getPackageName().length() + 1).replace("$", "");
     return PINNED.getOrDefault(type, type.isEnum() ? simple : "store." + simple);
   }

@@ -23,16 +23,10 @@ public final class StoreCallOperations {
   }
 
   private static Map<String, Object> operation(StoreCall call, WireSchemas schemas) {
-    Map<String, Object> operation =
-        JsonMaps.of(
-            "operationId",
-            "store." + call.name(),
-            "summary",
-            call.name(),
-            "tags",
-            List.of("store"),
-            OpenApiDocument.PERMISSION,
-            CallPermission.of(call).name());
+    Map<String, Object> operation = JsonMaps.of("operationId", "store." + call.name());
+    operation.put("summary", call.name());
+    operation.put("tags", List.of("store"));
+    operation.put(OpenApiDocument.PERMISSION, CallPermission.of(call).name());
     Map<String, Object> file = content(JSON_LINES, schemas.of(String.class));
     Map<String, Object> result = content(AuthenticatedRequest.JSON, schemas.of(call.result()));
     switch (call.name()) {

@@ -106,24 +106,20 @@ final class AssetEndpoints {
 
   /** Parses a partition that is written as {@code key=value}, or as its value alone. */
   private static Optional<Partition> partition(RestRequest request, Asset asset) {
-    return request
-        .find(PARTITION)
-        .map(
-            text -> {
-              String key =
-                  asset
-                      .partitionKey()
-                      .orElseThrow(
-                          () ->
-                              request.refuse(
-                                  400, asset.name() + " has no partitions. Leave that out."));
-              Partition partition = Partition.parse(text.contains("=") ? text : key + "=" + text);
-              if (!partition.key().equals(key)) {
-                throw request.refuse(
-                    400, "%s is partitioned by %s. Use that key.".formatted(asset.name(), key));
-              }
-              return partition;
-            });
+    if (request.find(PARTITION).isEmpty()) {
+      return Optional.empty();
+    }
+    if (asset.partitionKey().isEmpty()) {
+      throw request.refuse(400, asset.name() + " has no partitions. Leave that out.");
+    }
+    String key = asset.partitionKey().get();
+    String text = request.get(PARTITION);
+    Partition partition = Partition.parse(text.contains("=") ? text : key + "=" + text);
+    if (!partition.key().equals(key)) {
+      throw request.refuse(
+          400, "%s is partitioned by %s. Use that key.".formatted(asset.name(), key));
+    }
+    return Optional.of(partition);
   }
 
   private static Asset find(RestRequest request) {

@@ -62,15 +62,14 @@ final class BackfillEndpoints {
         change(
             "cancel",
             CallPermission.STEER,
-            request ->
-                request.store().backfills().cancel(request.id(), request.get(RequestField.REASON)),
+            request -> request.store().backfills().cancel(request.id(), request.reason()),
             RequestField.REASON),
         change(
             "retry",
             CallPermission.STEER,
             request -> request.store().backfills().retry(request.id())),
-        decide("approve", decider),
-        decide("reject", decider));
+        decide(decider, true),
+        decide(decider, false));
   }
 
   private static JsonObject open(RestRequest request) {
@@ -102,11 +101,12 @@ final class BackfillEndpoints {
     return GovernanceViews.backfill(backfill);
   }
 
-  private static RestEndpoint decide(String verb, ApprovalDecider decider) {
+  private static RestEndpoint decide(ApprovalDecider decider, boolean approve) {
+    String verb = approve ? "approve" : "reject";
     return change(
         verb,
         CallPermission.DECIDE,
-        request -> request.decideOnSubject(decider, verb.equals("approve")),
+        request -> request.decideOnSubject(decider, approve),
         RequestField.REASON);
   }
 

@@ -1,6 +1,7 @@
 package dev.penstock.server.internal.rest;
 
-import dev.penstock.controlplane.internal.calls.AuditCalls;
+import dev.penstock.controlplane.internal.calls.AuditCalls.AuditField;
+import dev.penstock.controlplane.internal.calls.AuditCalls.AuditFilter;
 import dev.penstock.runtime.PipelineException;
 import dev.penstock.runtime.internal.json.JsonObject;
 import dev.penstock.runtime.internal.time.TimeParser;
@@ -20,14 +21,14 @@ final class GovernanceEndpoints {
   private static final RequestField<String> YAML =
       RequestField.text("yaml", text -> text).required();
 
-  private static final List<RequestField<AuditCalls.AuditFilter>> AUDIT_FILTERS =
+  private static final List<RequestField<AuditFilter>> AUDIT_FILTERS =
       List.of(
-          filter(AuditCalls.AuditField.ACTOR, text -> text),
-          filter(AuditCalls.AuditField.SUBJECT, text -> text),
-          filter(AuditCalls.AuditField.ACTION, text -> text),
-          filter(AuditCalls.AuditField.SINCE, text -> TimeParser.instant(text, ZoneOffset.UTC).toString()),
-          filter(AuditCalls.AuditField.UNTIL, text -> TimeParser.instant(text, ZoneOffset.UTC).toString()),
-          filter(AuditCalls.AuditField.BEFORE, GovernanceEndpoints::entryId));
+          filter(AuditField.ACTOR, text -> text),
+          filter(AuditField.SUBJECT, text -> text),
+          filter(AuditField.ACTION, text -> text),
+          filter(AuditField.SINCE, text -> TimeParser.instant(text, ZoneOffset.UTC).toString()),
+          filter(AuditField.UNTIL, text -> TimeParser.instant(text, ZoneOffset.UTC).toString()),
+          filter(AuditField.BEFORE, GovernanceEndpoints::entryId));
 
   private GovernanceEndpoints() {}
 
@@ -35,8 +36,8 @@ final class GovernanceEndpoints {
     return List.of(
         RestEndpoint.list("/approvals", "list approvals", GovernanceEndpoints::approvals, ALL),
         RestEndpoint.get("/approvals/{id}", "show an approval", GovernanceEndpoints::approval),
-        decide("approve", decider),
-        decide("reject", decider),
+        decide(decider, true),
+        decide(decider, false),
         RestEndpoint.get(
             "/policy",
             "show the policy",
@@ -50,10 +51,7 @@ final class GovernanceEndpoints {
             List.of(YAML, RequestField.REASON),
             request ->
                 GovernanceViews.policy(
-                    request
-                        .store()
-                        .policies()
-                        .apply(request.get(YAML), request.get(RequestField.REASON)))),
+                    request.store().policies().apply(request.get(YAML), request.reason()))),
         RestEndpoint.list(
             "/audit",
             "list the audit log",
@@ -71,33 +69,29 @@ final class GovernanceEndpoints {
     return GovernanceViews.approval(request.lookUp("approval", request.store().approvals()::find));
   }
 
-  private static RestEndpoint decide(String verb, ApprovalDecider decider) {
+  private static RestEndpoint decide(ApprovalDecider decider, boolean approve) {
+    String verb = approve ? "approve" : "reject";
     return RestEndpoint.post(
         "/approvals/{id}/" + verb,
         CallPermission.DECIDE,
         verb + " a request",
         request ->
             GovernanceViews.approval(
-                decider.decide(
-                    request.caller(),
-                    verb.equals("approve"),
-                    request.id(),
-                    request.get(RequestField.REASON))),
+                decider.decide(request.caller(), approve, request.id(), request.reason())),
         RequestField.REASON);
   }
 
   private static JsonObject audit(RestRequest request) {
-    List<AuditCalls.AuditFilter> filters =
+    List<AuditFilter> filters =
         AUDIT_FILTERS.stream().flatMap(field -> request.find(field).stream()).toList();
     return request.page(
         (cursor, limit) -> request.store().log().page(filters, cursor, limit),
         RunViews::auditEntry);
   }
 
-  private static RequestField<AuditCalls.AuditFilter> filter(
-      AuditCalls.AuditField by, UnaryOperator<String> value) {
+  private static RequestField<AuditFilter> filter(AuditField by, UnaryOperator<String> value) {
     return RequestField.text(
-        by.name().toLowerCase(Locale.ROOT), text -> new AuditCalls.AuditFilter(by, value.apply(text)));
+        by.name().toLowerCase(Locale.ROOT), text -> new AuditFilter(by, value.apply(text)));
   }
 
   private static String entryId(String text) {

@@ -1,11 +1,11 @@
 package dev.penstock.server.internal.rest;
 
-import dev.penstock.server.internal.access.CallSubject;
 import dev.penstock.runtime.CheckOutcome;
 import dev.penstock.runtime.Partition;
 import dev.penstock.runtime.internal.json.JsonObject;
 import dev.penstock.runtime.internal.view.RunViews;
 import dev.penstock.server.internal.access.CallPermission;
+import dev.penstock.server.internal.access.CallSubject;
 import java.util.Optional;
 
 /** The endpoint {@code /quality-results}. */

@@ -15,6 +15,7 @@ import dev.penstock.runtime.internal.json.JsonObject;
 import dev.penstock.runtime.internal.text.SafeText;
 import dev.penstock.runtime.internal.text.SpellingHint;
 import dev.penstock.runtime.store.Approval;
+import dev.penstock.server.internal.rest.RequestField.JsonKind;
 import dev.penstock.server.internal.web.ApprovalDecider;
 import dev.penstock.server.internal.web.AuthenticatedRequest;
 import dev.penstock.server.internal.web.HttpRefusal;
@@ -75,6 +76,10 @@ final class RestRequest {
     return find(field).orElseThrow();
   }
 
+  String reason() {
+    return get(RequestField.REASON);
+  }
+
   boolean isOn(RequestField<Boolean> flag) {
     return find(flag).orElse(false);
   }
@@ -106,7 +111,7 @@ final class RestRequest {
           "%s has asked for no approval. %s/approvals lists what waits for one."
               .formatted(SafeText.quote(id()), RestEndpoint.ROOT));
     }
-    return decider.decide(caller, approve, id(), get(RequestField.REASON));
+    return decider.decide(caller, approve, id(), reason());
   }
 
   /** Looks up the id in the path, and answers 404 if it is unknown. */
@@ -180,11 +185,11 @@ final class RestRequest {
     }
   }
 
-  private static JsonNode typed(RequestField.JsonKind shape, String text) {
-    if (shape == RequestField.JsonKind.NUMBER && text.matches("-?\\d+")) {
+  private static JsonNode typed(JsonKind shape, String text) {
+    if (shape == JsonKind.NUMBER && text.matches("-?\\d+")) {
       return new BigIntegerNode(new BigInteger(text));
     }
-    return shape == RequestField.JsonKind.FLAG && text.matches("true|false")
+    return shape == JsonKind.FLAG && text.matches("true|false")
         ? BooleanNode.valueOf(text.equals("true"))
         : new TextNode(text);
   }

@@ -34,8 +34,8 @@ final class RunEndpoints {
         RestEndpoint.get("/runs/{id}", "show a run", request -> RunViews.run(find(request))),
         steer("cancel", (request, reason) -> request.store().runs().cancel(request.id(), reason)),
         steer("retry", (request, reason) -> request.store().runs().retry(request.id(), reason)),
-        decide("approve", decider),
-        decide("reject", decider));
+        decide(decider, true),
+        decide(decider, false));
   }
 
   static JsonObject page(RestRequest request, Optional<String> pipelineId) {
@@ -57,20 +57,20 @@ final class RunEndpoints {
         request -> {
           RunRecord unused = find(request);
           return RunViews.run(
-              HttpRefusal.asConflict(
-                  () -> change.apply(request, request.get(RequestField.REASON))));
+              HttpRefusal.asConflict(() -> change.apply(request, request.reason())));
         },
         RequestField.REASON);
   }
 
-  private static RestEndpoint decide(String verb, ApprovalDecider decider) {
+  private static RestEndpoint decide(ApprovalDecider decider, boolean approve) {
+    String verb = approve ? "approve" : "reject";
     return RestEndpoint.post(
         "/runs/{id}/" + verb,
         CallPermission.DECIDE,
         verb + " a run",
         request -> {
           RunRecord unused = find(request);
-          return GovernanceViews.approval(request.decideOnSubject(decider, verb.equals("approve")));
+          return GovernanceViews.approval(request.decideOnSubject(decider, approve));
         },
         RequestField.REASON);
   }

@@ -210,19 +210,13 @@ public final class RequestGateway implements AutoCloseable {
     if (token.filter(found -> found.revokedAt().isEmpty()).isPresent()) {
       return token.get();
     }
+    String unknown =
+        secret.isEmpty()
+            ? "Cannot answer without a token. Send the header 'Authorization: Bearer TOKEN'."
+            : "Cannot use that token: this store does not know it. Check it, or ask an admin for another.";
+    String revoked = "Cannot use the token of %s: it was revoked. Ask an admin for another.";
     HttpRefusal refusal =
-        new HttpRefusal(
-            401,
-            token
-                .map(
-                    found ->
-                        "Cannot use the token of "
-                            + found.name()
-                            + ": it was revoked. Ask an admin for another.")
-                .orElse(
-                    secret.isEmpty()
-                        ? "Cannot answer without a token. Send the header 'Authorization: Bearer TOKEN'."
-                        : "Cannot use that token: this store does not know it. Check it, or ask an admin for another."));
+        new HttpRefusal(401, token.isPresent() ? revoked.formatted(token.get().name()) : unknown);
     audit(http, token, "store", refusal.status(), refusal);
     throw refusal;
   }

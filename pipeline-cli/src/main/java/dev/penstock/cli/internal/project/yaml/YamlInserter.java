@@ -1,5 +1,6 @@
 package dev.penstock.cli.internal.project.yaml;
 
+import dev.penstock.cli.internal.project.yaml.YamlSpan.NodeStyle;
 import dev.penstock.runtime.internal.json.JsonCodec;
 import java.util.ArrayList;
 import java.util.List;
@@ -24,7 +25,7 @@ final class YamlInserter {
   /** Adds an item to a top-level list. A list that is missing goes above the key {@code above}. */
   String item(String key, Map<String, Object> item, String above) {
     Optional<YamlSpan> list = root.get(key);
-    if (list.isPresent() && list.get().form() == YamlSpan.NodeStyle.BLOCK) {
+    if (list.isPresent() && list.get().form() == NodeStyle.BLOCK) {
       YamlSpan known = list.get();
       return lines.insertBelow(known.end(), dashColumn(known), blockItem(item, Optional.of(known)));
     }
@@ -32,7 +33,7 @@ final class YamlInserter {
     if (!blank) {
       return intoFlow(list.get(), list.get().children().size() - 1, inline(item));
     }
-    if (root.form() == YamlSpan.NodeStyle.FLOW) {
+    if (root.form() == NodeStyle.FLOW) {
       return entry(root, key, List.of(item));
     }
     int column = keyColumn(root);
@@ -68,7 +69,7 @@ final class YamlInserter {
           blank.start(), blank.end(), (blank.start() == blank.end() ? " " : "") + inline(value));
     }
     String entry = inline(key) + ": " + inline(value);
-    if (mapping.form() == YamlSpan.NodeStyle.FLOW) {
+    if (mapping.form() == NodeStyle.FLOW) {
       return intoFlow(mapping, mapping.children().size() - 2, entry);
     }
     int column = keyColumn(mapping);
@@ -100,14 +101,14 @@ final class YamlInserter {
   private List<String> blockItem(Map<String, Object> item, Optional<YamlSpan> like) {
     int dash = like.map(this::dashColumn).orElse(keyColumn(root) + 2);
     Optional<YamlSpan> neighbour = like.map(YamlSpan::last);
-    if (neighbour.filter(known -> known.form() == YamlSpan.NodeStyle.FLOW).isPresent()) {
+    if (neighbour.filter(known -> known.form() == NodeStyle.FLOW).isPresent()) {
       return List.of(" ".repeat(dash) + "- " + inline(item));
     }
     int column =
         Math.max(
             dash + 2,
             neighbour
-                .filter(known -> known.form() == YamlSpan.NodeStyle.BLOCK)
+                .filter(known -> known.form() == NodeStyle.BLOCK)
                 .map(this::keyColumn)
                 .orElse(0));
     List<String> added = new ArrayList<>();
@@ -122,13 +123,13 @@ final class YamlInserter {
   private Optional<YamlSpan> modelList() {
     return Stream.of("inputs", "outputs", "classpath", "command")
         .flatMap(key -> root.get(key).stream())
-        .filter(list -> list.form() == YamlSpan.NodeStyle.BLOCK)
+        .filter(list -> list.form() == NodeStyle.BLOCK)
         .findFirst();
   }
 
   /** Tells whether a value is absent, null or {@code []}, so that replacing it loses nothing. */
   private boolean isBlank(YamlSpan value) {
-    return value.form() != YamlSpan.NodeStyle.FLOW
+    return value.form() != NodeStyle.FLOW
         || lines.text().substring(value.start(), value.end()).matches("\\[ *]");
   }
 
@@ -148,7 +149,7 @@ final class YamlInserter {
   /** Writes a value as JSON if the document is JSON, and otherwise as YAML. */
   private String inline(Object value) {
     boolean json =
-        root.form() == YamlSpan.NodeStyle.FLOW
+        root.form() == NodeStyle.FLOW
             && !root.children().isEmpty()
             && lines.text().charAt(root.children().get(0).start()) == '"';
     return json ? JsonCodec.write(value) : InlineYaml.inline(value);

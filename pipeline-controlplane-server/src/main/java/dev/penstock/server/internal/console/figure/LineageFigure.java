@@ -3,6 +3,7 @@ package dev.penstock.server.internal.console.figure;
 import static java.util.Objects.requireNonNull;
 
 import dev.penstock.runtime.internal.text.SafeText;
+import dev.penstock.server.internal.console.figure.NearbyLineage.LineageNode;
 import dev.penstock.server.internal.console.format.DisplayText;
 import dev.penstock.server.internal.console.format.StatusBadge;
 import java.util.ArrayList;
@@ -43,7 +44,7 @@ public record LineageFigure(
   /** The width of one letter of the 13-pixel monospace font. */
   private static final double LETTER_WIDTH = 7.9;
 
-  public record NodeBox(NearbyLineage.LineageNode member, int x, int y, int width) {
+  public record NodeBox(LineageNode member, int x, int y, int width) {
     public String name() {
       return shorten(member.name());
     }
@@ -65,7 +66,7 @@ public record LineageFigure(
   private record GridPosition(String name, int column) {}
 
   public static LineageFigure of(NearbyLineage graph) {
-    Map<String, NearbyLineage.LineageNode> members = new LinkedHashMap<>();
+    Map<String, LineageNode> members = new LinkedHashMap<>();
     graph.members().forEach(member -> members.put(member.name(), member));
     GraphColumns layers = new GraphColumns(List.copyOf(members.keySet()), graph.edges());
     Map<GridPosition, Set<GridPosition>> sources = sources(members.keySet(), layers);
@@ -162,7 +163,7 @@ public record LineageFigure(
     return column.stream().mapToInt(place -> heightOf.applyAsInt(place) + ROW_GAP).sum() - ROW_GAP;
   }
 
-  private static int width(NearbyLineage.LineageNode member) {
+  private static int width(LineageNode member) {
     NodeBox box = new NodeBox(member, 0, 0, 0);
     return 34 + (int) Math.max(box.name().length() * LETTER_WIDTH, box.note().length() * 6.4);
   }

@@ -2,12 +2,12 @@ package dev.penstock.server.internal.console.figure;
 
 import static java.util.stream.Collectors.groupingBy;
 
-import dev.penstock.server.internal.console.query.AssetLineageGraphs;
 import dev.penstock.runtime.internal.protocol.TokenScope;
 import dev.penstock.runtime.internal.text.NameRules;
 import dev.penstock.runtime.store.Asset;
 import dev.penstock.runtime.store.AssetGraph;
 import dev.penstock.runtime.store.AssetState;
+import dev.penstock.server.internal.console.query.AssetLineageGraphs;
 import dev.penstock.server.internal.web.AuthenticatedRequest;
 import java.util.HashMap;
 import java.util.LinkedHashSet;

@@ -4,7 +4,6 @@ import static java.util.stream.Collectors.counting;
 import static java.util.stream.Collectors.groupingBy;
 import static java.util.stream.Collectors.joining;
 
-import dev.penstock.server.internal.console.query.PartitionMarks;
 import dev.penstock.runtime.Interval;
 import dev.penstock.runtime.Partition;
 import dev.penstock.runtime.PipelineException;
@@ -14,6 +13,9 @@ import dev.penstock.runtime.internal.time.PartitionTimeline;
 import dev.penstock.runtime.store.Asset;
 import dev.penstock.server.internal.console.format.DisplayText;
 import dev.penstock.server.internal.console.format.StatusBadge;
+import dev.penstock.server.internal.console.query.PartitionMarks;
+import dev.penstock.server.internal.console.query.PartitionMarks.MarkKind;
+import dev.penstock.server.internal.console.query.PartitionMarks.PartitionMark;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.time.Month;
@@ -44,13 +46,13 @@ public record PartitionCalendar(
    * @param opens whether it is the year's first day in its partition
    */
   public record CalendarDay(
-      LocalDate date, List<Partition> partitions, List<PartitionMarks.PartitionMark> marks, boolean opens) {
+      LocalDate date, List<Partition> partitions, List<PartitionMark> marks, boolean opens) {
 
     /** A day that lacks some of its hours is partial. */
-    public Optional<PartitionMarks.MarkKind> kind() {
+    public Optional<MarkKind> kind() {
       return Stream.concat(
-              marks.stream().map(PartitionMarks.PartitionMark::kind),
-              Stream.of(PartitionMarks.MarkKind.PARTIAL).filter(unused -> lacksSome()))
+              marks.stream().map(PartitionMark::kind),
+              Stream.of(MarkKind.PARTIAL).filter(unused -> lacksSome()))
           .max(Comparator.naturalOrder());
     }
 
@@ -69,12 +71,12 @@ public record PartitionCalendar(
         return date + ": nothing is published";
       }
       if (partitions.size() == 1) {
-        PartitionMarks.PartitionMark mark = marks.get(0);
+        PartitionMark mark = marks.get(0);
         return "%s: %s, %s"
             .formatted(date, DisplayText.of(mark.kind()), SafeText.shorten(mark.cause(), 120));
       }
       return marks.stream()
-          .collect(groupingBy(PartitionMarks.PartitionMark::kind, TreeMap::new, counting()))
+          .collect(groupingBy(PartitionMark::kind, TreeMap::new, counting()))
           .entrySet()
           .stream()
           .map(kind -> kind.getValue() + " " + kind.getKey().name().toLowerCase(Locale.ROOT))
@@ -113,7 +115,7 @@ public record PartitionCalendar(
   }
 
   /** Returns a sign that repeats what the colour says, or for a healthy day its number. */
-  public static String face(PartitionMarks.MarkKind kind, int day) {
+  public static String face(MarkKind kind, int day) {
     return switch (kind) {
       case FRESH, PUBLISHED -> Integer.toString(day);
       case PARTIAL -> "◐";
@@ -125,8 +127,8 @@ public record PartitionCalendar(
   }
 
   /** A partition whose state was not computed gets its own style, so as not to look healthy. */
-  public static String style(PartitionMarks.MarkKind kind) {
-    return kind == PartitionMarks.MarkKind.PUBLISHED ? "unjudged" : StatusBadge.of(kind).tone().style();
+  public static String style(MarkKind kind) {
+    return kind == MarkKind.PUBLISHED ? "unjudged" : StatusBadge.of(kind).tone().style();
   }
 
   public static String name(Month month) {
@@ -138,7 +140,7 @@ public record PartitionCalendar(
   }
 
   /** Counts the partitions of each kind, or for an hourly asset the days. */
-  public Map<PartitionMarks.MarkKind, Long> tally() {
+  public Map<MarkKind, Long> tally() {
     return days.stream()
         .filter(CalendarDay::opens)
         .flatMap(day -> day.kind().stream())
@@ -159,7 +161,7 @@ public record PartitionCalendar(
             first.atStartOfDay(asset.timezone()).toInstant(),
             first.plusYears(1).atStartOfDay(asset.timezone()).toInstant());
     List<Partition> all = timeline.partitions(key, whole, 0);
-    Map<String, PartitionMarks.PartitionMark> found = marks.between(all.get(0), all.get(all.size() - 1));
+    Map<String, PartitionMark> found = marks.between(all.get(0), all.get(all.size() - 1));
     List<CalendarDay> days = new ArrayList<>();
     for (LocalDate date : first.datesUntil(first.plusYears(1)).toList()) {
       Instant start = date.atStartOfDay(asset.timezone()).toInstant();

@@ -1,10 +1,11 @@
 package dev.penstock.server.internal.console.figure;
 
-import dev.penstock.server.internal.console.query.PartitionMarks;
 import dev.penstock.runtime.internal.text.SafeText;
 import dev.penstock.runtime.store.Materialization;
 import dev.penstock.runtime.store.Publication;
+import dev.penstock.server.internal.console.figure.PartitionCalendar.CalendarDay;
 import dev.penstock.server.internal.console.format.DisplayText;
+import dev.penstock.server.internal.console.query.PartitionMarks;
 import java.text.NumberFormat;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -26,14 +27,14 @@ public record RowCountChart(String title, List<ChartBar> bars, List<AxisTick> ti
   public record AxisTick(double at, String label, String anchor) {}
 
   public static RowCountChart of(PartitionCalendar year) {
-    List<PartitionCalendar.CalendarDay> days = year.days();
+    List<CalendarDay> days = year.days();
     double step = 1.0 / days.size();
     List<ChartBar> bars = new ArrayList<>();
     for (int start = 0, end = 1; start < days.size(); start = end++) {
       while (end < days.size() && !days.get(end).opens()) {
         end++;
       }
-      PartitionCalendar.CalendarDay day = days.get(start);
+      CalendarDay day = days.get(start);
       List<Long> counts = day.marks().stream().flatMap(mark -> mark.rows().stream()).toList();
       if (!counts.isEmpty()) {
         boolean withheld =
@@ -51,7 +52,7 @@ public record RowCountChart(String title, List<ChartBar> bars, List<AxisTick> ti
     }
     List<AxisTick> ticks =
         days.stream()
-            .map(PartitionCalendar.CalendarDay::date)
+            .map(CalendarDay::date)
             .filter(date -> date.getDayOfMonth() == 16)
             .map(
                 date ->

@@ -1,8 +1,6 @@
 package dev.penstock.server.internal.console.page;
 
 import dev.penstock.controlplane.internal.calls.AssetCalls;
-import dev.penstock.server.internal.console.query.OutstandingWork;
-import dev.penstock.server.internal.console.query.PartitionMarks;
 import dev.penstock.runtime.Partition;
 import dev.penstock.runtime.PipelineException;
 import dev.penstock.runtime.internal.text.SafeText;
@@ -16,6 +14,10 @@ import dev.penstock.server.internal.console.figure.NearbyLineage;
 import dev.penstock.server.internal.console.figure.PartitionCalendar;
 import dev.penstock.server.internal.console.figure.RowCountChart;
 import dev.penstock.server.internal.console.format.DisplayText;
+import dev.penstock.server.internal.console.query.OutstandingWork;
+import dev.penstock.server.internal.console.query.PartitionMarks;
+import dev.penstock.server.internal.console.query.PartitionMarks.MarkKind;
+import dev.penstock.server.internal.console.query.PartitionMarks.PartitionMark;
 import dev.penstock.server.internal.web.AuthenticatedRequest;
 import java.time.LocalDate;
 import java.util.List;
@@ -48,16 +50,11 @@ public record AssetPage(
       LocalDate day, List<PartitionDetail> parts, Optional<Partition> partition) {}
 
   /** The published state of one partition, and its latest event. */
-  public record PartitionDetail(AssetStatus status, Optional<PartitionMarks.PartitionMark> mark) {
+  public record PartitionDetail(AssetStatus status, Optional<PartitionMark> mark) {
     /** Returns the latest event if it is a run that failed to publish. */
-    public Optional<PartitionMarks.PartitionMark> setback() {
+    public Optional<PartitionMark> setback() {
       return mark.filter(
-          one ->
-              Set.of(
-                      PartitionMarks.MarkKind.BLOCKED,
-                      PartitionMarks.MarkKind.REJECTED,
-                      PartitionMarks.MarkKind.FAILED)
-                  .contains(one.kind()));
+          one -> Set.of(MarkKind.BLOCKED, MarkKind.REJECTED, MarkKind.FAILED).contains(one.kind()));
     }
   }
 
@@ -140,7 +137,7 @@ public record AssetPage(
         .map(
             day -> {
               List<Partition> partitions = partitionsOn(asset, day);
-              Map<String, PartitionMarks.PartitionMark> found =
+              Map<String, PartitionMark> found =
                   marks.between(partitions.get(0), partitions.get(partitions.size() - 1));
               return new ChosenDay(
                   day,

@@ -5,8 +5,6 @@ import static java.util.stream.Collectors.toList;
 import static java.util.stream.Collectors.toSet;
 
 import dev.penstock.controlplane.internal.calls.StoreCalls;
-import dev.penstock.server.internal.console.query.OutstandingWork;
-import dev.penstock.server.internal.console.query.StalePartitionSearch;
 import dev.penstock.runtime.internal.events.LineageProvider;
 import dev.penstock.runtime.internal.protocol.EventOutbox;
 import dev.penstock.runtime.internal.text.SafeText;
@@ -21,6 +19,9 @@ import dev.penstock.server.internal.access.CallPermission;
 import dev.penstock.server.internal.console.format.DisplayText;
 import dev.penstock.server.internal.console.format.PageLinks;
 import dev.penstock.server.internal.console.format.StatusBadge;
+import dev.penstock.server.internal.console.format.StatusBadge.BadgeTone;
+import dev.penstock.server.internal.console.query.OutstandingWork;
+import dev.penstock.server.internal.console.query.StalePartitionSearch;
 import dev.penstock.server.internal.web.AuthenticatedRequest;
 import java.time.Instant;
 import java.util.List;
@@ -146,7 +147,7 @@ public record AttentionPage(List<AttentionSection> sections, Instant now, boolea
             : run.status() == RunStatus.RUNNING ? "Lease ran out" : "No worker";
     return item(
         run,
-        new StatusBadge(StatusBadge.BadgeTone.WARN, label),
+        new StatusBadge(BadgeTone.WARN, label),
         OperatorAdvice.of(run, now)
             .filter(unused -> run.publication() != Publication.BLOCKED)
             .orElseGet(() -> OperatorAdvice.ofUnfinished(run)),
@@ -176,7 +177,7 @@ public record AttentionPage(List<AttentionSection> sections, Instant now, boolea
 
   private static AttentionItem item(Effect effect) {
     return new AttentionItem(
-        new StatusBadge(StatusBadge.BadgeTone.WARN, "Unknown"),
+        new StatusBadge(BadgeTone.WARN, "Unknown"),
         effect.name() + ", of " + effect.pipelineId(),
         PageLinks.run(effect.runId()),
         OperatorAdvice.of(effect),
@@ -216,7 +217,7 @@ public record AttentionPage(List<AttentionSection> sections, Instant now, boolea
         .map(
             oldest ->
                 new AttentionItem(
-                    new StatusBadge(StatusBadge.BadgeTone.WARN, "Undelivered"),
+                    new StatusBadge(BadgeTone.WARN, "Undelivered"),
                     SafeText.count(backlog.events(), "lineage event"),
                     "",
                     new OperatorAdvice(

@@ -1,6 +1,8 @@
 package dev.penstock.server.internal.console.page;
 
 import dev.penstock.controlplane.internal.calls.AuditCalls;
+import dev.penstock.controlplane.internal.calls.AuditCalls.AuditField;
+import dev.penstock.controlplane.internal.calls.AuditCalls.AuditFilter;
 import dev.penstock.controlplane.internal.calls.ResultPage;
 import dev.penstock.runtime.store.AuditEntry;
 import dev.penstock.server.internal.web.AuthenticatedRequest;
@@ -19,10 +21,10 @@ public record AuditPage(
   public record AuditExcerpt(String subject, List<AuditEntry> entries, boolean hasMore) {}
 
   public static AuditPage of(AuthenticatedRequest request) {
-    List<AuditCalls.AuditFilter> filters = new ArrayList<>();
-    String actor = filter(request, AuditCalls.AuditField.ACTOR, filters);
-    String action = filter(request, AuditCalls.AuditField.ACTION, filters);
-    String subject = filter(request, AuditCalls.AuditField.SUBJECT, filters);
+    List<AuditFilter> filters = new ArrayList<>();
+    String actor = filter(request, AuditField.ACTOR, filters);
+    String action = filter(request, AuditField.ACTION, filters);
+    String subject = filter(request, AuditField.SUBJECT, filters);
     AuditCalls log = request.store().log();
     return new AuditPage(
         actor,
@@ -36,10 +38,7 @@ public record AuditPage(
         request
             .store()
             .log()
-            .page(
-                List.of(new AuditCalls.AuditFilter(AuditCalls.AuditField.SUBJECT, subject)),
-                Optional.empty(),
-                TRAIL);
+            .page(List.of(new AuditFilter(AuditField.SUBJECT, subject)), Optional.empty(), TRAIL);
     return new AuditExcerpt(
         subject,
         page.items().stream().sorted(Comparator.comparing(AuditEntry::id)).toList(),
@@ -47,9 +46,9 @@ public record AuditPage(
   }
 
   private static String filter(
-      AuthenticatedRequest request, AuditCalls.AuditField by, List<AuditCalls.AuditFilter> filters) {
+      AuthenticatedRequest request, AuditField by, List<AuditFilter> filters) {
     Optional<String> value = PageParameters.text(request, by.name().toLowerCase(Locale.ROOT));
-    value.ifPresent(text -> filters.add(new AuditCalls.AuditFilter(by, text)));
+    value.ifPresent(text -> filters.add(new AuditFilter(by, text)));
     return value.orElse("");
   }
 }

@@ -17,7 +17,8 @@ public record PagedList<T>(List<T> items, Optional<String> first, Optional<Strin
     return of(request, SIZE, source);
   }
 
-  static <T> PagedList<T> of(AuthenticatedRequest request, int size, ResultPage.PageSource<T> source) {
+  static <T> PagedList<T> of(
+      AuthenticatedRequest request, int size, ResultPage.PageSource<T> source) {
     Optional<String> cursor = PageParameters.text(request, CURSOR);
     ResultPage<T> page = source.page(cursor, size);
     return new PagedList<>(

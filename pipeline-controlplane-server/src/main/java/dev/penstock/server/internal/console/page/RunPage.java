@@ -1,7 +1,6 @@
 package dev.penstock.server.internal.console.page;
 
 import dev.penstock.controlplane.internal.calls.StoreCalls;
-import dev.penstock.server.internal.console.query.OutstandingWork;
 import dev.penstock.runtime.CheckOutcome;
 import dev.penstock.runtime.CheckResult;
 import dev.penstock.runtime.Severity;
@@ -11,6 +10,7 @@ import dev.penstock.runtime.store.Materialization;
 import dev.penstock.runtime.store.Publication;
 import dev.penstock.runtime.store.RunRecord;
 import dev.penstock.runtime.store.RunStatus;
+import dev.penstock.server.internal.console.query.OutstandingWork;
 import dev.penstock.server.internal.web.AuthenticatedRequest;
 import java.util.Comparator;
 import java.util.List;
