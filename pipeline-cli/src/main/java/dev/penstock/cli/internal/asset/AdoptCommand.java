@@ -23,7 +23,7 @@ final class AdoptCommand extends SingleAssetCommand implements Runnable {
       description = "Such as date=2026-07-03. Default: all whose marker is unknown.")
   private Optional<String> partitionText = Optional.empty();
 
-  @Option(names = "--reason", paramLabel = "TEXT", required = true, description = "Why.")
+  @Option(names = "--reason", paramLabel = "TEXT", required = true, description = WHY)
   private String reason = "";
 
   @Option(names = "--dry-run", description = "Show what would be adopted, and change nothing.")

@@ -59,11 +59,7 @@ public final class AssetsCommand extends BaseCommand {
       @Parameters(paramLabel = "ASSET", description = "The asset's name.") String name,
       @Option(names = "--partition", paramLabel = "KEY=VALUE", description = PARTITION)
           Optional<String> partitionText,
-      @Option(
-              names = "--limit",
-              paramLabel = "N",
-              defaultValue = "20",
-              description = "Default: 20.")
+      @Option(names = "--limit", paramLabel = "N", defaultValue = "20", description = DEFAULT)
           int limit) {
     Assets assets = store().assets();
     Asset asset = find(assets, name);
@@ -183,7 +179,7 @@ public final class AssetsCommand extends BaseCommand {
               required = true,
               description = "Its new producer.")
           String pipeline,
-      @Option(names = "--reason", paramLabel = "TEXT", required = true, description = "Why.")
+      @Option(names = "--reason", paramLabel = "TEXT", required = true, description = WHY)
           String reason) {
     Asset asset = store().assets().transfer(find(store().assets(), name).name(), pipeline, reason);
     print(RunViews.asset(asset), name + " is now produced by " + pipeline + ".");

@@ -38,32 +38,21 @@ final class EvidenceText {
   static List<String> of(ExplanationEntry evidence) {
     VersionFacts facts = evidence.facts();
     List<String> lines = new ArrayList<>();
-    lines.add(
-        line(
-            "Version",
-            version(facts) + facts.replacedAt().map(at -> ", replaced " + time(at)).orElse("")));
+    String replaced = facts.replacedAt().map(at -> ", replaced " + time(at)).orElse("");
+    lines.add(line("Version", version(facts) + replaced));
     lines.add(origin(evidence));
-    evidence
-        .run()
-        .ifPresent(
-            run -> {
-              lines.add(line("Code", code(run)));
-              lines.add(
-                  line(
-                      "Policy",
-                      "version "
-                          + run.policyVersion()
-                          + run.rulings().stream()
-                              .map(ruling -> ", " + ruling.rule() + " " + ruling.outcome())
-                              .collect(joining())));
-              int checks = evidence.checks().size();
-              lines.add(
-                  line(
-                      "Checks",
-                      checks == 0
-                          ? "none"
-                          : (checks - failed(evidence).size()) + " of " + checks + " passed"));
-            });
+    if (evidence.run().isPresent()) {
+      ExplanationEntry.ProducingRun run = evidence.run().get();
+      String rulings =
+          run.rulings().stream()
+              .map(each -> ", " + each.rule() + " " + each.outcome())
+              .collect(joining());
+      int checks = evidence.checks().size();
+      int passed = checks - failed(evidence).size();
+      lines.add(line("Code", code(run)));
+      lines.add(line("Policy", "version " + run.policyVersion() + rulings));
+      lines.add(line("Checks", checks == 0 ? "none" : passed + " of " + checks + " passed"));
+    }
     lines.addAll(remarks(evidence));
     evidence.earlier().stream()
         .limit(MAX_SHOWN)
@@ -98,19 +87,12 @@ final class EvidenceText {
   private static List<String> remarks(ExplanationEntry evidence) {
     List<String> lines = new ArrayList<>();
     List<CheckResult> failed = failed(evidence);
-    failed.stream()
-        .limit(MAX_SHOWN)
-        .forEach(
-            check ->
-                lines.add(
-                    line(
-                        "Check",
-                        "%s %s (%s): %s"
-                            .formatted(
-                                check.id(),
-                                check.outcome(),
-                                check.severity().name().toLowerCase(Locale.ROOT),
-                                check.message()))));
+    for (CheckResult check : failed.subList(0, Math.min(failed.size(), MAX_SHOWN))) {
+      String severity = check.severity().name().toLowerCase(Locale.ROOT);
+      String text =
+          "%s %s (%s): %s".formatted(check.id(), check.outcome(), severity, check.message());
+      lines.add(line("Check", text));
+    }
     more(failed.size()).ifPresent(more -> lines.add(line("Check", more)));
     evidence.approvals().forEach(approval -> lines.add(line("Approval", approval(approval))));
     evidence
@@ -118,11 +100,8 @@ final class EvidenceText {
         .invalidation()
         .ifPresent(notice -> lines.add(line("Invalidated", notice.text())));
     if (evidence.isDeleted()) {
-      lines.add(
-          line(
-              "Deleted",
-              "its data was deleted by retention"
-                  + evidence.deletedAt().map(at -> " at " + time(at)).orElse("")));
+      String when = evidence.deletedAt().map(at -> " at " + time(at)).orElse("");
+      lines.add(line("Deleted", "its data was deleted by retention" + when));
     }
     return lines;
   }

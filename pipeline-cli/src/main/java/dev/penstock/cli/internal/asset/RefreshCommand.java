@@ -16,6 +16,7 @@ import dev.penstock.runtime.internal.text.SafeText;
 import dev.penstock.runtime.internal.view.LaunchReport;
 import dev.penstock.runtime.spi.sink.AssetSlot;
 import dev.penstock.runtime.store.AssetState;
+import dev.penstock.runtime.store.AssetStatus;
 import dev.penstock.runtime.store.Materialization;
 import dev.penstock.runtime.store.RunRecord;
 import dev.penstock.runtime.store.StaleRun;
@@ -142,30 +143,24 @@ final class RefreshCommand extends SingleAssetCommand implements Callable<Intege
 
   private Optional<RefreshStep> skip(StaleRun stale) {
     if (stale.isIncremental()) {
-      return Optional.of(
-          new RefreshStep(
-              stale,
-              RefreshOutcome.SKIPPED,
-              Optional.empty(),
-              ExitCode.OK,
-              "it is an increment, whose rows would be added twice. Correct them with a new one."));
+      String why =
+          "it is an increment, whose rows would be added twice. Correct them with a new one.";
+      return Optional.of(skipped(stale, ExitCode.OK, why));
     }
-    return stale.unfitInputs().stream()
-        .filter(input -> !replaced.contains(AssetSlot.of(input)))
-        .findFirst()
-        .map(
-            input ->
-                new RefreshStep(
-                    stale,
-                    RefreshOutcome.SKIPPED,
-                    Optional.empty(),
-                    ExitCode.WAITING,
-                    "its input %s is still %s. Replace that first."
-                        .formatted(
-                            AssetSlot.of(input),
-                            input.state() != AssetState.INVALID && input.staleBecause().isPresent()
-                                ? "stale"
-                                : "invalid")));
+    for (AssetStatus input : stale.unfitInputs()) {
+      if (!replaced.contains(AssetSlot.of(input))) {
+        boolean isStale = input.state() != AssetState.INVALID && input.staleBecause().isPresent();
+        String why =
+            "its input %s is still %s. Replace that first."
+                .formatted(AssetSlot.of(input), isStale ? "stale" : "invalid");
+        return Optional.of(skipped(stale, ExitCode.WAITING, why));
+      }
+    }
+    return Optional.empty();
+  }
+
+  private static RefreshStep skipped(StaleRun stale, ExitCode code, String why) {
+    return new RefreshStep(stale, RefreshOutcome.SKIPPED, Optional.empty(), code, why);
   }
 
   private RefreshStep plan(StaleRun stale) {
@@ -182,8 +177,7 @@ final class RefreshCommand extends SingleAssetCommand implements Callable<Intege
           store().dispatch().refresh(stale.run().runId(), reason.orElse(stale.cause()));
       if (order.isEmpty()) {
         plan(stale);
-        return new RefreshStep(
-            stale, RefreshOutcome.SKIPPED, runId, ExitCode.OK, "it has been replaced meanwhile.");
+        return skipped(stale, ExitCode.OK, "it has been replaced meanwhile.");
       }
       runId = Optional.of(order.get().run().runId());
       report = launcher.launch(order.get());

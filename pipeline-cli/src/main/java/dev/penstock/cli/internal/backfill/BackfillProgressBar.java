@@ -35,24 +35,15 @@ final class BackfillProgressBar implements Runnable, AutoCloseable {
   private String text(StoredBackfill now) {
     int filled = (int) ((long) WIDTH * now.ended() / now.total());
     int done = now.ended() - endedBefore;
-    String left =
-        done <= 0
-            ? ""
-            : ", about "
-                + SafeText.duration(
-                    Duration.ofNanos(System.nanoTime() - startedAt)
-                        .dividedBy(done)
-                        .multipliedBy(now.total() - now.ended())
-                        .truncatedTo(ChronoUnit.SECONDS))
-                + " left";
+    String left = "";
+    if (done > 0) {
+      Duration each = Duration.ofNanos(System.nanoTime() - startedAt).dividedBy(done);
+      Duration rest = each.multipliedBy(now.total() - now.ended()).truncatedTo(ChronoUnit.SECONDS);
+      left = ", about " + SafeText.duration(rest) + " left";
+    }
     int bad = now.count(Backfill.Standing.BLOCKED) + now.count(Backfill.Standing.FAILED);
-    return "[%s%s] %s/%s%s%s"
-        .formatted(
-            "#".repeat(filled),
-            "-".repeat(WIDTH - filled),
-            now.ended(),
-            now.total(),
-            bad == 0 ? "" : ", " + bad + " bad",
-            left);
+    String bar = "#".repeat(filled) + "-".repeat(WIDTH - filled);
+    return "[%s] %s/%s%s%s"
+        .formatted(bar, now.ended(), now.total(), bad == 0 ? "" : ", " + bad + " bad", left);
   }
 }

@@ -50,17 +50,12 @@ final class BackfillText {
                 ? " (isolated)"
                 : ""));
     line(text, "Missing", String.join(", ", backfill.missingInputs()));
-    backfill.decisions().stream()
-        .filter(each -> each.outcome() != PolicyDecision.Outcome.ALLOWED)
-        .forEach(
-            each ->
-                line(
-                    text,
-                    "Policy",
-                    each.rule()
-                        + ": "
-                        + each.message()
-                        + each.approvalId().map(id -> " Approved as " + id + ".").orElse("")));
+    for (PolicyDecision each : backfill.decisions()) {
+      if (each.outcome() != PolicyDecision.Outcome.ALLOWED) {
+        String approved = each.approvalId().map(id -> " Approved as " + id + ".").orElse("");
+        line(text, "Policy", each.rule() + ": " + each.message() + approved);
+      }
+    }
     line(text, "Next", next(backfill));
     TextTable table = new TextTable("COVERS", "RUN", "STATUS", "PUBLICATION", "WHY");
     troubled.forEach(

@@ -26,11 +26,7 @@ public final class BackfillsCommand extends BaseCommand {
 
   @Command(name = "list", description = "List the latest backfills.")
   void list(
-      @Option(
-              names = "--limit",
-              paramLabel = "N",
-              defaultValue = "20",
-              description = "Default: 20.")
+      @Option(names = "--limit", paramLabel = "N", defaultValue = "20", description = DEFAULT)
           int limit) {
     List<Backfill> all = store().backfills().list(limit);
     TextTable table =
@@ -58,7 +54,7 @@ public final class BackfillsCommand extends BaseCommand {
   @Command(name = "approve", description = "Approve a backfill that waits. 'resume' then runs it.")
   void approve(
       @Parameters(paramLabel = "ID", description = ID) String id,
-      @Option(names = "--reason", paramLabel = "TEXT", required = true, description = "Why.")
+      @Option(names = "--reason", paramLabel = "TEXT", required = true, description = WHY)
           String reason) {
     change(id, () -> store().consent().approve(id, reason, false));
   }
@@ -66,7 +62,7 @@ public final class BackfillsCommand extends BaseCommand {
   @Command(name = "reject", description = "Refuse to approve a backfill that waits.")
   void reject(
       @Parameters(paramLabel = "ID", description = ID) String id,
-      @Option(names = "--reason", paramLabel = "TEXT", required = true, description = "Why.")
+      @Option(names = "--reason", paramLabel = "TEXT", required = true, description = WHY)
           String reason) {
     change(id, () -> store().consent().reject(id, reason));
   }
@@ -74,11 +70,7 @@ public final class BackfillsCommand extends BaseCommand {
   @Command(name = "cancel", description = "Cancel its unfinished runs, and open no more.")
   void cancel(
       @Parameters(paramLabel = "ID", description = ID) String id,
-      @Option(
-              names = "--reason",
-              paramLabel = "TEXT",
-              defaultValue = "no reason given",
-              description = "Why.")
+      @Option(names = "--reason", paramLabel = "TEXT", defaultValue = NO_REASON, description = WHY)
           String reason) {
     change(id, () -> store().backfills().cancel(id, reason));
   }

@@ -11,7 +11,7 @@ public final class UndeployCommand extends BaseCommand implements Runnable {
   @Parameters(paramLabel = "PIPELINE", description = "The pipeline's name.")
   private String pipeline = "";
 
-  @Option(names = "--reason", paramLabel = "TEXT", required = true, description = "Why.")
+  @Option(names = "--reason", paramLabel = "TEXT", required = true, description = WHY)
   private String reason = "";
 
   @Override

@@ -23,34 +23,27 @@ public final class ApprovalsCommand extends BaseCommand {
   void list(
       @Option(names = "--all", description = "Also those that were decided or withdrawn.")
           boolean all,
-      @Option(
-              names = "--limit",
-              paramLabel = "N",
-              defaultValue = "50",
-              description = "Default: 50.")
+      @Option(names = "--limit", paramLabel = "N", defaultValue = "50", description = DEFAULT)
           int limit) {
     List<Approval> approvals =
         all ? store().approvals().list(limit) : store().approvals().pending(limit);
     TextTable table =
         new TextTable(
             "APPROVAL", "TO", "PIPELINE", "SUBJECT", "STATE", "REQUESTED", "BY", "BECAUSE");
-    approvals.forEach(
-        each ->
-            table.add(
-                each.id(),
-                each.kind(),
-                each.pipelineId(),
-                each.subject(),
-                each.state(),
-                each.requestedAt(),
-                each.requestedBy(),
-                SafeText.shorten(
-                    Stream.concat(
-                            each.waivedChecks().stream(),
-                            each.decisions().stream().map(PolicyDecision::rule))
-                        .distinct()
-                        .collect(joining(", ")),
-                    80)));
+    for (Approval each : approvals) {
+      Stream<String> rules = each.decisions().stream().map(PolicyDecision::rule);
+      String because =
+          Stream.concat(each.waivedChecks().stream(), rules).distinct().collect(joining(", "));
+      table.add(
+          each.id(),
+          each.kind(),
+          each.pipelineId(),
+          each.subject(),
+          each.state(),
+          each.requestedAt(),
+          each.requestedBy(),
+          SafeText.shorten(because, 80));
+    }
     print(
         approvals.stream().map(GovernanceViews::approval).toList(),
         table.render(all ? "No approvals." : "Nothing waits for an approval.", limit));
@@ -72,7 +65,7 @@ public final class ApprovalsCommand extends BaseCommand {
   @Command(name = "approve", description = "Approve.")
   void approve(
       @Parameters(paramLabel = "ID", description = ID) String id,
-      @Option(names = "--reason", paramLabel = "TEXT", required = true, description = "Why.")
+      @Option(names = "--reason", paramLabel = "TEXT", required = true, description = WHY)
           String reason) {
     print(runtime().approve(id, reason));
   }
@@ -80,7 +73,7 @@ public final class ApprovalsCommand extends BaseCommand {
   @Command(name = "reject", description = "Reject.")
   void reject(
       @Parameters(paramLabel = "ID", description = ID) String id,
-      @Option(names = "--reason", paramLabel = "TEXT", required = true, description = "Why.")
+      @Option(names = "--reason", paramLabel = "TEXT", required = true, description = WHY)
           String reason) {
     print(runtime().reject(id, reason));
   }

@@ -46,7 +46,7 @@ public final class PolicyCommand extends BaseCommand {
   @Command(name = "apply", description = "Make a file the next version of the policy.")
   void apply(
       @Parameters(paramLabel = "FILE", description = "The policy's YAML.") Path file,
-      @Option(names = "--reason", paramLabel = "TEXT", required = true, description = "Why.")
+      @Option(names = "--reason", paramLabel = "TEXT", required = true, description = WHY)
           String reason) {
     String yaml = read(file);
     RuntimeStore store = session().newOrExistingStore();
@@ -68,11 +68,7 @@ public final class PolicyCommand extends BaseCommand {
 
   @Command(name = "history", description = "List the policy's versions, newest first.")
   void history(
-      @Option(
-              names = "--limit",
-              paramLabel = "N",
-              defaultValue = "20",
-              description = "Default: 20.")
+      @Option(names = "--limit", paramLabel = "N", defaultValue = "20", description = DEFAULT)
           int limit) {
     List<Policy> versions = store().policies().history(limit);
     TextTable table = new TextTable("VERSION", "APPLIED", "BY", "REASON");

@@ -43,16 +43,12 @@ final class SparkSubmitStarter {
     command.addAll(arguments);
     ProcessBuilder builder = new ProcessBuilder(command);
     // This limits local[*]. A Spark setting would replace the site's own driver options.
-    program
-        .maxParallelism()
-        .ifPresent(
-            count ->
-                builder
-                    .environment()
-                    .merge(
-                        "SPARK_SUBMIT_OPTS",
-                        "-XX:ActiveProcessorCount=" + count,
-                        (theirs, ours) -> theirs + " " + ours));
+    if (program.maxParallelism().isPresent()) {
+      String limit = "-XX:ActiveProcessorCount=" + program.maxParallelism().get();
+      builder
+          .environment()
+          .merge("SPARK_SUBMIT_OPTS", limit, (theirs, ours) -> theirs + " " + ours);
+    }
     return builder;
   }
 

@@ -12,6 +12,7 @@ import dev.penstock.runtime.internal.protocol.EventOutbox;
 import dev.penstock.runtime.internal.protocol.EventOutbox.EventBacklog;
 import dev.penstock.runtime.internal.protocol.RuntimeStore;
 import dev.penstock.runtime.internal.text.SafeText;
+import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.Optional;
 import picocli.CommandLine.Command;
@@ -80,7 +81,7 @@ public final class LineageCommand extends BaseCommand {
               names = "--all",
               description = "All, and queue no more until a launch has a backend set.")
           boolean all,
-      @Option(names = "--reason", paramLabel = "TEXT", required = true, description = "Why.")
+      @Option(names = "--reason", paramLabel = "TEXT", required = true, description = WHY)
           String reason) {
     if (all == runId.isPresent()) {
       throw PipelineException.invalid(
@@ -97,14 +98,11 @@ public final class LineageCommand extends BaseCommand {
   }
 
   private static String describe(EventBacklog backlog) {
-    return backlog
-        .oldest()
-        .map(
-            oldest ->
-                "Waiting: %s, the oldest from %s."
-                    .formatted(
-                        SafeText.count(backlog.events(), "event"),
-                        oldest.truncatedTo(ChronoUnit.SECONDS)))
-        .orElse("No events are waiting.");
+    if (backlog.oldest().isEmpty()) {
+      return "No events are waiting.";
+    }
+    Instant oldest = backlog.oldest().get().truncatedTo(ChronoUnit.SECONDS);
+    return "Waiting: %s, the oldest from %s."
+        .formatted(SafeText.count(backlog.events(), "event"), oldest);
   }
 }

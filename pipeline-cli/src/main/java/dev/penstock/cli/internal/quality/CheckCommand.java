@@ -127,15 +127,11 @@ public final class CheckCommand extends BaseCommand implements Callable<Integer>
       return "FAILED. " + SafeText.line(failures.get(failures.size() - 1).message());
     }
     TextTable table = new TextTable("RESULT", "SEVERITY", "RULE", "FINDING");
-    failures.stream()
-        .sorted(Comparator.comparing(CheckResult::severity))
-        .forEach(
-            result ->
-                table.add(
-                    result.outcome(),
-                    result.severity().name().toLowerCase(Locale.ROOT),
-                    result.id(),
-                    result.message()));
+    for (CheckResult result :
+        failures.stream().sorted(Comparator.comparing(CheckResult::severity)).toList()) {
+      String severity = result.severity().name().toLowerCase(Locale.ROOT);
+      table.add(result.outcome(), severity, result.id(), result.message());
+    }
     String summary =
         "%s: %s of %s passed on the %s of %s."
             .formatted(

@@ -18,11 +18,7 @@ public final class EffectsCommand extends BaseCommand {
   void list(
       @Option(names = "--run", paramLabel = "ID", description = "List all of this run's instead.")
           Optional<String> runId,
-      @Option(
-              names = "--limit",
-              paramLabel = "N",
-              defaultValue = "100",
-              description = "Default: 100.")
+      @Option(names = "--limit", paramLabel = "N", defaultValue = "100", description = DEFAULT)
           int limit) {
     List<Effect> effects =
         runId

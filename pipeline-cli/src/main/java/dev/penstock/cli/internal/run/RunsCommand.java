@@ -28,17 +28,12 @@ import picocli.CommandLine.Parameters;
 
 @Command(name = "runs", description = "List, inspect, cancel, retry, approve and reject runs.")
 public final class RunsCommand extends BaseCommand {
-  private static final String NO_REASON = "no reason given";
 
   @Command(name = "list", description = "List the latest runs.")
   void list(
       @Option(names = "--pipeline", paramLabel = "NAME", description = "Only this pipeline's.")
           Optional<String> pipeline,
-      @Option(
-              names = "--limit",
-              paramLabel = "N",
-              defaultValue = "20",
-              description = "Default: 20.")
+      @Option(names = "--limit", paramLabel = "N", defaultValue = "20", description = DEFAULT)
           int limit) {
     List<RunRecord> runs =
         pipeline
@@ -64,11 +59,7 @@ public final class RunsCommand extends BaseCommand {
   @Command(name = "cancel", description = "Cancel a run at once; it publishes nothing.")
   void cancel(
       @Parameters(paramLabel = "ID", description = "The run's id.") String id,
-      @Option(
-              names = "--reason",
-              paramLabel = "TEXT",
-              defaultValue = NO_REASON,
-              description = "Why.")
+      @Option(names = "--reason", paramLabel = "TEXT", defaultValue = NO_REASON, description = WHY)
           String reason) {
     print(store().runs().cancel(id, reason));
   }
@@ -79,11 +70,7 @@ public final class RunsCommand extends BaseCommand {
           "Open a new run for one that failed, was cancelled or was blocked. The next launch runs it.")
   void retry(
       @Parameters(paramLabel = "ID", description = "The run's id.") String id,
-      @Option(
-              names = "--reason",
-              paramLabel = "TEXT",
-              defaultValue = NO_REASON,
-              description = "Why.")
+      @Option(names = "--reason", paramLabel = "TEXT", defaultValue = NO_REASON, description = WHY)
           String reason) {
     print(store().runs().retry(id, reason));
   }
@@ -93,7 +80,7 @@ public final class RunsCommand extends BaseCommand {
       description = "Publish a blocked run as it is, or let a waiting one start.")
   void approve(
       @Parameters(paramLabel = "ID", description = "The run's id.") String id,
-      @Option(names = "--reason", paramLabel = "TEXT", required = true, description = "Why.")
+      @Option(names = "--reason", paramLabel = "TEXT", required = true, description = WHY)
           String reason) {
     decide(id, runtime -> runtime.approve(id, reason));
   }
@@ -101,7 +88,7 @@ public final class RunsCommand extends BaseCommand {
   @Command(name = "reject", description = "Refuse to approve a blocked or waiting run.")
   void reject(
       @Parameters(paramLabel = "ID", description = "The run's id.") String id,
-      @Option(names = "--reason", paramLabel = "TEXT", required = true, description = "Why.")
+      @Option(names = "--reason", paramLabel = "TEXT", required = true, description = WHY)
           String reason) {
     decide(id, runtime -> runtime.reject(id, reason));
   }

@@ -63,7 +63,7 @@ public final class TokensCommand extends BaseCommand {
       @Option(
               names = "--reason",
               paramLabel = "TEXT",
-              defaultValue = "no reason given",
+              defaultValue = NO_REASON,
               description = "For the audit log.")
           String reason) {
     // The secret is accepted too, since whoever finds a leaked token may know nothing else.

@@ -11,6 +11,10 @@ import picocli.CommandLine.Spec;
 
 /** Gives a subcommand the session of the root command, and shorthands for its store and output. */
 public abstract class BaseCommand {
+  protected static final String DEFAULT = "Default: ${DEFAULT-VALUE}.";
+  protected static final String WHY = "Why.";
+  protected static final String NO_REASON = "no reason given";
+
   @Spec private @Nullable CommandSpec spec;
 
   protected final CommandSpec root() {

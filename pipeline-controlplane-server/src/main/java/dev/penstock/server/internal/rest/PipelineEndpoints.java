@@ -69,16 +69,10 @@ final class PipelineEndpoints {
   }
 
   static Deployment deployed(RestRequest request, String pipelineId) {
-    return request
-        .store()
-        .deployments()
-        .find(pipelineId)
-        .orElseThrow(
-            () ->
-                request.refuse(
-                    404,
-                    "no pipeline %s is deployed. %s/pipelines lists those that are."
-                        .formatted(SafeText.quote(pipelineId), RestEndpoint.ROOT)));
+    Optional<Deployment> deployment = request.store().deployments().find(pipelineId);
+    String cause = "no pipeline %s is deployed. %s/pipelines lists those that are.";
+    return deployment.orElseThrow(
+        () -> request.refuse(404, cause.formatted(SafeText.quote(pipelineId), RestEndpoint.ROOT)));
   }
 
   /** A pipeline may have runs without being deployed. */

@@ -196,16 +196,9 @@ final class RestRequest {
 
   private String report() {
     int more = problems.size() - MAX_SHOWN;
-    return problems.stream()
-        .limit(MAX_SHOWN)
-        .collect(
-            joining(
-                "\n  ",
-                "Cannot "
-                    + endpoint.action()
-                    + ", "
-                    + SafeText.count(problems.size(), "problem")
-                    + ":\n  ",
-                more > 0 ? "\n  and " + more + " more" : ""));
+    String shown = problems.stream().limit(MAX_SHOWN).collect(joining("\n  "));
+    return "Cannot %s, %s:\n  %s"
+            .formatted(endpoint.action(), SafeText.count(problems.size(), "problem"), shown)
+        + (more > 0 ? "\n  and " + more + " more" : "");
   }
 }

@@ -110,9 +110,8 @@ public final class HttpRefusal extends PipelineException {
         http,
         new HttpRefusal(
             unrouted.getStatus(),
-            "Cannot answer: "
-                + cause
-                + ". /api/v1/openapi.json lists its routes; a newer client may need a newer server."));
+            "Cannot answer: %s. /api/v1/openapi.json lists its routes; a newer client may need a newer server."
+                .formatted(cause)));
   }
 
   static boolean isTransient(int status) {

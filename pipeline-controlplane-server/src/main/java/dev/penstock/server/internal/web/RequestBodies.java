@@ -69,8 +69,7 @@ public final class RequestBodies {
   private static HttpRefusal tooLarge(long max) {
     return new HttpRefusal(
         413,
-        "Cannot read that request: its body is larger than "
-            + SafeText.count(max, "byte")
-            + ". Send less at once.");
+        "Cannot read that request: its body is larger than %s. Send less at once."
+            .formatted(SafeText.count(max, "byte")));
   }
 }

@@ -67,9 +67,8 @@ public record AssetPage(
     }
     if (asset.partitionKey().isEmpty() && (hasDate || year(request).isPresent())) {
       throw PipelineException.invalid(
-          "Cannot show a date or a year of "
-              + asset.name()
-              + ": it has no partitions. Leave that out.");
+          "Cannot show a date or a year of %s: it has no partitions. Leave that out."
+              .formatted(asset.name()));
     }
     PartitionMarks marks = new PartitionMarks(request.unguarded(), asset.name());
     Optional<ChosenDay> chosen = chosen(request, asset, marks);
@@ -111,15 +110,12 @@ public record AssetPage(
   }
 
   private static Optional<Integer> year(AuthenticatedRequest request) {
-    return PageParameters.text(request, "year")
-        .map(
-            text -> {
-              if (!text.matches("\\d{1,4}")) {
-                throw PipelineException.invalid(
-                    "Cannot show the year " + SafeText.quote(text) + ": write it as 2026.");
-              }
-              return Integer.parseInt(text);
-            });
+    Optional<String> year = PageParameters.text(request, "year");
+    if (year.isPresent() && !year.get().matches("\\d{1,4}")) {
+      throw PipelineException.invalid(
+          "Cannot show the year " + SafeText.quote(year.get()) + ": write it as 2026.");
+    }
+    return year.map(Integer::parseInt);
   }
 
   private static Optional<ChosenDay> chosen(
@@ -153,15 +149,7 @@ public record AssetPage(
   }
 
   private static List<Partition> partitionsOn(Asset asset, LocalDate day) {
-    String key =
-        asset
-            .partitionKey()
-            .orElseThrow(
-                () ->
-                    PipelineException.invalid(
-                        "Cannot show a day of "
-                            + asset.name()
-                            + ": it has no partitions. Leave that out."));
+    String key = asset.partitionKey().orElseThrow();
     PartitionTimeline timeline = new PartitionTimeline(asset.grain(), asset.timezone());
     return timeline.partitions(key, timeline.covering(day), 0);
   }

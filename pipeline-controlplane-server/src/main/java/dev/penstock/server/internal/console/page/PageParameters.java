@@ -40,22 +40,18 @@ public final class PageParameters {
   /** Refuses unknown parameters, since a misspelt filter would otherwise match everything. */
   public static void requireOnly(Context http, String... known) {
     List<String> names = List.of(known);
-    http.queryParamMap()
-        .forEach(
-            (name, values) -> {
-              String cannot = "Cannot use the parameter " + SafeText.quote(name) + ": ";
-              if (!names.contains(name)) {
-                throw new HttpRefusal(
-                    400,
-                    cannot
-                        + "this page has none such"
-                        + SpellingHint.hint(name, names)
-                        + ". Check the address.");
-              }
-              if (values.size() > 1) {
-                throw new HttpRefusal(400, cannot + "it is given twice. Leave one out.");
-              }
-            });
+    for (String name : http.queryParamMap().keySet()) {
+      String cannot = "Cannot use the parameter " + SafeText.quote(name) + ": ";
+      if (!names.contains(name)) {
+        throw new HttpRefusal(
+            400,
+            "%sthis page has none such%s. Check the address."
+                .formatted(cannot, SpellingHint.hint(name, names)));
+      }
+      if (http.queryParams(name).size() > 1) {
+        throw new HttpRefusal(400, cannot + "it is given twice. Leave one out.");
+      }
+    }
   }
 
   /** Returns a query parameter. A blank one counts as absent. */
@@ -68,19 +64,15 @@ public final class PageParameters {
   static <E extends Enum<E>> Optional<E> choice(
       AuthenticatedRequest request, String name, Class<E> type) {
     Set<E> choices = EnumSet.allOf(type);
-    return text(request, name)
-        .map(
-            text ->
-                choices.stream()
-                    .filter(each -> each.name().equalsIgnoreCase(text))
-                    .findAny()
-                    .orElseThrow(
-                        () ->
-                            PipelineException.invalid(
-                                "Cannot filter by the %s %s: there is none such. Choose one of %s."
-                                    .formatted(
-                                        name,
-                                        SafeText.quote(text),
-                                        choices.stream().map(Enum::name).collect(joining(", "))))));
+    Optional<String> text = text(request, name);
+    Optional<E> choice =
+        choices.stream().filter(each -> each.name().equalsIgnoreCase(text.orElse(""))).findAny();
+    if (text.isPresent() && choice.isEmpty()) {
+      String known = choices.stream().map(Enum::name).collect(joining(", "));
+      throw PipelineException.invalid(
+          "Cannot filter by the %s %s: there is none such. Choose one of %s."
+              .formatted(name, SafeText.quote(text.get()), known));
+    }
+    return choice;
   }
 }
