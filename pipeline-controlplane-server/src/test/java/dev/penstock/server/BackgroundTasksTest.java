@@ -62,7 +62,8 @@ class BackgroundTasksTest extends ServerTestBase {
                 run.status() == RunStatus.READY
                     && run.attempts().isEmpty()
                     && run.requestedBy().equals("server"));
-    DispatchStore.RunQueue feeds = new DispatchStore.RunQueue(Optional.empty(), Set.of("feed"), true);
+    DispatchStore.RunQueue feeds =
+        new DispatchStore.RunQueue(Optional.empty(), Set.of("feed"), true);
     assertThat(store.dispatch().offer(feeds, Set.of()).order()).isEmpty();
     assertThat(store.runs().list("feed", 99))
         .hasSize(3)
@@ -81,7 +82,8 @@ class BackgroundTasksTest extends ServerTestBase {
     Definition.Builder quiet = Definition.builder("silent", "data-team");
     Definition silent = quiet.build();
     store.deployments().deploy(List.of(silent, pipeline("orders").cron("0 2 * * *").build()));
-    String runId = served.direct().runs().request("silent", UniqueIds.next(), ask(silent, DAY)).runId();
+    String runId =
+        served.direct().runs().request("silent", UniqueIds.next(), ask(silent, DAY)).runId();
     store.backfills().open(BackfillRequest.builder(silent, DAY, DAY).build());
     LaunchCommand launch =
         new LaunchCommand(
@@ -104,7 +106,8 @@ class BackgroundTasksTest extends ServerTestBase {
     assertThat(
             justBack
                 .dispatch()
-                .offer(new DispatchStore.RunQueue(Optional.empty(), Set.of("silent"), true), Set.of())
+                .offer(
+                    new DispatchStore.RunQueue(Optional.empty(), Set.of("silent"), true), Set.of())
                 .order())
         .isEmpty();
     assertThat(run(justBack, quiet, run -> {}).exitCode()).isEqualTo(ExitCode.BUSY);
@@ -138,7 +141,9 @@ class BackgroundTasksTest extends ServerTestBase {
     Path location = folder.resolve("home/assets/gold.orders");
     Files.move(location, folder.resolve("on-another-machine"));
     Stream.of(runId, other)
-        .forEach(id -> client("steward", AccessToken.Role.APPROVER).consent().approve(id, "seen", false));
+        .forEach(
+            id ->
+                client("steward", AccessToken.Role.APPROVER).consent().approve(id, "seen", false));
 
     start(Map.of(), TakeoverGracePeriod.GRACE);
 
@@ -172,9 +177,9 @@ class BackgroundTasksTest extends ServerTestBase {
     all.putAll(variables);
     JdbcStore store = null;
     for (int server = 0; server < 2; server++) {
-      TakeoverGracePeriod vigil = new TakeoverGracePeriod(grace);
-      store = vigil.over(served.direct());
-      closing(new BackgroundTasks(store, WorkerSettings.fromEnvironment(all), vigil));
+      TakeoverGracePeriod gracePeriod = new TakeoverGracePeriod(grace);
+      store = gracePeriod.over(served.direct());
+      closing(new BackgroundTasks(store, WorkerSettings.fromEnvironment(all), gracePeriod));
     }
     return store;
   }

@@ -19,7 +19,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 
-/** Another fixture's store, behind a real server on loopback. It does no chores. */
+/** Another fixture's store, behind a real server on loopback. It runs no background tasks. */
 public class ServedFixture implements StoreFixture {
   private final StoreFixture behind;
   private final WorkerSettings settings;
@@ -35,7 +35,8 @@ public class ServedFixture implements StoreFixture {
   public ServedFixture(StoreFixture behind, Path folder, int rate) {
     this.behind = behind;
     this.rate = rate;
-    settings = WorkerSettings.fromEnvironment(Map.of("PIPELINE_HOME", folder.resolve("home").toString()));
+    settings =
+        WorkerSettings.fromEnvironment(Map.of("PIPELINE_HOME", folder.resolve("home").toString()));
     start();
   }
 
@@ -59,7 +60,9 @@ public class ServedFixture implements StoreFixture {
   /** Makes a token, and returns its secret. */
   public String token(String name, AccessToken.Role role, String... pipelines) {
     String secret = AccessToken.newSecret();
-    direct.tokens().create(name, role, new TokenScope(List.of(pipelines)), UniqueIds.digest(secret));
+    direct
+        .tokens()
+        .create(name, role, new TokenScope(List.of(pipelines)), UniqueIds.digest(secret));
     return secret;
   }
 

@@ -68,12 +68,12 @@ final class ExplanationText {
     List<String> lines = new ArrayList<>();
     if (name.equals(SUBJECT)) {
       lines.add(explanation.slot() + explanation.asOf().map(time -> ", as of " + time).orElse(""));
-      lines.addAll(explanation.evidence().map(EvidenceText::of).orElseGet(this::nothing));
+      lines.addAll(explanation.evidence().map(EvidenceText::of).orElseGet(this::unpublished));
     } else if (versions.size() == 1) {
       lines.add(versions.get(0).facts().slot().toString());
       lines.addAll(EvidenceText.of(versions.get(0)));
     } else {
-      lines.addAll(many(name, versions));
+      lines.addAll(summarize(name, versions));
     }
     unpinned(name, InputKind.EXTERNAL, "External").ifPresent(lines::add);
     unpinned(name, InputKind.SKIPPED, "Skipped").ifPresent(lines::add);
@@ -83,12 +83,8 @@ final class ExplanationText {
         .flatMap(read -> read.storageRef().stream())
         .distinct()
         .limit(MAX_SHOWN)
-        .forEach(
-            snapshot ->
-                lines.add(
-                    EvidenceText.line(
-                        "Deleted",
-                        "its input snapshot " + snapshot + " was deleted by retention")));
+        .map(snapshot -> "its input snapshot " + snapshot + " was deleted by retention")
+        .forEach(text -> lines.add(EvidenceText.line("Deleted", text)));
     return lines;
   }
 
@@ -97,7 +93,7 @@ final class ExplanationText {
     return kept.contains(new SlotVersion(read.slot(), read.version()));
   }
 
-  private List<String> nothing() {
+  private List<String> unpublished() {
     List<String> lines = new ArrayList<>();
     lines.add(
         explanation.pruned()
@@ -107,7 +103,7 @@ final class ExplanationText {
     return lines;
   }
 
-  private static List<String> many(String asset, List<ExplanationEntry> versions) {
+  private static List<String> summarize(String asset, List<ExplanationEntry> versions) {
     List<AssetSlot> slots = versions.stream().map(each -> each.facts().slot()).distinct().toList();
     List<ExplanationEntry> notable =
         versions.stream()
@@ -117,14 +113,8 @@ final class ExplanationText {
                     each -> each.approvals().isEmpty() && each.invalidation().isEmpty()))
             .toList();
     List<String> lines = new ArrayList<>();
-    lines.add(
-        asset
-            + (slots.size() == versions.size()
-                ? " " + AssetSlot.range(slots)
-                : ": "
-                    + SafeText.count(versions.size(), "version")
-                    + " of "
-                    + AssetSlot.range(slots)));
+    String count = ": " + SafeText.count(versions.size(), "version") + " of ";
+    lines.add(asset + (slots.size() == versions.size() ? " " : count) + AssetSlot.range(slots));
     for (ExplanationEntry each : notable.subList(0, Math.min(notable.size(), MAX_SHOWN))) {
       lines.add(AssetSlot.range(List.of(each.facts().slot())));
       EvidenceText.of(each).forEach(line -> lines.add("  " + line));
@@ -149,24 +139,16 @@ final class ExplanationText {
     List<String> all =
         inputs(name)
             .filter(read -> read.kind() == kind)
-            .map(
-                read ->
-                    read.slot()
-                        + read.storageRef()
-                            .filter(unused -> kind == InputKind.EXTERNAL)
-                            .map(where -> " at " + where)
-                            .orElse(""))
+            .map(read -> read.slot() + (kind == InputKind.EXTERNAL ? location(read) : ""))
             .distinct()
             .toList();
-    return all.isEmpty()
-        ? Optional.empty()
-        : Optional.of(
-            EvidenceText.line(
-                label,
-                all.stream().limit(MAX_SHOWN).collect(joining(", "))
-                    + (all.size() > MAX_SHOWN
-                        ? " and " + (all.size() - MAX_SHOWN) + " more"
-                        : "")));
+    String shown = all.stream().limit(MAX_SHOWN).collect(joining(", "));
+    String more = all.size() > MAX_SHOWN ? " and " + (all.size() - MAX_SHOWN) + " more" : "";
+    return all.isEmpty() ? Optional.empty() : Optional.of(EvidenceText.line(label, shown + more));
+  }
+
+  private static String location(InputRead read) {
+    return read.storageRef().map(where -> " at " + where).orElse("");
   }
 
   private List<ExplanationEntry> versions(String name) {

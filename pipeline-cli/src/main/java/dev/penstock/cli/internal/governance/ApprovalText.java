@@ -15,17 +15,13 @@ public final class ApprovalText {
   private ApprovalText() {}
 
   static String describe(Approval approval, RuntimeStore store) {
+    String subject = approval.subject() + " of " + approval.pipelineId();
+    String waived = String.join(", ", approval.waivedChecks());
     String what =
         switch (approval.kind()) {
-          case PUBLISH ->
-              "publish run %s of %s, despite %s"
-                  .formatted(
-                      approval.subject(),
-                      approval.pipelineId(),
-                      String.join(", ", approval.waivedChecks()));
-          case RUN -> "start run %s of %s".formatted(approval.subject(), approval.pipelineId());
-          case BACKFILL ->
-              "start the backfill %s of %s".formatted(approval.subject(), approval.pipelineId());
+          case PUBLISH -> "publish run " + subject + ", despite " + waived;
+          case RUN -> "start run " + subject;
+          case BACKFILL -> "start the backfill " + subject;
           case DEPLOY -> "deploy " + approval.pipelineId();
         };
     return SafeText.line(approval.requestedBy() + " asked to " + what + ".")
@@ -56,11 +52,7 @@ public final class ApprovalText {
           store
               .runs()
               .find(approval.subject())
-              .filter(
-                  run ->
-                      !run.status().isFinal()
-                          || run.publication() == Publication.PUBLISHING
-                          || awaitsDelivery(run, store))
+              .filter(run -> hasWorkLeft(run, store))
               .map(run -> "\nTo do what is left: pipeline runs launch " + run.runId())
               .orElse("");
       case BACKFILL -> "\nTo run it: pipeline backfills resume " + approval.subject();
@@ -68,7 +60,10 @@ public final class ApprovalText {
     };
   }
 
-  private static boolean awaitsDelivery(RunRecord run, RuntimeStore store) {
+  private static boolean hasWorkLeft(RunRecord run, RuntimeStore store) {
+    if (!run.status().isFinal() || run.publication() == Publication.PUBLISHING) {
+      return true;
+    }
     return run.publication() == Publication.PUBLISHED
         && store.dispatch().order(run.runId()).definition().spec().afterPublish().isPresent()
         && store.effects().list(run.runId(), 10_000).stream()

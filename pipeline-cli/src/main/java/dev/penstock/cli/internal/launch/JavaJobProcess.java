@@ -70,7 +70,7 @@ public final class JavaJobProcess {
       Files.delete(reportFile);
       LaunchReport report =
           written.isBlank()
-              ? missingReport(main, status)
+              ? LaunchReport.of(missingReport(main, status))
               : JsonCodec.read(written, LaunchReport.class);
       out.accept(report);
       return report.exitCode();
@@ -91,23 +91,19 @@ public final class JavaJobProcess {
     }
   }
 
-  private LaunchReport missingReport(JobMainClass main, int status) {
+  private PipelineException missingReport(JobMainClass main, int status) {
     String cannot = "Cannot tell how " + definition.pipelineId() + " ended: its JVM ";
-    return LaunchReport.of(
-        ChildProcess.isSignal(status)
-            ? new PipelineException(
-                ExitCode.RETRYABLE,
-                "%swas ended by signal %s. If it held the run, a launch takes over once the lease has run out."
-                    .formatted(cannot, status - 128))
-            : new PipelineException(
-                ExitCode.FAILED,
-                "%sexited with status %s and no report. Check %sthe classpath, and that %s calls Pipeline.main; to wrap it unchanged, use 'runtime: command'."
-                    .formatted(
-                        cannot,
-                        status,
-                        definition.spec().program().onSpark()
-                            ? "what spark-submit printed, its settings, "
-                            : "",
-                        main.name())));
+    if (ChildProcess.isSignal(status)) {
+      String cause =
+          "was ended by signal %s. If it held the run, a launch takes over once the lease has run out."
+              .formatted(status - 128);
+      return new PipelineException(ExitCode.RETRYABLE, cannot + cause);
+    }
+    String spark =
+        definition.spec().program().onSpark() ? "what spark-submit printed, its settings, " : "";
+    String cause =
+        "exited with status %s and no report. Check %sthe classpath, and that %s calls Pipeline.main; to wrap it unchanged, use 'runtime: command'."
+            .formatted(status, spark, main.name());
+    return new PipelineException(ExitCode.FAILED, cannot + cause);
   }
 }

@@ -1,7 +1,7 @@
 package dev.penstock.server.internal.rest;
 
-import dev.penstock.controlplane.internal.jdbc.backfill.JdbcBackfills;
 import dev.penstock.controlplane.internal.calls.BackfillCalls;
+import dev.penstock.controlplane.internal.jdbc.backfill.JdbcBackfills;
 import dev.penstock.runtime.Interval;
 import dev.penstock.runtime.internal.json.JsonObject;
 import dev.penstock.runtime.internal.model.governance.DefaultBackfillRequest;
@@ -82,19 +82,19 @@ final class BackfillEndpoints {
     request.find(PARALLELISM).ifPresent(builder::parallelism);
     request.find(RequestField.REPROCESS).ifPresent(builder::reprocess);
     request.find(RequestField.PARAMETERS).orElse(Map.of()).forEach(builder::parameter);
-    DefaultBackfillRequest campaign = (DefaultBackfillRequest) builder.build();
+    DefaultBackfillRequest wanted = (DefaultBackfillRequest) builder.build();
     EnvReferences.requireDeployed(
-        "Cannot ask for a backfill of " + campaign.definition().pipelineId() + ": ",
-        campaign.terms().parameters(),
-        campaign.definition().spec().schedule().parameters());
+        "Cannot ask for a backfill of " + wanted.definition().pipelineId() + ": ",
+        wanted.terms().parameters(),
+        wanted.definition().spec().schedule().parameters());
     // This makes too long a range a 400, before the store could answer 409.
-    List<Interval> unused = campaign.intervals();
+    List<Interval> unused = wanted.intervals();
     BackfillCalls backfills = request.store().backfills();
     if (request.isOn(DRY_RUN)) {
-      return GovernanceViews.backfill(HttpRefusal.asConflict(() -> backfills.plan(campaign)));
+      return GovernanceViews.backfill(HttpRefusal.asConflict(() -> backfills.plan(wanted)));
     }
-    boolean known = new JdbcBackfills(request.caller().unguarded().database()).exists(campaign);
-    Backfill backfill = HttpRefusal.asConflict(() -> backfills.open(campaign));
+    boolean known = new JdbcBackfills(request.caller().unguarded().database()).exists(wanted);
+    Backfill backfill = HttpRefusal.asConflict(() -> backfills.open(wanted));
     if (!known) {
       request.created("/backfills/" + backfill.id());
     }

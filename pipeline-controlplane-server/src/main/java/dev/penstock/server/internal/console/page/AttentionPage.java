@@ -210,21 +210,17 @@ public record AttentionPage(List<AttentionSection> sections, Instant now, boolea
 
   /** Reports the backlog only when it is old, since a few events are always in transit. */
   private static Stream<AttentionItem> items(EventOutbox.EventBacklog backlog, Instant now) {
-    return backlog
-        .oldest()
-        .filter(oldest -> !oldest.plus(OutstandingWork.PATIENCE).isAfter(now))
-        .stream()
-        .map(
-            oldest ->
-                new AttentionItem(
-                    new StatusBadge(BadgeTone.WARN, "Undelivered"),
-                    SafeText.count(backlog.events(), "lineage event"),
-                    "",
-                    new OperatorAdvice(
-                        List.of(
-                            "The lineage backend has yet to accept them. Runs are not held up."),
-                        "Check the backend and the server's log. This tries at once, and says what fails:",
-                        "pipeline lineage flush"),
-                    Optional.of(oldest)));
+    Optional<Instant> oldest = backlog.oldest();
+    if (oldest.isEmpty() || oldest.get().plus(OutstandingWork.PATIENCE).isAfter(now)) {
+      return Stream.empty();
+    }
+    OperatorAdvice advice =
+        new OperatorAdvice(
+            List.of("The lineage backend has yet to accept them. Runs are not held up."),
+            "Check the backend and the server's log. This tries at once, and says what fails:",
+            "pipeline lineage flush");
+    String title = SafeText.count(backlog.events(), "lineage event");
+    StatusBadge badge = new StatusBadge(BadgeTone.WARN, "Undelivered");
+    return Stream.of(new AttentionItem(badge, title, "", advice, oldest));
   }
 }
