@@ -1,13 +1,13 @@
 package dev.penstock.server.lineage;
 
-import static dev.penstock.server.Watched.pipeline;
-import static dev.penstock.server.Watched.writes;
-import static dev.penstock.server.lineage.Event.asset;
-import static dev.penstock.server.lineage.Event.dataset;
-import static dev.penstock.server.lineage.Event.linked;
-import static dev.penstock.server.lineage.Event.ofJob;
-import static dev.penstock.server.lineage.Event.ofRun;
-import static dev.penstock.server.lineage.Event.table;
+import static dev.penstock.server.ServerWithWorker.pipeline;
+import static dev.penstock.server.ServerWithWorker.writes;
+import static dev.penstock.server.lineage.LineageEventJson.asset;
+import static dev.penstock.server.lineage.LineageEventJson.dataset;
+import static dev.penstock.server.lineage.LineageEventJson.linked;
+import static dev.penstock.server.lineage.LineageEventJson.ofJob;
+import static dev.penstock.server.lineage.LineageEventJson.ofRun;
+import static dev.penstock.server.lineage.LineageEventJson.table;
 import static java.util.UUID.randomUUID;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -33,7 +33,7 @@ import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
 /** Which of other producers' datasets are ours, and what the graph then shows. */
-class ForeignGraphTest extends Producing {
+class ForeignGraphTest extends LineageTestBase {
   @Override
   StoreFixture store(Path folder) {
     return new SqliteFixture(folder);
@@ -177,7 +177,7 @@ class ForeignGraphTest extends Producing {
     assertThat(send(ofRun("app", application, "START", 0).below(attempt, airflow))).isFalse();
     for (List<UUID> above :
         List.of(List.of(application, airflow), List.of(randomUUID(), attempt))) {
-      Event query =
+      LineageEventJson query =
           ofRun("app.insert", randomUUID(), "COMPLETE", 1)
               .below(above.get(0), above.get(1))
               .reads(asset("raw"))

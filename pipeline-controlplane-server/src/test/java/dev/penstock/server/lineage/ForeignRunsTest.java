@@ -1,10 +1,10 @@
 package dev.penstock.server.lineage;
 
-import static dev.penstock.server.lineage.Event.asset;
-import static dev.penstock.server.lineage.Event.dataset;
-import static dev.penstock.server.lineage.Event.ofJob;
-import static dev.penstock.server.lineage.Event.ofRun;
-import static dev.penstock.server.lineage.Event.table;
+import static dev.penstock.server.lineage.LineageEventJson.asset;
+import static dev.penstock.server.lineage.LineageEventJson.dataset;
+import static dev.penstock.server.lineage.LineageEventJson.ofJob;
+import static dev.penstock.server.lineage.LineageEventJson.ofRun;
+import static dev.penstock.server.lineage.LineageEventJson.table;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.UUID.randomUUID;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -30,7 +30,7 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 /** How a job's edges follow its events. */
-class ForeignRunsTest extends Producing {
+class ForeignRunsTest extends LineageTestBase {
   @Override
   StoreFixture store(Path folder) {
     return new SqliteFixture(folder);
@@ -41,7 +41,7 @@ class ForeignRunsTest extends Producing {
     record("a");
     for (int day = 1; day <= 3; day++) {
       UUID run = randomUUID();
-      List<Event> events =
+      List<LineageEventJson> events =
           new ArrayList<>(
               List.of(
                   ofRun("spread", run, "START", day * 10).reads(asset("a")),
@@ -67,7 +67,7 @@ class ForeignRunsTest extends Producing {
   void aLaterRunOrDeclarationReplacesAndALateEventDoesNot() {
     record("b");
     UUID old = randomUUID();
-    Event first = ofRun("moves", old, "START", 0).reads(asset("b")).writes(table("old"));
+    LineageEventJson first = ofRun("moves", old, "START", 0).reads(asset("b")).writes(table("old"));
     send(first);
     send(ofRun("moves", randomUUID(), "COMPLETE", 10).reads(asset("b")).writes(table("new")));
 
@@ -102,7 +102,7 @@ class ForeignRunsTest extends Producing {
     send(ofRun("overlaps", two, "COMPLETE", 3).writes(table("c2")));
     assertThat(impact("c")).containsExactly("c > dbt/overlaps > db/c2");
 
-    Event same = ofJob("races", 0).reads(asset("c"));
+    LineageEventJson same = ofJob("races", 0).reads(asset("c"));
     List<CompletableFuture<Boolean>> sent =
         Stream.generate(
                 () ->
@@ -117,8 +117,8 @@ class ForeignRunsTest extends Producing {
   void namesAreRedactedAndBoundedAndNoFacetIsKept() throws IOException {
     record("d");
     String wide = "表😀".repeat(1_000);
-    Object sql = Event.facet("1-1-0/SQLJobFacet", Map.of("query", "SELECT 'hunter2'"));
-    Event event =
+    Object sql = LineageEventJson.facet("1-1-0/SQLJobFacet", Map.of("query", "SELECT 'hunter2'"));
+    LineageEventJson event =
         ofJob("", 0)
             .with(
                 "job",
@@ -160,7 +160,7 @@ class ForeignRunsTest extends Producing {
             IntStream.range(0, 1_000)
                 .mapToObj(
                     i ->
-                        Event.linked(
+                        LineageEventJson.linked(
                             "one", "a.b.t" + batch + "_" + i, "two", "c.d.t" + batch + "_" + i))
                 .toArray();
     send(ofRun("piles", run, "RUNNING", 0).writes(some.apply(0)));
@@ -176,11 +176,11 @@ class ForeignRunsTest extends Producing {
   @Test
   void pruneDropsTheJobsThatHaveGoneSilent() {
     record("e");
-    here.served.setTime(Event.DAWN);
-    Event steady = ofJob("steady", 0).reads(asset("e"));
+    here.served.setTime(LineageEventJson.DAWN);
+    LineageEventJson steady = ofJob("steady", 0).reads(asset("e"));
     send(steady);
     send(ofJob("silent", 0).reads(asset("e")));
-    here.served.setTime(Event.DAWN.plus(Duration.ofDays(40)));
+    here.served.setTime(LineageEventJson.DAWN.plus(Duration.ofDays(40)));
     send(steady);
 
     here.store.maintenance().planPrune(Duration.ofDays(30));

@@ -1,9 +1,9 @@
 package dev.penstock.server.lineage;
 
-import static dev.penstock.server.lineage.Event.asset;
-import static dev.penstock.server.lineage.Event.ofJob;
-import static dev.penstock.server.lineage.Event.ofRun;
-import static dev.penstock.server.lineage.Event.table;
+import static dev.penstock.server.lineage.LineageEventJson.asset;
+import static dev.penstock.server.lineage.LineageEventJson.ofJob;
+import static dev.penstock.server.lineage.LineageEventJson.ofRun;
+import static dev.penstock.server.lineage.LineageEventJson.table;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.UUID.randomUUID;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -13,7 +13,7 @@ import dev.penstock.internal.shaded.openlineage.client.transports.ApiKeyTokenPro
 import dev.penstock.internal.shaded.openlineage.client.transports.HttpConfig;
 import dev.penstock.internal.shaded.openlineage.client.transports.HttpTransport;
 import dev.penstock.runtime.internal.protocol.AccessToken;
-import dev.penstock.server.Watched;
+import dev.penstock.server.ServerWithWorker;
 import dev.penstock.support.LineageSpec;
 import dev.penstock.testkit.StoreFixture;
 import dev.penstock.testkit.fixture.SqliteFixture;
@@ -40,7 +40,7 @@ import org.junit.jupiter.params.provider.MethodSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** What the routes take, and from whom. */
-class LineageRoutesTest extends Producing {
+class LineageRoutesTest extends LineageTestBase {
   @Override
   StoreFixture store(Path folder) {
     return new SqliteFixture(folder);
@@ -56,7 +56,7 @@ class LineageRoutesTest extends Producing {
     config.setAuth(key);
     config.setCompression(HttpConfig.Compression.GZIP);
     OpenLineage model = new OpenLineage(URI.create("https://example.com/producer"));
-    ZonedDateTime now = Event.DAWN.atZone(ZoneId.of("Asia/Singapore"));
+    ZonedDateTime now = LineageEventJson.DAWN.atZone(ZoneId.of("Asia/Singapore"));
     var inputs = List.of(model.newInputDataset("file", "/drop/orders", null, null));
 
     HttpTransport transport = new HttpTransport(config);
@@ -79,13 +79,13 @@ class LineageRoutesTest extends Producing {
 
   @Test
   void eachKindThatTheStandardAllowsIsTaken() {
-    List<Event> events =
+    List<LineageEventJson> events =
         List.of(
-            ofRun("kinds", randomUUID(), "OTHER", 0).reads(Event.linked("a", "b", "c", "d")),
+            ofRun("kinds", randomUUID(), "OTHER", 0).reads(LineageEventJson.linked("a", "b", "c", "d")),
             ofRun("kinds", randomUUID(), "START", 1).without("eventType").writes(table("t")),
             ofJob("kinds", 2).reads(table("t")),
-            Event.ofDataset(table("t")));
-    LineageSpec.require(events.stream().map(Event::toString).toList());
+            LineageEventJson.ofDataset(table("t")));
+    LineageSpec.require(events.stream().map(LineageEventJson::toString).toList());
 
     assertThat(events).map(this::send).containsExactly(true, true, true, false);
   }
@@ -123,7 +123,7 @@ class LineageRoutesTest extends Producing {
   }
 
   static Stream<Arguments> malformed() {
-    Supplier<Event> good = () -> ofRun("bad", randomUUID(), "START", 0).reads(table("t"));
+    Supplier<LineageEventJson> good = () -> ofRun("bad", randomUUID(), "START", 0).reads(table("t"));
     return Stream.of(
         Arguments.of("it is not one JSON object", ""),
         Arguments.of("it is not one JSON object", "[" + good.get() + "]"),
@@ -157,11 +157,11 @@ class LineageRoutesTest extends Producing {
             good.get().writes(table("x".repeat(4_097)))),
         Arguments.of(
             "'outputs[0].facets.symlinks.identifiers[0].name' must be 1 to",
-            good.get().writes(Event.linked("a", "b", "c", " "))),
+            good.get().writes(LineageEventJson.linked("a", "b", "c", " "))),
         Arguments.of(
             "'outputs' has more than 1,000 elements",
             good.get().with("outputs", Collections.nCopies(1_001, table("t")))),
-        Arguments.of("'dataset.name' is missing", Event.ofDataset(Map.of("namespace", "db"))));
+        Arguments.of("'dataset.name' is missing", LineageEventJson.ofDataset(Map.of("namespace", "db"))));
   }
 
   @Test
@@ -174,7 +174,7 @@ class LineageRoutesTest extends Producing {
     }
 
     HttpResponse<String> answer =
-        Watched.send(
+        ServerWithWorker.send(
             here.request("/api/v1/lineage", token)
                 .header("Content-Encoding", "gzip")
                 .POST(HttpRequest.BodyPublishers.ofByteArray(packed.toByteArray())));
@@ -193,7 +193,7 @@ class LineageRoutesTest extends Producing {
     assertThat(post(billing, ofJob("billing-mart", 0).reads(asset("bills"))).statusCode())
         .isEqualTo(200);
     send(ofJob("team/billing-x", 0).reads(asset("bills")));
-    post(billing, ofJob("", 1).with("job", Event.dataset("dbt/team", "billing-x")).reads());
+    post(billing, ofJob("", 1).with("job", LineageEventJson.dataset("dbt/team", "billing-x")).reads());
     assertThat(consumers("bills")).containsExactly("dbt/billing-mart", "dbt/team/billing-x");
   }
 }

@@ -1,7 +1,7 @@
 package dev.penstock.server.metrics;
 
-import static dev.penstock.server.Watched.pipeline;
-import static dev.penstock.server.Watched.writes;
+import static dev.penstock.server.ServerWithWorker.pipeline;
+import static dev.penstock.server.ServerWithWorker.writes;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -20,7 +20,7 @@ import dev.penstock.runtime.internal.protocol.AccessToken;
 import dev.penstock.runtime.internal.protocol.StoreUnavailable;
 import dev.penstock.runtime.store.Arrival;
 import dev.penstock.runtime.store.ControlPlane;
-import dev.penstock.server.Watched;
+import dev.penstock.server.ServerWithWorker;
 import dev.penstock.server.internal.ListenOptions;
 import dev.penstock.server.internal.StoreServer;
 import dev.penstock.testkit.StoreFixture;
@@ -50,7 +50,7 @@ class MetricsTest {
         throw new JobFailure(FailureClass.BAD_DATA, "The supplier said no.");
       };
 
-  private Watched here;
+  private ServerWithWorker here;
 
   StoreFixture store(Path folder) {
     return new SqliteFixture(folder);
@@ -58,7 +58,7 @@ class MetricsTest {
 
   @BeforeAll
   void serve(@TempDir Path folder) {
-    here = new Watched(store(folder), folder);
+    here = new ServerWithWorker(store(folder), folder);
   }
 
   @BeforeEach
@@ -84,7 +84,7 @@ class MetricsTest {
             Input.of("drop").snapshot().freshnessRequired(Duration.ofHours(1))));
     here.store.assets().record(Arrival.of("drop", "/drop"));
     here.store.assets().record(Arrival.of("unread", "/unread"));
-    Scrape before = scrape("fresh-*");
+    MetricsScrape before = scrape("fresh-*");
     assertThat(before.samples("asset_last_publication_timestamp_seconds"))
         .containsExactly("asset=drop " + hour(0));
     assertThat(before.samples("asset_scheduled_by_timestamp_seconds"))
@@ -92,7 +92,7 @@ class MetricsTest {
 
     setHour(15);
     here.run(nightly, 10, writes("1"));
-    Scrape after = scrape("fresh-*");
+    MetricsScrape after = scrape("fresh-*");
     assertThat(after.samples("asset_last_publication_timestamp_seconds"))
         .contains("asset=night,pipeline=fresh-night " + hour(15));
     assertThat(after.samples("asset_scheduled_by_timestamp_seconds"))
@@ -113,7 +113,7 @@ class MetricsTest {
     here.run(flaky, 2, FAILS);
     setHour(2);
     here.run(flaky, 3, FAILS);
-    Scrape failing = scrape("flaky");
+    MetricsScrape failing = scrape("flaky");
     assertThat(failing.samples("runs_failed")).containsExactly("pipeline=flaky 2");
     assertThat(failing.samples("last_failure_timestamp_seconds"))
         .containsExactly("pipeline=flaky " + hour(2));
@@ -122,7 +122,7 @@ class MetricsTest {
 
     here.run(flaky, 2, writes("2"));
     here.run(flaky, 3, writes("3"));
-    Scrape mended = scrape("flaky");
+    MetricsScrape mended = scrape("flaky");
     assertThat(mended.samples("runs_failed")).containsExactly("pipeline=flaky 0");
     assertThat(mended.samples("last_failure_timestamp_seconds")).isEmpty();
     assertThat(mended.samples("last_success_timestamp_seconds"))
@@ -133,11 +133,11 @@ class MetricsTest {
   void aBlockedRunCountsUntilItIsDecidedOrLaunchedAgain() {
     Definition.Builder gated =
         Definition.builder("gated", "data-team")
-            .output(Output.of("checked").partitionKey("day").contractText(Watched.CONTRACT));
+            .output(Output.of("checked").partitionKey("day").contractText(ServerWithWorker.CONTRACT));
     String first = here.run(gated, 1, writes("id\n1\n1\n")).run().runId();
     setHour(1);
     here.run(gated, 2, writes("id\n1\n1\n"));
-    Scrape blocked = scrape("gated");
+    MetricsScrape blocked = scrape("gated");
     assertThat(blocked.samples("runs_blocked")).containsExactly("pipeline=gated 2");
     assertThat(blocked.samples("runs_failed")).containsExactly("pipeline=gated 0");
     assertThat(blocked.samples("last_success_timestamp_seconds")).isEmpty();
@@ -165,7 +165,7 @@ class MetricsTest {
 
     here.served.direct().dispatch().openDue();
     here.run(pipeline("idle-reader", "never", Input.of("idled")), 1, writes("1"));
-    Scrape opened = scrape("idle*");
+    MetricsScrape opened = scrape("idle*");
     assertThat(opened.samples("scheduler_lag_seconds")).containsExactly("0");
     assertThat(opened.samples("runs_unfinished"))
         .containsExactly("pipeline=idle,status=ready 1", "pipeline=idle-reader,status=waiting 1");
@@ -178,7 +178,7 @@ class MetricsTest {
 
   @Test
   void aWorkerThatGoesSilentLeavesALeaseAndAnEffectInDoubt() {
-    List<Scrape> seen = new ArrayList<>();
+    List<MetricsScrape> seen = new ArrayList<>();
     CallRelay deaf =
         (call, arguments) -> {
           if (call.name().equals("workers.renew")) {
@@ -250,7 +250,7 @@ class MetricsTest {
 
     assertThat(scrape("told-*").samples("subscriber_backlog_events"))
         .containsExactly("subscriber=openlineage 4");
-    Scrape one = scrape("told-b");
+    MetricsScrape one = scrape("told-b");
     assertThat(one.samples("subscriber_oldest_event_timestamp_seconds"))
         .containsExactly("subscriber=openlineage " + hour(1));
     assertThat(one.ofTheStore())
@@ -271,18 +271,18 @@ class MetricsTest {
     try (StoreServer other =
         new StoreServer(here.served.direct(), here.served.settings(), anyPort)) {
       String url = other.url() + "/metrics";
-      assertThat(Watched.send(here.request(url, "wrong")).statusCode()).isEqualTo(401);
-      Scrape second = new Scrape(Watched.send(here.request(url, token)).body());
+      assertThat(ServerWithWorker.send(here.request(url, "wrong")).statusCode()).isEqualTo(401);
+      MetricsScrape second = new MetricsScrape(ServerWithWorker.send(here.request(url, token)).body());
 
-      assertThat(second.ofTheStore()).isEqualTo(Scrape.of(here, token).ofTheStore());
+      assertThat(second.ofTheStore()).isEqualTo(MetricsScrape.of(here, token).ofTheStore());
       assertThat(second.samples("server_request_duration_seconds_count"))
           .containsExactly("method=GET,route=/metrics,code=401 1");
       assertThat(second.samples("server_requests_in_flight")).containsExactly("1");
     }
   }
 
-  private Scrape scrape(String... pipelines) {
-    return Scrape.of(here, here.served.token("prometheus", AccessToken.Role.READER, pipelines));
+  private MetricsScrape scrape(String... pipelines) {
+    return MetricsScrape.of(here, here.served.token("prometheus", AccessToken.Role.READER, pipelines));
   }
 
   private void setHour(int afterNoon) {

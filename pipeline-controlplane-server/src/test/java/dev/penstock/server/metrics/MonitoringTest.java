@@ -1,7 +1,7 @@
 package dev.penstock.server.metrics;
 
-import static dev.penstock.server.Watched.pipeline;
-import static dev.penstock.server.Watched.writes;
+import static dev.penstock.server.ServerWithWorker.pipeline;
+import static dev.penstock.server.ServerWithWorker.writes;
 import static java.util.stream.Collectors.toSet;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -20,7 +20,7 @@ import dev.penstock.runtime.internal.events.LineageProvider;
 import dev.penstock.runtime.internal.json.JsonCodec;
 import dev.penstock.runtime.internal.protocol.AccessToken;
 import dev.penstock.runtime.internal.protocol.StoreUnavailable;
-import dev.penstock.server.Watched;
+import dev.penstock.server.ServerWithWorker;
 import dev.penstock.testkit.fixture.SqliteFixture;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -48,13 +48,13 @@ class MonitoringTest {
   private static final String METRIC = "\\b(pipeline_\\w+?)(?:_count|_sum|_max)?\\b";
 
   @TempDir static Path scratch;
-  private static Scrape scrape;
+  private static MetricsScrape scrape;
 
   /** A scrape names only the metrics that have a series, so this store has one of everything. */
   @BeforeAll
   static void scrapeATroubledStore() {
     SqliteFixture file = new SqliteFixture(scratch);
-    try (Watched here = new Watched(file, scratch)) {
+    try (ServerWithWorker here = new ServerWithWorker(file, scratch)) {
       here.served.setTime(Instant.parse("2026-07-10T12:00:00Z"));
       here.served.direct().outbox().subscribe(LineageProvider.QUEUE, LineageProvider.TYPES);
       Definition.Builder orders = pipeline("orders", "gold.orders").cron("0 13 * * *");
@@ -73,11 +73,11 @@ class MonitoringTest {
           });
       here.run(
           Definition.builder("gated", "data-team")
-              .output(Output.of("checked").partitionKey("day").contractText(Watched.CONTRACT)),
+              .output(Output.of("checked").partitionKey("day").contractText(ServerWithWorker.CONTRACT)),
           1,
           writes("id\n1\n1\n"));
       String token = here.served.token("prometheus", AccessToken.Role.READER);
-      Scrape.of(here, token);
+      MetricsScrape.of(here, token);
 
       // Only a table sink leaves a publication pending, and that would need a database server.
       here.run(pipeline("loads", "rows"), 1, writes("1"));
@@ -103,7 +103,7 @@ class MonitoringTest {
                       () -> {
                         here.served.setTime(Instant.parse("2026-07-10T15:00:00Z"));
                         here.served.direct().dispatch().openDue();
-                        scrape = Scrape.of(here, token);
+                        scrape = MetricsScrape.of(here, token);
                       });
       here.through(deaf, Map.of())
           .execute(
@@ -179,7 +179,7 @@ class MonitoringTest {
   void aMetricStopsAtItsLimitAndTheScrapeSaysSo(@TempDir Path folder) {
     assertThat(scrape.samples("metrics_truncated")).containsExactly("0");
     SqliteFixture file = new SqliteFixture(folder);
-    try (Watched here = new Watched(file, folder)) {
+    try (ServerWithWorker here = new ServerWithWorker(file, folder)) {
       Jdbi.create(file.variables().get("PIPELINE_STORE"))
           .useHandle(
               handle ->
@@ -190,7 +190,7 @@ class MonitoringTest {
                         policy_version, decisions, state, requested_by, requested_at)
                       SELECT i, 'DEPLOY', i, 'p' || i, '[]', 0, '[]', 'PENDING', 'night-shift', 0 FROM n
                       """));
-      Scrape large = Scrape.of(here, here.served.token("prometheus", AccessToken.Role.READER));
+      MetricsScrape large = MetricsScrape.of(here, here.served.token("prometheus", AccessToken.Role.READER));
 
       assertThat(large.samples("approvals_pending")).hasSize(20_000);
       assertThat(large.samples("metrics_truncated")).containsExactly("1");

@@ -1,9 +1,9 @@
 package dev.penstock.server.internal.rest;
 
-import static dev.penstock.server.internal.rest.Documented.DOCUMENT;
-import static dev.penstock.server.internal.rest.Documented.OPERATIONS;
-import static dev.penstock.server.internal.rest.Documented.names;
-import static dev.penstock.server.internal.rest.Documented.resolved;
+import static dev.penstock.server.internal.rest.StrictOpenApi.DOCUMENT;
+import static dev.penstock.server.internal.rest.StrictOpenApi.OPERATIONS;
+import static dev.penstock.server.internal.rest.StrictOpenApi.names;
+import static dev.penstock.server.internal.rest.StrictOpenApi.resolved;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
@@ -22,11 +22,11 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 class OpenApiTest {
-  private static Shop shop;
+  private static ShopScenario shop;
 
   @BeforeAll
   static void start(@TempDir Path folder) {
-    shop = new Shop(folder);
+    shop = new ShopScenario(folder);
   }
 
   @AfterAll
@@ -53,7 +53,7 @@ class OpenApiTest {
     for (RestEndpoint endpoint : RestRoutes.endpoints(shop.served.settings())) {
       String name = endpoint.route().toString();
       JsonNode operation = OPERATIONS.get(name);
-      JsonNode body = resolved(Documented.requestSchema(name));
+      JsonNode body = resolved(StrictOpenApi.requestSchema(name));
       assertThat(parameters(operation, "query"))
           .as(name)
           .containsExactlyInAnyOrderElementsOf(endpoint.query().stream().map(RequestField::name).toList());
@@ -106,11 +106,11 @@ class OpenApiTest {
         OPERATIONS.get("GET /api/v1/policy").at("/responses/200/content/application~1json/schema");
     ObjectNode policy = (ObjectNode) shop.reader.get("/policy").ok();
 
-    assertThat(Documented.mistakes(schema, policy.deepCopy().put("colour", "red")))
+    assertThat(StrictOpenApi.mistakes(schema, policy.deepCopy().put("colour", "red")))
         .singleElement()
         .asString()
         .contains("colour");
-    assertThat(Documented.mistakes(schema, policy.deepCopy().without("appliedAt")))
+    assertThat(StrictOpenApi.mistakes(schema, policy.deepCopy().without("appliedAt")))
         .singleElement()
         .asString()
         .contains("appliedAt");
@@ -120,7 +120,7 @@ class OpenApiTest {
     return operation
         .path("parameters")
         .valueStream()
-        .map(Documented::resolved)
+        .map(StrictOpenApi::resolved)
         .filter(parameter -> parameter.get("in").asText().equals(place))
         .map(parameter -> parameter.get("name").asText())
         .toList();

@@ -20,7 +20,7 @@ class QualityResultsTest {
   @ParameterizedTest
   @ValueSource(strings = {"SQLite", "PostgreSQL"})
   void filtersAndPages(String database, @TempDir Path folder) throws IOException {
-    try (Shop shop = new Shop(database, folder)) {
+    try (ShopScenario shop = new ShopScenario(database, folder)) {
       shop.deploy("orders");
       shop.deploy("billing");
       String twoDays =
@@ -68,7 +68,7 @@ class QualityResultsTest {
         assertThat(shop.reader.all("/quality-results?" + nothing)).as(nothing).isEmpty();
       }
 
-      Api billing = shop.as("billing-team", AccessToken.Role.READER, "bill*");
+      ValidatingApiClient billing = shop.as("billing-team", AccessToken.Role.READER, "bill*");
       assertThat(billing.all("/quality-results?limit=2"))
           .isEqualTo(where(all, "pipelineId", "billing"));
       for (String outside : List.of("pipeline=orders", "asset=orders.sales", "run=" + blocked)) {
@@ -80,7 +80,7 @@ class QualityResultsTest {
 
   @Test
   void aPageEndsEarlyRatherThanReadAllHistory(@TempDir Path folder) throws Exception {
-    try (Shop shop = new Shop(folder);
+    try (ShopScenario shop = new ShopScenario(folder);
         Connection connection =
             DriverManager.getConnection("jdbc:sqlite:" + folder.resolve("store.db"));
         Statement statement = connection.createStatement()) {

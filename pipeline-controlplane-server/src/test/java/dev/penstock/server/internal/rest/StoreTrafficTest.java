@@ -57,7 +57,7 @@ class StoreTrafficTest {
 
   @Test
   void ofJobsBackfillsApprovalsAndQueries(@TempDir Path folder) throws IOException {
-    try (Shop shop = new Shop(folder)) {
+    try (ShopScenario shop = new ShopScenario(folder)) {
       StoreCalls admin = over(shop.admin);
       StoreCalls worker = over(shop.worker);
       admin.outbox().subscribe("mail", EnumSet.allOf(RunEvent.Type.class));
@@ -92,8 +92,8 @@ class StoreTrafficTest {
 
   @Test
   void ofTransfers(@TempDir Path from, @TempDir Path to) throws IOException {
-    try (Shop source = new Shop(from);
-        Shop target = new Shop(to)) {
+    try (ShopScenario source = new ShopScenario(from);
+        ShopScenario target = new ShopScenario(to)) {
       source.deploy("orders");
       String file =
           source.admin.send("POST", StoreCall.ROOT + "maintenance/exportTo", new byte[0]).http().body();
@@ -107,11 +107,11 @@ class StoreTrafficTest {
     }
   }
 
-  private void produce(Shop shop, StoreCalls worker, Definition orders) {
+  private void produce(ShopScenario shop, StoreCalls worker, Definition orders) {
     DefaultPipelineRuntime engine = DefaultPipelineRuntime.forProcess(worker, shop.served.settings());
     RunRequest.Builder request =
         RunRequest.builder(orders).date(DAY).launcher("airflow", "sales", "manual", 1);
-    RunResult failed = engine.execute(request.parameter("amount", "fail").build(), Shop::job);
+    RunResult failed = engine.execute(request.parameter("amount", "fail").build(), ShopScenario::job);
     RunResult blocked =
         engine.execute(
             request.parameter("amount", "-1").build(),
@@ -122,7 +122,7 @@ class StoreTrafficTest {
                           .workers()
                           .renew(lease, new AttemptProgress(Map.of("rows", 1L), List.of(), Optional.empty())))
                   .isEqualTo(AttemptStore.LeaseRenewal.HELD);
-              Shop.job(run);
+              ShopScenario.job(run);
             });
     assertThat(List.of(failed.exitCode(), blocked.exitCode()))
         .containsExactly(ExitCode.FAILED, ExitCode.BLOCKED);
@@ -223,11 +223,11 @@ class StoreTrafficTest {
   }
 
   /** The store as a client encodes it, through a client that checks both ways. */
-  private StoreCalls over(Api api) {
+  private StoreCalls over(ValidatingApiClient api) {
     CallRelay relay =
         (call, arguments) -> {
           try {
-            Api.Reply reply =
+            ValidatingApiClient.Reply reply =
                 api.sendJson("POST", call.path(), new String(WireCodec.write(arguments), UTF_8));
             byte[] body = reply.http().body().getBytes(UTF_8);
             if (reply.http().statusCode() != 200) {

@@ -1,7 +1,7 @@
 package dev.penstock.server.internal.rest;
 
-import static dev.penstock.server.internal.rest.Documented.DOCUMENT;
-import static dev.penstock.server.internal.rest.Documented.OPERATIONS;
+import static dev.penstock.server.internal.rest.StrictOpenApi.DOCUMENT;
+import static dev.penstock.server.internal.rest.StrictOpenApi.OPERATIONS;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;

@@ -2,7 +2,7 @@ package dev.penstock.server.metrics;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.penstock.server.Watched;
+import dev.penstock.server.ServerWithWorker;
 import java.math.BigDecimal;
 import java.net.http.HttpResponse;
 import java.util.Comparator;
@@ -12,18 +12,18 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** What {@code /metrics} answered. */
-record Scrape(String text) {
+record MetricsScrape(String text) {
   private static final Pattern LABEL = Pattern.compile("(\\w+)=\"([^\"]*)\"");
   private static final List<String> LABEL_ORDER =
       List.of("asset", "pipeline", "kind", "status", "subscriber", "method", "route", "code");
 
-  static Scrape of(Watched here, String token) {
-    HttpResponse<String> answer = Watched.send(here.request("/metrics", token));
+  static MetricsScrape of(ServerWithWorker here, String token) {
+    HttpResponse<String> answer = ServerWithWorker.send(here.request("/metrics", token));
     assertThat(answer.statusCode()).as(answer.body()).isEqualTo(200);
     assertThat(answer.headers().firstValue("Content-Type").orElseThrow())
         .startsWith("text/plain")
         .contains("version=0.0.4");
-    return new Scrape(answer.body());
+    return new MetricsScrape(answer.body());
   }
 
   /**
@@ -33,7 +33,7 @@ record Scrape(String text) {
   List<String> samples(String metric) {
     return lines()
         .filter(line -> line.matches("pipeline_" + metric + "[{ ].*"))
-        .map(Scrape::sample)
+        .map(MetricsScrape::sample)
         .toList();
   }
 

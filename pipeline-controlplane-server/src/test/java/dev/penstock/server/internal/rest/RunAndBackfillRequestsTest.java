@@ -19,14 +19,14 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** Asking for runs and backfills, and what the state refuses. */
-class ChangesTest {
+class RunAndBackfillRequestsTest {
   private static final String DAY = "{'date': '2026-07-01', 'parameters': {'amount': '%s'}%s}";
 
-  private static Shop shop;
+  private static ShopScenario shop;
 
   @BeforeAll
   static void start(@TempDir Path folder) {
-    shop = new Shop(folder);
+    shop = new ShopScenario(folder);
   }
 
   @AfterAll
@@ -37,11 +37,11 @@ class ChangesTest {
   @Test
   void opensARunOnceUnlessItIsReprocessed() throws IOException {
     shop.deploy("once");
-    Api.Reply opened = shop.worker.post("/pipelines/once/runs", DAY.formatted(1, ""));
+    ValidatingApiClient.Reply opened = shop.worker.post("/pipelines/once/runs", DAY.formatted(1, ""));
     String runId = opened.is(201).get("runId").asText();
     shop.work("once");
 
-    Api.Reply found = shop.worker.post("/pipelines/once/runs", DAY.formatted(1, ""));
+    ValidatingApiClient.Reply found = shop.worker.post("/pipelines/once/runs", DAY.formatted(1, ""));
     JsonNode again =
         shop.worker
             .post("/pipelines/once/runs", DAY.formatted(1, ", 'reprocess': 'late data'"))
@@ -57,7 +57,7 @@ class ChangesTest {
   @Test
   void anIdempotencyKeyFindsItsRunHoweverThatEnded() throws IOException {
     shop.deploy("keyed");
-    Api keyed = shop.worker.with("Idempotency-Key", "job 17");
+    ValidatingApiClient keyed = shop.worker.with("Idempotency-Key", "job 17");
     String runId =
         keyed
             .post("/pipelines/keyed/runs", DAY.formatted("fail", ""))
@@ -160,7 +160,7 @@ class ChangesTest {
             .home(shop.served.settings().home())
             .variables(environment)
             .build()
-            .execute(request, Shop::job);
+            .execute(request, ShopScenario::job);
 
     JsonNode run = shop.reader.get("/pipelines/loose/runs").ok().at("/items/0");
 
@@ -252,7 +252,7 @@ class ChangesTest {
 
   @Test
   void policyRefusesAsTheStateDoes(@TempDir Path folder) throws IOException {
-    try (Shop strict = new Shop(folder)) {
+    try (ShopScenario strict = new ShopScenario(folder)) {
       strict.deploy("orders");
       strict.admin.putPolicy("naming: {pipelines: 'gold-.*'}").ok();
 

@@ -24,7 +24,7 @@ import java.util.concurrent.Executors;
 import java.util.function.UnaryOperator;
 
 /** A proxy before a server, which can answer a call in its place, or lose or alter the reply. */
-final class Front implements AutoCloseable {
+final class InterceptingProxy implements AutoCloseable {
   /** What becomes of one request. */
   interface Fate {
     void meet(HttpExchange exchange, Upstream upstream) throws IOException, InterruptedException;
@@ -43,7 +43,7 @@ final class Front implements AutoCloseable {
   private final URI target;
   private final HttpServer server;
 
-  Front(URI target) throws IOException {
+  InterceptingProxy(URI target) throws IOException {
     this.target = target;
     server = HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0);
     server.createContext("/", this::serve);

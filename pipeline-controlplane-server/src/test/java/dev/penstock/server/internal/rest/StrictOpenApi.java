@@ -28,7 +28,7 @@ import java.util.concurrent.ConcurrentHashMap;
  * The OpenAPI document, read more strictly than a client should: an object has no field that is not
  * described, and a record of the store's calls has every one.
  */
-final class Documented {
+final class StrictOpenApi {
   private static final Set<String> LEFT_OUT_WHILE_UNSET =
       Set.of("store.OutputSpec.encoding", "store.Verdict.reading");
   static final ObjectMapper JSON = new ObjectMapper();
@@ -48,7 +48,7 @@ final class Documented {
                   .schemaRegistryConfig(
                       SchemaRegistryConfig.builder().formatAssertionsEnabled(true).build()));
 
-  private Documented() {}
+  private StrictOpenApi() {}
 
   static JsonNode parse(String json) {
     try {
@@ -126,7 +126,7 @@ final class Documented {
   }
 
   private static void close(JsonNode node) {
-    node.forEach(Documented::close);
+    node.forEach(StrictOpenApi::close);
     if (node.has("properties")) {
       ((ObjectNode) node).put("additionalProperties", false);
     }

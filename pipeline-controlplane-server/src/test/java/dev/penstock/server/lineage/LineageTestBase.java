@@ -6,7 +6,7 @@ import dev.penstock.runtime.internal.protocol.AccessToken;
 import dev.penstock.runtime.store.Arrival;
 import dev.penstock.runtime.store.AssetConsumer;
 import dev.penstock.runtime.store.AssetGraph;
-import dev.penstock.server.Watched;
+import dev.penstock.server.ServerWithWorker;
 import dev.penstock.testkit.StoreFixture;
 import java.io.IOException;
 import java.net.http.HttpRequest;
@@ -20,15 +20,15 @@ import org.junit.jupiter.api.io.TempDir;
 
 /** One server for a class of tests, each of which uses names of its own. */
 @TestInstance(TestInstance.Lifecycle.PER_CLASS)
-abstract class Producing {
-  Watched here;
+abstract class LineageTestBase {
+  ServerWithWorker here;
   String token;
 
   abstract StoreFixture store(Path folder);
 
   @BeforeAll
   void serve(@TempDir Path folder) throws IOException {
-    here = new Watched(store(folder), folder.toRealPath());
+    here = new ServerWithWorker(store(folder), folder.toRealPath());
     token = here.served.token("analytics", AccessToken.Role.WORKER);
   }
 
@@ -38,7 +38,7 @@ abstract class Producing {
   }
 
   HttpResponse<String> post(String secret, Object body) {
-    return Watched.send(
+    return ServerWithWorker.send(
         here.request("/api/v1/lineage-events", secret)
             .POST(HttpRequest.BodyPublishers.ofString(body.toString())));
   }

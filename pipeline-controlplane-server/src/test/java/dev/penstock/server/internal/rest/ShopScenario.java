@@ -27,7 +27,7 @@ import java.util.concurrent.ConcurrentHashMap;
  * A served store with a client for each role, and pipelines whose parameter {@code amount} decides
  * how they end.
  */
-final class Shop implements AutoCloseable {
+final class ShopScenario implements AutoCloseable {
   private static final String CONTRACT =
       """
       apiVersion: v3.1.0
@@ -46,17 +46,17 @@ final class Shop implements AutoCloseable {
 
   final ServedFixture served;
   final Set<String> succeeded = ConcurrentHashMap.newKeySet();
-  final Api reader;
-  final Api worker;
-  final Api approver;
-  final Api admin;
+  final ValidatingApiClient reader;
+  final ValidatingApiClient worker;
+  final ValidatingApiClient approver;
+  final ValidatingApiClient admin;
   private final Path folder;
 
-  Shop(Path folder) {
+  ShopScenario(Path folder) {
     this("SQLite", folder);
   }
 
-  Shop(String database, Path folder) {
+  ShopScenario(String database, Path folder) {
     this.folder = folder;
     served =
         new ServedFixture(
@@ -69,12 +69,12 @@ final class Shop implements AutoCloseable {
     admin = as("platform", AccessToken.Role.ADMIN);
   }
 
-  Api as(String name, AccessToken.Role role, String... pipelines) {
+  ValidatingApiClient as(String name, AccessToken.Role role, String... pipelines) {
     return anonymous().with("Authorization", "Bearer " + served.token(name, role, pipelines));
   }
 
-  Api anonymous() {
-    return new Api(served.url(), Map.of(), succeeded);
+  ValidatingApiClient anonymous() {
+    return new ValidatingApiClient(served.url(), Map.of(), succeeded);
   }
 
   /** It writes the asset NAME.sales, by day. */
@@ -129,7 +129,7 @@ final class Shop implements AutoCloseable {
   /** Takes from the queue of {@code pipeline worker}, until that is empty. */
   void work(RuntimeStore store, String pipeline) {
     DefaultPipelineRuntime engine = DefaultPipelineRuntime.forProcess(store, served.settings());
-    new DueRunDispatcher(store, order -> LaunchReport.of(engine.execute(order, Shop::job)))
+    new DueRunDispatcher(store, order -> LaunchReport.of(engine.execute(order, ShopScenario::job)))
         .work(Set.of(pipeline), 1, true);
   }
 

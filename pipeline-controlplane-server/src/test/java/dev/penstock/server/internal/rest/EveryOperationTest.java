@@ -16,7 +16,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Uses every documented operation, apart from the store's calls, on each database. */
-class TourTest {
+class EveryOperationTest {
   private static final String EVENT =
       """
       {'eventType': 'COMPLETE', 'eventTime': '2026-07-01T10:00:00Z', 'producer': 'urn:tour',
@@ -25,12 +25,12 @@ class TourTest {
        'inputs': [{'namespace': 'file', 'name': '/data/rates'}], 'outputs': [{'namespace': 'file', 'name': '/data/board'}]}
       """;
 
-  private Shop shop;
+  private ShopScenario shop;
 
   @ParameterizedTest
   @ValueSource(strings = {"SQLite", "PostgreSQL"})
   void coversTheDocument(String database, @TempDir Path folder) throws IOException {
-    try (Shop opened = new Shop(database, folder)) {
+    try (ShopScenario opened = new ShopScenario(database, folder)) {
       shop = opened;
       pipelines();
       runs();
@@ -42,7 +42,7 @@ class TourTest {
 
       assertThat(shop.succeeded)
           .containsExactlyInAnyOrderElementsOf(
-              Documented.OPERATIONS.keySet().stream()
+              StrictOpenApi.OPERATIONS.keySet().stream()
                   .filter(name -> !name.contains(StoreCall.ROOT))
                   .toList());
     }
@@ -68,7 +68,7 @@ class TourTest {
     assertThat(text(shop.show(second), "/publication")).isEqualTo("PUBLISHED");
     assertThat(shop.show(second))
         .isEqualTo(
-            Documented.parse(shop.served.direct().runs().find(second).orElseThrow().toJson()));
+            StrictOpenApi.parse(shop.served.direct().runs().find(second).orElseThrow().toJson()));
     String downstream = shop.run("totals", "2026-07-01", "5");
 
     assertThat(shop.reader.all("/runs?limit=2"))
@@ -190,7 +190,7 @@ class TourTest {
   }
 
   private String backfill(String amount) {
-    Api.Reply reply =
+    ValidatingApiClient.Reply reply =
         shop.worker.post(
             "/backfills",
             "{'pipeline': 'orders', 'from': '2026-06-01', 'to': '2026-06-02', 'parameters': {'amount': '%s'}}"

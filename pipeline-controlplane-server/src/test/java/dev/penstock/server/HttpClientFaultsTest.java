@@ -33,19 +33,19 @@ import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** The HTTP store, with a network that misbehaves between it and a real server. */
-class ClientTest extends ServerTestBase {
-  private Front front;
+class HttpClientFaultsTest extends ServerTestBase {
+  private InterceptingProxy front;
   private String secret;
 
   @BeforeEach
   void putAProxyInFront() throws IOException {
-    front = closing(new Front(served.url()));
+    front = closing(new InterceptingProxy(served.url()));
     secret = served.token("nightly", AccessToken.Role.ADMIN);
   }
 
   @Test
   void losingTheFirstReplyToEveryCallChangesNothing() {
-    StoreCall.ALL.keySet().forEach(call -> front.once(call, Front.losingTheReply()));
+    StoreCall.ALL.keySet().forEach(call -> front.once(call, InterceptingProxy.losingTheReply()));
     ControlPlane store = through().open();
     AtomicInteger executions = new AtomicInteger();
 
@@ -79,7 +79,7 @@ class ClientTest extends ServerTestBase {
   @ParameterizedTest
   @ValueSource(ints = {404, 429, 500, 502, 503, 504})
   void aCallThatIsTurnedAwayIsSentAgain(int status) {
-    front.once("policies.current", Front.answering(status, "<html>busy</html>"));
+    front.once("policies.current", InterceptingProxy.answering(status, "<html>busy</html>"));
     assertThat(through().open().policies().current().version()).isZero();
     assertThat(front.seen())
         .containsExactly("greeting.hello", "policies.current", "policies.current");
@@ -88,7 +88,7 @@ class ClientTest extends ServerTestBase {
   @ParameterizedTest
   @ValueSource(strings = {"3600", "Fri, 31 Dec 2100 23:59:59 GMT"})
   void aServerThatAsksForMoreTimeThanThereIsIsLeftAlone(String retryAfter) {
-    front.once("policies.current", Front.answering(429, "", "Retry-After", retryAfter));
+    front.once("policies.current", InterceptingProxy.answering(429, "", "Retry-After", retryAfter));
     ControlPlane store = through().open();
 
     assertThatThrownBy(() -> store.policies().current())
@@ -100,8 +100,8 @@ class ClientTest extends ServerTestBase {
   @Test
   void aCallIsNotSentAgainBeforeItsRetryAfter() {
     List<Long> times = new CopyOnWriteArrayList<>();
-    for (Front.Fate fate :
-        List.of(Front.answering(503, "", "Retry-After", "1"), Front.editing(body -> body))) {
+    for (InterceptingProxy.Fate fate :
+        List.of(InterceptingProxy.answering(503, "", "Retry-After", "1"), InterceptingProxy.editing(body -> body))) {
       front.once(
           "policies.current",
           (exchange, upstream) -> {
@@ -157,10 +157,10 @@ class ClientTest extends ServerTestBase {
 
   @Test
   void aTokenFollowsNoRedirectAndNoStrangersPageIsQuoted() throws IOException {
-    Front elsewhere = closing(new Front(served.url()));
-    front.once("greeting.hello", Front.answering(307, "", "Location", elsewhere.url()));
-    front.once("greeting.hello", Front.answering(404, "You sent " + secret));
-    front.once("greeting.hello", Front.answering(200, "<html>Welcome</html>"));
+    InterceptingProxy elsewhere = closing(new InterceptingProxy(served.url()));
+    front.once("greeting.hello", InterceptingProxy.answering(307, "", "Location", elsewhere.url()));
+    front.once("greeting.hello", InterceptingProxy.answering(404, "You sent " + secret));
+    front.once("greeting.hello", InterceptingProxy.answering(200, "<html>Welcome</html>"));
 
     for (String cause :
         List.of("a redirect", "not as a Penstock server would", "it is no Penstock server")) {
@@ -213,7 +213,7 @@ class ClientTest extends ServerTestBase {
         .forEach(i -> served.direct().consent().refused("run-" + i, "no"));
     front.once(
         "log.page",
-        Front.editing(
+        InterceptingProxy.editing(
             body -> {
               served.direct().consent().refused("late", "no");
               return body;
@@ -240,7 +240,7 @@ class ClientTest extends ServerTestBase {
             .runId();
     front.once(
         "runs.find",
-        Front.editing(
+        InterceptingProxy.editing(
             body ->
                 body.replace("\"MANUAL\"", "\"WHIM\"")
                     .replace("\"BAD_DATA\"", "\"SUNSPOTS\"")
@@ -271,12 +271,12 @@ class ClientTest extends ServerTestBase {
   void anImportIsNeverSentTwiceAndAnExportThatIsCutShortLeavesNoFile() {
     ControlPlane store = through().open();
     Path file = folder.resolve("store.jsonl");
-    front.once("maintenance.exportTo", Front.editing(body -> body.substring(0, body.length() / 2)));
+    front.once("maintenance.exportTo", InterceptingProxy.editing(body -> body.substring(0, body.length() / 2)));
     assertThatThrownBy(() -> store.maintenance().exportTo(file)).hasMessageContaining("cut short");
     assertThat(file).doesNotExist();
 
     store.maintenance().exportTo(file);
-    front.once("maintenance.importFrom", Front.losingTheReply());
+    front.once("maintenance.importFrom", InterceptingProxy.losingTheReply());
     assertThatThrownBy(() -> store.maintenance().importFrom(file))
         .hasMessageContaining("Cannot tell whether");
     assertThat(front.seen()).containsOnlyOnce("maintenance.importFrom");

@@ -21,7 +21,7 @@ import java.util.Map;
 import java.util.stream.Stream;
 
 /** A served store with a worker beside it, for tests of what the server makes of real runs. */
-public final class Watched implements AutoCloseable {
+public final class ServerWithWorker implements AutoCloseable {
   /** A repeated id blocks. */
   public static final String CONTRACT =
       """
@@ -40,7 +40,7 @@ public final class Watched implements AutoCloseable {
   public final PipelineRuntime runtime;
   public final Path home;
 
-  public Watched(StoreFixture behind, Path folder) {
+  public ServerWithWorker(StoreFixture behind, Path folder) {
     served = new ServedFixture(behind, folder, 1_000_000);
     store = served.direct();
     home = folder.resolve("home");

@@ -16,7 +16,7 @@ import java.util.Map;
 import java.util.Set;
 
 /** A client that fails on any reply which the OpenAPI document does not describe. */
-final class Api {
+final class ValidatingApiClient {
   private static final HttpClient HTTP =
       HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build();
 
@@ -27,7 +27,7 @@ final class Api {
   record Reply(HttpResponse<String> http) {
     JsonNode is(int status) {
       assertThat(http.statusCode()).as(http.body()).isEqualTo(status);
-      return Documented.parse(http.body());
+      return StrictOpenApi.parse(http.body());
     }
 
     JsonNode ok() {
@@ -47,16 +47,16 @@ final class Api {
   }
 
   /** Adds each operation that succeeds to the set. */
-  Api(URI server, Map<String, String> headers, Set<String> succeeded) {
+  ValidatingApiClient(URI server, Map<String, String> headers, Set<String> succeeded) {
     this.server = server;
     this.headers = headers;
     this.succeeded = succeeded;
   }
 
-  Api with(String header, String value) {
+  ValidatingApiClient with(String header, String value) {
     Map<String, String> more = new HashMap<>(headers);
     more.put(header, value);
-    return new Api(server, more, succeeded);
+    return new ValidatingApiClient(server, more, succeeded);
   }
 
   Reply get(String path) {
@@ -96,8 +96,8 @@ final class Api {
   Reply sendJson(String method, String path, String json) {
     Reply reply = send(method, path, json.getBytes(UTF_8));
     if (reply.http().statusCode() < 300 && !json.isEmpty()) {
-      JsonNode schema = Documented.requestSchema(Documented.operation(method, path));
-      assertThat(Documented.mistakes(schema, Documented.parse(json)))
+      JsonNode schema = StrictOpenApi.requestSchema(StrictOpenApi.operation(method, path));
+      assertThat(StrictOpenApi.mistakes(schema, StrictOpenApi.parse(json)))
           .as("%s %s", path, json)
           .isEmpty();
     }
@@ -111,8 +111,8 @@ final class Api {
     headers.forEach(request::header);
     HttpResponse<String> reply =
         HTTP.sendAsync(request.build(), HttpResponse.BodyHandlers.ofString()).join();
-    String operation = Documented.operation(method, reply.uri().getRawPath());
-    Documented.requireReply(operation, reply);
+    String operation = StrictOpenApi.operation(method, reply.uri().getRawPath());
+    StrictOpenApi.requireReply(operation, reply);
     if (reply.statusCode() < 300) {
       succeeded.add(operation);
     }

@@ -9,33 +9,33 @@ import java.util.Map;
 import java.util.UUID;
 
 /** Another producer's event, as JSON. */
-final class Event {
+final class LineageEventJson {
   static final Instant DAWN = Instant.parse("2026-07-01T06:00:00Z");
 
   private static final String SPEC = "https://openlineage.io/spec/";
 
   private final Map<String, Object> fields = new LinkedHashMap<>();
 
-  private Event(String kind, int minute) {
+  private LineageEventJson(String kind, int minute) {
     fields.put("eventTime", DAWN.plusSeconds(60L * minute).toString());
     fields.put("producer", "https://example.com/producer");
     fields.put("schemaURL", SPEC + "2-0-2/OpenLineage.json#/$defs/" + kind);
   }
 
   /** A JobEvent of a job in the namespace {@code dbt}. */
-  static Event ofJob(String job, int minute) {
-    return new Event("JobEvent", minute).with("job", Map.of("namespace", "dbt", "name", job));
+  static LineageEventJson ofJob(String job, int minute) {
+    return new LineageEventJson("JobEvent", minute).with("job", Map.of("namespace", "dbt", "name", job));
   }
 
-  static Event ofRun(String job, UUID run, String type, int minute) {
-    return new Event("RunEvent", minute)
+  static LineageEventJson ofRun(String job, UUID run, String type, int minute) {
+    return new LineageEventJson("RunEvent", minute)
         .with("job", Map.of("namespace", "dbt", "name", job))
         .with("eventType", type)
         .with("run", Map.of("runId", run));
   }
 
-  static Event ofDataset(Object dataset) {
-    return new Event("DatasetEvent", 0).with("dataset", dataset);
+  static LineageEventJson ofDataset(Object dataset) {
+    return new LineageEventJson("DatasetEvent", 0).with("dataset", dataset);
   }
 
   static Object dataset(String namespace, String name) {
@@ -70,15 +70,15 @@ final class Event {
     return facet;
   }
 
-  Event reads(Object... datasets) {
+  LineageEventJson reads(Object... datasets) {
     return with("inputs", List.of(datasets));
   }
 
-  Event writes(Object... datasets) {
+  LineageEventJson writes(Object... datasets) {
     return with("outputs", List.of(datasets));
   }
 
-  Event below(UUID parent, UUID root) {
+  LineageEventJson below(UUID parent, UUID root) {
     Object job = Map.of("namespace", "default", "name", "launcher");
     Object facet =
         facet(
@@ -99,12 +99,12 @@ final class Event {
             Map.of("parent", facet)));
   }
 
-  Event with(String field, Object value) {
+  LineageEventJson with(String field, Object value) {
     fields.put(field, value);
     return this;
   }
 
-  Event without(String field) {
+  LineageEventJson without(String field) {
     fields.remove(field);
     return this;
   }

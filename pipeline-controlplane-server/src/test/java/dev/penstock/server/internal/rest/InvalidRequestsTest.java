@@ -26,15 +26,15 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
-class WrongCallsTest {
+class InvalidRequestsTest {
   private static final String RUNS = "/api/v1/pipelines/orders/runs";
 
-  private static Shop shop;
+  private static ShopScenario shop;
   private static String blocked;
 
   @BeforeAll
   static void start(@TempDir Path folder) throws IOException {
-    shop = new Shop(folder);
+    shop = new ShopScenario(folder);
     shop.deploy("orders");
     shop.deploy("billing");
     blocked = shop.run("orders", "2026-07-01", "-1");
@@ -94,7 +94,7 @@ class WrongCallsTest {
 
   @Test
   void aTokenSeesAndChangesOnlyItsOwnPipelines() {
-    Api billing = shop.as("billing-team", AccessToken.Role.ADMIN, "billing");
+    ValidatingApiClient billing = shop.as("billing-team", AccessToken.Role.ADMIN, "billing");
     Map<String, String> ids =
         Map.of(
             "pipelines", "orders", "assets", "orders.sales", "runs", blocked, "approvals", blocked);
@@ -255,7 +255,7 @@ class WrongCallsTest {
         "\uFEFF{\"date\": \"2026-07-09\", \"from\": null, \"parameters\": {\"city\": \"Zürich & 100%\"}}"
             .getBytes(UTF_8);
 
-    Api.Reply reply =
+    ValidatingApiClient.Reply reply =
         shop.worker
             .with("Content-Type", "application/x-www-form-urlencoded")
             .send("POST", RUNS, body);
@@ -267,7 +267,7 @@ class WrongCallsTest {
     return RestRoutes.endpoints(shop.served.settings()).stream();
   }
 
-  private static Api.Reply call(Api api, RestEndpoint endpoint, String id) {
+  private static ValidatingApiClient.Reply call(ValidatingApiClient api, RestEndpoint endpoint, String id) {
     String body = endpoint.body().contains(RequestField.REASON) ? "{\"reason\": \"a test\"}" : "";
     return api.sendJson(endpoint.method().name(), path(endpoint, id), body);
   }
