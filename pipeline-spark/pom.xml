@@ -17,8 +17,6 @@
     <unpublished>false</unpublished>
     <commons-compress.version>1.26.2</commons-compress.version>
     <commons-lang3.version>3.14.0</commons-lang3.version>
-    <!-- Each JVM would warm Spark up anew. -->
-    <test.forks>1</test.forks>
   </properties>
 
   <dependencies>

@@ -15,6 +15,8 @@
   <properties>
     <module.name>dev.penstock.testkit</module.name>
     <unpublished>false</unpublished>
+    <!-- No other module builds meanwhile, and some of these tests wait for real timeouts. -->
+    <test.forks>3</test.forks>
   </properties>
 
   <dependencies>

@@ -75,6 +75,8 @@
           <systemPropertyVariables>
             <spark.master>local[2]</spark.master>
             <spark.driver.host>127.0.0.1</spark.driver.host>
+            <spark.sql.codegen.cache.maxEntries>5000</spark.sql.codegen.cache.maxEntries>
+            <spark.sql.ui.explainMode>simple</spark.sql.ui.explainMode>
             <spark.ui.enabled>false</spark.ui.enabled>
             <spark.sql.shuffle.partitions>1</spark.sql.shuffle.partitions>
           </systemPropertyVariables>

@@ -14,8 +14,12 @@ public final class LocalSpark {
           .config("spark.sql.shuffle.partitions", 2)
           // Without it, each change of an adaptive plan is described in full, for no one.
           .config("spark.sql.ui.explainMode", "simple")
+          // Tests repeat their plans, and the default keeps the compiled code of only 100.
+          .config("spark.sql.codegen.cache.maxEntries", 5_000)
           .config("spark.sql.session.timeZone", "Pacific/Kiritimati")
-          .config("spark.sql.warehouse.dir", new File("target/warehouse").getAbsolutePath())
+          .config(
+              "spark.sql.warehouse.dir",
+              new File("target/warehouse-" + ProcessHandle.current().pid()).getAbsolutePath())
           .getOrCreate();
 
   private LocalSpark() {}

@@ -48,7 +48,8 @@ public final class PostgresServer {
 
   public static void execute(String database, String sql) {
     // An idle session in another database would keep that from being dropped.
-    String url = database.equals("postgres") ? SessionReusingDriver.url() : url(database);
+    String url =
+        database.equals("postgres") ? SessionReusingDriver.reusing(url(database)) : url(database);
     try (Connection connection = SessionReusingDriver.open(url);
         Statement statement = connection.createStatement()) {
       statement.execute(sql);

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import java.lang.reflect.InvocationHandler;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Proxy;
+import java.net.URI;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.Statement;
@@ -20,8 +21,8 @@ import org.postgresql.Driver;
  * PostgreSQL's driver, which resets the session of a closed connection and uses it again. Starting
  * a server process for each connection would otherwise take most of a table test's time.
  *
- * <p>Only a URL from {@link #url} is treated so, and only while it names the same port. A test that
- * puts a proxy in between therefore gets connections that really close.
+ * <p>Only a URL from {@link #reusing} is treated so, and only while it names the same port. A test
+ * that puts a proxy in between therefore gets connections that really close.
  */
 public final class SessionReusingDriver extends Driver {
   private static final String PORT_PROPERTY = "reuseSessionsOnPort";
@@ -30,9 +31,9 @@ public final class SessionReusingDriver extends Driver {
 
   private record IdleSession(Map<Object, Object> login, Connection connection) {}
 
-  /** The URL of the shared server's first database, with reuse turned on. */
-  public static String url() {
-    return PostgresServer.url("postgres") + "&" + PORT_PROPERTY + "=" + PostgresServer.port();
+  /** Turns reuse on in a URL that has a port and at least one parameter. */
+  public static String reusing(String url) {
+    return url + "&" + PORT_PROPERTY + "=" + URI.create(url.substring("jdbc:".length())).getPort();
   }
 
   /** Connects as {@code DriverManager} would, which knows only the plain driver. */

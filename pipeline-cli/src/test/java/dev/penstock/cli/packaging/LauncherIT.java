@@ -74,7 +74,8 @@ class LauncherIT extends WorkspaceTestBase {
   void helpStartsFromTheArchiveAndTouchesNoStore() throws Exception {
     here.set("_JAVA_OPTIONS", "-Xlog:class+load:file=loaded.txt");
     here.set("PIPELINE_STORE", "jdbc:sqlite:" + here.path("store.db"));
-    assertThat(here.run("runs list --help").exits(0).out()).contains("Usage: pipeline runs list");
+    assertThat(here.start("runs list --help").finish().exits(0).out())
+        .contains("Usage: pipeline runs list");
     assertThat(here.read("loaded.txt"))
         .contains("dev.penstock.cli.internal.Main source: shared objects file")
         .doesNotContain("org.sqlite.");
