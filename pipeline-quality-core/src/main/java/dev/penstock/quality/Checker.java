@@ -21,6 +21,7 @@ import dev.penstock.runtime.internal.text.SpellingHint;
 import java.math.BigDecimal;
 import java.time.ZoneOffset;
 import java.time.ZonedDateTime;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -144,43 +145,28 @@ public final class Checker {
                         "Cannot tell which schema object to check. Name one of: "
                             + schema.names()
                             + "."));
-    List<RuleCondition> rules = table.rules().stream().map(TableRule::constraint).toList();
-    requireKnown("rule", skipped, table.rules().stream().map(TableRule::id), false);
-    requireKnown(
-        "control total",
-        totals.keySet(),
-        rules.stream()
-            .flatMap(
-                rule ->
-                    rule instanceof RuleCondition.ControlTotal total
-                        ? Stream.of(total.name())
-                        : Stream.empty()),
-        false);
-    requireKnown(
-        "relationship to",
-        related.keySet(),
-        rules.stream()
-            .flatMap(
-                rule ->
-                    rule.needs().orElse(null) instanceof DataMetric.OrphanKeys orphans
-                        ? orphans.targetNames().stream()
-                        : Stream.empty()),
-        true);
+    List<String> totalNames = new ArrayList<>();
+    List<String> targets = new ArrayList<>();
+    for (TableRule rule : table.rules()) {
+      if (rule.constraint() instanceof RuleCondition.ControlTotal total) {
+        totalNames.add(total.name());
+      } else if (rule.constraint().needs().orElse(null) instanceof DataMetric.OrphanKeys key) {
+        targets.addAll(key.targetNames());
+      }
+    }
+    requireKnown("rule", skipped, table.rules().stream().map(TableRule::id).toList(), false);
+    requireKnown("control total", totals.keySet(), totalNames, false);
+    requireKnown("relationship to", related.keySet(), targets, true);
     return table.keeping(rule -> !skipped.contains(rule.id()));
   }
 
   private static void requireKnown(
-      String what, Set<String> given, Stream<String> names, boolean anyCase) {
-    List<String> known = names.distinct().toList();
+      String what, Set<String> given, List<String> known, boolean anyCase) {
     for (String name : given) {
       if (!known.contains(name) && !(anyCase && known.stream().anyMatch(name::equalsIgnoreCase))) {
         throw PipelineException.invalid(
-            "Cannot check: the contract has no "
-                + what
-                + " "
-                + SafeText.quote(name)
-                + SpellingHint.hint(name, known)
-                + ".");
+            "Cannot check: the contract has no %s %s%s."
+                .formatted(what, SafeText.quote(name), SpellingHint.hint(name, known)));
       }
     }
   }

@@ -25,14 +25,14 @@ public final class Data {
   private static final TextFiles PLAIN_TEXT = TextFiles.of(List.of(), Optional.empty());
 
   private final ContractEvaluator.DataOpener opener;
-  private final RowSource source;
+
   private final Optional<Path> path;
   private final Optional<DataFile.FileFormat> format;
   private final TextFiles text;
 
   Data(MeasurableData dataset) {
     opener = () -> dataset;
-    source = dataset;
+
     path = Optional.empty();
     format = Optional.empty();
     text = PLAIN_TEXT;
@@ -40,7 +40,7 @@ public final class Data {
 
   private Data(Path path, Optional<DataFile.FileFormat> format, TextFiles text) {
     opener = () -> new FileData(DataFile.at(path, format), text);
-    source = batch -> opener().open().read(batch);
+
     this.path = Optional.of(path);
     this.format = format;
     this.text = text;
@@ -114,7 +114,7 @@ public final class Data {
   }
 
   RowSource source() {
-    return source;
+    return batch -> opener.open().read(batch);
   }
 
   private Path requirePath(String what) {

@@ -1,7 +1,5 @@
 package dev.penstock.quality.internal;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.penstock.quality.internal.judge.RuleContext;
 import dev.penstock.quality.internal.judge.RuleJudge;
 import dev.penstock.quality.internal.measure.MeasurableData;
@@ -10,6 +8,7 @@ import dev.penstock.quality.internal.measure.MetricValues;
 import dev.penstock.quality.internal.model.ContractTable;
 import dev.penstock.quality.internal.model.DataColumn;
 import dev.penstock.quality.internal.model.DataMetric;
+import dev.penstock.quality.internal.model.PartitionSpan;
 import dev.penstock.quality.internal.model.ReservedIds;
 import dev.penstock.quality.internal.model.RuleCondition;
 import dev.penstock.quality.internal.model.TableRule;
@@ -25,11 +24,13 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.HashMap;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
 import java.util.function.LongConsumer;
+import java.util.stream.Stream;
 
 /**
  * One check: has every part measured, and then judges each.
@@ -47,7 +48,7 @@ public record ContractEvaluator(
   }
 
   /** Data that is judged by itself, such as one partition. */
-  public record DataPart(DataOpener data, RuleContext setting) {}
+  public record DataPart(DataOpener data, RuleContext context) {}
 
   /** Measures all the parts of an output at once. */
   public interface OutputEngine {
@@ -60,65 +61,55 @@ public record ContractEvaluator(
     if (Thread.interrupted()) {
       throw new InterruptedException();
     }
-    Map<Integer, MetricValues> measured = new HashMap<>();
+    List<RuleContext> contexts = parts.stream().map(DataPart::context).toList();
+    List<ContractTable> rules = rulesFor(contexts);
+    List<MetricValues> measured = new ArrayList<>();
     Map<Integer, String> faults = new HashMap<>();
-    List<RuleContext> settings = parts.stream().map(DataPart::setting).toList();
-    List<ContractTable> rules = rulesFor(settings);
     for (int i = 0; i < parts.size(); i++) {
       try {
-        measured.put(i, parts.get(i).data().open().measure(plan(rules.get(i))));
+        measured.add(parts.get(i).data().open().measure(plan(rules.get(i))));
       } catch (UnreadableDataException e) {
         faults.put(i, e.reason());
       }
     }
-    return judge(settings, rules, measured, faults);
+    return judge(contexts, rules, measured, faults);
   }
 
-  /** If any of the data cannot be read, no part is judged. */
+  /** Has one engine measure all parts. If any of the data cannot be read, no part is judged. */
   public List<ContractReport> run(List<RuleContext> parts, OutputEngine engine)
       throws InterruptedException {
-    Map<Integer, MetricValues> measured = new HashMap<>();
     List<ContractTable> rules = rulesFor(parts);
     try {
-      engine
-          .measure(rules.stream().map(this::plan).toList())
-          .forEach(each -> measured.put(measured.size(), each));
+      return judge(parts, rules, engine.measure(rules.stream().map(this::plan).toList()), Map.of());
     } catch (UnreadableDataException e) {
       return Collections.nCopies(parts.size(), unreadable(e.reason()));
     }
-    return judge(parts, rules, measured, Map.of());
   }
 
   public MetricPlan plan(ContractTable rules) {
-    return new MetricPlan(
-        rules,
-        rules.rules().stream()
-            .flatMap(rule -> rule.constraint().needs().stream())
-            .distinct()
-            .toList(),
-        related,
-        progress);
+    Stream<DataMetric> needed =
+        rules.rules().stream().flatMap(rule -> rule.constraint().needs().stream());
+    return new MetricPlan(rules, needed.distinct().toList(), related, progress);
   }
 
+  /** Each part has either a fault, under its index, or the next of the measured values. */
   private List<ContractReport> judge(
       List<RuleContext> parts,
       List<ContractTable> rules,
-      Map<Integer, MetricValues> measured,
+      List<MetricValues> measured,
       Map<Integer, String> faults) {
-    Optional<List<MetricValues>> all =
-        faults.isEmpty() ? Optional.of(List.copyOf(measured.values())) : Optional.empty();
+    Optional<List<MetricValues>> all = Optional.of(measured).filter(it -> faults.isEmpty());
+    Iterator<MetricValues> next = measured.iterator();
     List<SchemaField> fields = table.fields();
     List<ContractReport> reports = new ArrayList<>();
     for (int i = 0; i < parts.size(); i++) {
-      MetricValues own = measured.get(i);
-      reports.add(
-          own == null
-              ? unreadable(requireNonNull(faults.get(i)))
-              : new ContractReport(
-                  new RuleJudge(rules.get(i), parts.get(i), own, all).results(),
-                  Optional.of(own.rows()),
-                  fields,
-                  Map.of()));
+      if (faults.containsKey(i)) {
+        reports.add(unreadable(faults.get(i)));
+      } else {
+        MetricValues own = next.next();
+        RuleJudge judge = new RuleJudge(rules.get(i), parts.get(i), own, all);
+        reports.add(new ContractReport(judge.results(), Optional.of(own.rows()), fields, Map.of()));
+      }
     }
     return reports;
   }
@@ -135,18 +126,14 @@ public record ContractEvaluator(
   }
 
   private ContractTable rulesFor(RuleContext part) {
-    return part.span()
-        .filter(span -> part.checksPartition())
-        .map(
-            span ->
-                table.with(
-                    new TableRule(
-                        ReservedIds.PARTITION,
-                        Severity.ERROR,
-                        RuleCondition.CountLimit.none(
-                            keyColumn(span.partition().key()), new ValueRule.InPartition(span)),
-                        0)))
-        .orElse(table);
+    if (part.span().isEmpty() || !part.checksPartition()) {
+      return table;
+    }
+    PartitionSpan span = part.span().get();
+    RuleCondition inside =
+        RuleCondition.CountLimit.none(
+            keyColumn(span.partition().key()), new ValueRule.InPartition(span));
+    return table.with(new TableRule(ReservedIds.PARTITION, Severity.ERROR, inside, 0));
   }
 
   // A second spelling of a contract's column would compete with it for the same header.

@@ -1,6 +1,5 @@
 package dev.penstock.quality.internal;
 
-import dev.penstock.quality.internal.judge.ViolationText;
 import dev.penstock.quality.internal.model.ContractTable;
 import dev.penstock.quality.internal.model.DataColumn;
 import dev.penstock.quality.internal.model.DataMetric;
@@ -75,12 +74,8 @@ public final class RowRules {
       try {
         rule.scan().mark(one.cells(column), marks);
         if (!marks.isEmpty()) {
-          broken.add(
-              rule.id()
-                  + ": "
-                  + column.path()
-                  + " "
-                  + ViolationText.of(rule.metric(), one.cells(column).has(CellVector.MALFORMED)));
+          boolean mistyped = one.cells(column).has(CellVector.MALFORMED);
+          broken.add(rule.id() + ": " + column.path() + " " + rule.metric().describe(mistyped));
         }
       } catch (PatternScan.RunawayException e) {
         broken.add(rule.id() + ": " + PatternScan.cause(""));

@@ -55,7 +55,7 @@ final class CountJudge {
         metric.columns().size() == 1 ? "The column " + names : "The key (" + names + ")";
     String where = " in " + count.hits().describe();
     if (metric instanceof DataMetric.BadValues violations) {
-      return subject + " " + ViolationText.of(violations, count.mistyped()) + where;
+      return subject + " " + violations.describe(count.mistyped()) + where;
     }
     if (metric instanceof DataMetric.OrphanKeys orphans) {
       return subject + " has no match in " + orphans.targetNames().get(0) + where;

@@ -19,6 +19,22 @@ public record MetricPlan(
     List<DataMetric> metrics,
     Function<DataMetric.OrphanKeys, Optional<RowSource>> related,
     LongConsumer progress) {
+  /** The names of the top-level columns that the metrics read. */
+  public List<String> columnNames() {
+    return metrics.stream()
+        .flatMap(metric -> metric.columns().stream())
+        .map(column -> column.root().name())
+        .distinct()
+        .toList();
+  }
+
+  public List<DataMetric.SqlQuery> queries() {
+    return metrics.stream()
+        .filter(DataMetric.SqlQuery.class::isInstance)
+        .map(DataMetric.SqlQuery.class::cast)
+        .toList();
+  }
+
   public MetricPlan only(List<DataMetric> some) {
     return new MetricPlan(table, some, related, progress);
   }

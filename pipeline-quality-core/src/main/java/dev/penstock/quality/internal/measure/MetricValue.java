@@ -38,6 +38,19 @@ public sealed interface MetricValue {
       boolean mistyped,
       CountNote note)
       implements MetricValue {
+    public static final RowCounts ZERO = of(MatchedRows.NONE);
+
+    /** Counts from an engine that does not know where the rows are. */
+    public static RowCounts of(long hits, long nulls, boolean mistyped) {
+      return new RowCounts(
+          MatchedRows.of(hits),
+          MatchedRows.of(nulls),
+          MatchedRows.NONE,
+          0,
+          mistyped,
+          CountNote.NONE);
+    }
+
     public static RowCounts of(MatchedRows hits) {
       return new RowCounts(hits, MatchedRows.NONE, MatchedRows.NONE, 0, false, CountNote.NONE);
     }

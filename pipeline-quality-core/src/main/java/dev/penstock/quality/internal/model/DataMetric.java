@@ -1,5 +1,7 @@
 package dev.penstock.quality.internal.model;
 
+import static java.util.stream.Collectors.joining;
+
 import java.util.List;
 import java.util.Optional;
 
@@ -23,6 +25,13 @@ public sealed interface DataMetric {
 
   /** The rows in which a value breaks any of the demands. */
   record BadValues(DataColumn column, List<ValueRule> demands) implements OfColumn {
+    /** Completes "The column c ...". A value of the wrong type also breaks every bound. */
+    public String describe(boolean mistyped) {
+      String text = demands.stream().map(rule -> rule.breach(column)).collect(joining(" or "));
+      boolean bounded = demands.get(0) instanceof ValueRule.ValueBound;
+      return mistyped && bounded ? text + " or " + new ValueRule.OfType().breach(column) : text;
+    }
+
     /** Writers often leave the partition's column to the path, so files may lack it. */
     public boolean isOptional() {
       return demands.get(0) instanceof ValueRule.InPartition;

@@ -3,44 +3,19 @@ package dev.penstock.quality.internal.odcs;
 import dev.penstock.runtime.internal.yaml.YamlFields;
 import dev.penstock.runtime.internal.yaml.YamlNode;
 import dev.penstock.runtime.internal.yaml.YamlProblems;
-import java.util.Set;
+import java.util.regex.Pattern;
 
 /**
  * Refuses a rule whose value was left out, which {@link YamlFields} would read as no rule at all.
  */
 final class EmptyValues {
-  private static final Set<String> HOLDERS =
-      Set.of(
-          "schema",
-          "properties",
-          "logicalTypeOptions",
-          "quality",
-          "items",
-          "arguments",
-          "implementation");
-  private static final Set<String> DECISIVE =
-      Set.of(
-          "logicalType",
-          "required",
-          "unique",
-          "primaryKey",
-          "minimum",
-          "maximum",
-          "exclusiveMinimum",
-          "exclusiveMaximum",
-          "minLength",
-          "maxLength",
-          "pattern",
-          "format",
-          "multipleOf",
-          "minItems",
-          "maxItems",
-          "uniqueItems",
-          "minProperties",
-          "maxProperties",
-          "validValues",
-          "missingValues",
-          "unit");
+  private static final Pattern HOLDERS =
+      Pattern.compile(
+          "schema|properties|logicalTypeOptions|quality|items|arguments|implementation");
+  private static final Pattern DECISIVE =
+      Pattern.compile(
+          "logicalType|required|unique(Items)?|primaryKey|pattern|format|multipleOf|unit|must.*"
+              + "|(min|max)(imum|Length|Items|Properties)|exclusive(Min|Max)imum|(valid|missing)Values");
 
   private EmptyValues() {}
 
@@ -53,9 +28,9 @@ final class EmptyValues {
   }
 
   private static void refuse(String key, YamlNode.MappingEntry entry, YamlProblems problems) {
-    if (HOLDERS.contains(key)) {
+    if (HOLDERS.matcher(key).matches()) {
       refuse(entry.value(), problems);
-    } else if ((DECISIVE.contains(key) || key.startsWith("must"))
+    } else if (DECISIVE.matcher(key).matches()
         && entry.value() instanceof YamlNode.YamlScalar scalar
         && scalar.text() == null) {
       problems.add(entry.line(), "'" + key + "' has no value; give it one, or remove the key");

@@ -30,7 +30,8 @@ final class ListScan implements ColumnScan {
     texts = new HashSet<>(list.values());
     unpadded = texts.stream().map(ScalarValues::unpadded).collect(toSet());
     DoubleStream.Builder found = DoubleStream.builder();
-    for (ParsedValue value : ValueReader.ofListed(column, list.values())) {
+    for (ParsedValue value :
+        ValueReader.ofListed(column.type(), column.spelling(), list.values())) {
       if (value instanceof ParsedValue.ExactValue exact) {
         decimals.add(exact.number());
         DoubleStream.of(ExactNumbers.asDouble(exact.number()) + 0.0)

@@ -2,7 +2,6 @@ package dev.penstock.quality.internal.scan;
 
 import static java.util.stream.Collectors.toMap;
 
-import dev.penstock.quality.internal.measure.MatchedRows;
 import dev.penstock.quality.internal.measure.MetricPlan;
 import dev.penstock.quality.internal.measure.MetricValue;
 import dev.penstock.quality.internal.measure.MetricValues;
@@ -97,7 +96,7 @@ public final class RowEngine {
       } else if (metric instanceof DataMetric.OrphanKeys orphans) {
         lane.add(new OrphanTally(orphans, plan, new KeyLog(keys)));
       } else if (metric instanceof DataMetric.ColumnPresence) {
-        measures.put(metric, MetricValue.RowCounts.of(MatchedRows.NONE));
+        measures.put(metric, MetricValue.RowCounts.ZERO);
       }
     }
   }

@@ -7,7 +7,6 @@ import dev.penstock.quality.internal.files.DataFile;
 import dev.penstock.quality.internal.jdbc.JdbcColumn;
 import dev.penstock.quality.internal.jdbc.JdbcRows;
 import dev.penstock.quality.internal.measure.MetricPlan;
-import dev.penstock.quality.internal.model.DataMetric;
 import dev.penstock.quality.internal.rows.ColumnGap;
 import dev.penstock.quality.internal.rows.HeaderIndex;
 import dev.penstock.quality.internal.rows.RowBatch;
@@ -67,13 +66,9 @@ final class ParquetFiles implements AutoCloseable {
   SqlRelation relation(List<DataFile> files, List<String> parts, MetricPlan plan)
       throws SQLException, UnreadableDataException, InterruptedException {
     DataFile first = files.get(0);
-    Set<String> wanted =
-        plan.metrics().stream()
-            .flatMap(metric -> metric.columns().stream())
-            .map(column -> HeaderIndex.fold(column.root().name()))
-            .collect(toSet());
+    Set<String> wanted = plan.columnNames().stream().map(HeaderIndex::fold).collect(toSet());
     List<ParquetField> columns = columns(first);
-    boolean queried = plan.metrics().stream().anyMatch(DataMetric.SqlQuery.class::isInstance);
+    boolean queried = !plan.queries().isEmpty();
     List<Integer> used =
         IntStream.range(0, columns.size())
             .filter(i -> queried || wanted.contains(HeaderIndex.fold(columns.get(i).name())))

@@ -2,7 +2,6 @@ package dev.penstock.quality.internal.sql;
 
 import static java.util.stream.Collectors.joining;
 
-import dev.penstock.quality.internal.measure.CountNote;
 import dev.penstock.quality.internal.measure.MatchedRows;
 import dev.penstock.quality.internal.measure.MetricValue;
 import dev.penstock.quality.internal.model.DataColumn;
@@ -15,21 +14,20 @@ import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import java.util.function.BinaryOperator;
 import java.util.function.Function;
 
 /**
- * A metric as aggregates of one query.
+ * A metric that is pushed down to a database, as some aggregates of one query.
  *
- * @param culprits gives a query for the rows that it counted, from the relation and the columns
- *     that say where a row is
+ * @param hitsFilter what follows WHERE in a query for the rows that were counted; may be empty
+ * @param nullsFilter the same for the rows that have a null in a primary key
  */
 record PushedMetric(
     DataMetric metric,
     List<String> aggregates,
     AggregateReader reading,
-    Optional<BinaryOperator<String>> culprits,
-    Optional<String> nulls) {
+    String hitsFilter,
+    String nullsFilter) {
   /** Makes the measure from the query's one row; empty if the row engine must decide after all. */
   interface AggregateReader {
     Optional<MetricValue> from(ResultSet row, int first) throws SQLException;
@@ -52,36 +50,23 @@ record PushedMetric(
 
   /** Decodes a column of a file, which may hold what its type forbids, or be damaged. */
   static PushedMetric decoding(DataMetric.ColumnPresence metric, SqlColumn sql) {
+    List<String> hash = List.of("max(hash(" + sql.sql() + "))");
     return new PushedMetric(
-        metric,
-        List.of("max(hash(" + sql.sql() + "))"),
-        (row, first) -> Optional.of(MetricValue.RowCounts.of(MatchedRows.NONE)),
-        Optional.empty(),
-        Optional.empty());
+        metric, hash, (row, first) -> Optional.of(MetricValue.RowCounts.ZERO), "", "");
   }
 
   private static Optional<PushedMetric> violations(DataMetric.BadValues metric, SqlColumn sql) {
-    SqlConditions conditions = new SqlConditions(sql, metric.column());
-    return conditions
+    AggregateReader reading =
+        (row, first) ->
+            Optional.of(
+                MetricValue.RowCounts.of(row.getLong(first), 0, row.getLong(first + 1) > 0));
+    return new SqlConditions(sql, metric.column())
         .breaking(metric.demands())
         .map(
-            broken ->
-                new PushedMetric(
-                    metric,
-                    List.of(count(broken), count(broken + " AND " + sql.isNan())),
-                    (row, first) ->
-                        Optional.of(
-                            new MetricValue.RowCounts(
-                                MatchedRows.of(row.getLong(first)),
-                                MatchedRows.NONE,
-                                MatchedRows.NONE,
-                                0,
-                                row.getLong(first + 1) > 0,
-                                CountNote.NONE)),
-                    Optional.of(
-                        (from, place) ->
-                            "SELECT %s FROM %s WHERE %s".formatted(place, from, broken)),
-                    Optional.empty()));
+            broken -> {
+              List<String> counts = List.of(count(broken), count(broken + " AND " + sql.isNan()));
+              return new PushedMetric(metric, counts, reading, broken, "");
+            });
   }
 
   private static Optional<PushedMetric> figures(DataMetric.MinMaxSum metric, SqlColumn sql) {
@@ -129,8 +114,7 @@ record PushedMetric(
                   figures.get(1),
                   figures.get(2)));
         };
-    return Optional.of(
-        new PushedMetric(metric, aggregates, reading, Optional.empty(), Optional.empty()));
+    return Optional.of(new PushedMetric(metric, aggregates, reading, "", ""));
   }
 
   private static Optional<PushedMetric> repeats(
@@ -145,26 +129,17 @@ record PushedMetric(
             .map(name -> name + " IS NOT NULL")
             .collect(joining(metric.primary() ? " AND " : " OR ", "(", ")"));
     String key = String.join(", ", names);
-    return Optional.of(
-        new PushedMetric(
-            metric,
-            List.of(
-                "%s - count(DISTINCT (%s)) FILTER (WHERE %s)".formatted(count(keyed), key, keyed),
-                metric.primary() ? count("NOT " + keyed) : "0"),
-            (row, first) ->
-                Optional.of(
-                    new MetricValue.RowCounts(
-                        MatchedRows.of(row.getLong(first)),
-                        MatchedRows.of(row.getLong(first + 1)),
-                        MatchedRows.NONE,
-                        0,
-                        false,
-                        CountNote.NONE)),
+    String repeats =
+        "%s - count(DISTINCT (%s)) FILTER (WHERE %s)".formatted(count(keyed), key, keyed);
+    List<String> counts = List.of(repeats, metric.primary() ? count("NOT " + keyed) : "0");
+    AggregateReader reading =
+        (row, first) ->
             Optional.of(
-                (from, place) ->
-                    "SELECT %1$s FROM %2$s WHERE %3$s QUALIFY row_number() OVER (PARTITION BY %4$s ORDER BY %1$s) > 1"
-                        .formatted(place, from, keyed, key)),
-            Optional.of("NOT " + keyed)));
+                MetricValue.RowCounts.of(row.getLong(first), row.getLong(first + 1), false));
+    String later =
+        "%s QUALIFY row_number() OVER (PARTITION BY %s ORDER BY %s) > 1"
+            .formatted(keyed, key, SqlEngine.PLACE);
+    return Optional.of(new PushedMetric(metric, counts, reading, later, "NOT " + keyed));
   }
 
   private static String count(String condition) {

@@ -143,7 +143,7 @@ public record SqlColumn(
     return hasSpecials() ? sql + " = " + special("NaN") : "FALSE";
   }
 
-  public String isNotFinite() {
+  String isNotFinite() {
     // PostgreSQL before 14 has no infinite numeric, but an infinity less itself is NaN.
     return hasSpecials() ? "(%1$s - %1$s) = %2$s".formatted(sql, special("NaN")) : "FALSE";
   }

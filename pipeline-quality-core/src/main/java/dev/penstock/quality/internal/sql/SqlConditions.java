@@ -140,7 +140,7 @@ public final class SqlConditions {
       return Optional.empty();
     }
     List<String> literals = new ArrayList<>();
-    for (ParsedValue value : ValueReader.ofListed(column, values)) {
+    for (ParsedValue value : ValueReader.ofListed(column.type(), column.spelling(), values)) {
       Optional<SqlColumn.NearestLiteral> nearest =
           value instanceof ParsedValue.ExactValue exact
               ? sql.nearest(exact.number())

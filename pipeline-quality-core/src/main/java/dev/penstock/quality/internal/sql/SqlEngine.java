@@ -31,7 +31,8 @@ final class SqlEngine {
   /** PostgreSQL selects at most 1,664 values. */
   private static final int METRICS_PER_QUERY = 300;
 
-  private static final String PLACE = "file_index, file_row_number";
+  /** The columns in which DuckDB says where a row of a Parquet file is. */
+  static final String PLACE = "file_index, file_row_number";
 
   private final SqlRelation relation;
   private final QueryRunner database;
@@ -60,12 +61,7 @@ final class SqlEngine {
 
   private MetricValues measure(MetricPlan plan, RowSource stream)
       throws SQLException, UnreadableDataException, InterruptedException {
-    List<String> wanted =
-        plan.metrics().stream()
-            .flatMap(metric -> metric.columns().stream())
-            .map(column -> column.root().name())
-            .distinct()
-            .toList();
+    List<String> wanted = plan.columnNames();
     HeaderIndex header = new HeaderIndex(relation.label(), relation.names(), wanted, false);
     IntStream.range(0, wanted.size())
         .filter(i -> header.position(i) >= 0)
@@ -87,10 +83,9 @@ final class SqlEngine {
                             && columns.containsKey(column.name())
                             && columns.get(column.name()).kind() == SqlColumn.Kind.TEXT);
     SqlRuleRunner queries = new SqlRuleRunner(relation, plan.table(), positions);
-    for (DataMetric metric : plan.metrics()) {
-      if (metric instanceof DataMetric.SqlQuery query && !textForTypes) {
-        measures.put(metric, queries.measure(query));
-      }
+    for (DataMetric.SqlQuery query :
+        textForTypes ? List.<DataMetric.SqlQuery>of() : plan.queries()) {
+      measures.put(query, queries.measure(query));
     }
     Set<DataMetric> pushedDown = Set.copyOf(measures.keySet());
     List<DataMetric> rest =
@@ -155,7 +150,7 @@ final class SqlEngine {
           && !relation.files().isEmpty()) {
         pushed.add(PushedMetric.decoding(presence, find.apply(presence.column())));
       } else if (metric instanceof DataMetric.ColumnPresence) {
-        measures.put(metric, MetricValue.RowCounts.of(MatchedRows.NONE));
+        measures.put(metric, MetricValue.RowCounts.ZERO);
       } else if (comparable) {
         PushedMetric.of(metric, find).ifPresent(pushed::add);
       }
@@ -184,14 +179,8 @@ final class SqlEngine {
     }
     for (PushedMetric each : pushed) {
       if (locatable && measures.get(each.metric()) instanceof MetricValue.RowCounts count) {
-        MatchedRows hits =
-            locate(count.hits(), each.culprits().map(it -> it.apply(relation.from(), PLACE)));
-        MatchedRows nulls =
-            locate(
-                count.nulls(),
-                each.nulls()
-                    .map(it -> "SELECT " + PLACE + " FROM " + relation.from() + " WHERE " + it));
-        measures.put(each.metric(), count.with(hits, nulls));
+        MatchedRows hits = locate(count.hits(), each.hitsFilter());
+        measures.put(each.metric(), count.with(hits, locate(count.nulls(), each.nullsFilter())));
       }
     }
   }
@@ -206,13 +195,14 @@ final class SqlEngine {
     return row.getLong(1);
   }
 
-  private MatchedRows locate(MatchedRows hits, Optional<String> culprits)
+  private MatchedRows locate(MatchedRows hits, String filter)
       throws SQLException, UnreadableDataException, InterruptedException {
-    if (hits.count() == 0 || culprits.isEmpty()) {
+    if (hits.count() == 0 || filter.isEmpty()) {
       return hits;
     }
     return database.query(
-        culprits.get() + " ORDER BY 1, 2 LIMIT " + MatchedRows.MAX_SHOWN,
+        "SELECT %s FROM %s WHERE %s ORDER BY 1, 2 LIMIT %s"
+            .formatted(PLACE, relation.from(), filter, MatchedRows.MAX_SHOWN),
         found -> {
           List<RowNumber> first = new ArrayList<>();
           while (found.next()) {

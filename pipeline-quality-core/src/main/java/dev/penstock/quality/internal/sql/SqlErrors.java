@@ -10,7 +10,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** Puts database failures into words that hold no cell, as the databases' own often do. */
-public final class SqlErrors {
+final class SqlErrors {
   private static final Pattern ABOUT_THE_TEXT =
       Pattern.compile("^(?:ERROR|(?:Binder|Parser|Catalog|Permission) Error): (.*)");
   private static final Pattern DUCKDB_KIND = Pattern.compile("(?m)^([A-Z][A-Za-z ]{1,30}) Error:");
@@ -25,7 +25,7 @@ public final class SqlErrors {
         || String.valueOf(e.getSQLState()).matches("(08|40|53|57P).*");
   }
 
-  public static String describe(SQLException e) {
+  static String describe(SQLException e) {
     String state = e.getSQLState();
     String message = String.valueOf(e.getMessage());
     Matcher aboutText = ABOUT_THE_TEXT.matcher(message);
@@ -56,7 +56,7 @@ public final class SqlErrors {
    *
    * @throws JobFailure if a later try may work
    */
-  public static UnreadableDataException unreadable(SQLException e) {
+  static UnreadableDataException unreadable(SQLException e) {
     throwIfPassing(e);
     return new UnreadableDataException(describe(e));
   }

@@ -40,11 +40,7 @@ public record StreamedData(RowSource source) implements MeasurableData {
   @Override
   public MetricValues measure(MetricPlan plan)
       throws UnreadableDataException, InterruptedException {
-    List<DataMetric.SqlQuery> queries =
-        plan.metrics().stream()
-            .filter(DataMetric.SqlQuery.class::isInstance)
-            .map(DataMetric.SqlQuery.class::cast)
-            .toList();
+    List<DataMetric.SqlQuery> queries = plan.queries();
     return RowEngine.measure(
         plan, source, queries.isEmpty() ? List.of() : List.of(spool(plan.table(), queries)));
   }

@@ -1,7 +1,6 @@
 package dev.penstock.quality.internal.value;
 
 import java.math.BigDecimal;
-import java.time.Instant;
 
 /** What a cell turned out to be when read as a type that has an order. */
 public sealed interface ParsedValue {
@@ -24,9 +23,5 @@ public sealed interface ParsedValue {
 
   static ParsedValue of(long number) {
     return new ExactValue(BigDecimal.valueOf(number));
-  }
-
-  static ParsedValue of(Instant instant) {
-    return new ExactValue(IsoTimes.micros(instant));
   }
 }

@@ -1,6 +1,5 @@
 package dev.penstock.quality.internal.value;
 
-import dev.penstock.quality.internal.model.DataColumn;
 import java.math.BigDecimal;
 import java.time.Instant;
 import java.time.LocalDate;
@@ -96,12 +95,10 @@ public final class ValueReader {
   }
 
   /** The values that a list states for a column. In a column of text, those that are numbers. */
-  public static List<ParsedValue> ofListed(DataColumn column, Set<String> listed) {
-    LogicalType type =
-        column.type().isTextual() || column.type().isContainer()
-            ? LogicalType.NUMBER
-            : column.type();
-    ValueReader reader = new ValueReader(type, column.spelling());
+  public static List<ParsedValue> ofListed(
+      LogicalType own, TimeSpelling spelling, Set<String> listed) {
+    LogicalType type = own.isTextual() || own.isContainer() ? LogicalType.NUMBER : own;
+    ValueReader reader = new ValueReader(type, spelling);
     return listed.stream()
         .map(
             text ->
@@ -138,10 +135,10 @@ public final class ValueReader {
           offset.withOffsetSameInstant(ZoneOffset.UTC).toLocalTime().toNanoOfDay());
     }
     if (type == LogicalType.TIMESTAMP && time instanceof LocalDateTime local) {
-      return ParsedValue.of(local.toInstant(zone.getRules().getOffset(local)));
+      return temporal(local.toInstant(zone.getRules().getOffset(local)));
     }
     return type == LogicalType.TIMESTAMP && time.isSupported(ChronoField.INSTANT_SECONDS)
-        ? ParsedValue.of(Instant.from(time))
+        ? new ParsedValue.ExactValue(IsoTimes.micros(Instant.from(time)))
         : ParsedValue.SpecialValue.MALFORMED;
   }
 }

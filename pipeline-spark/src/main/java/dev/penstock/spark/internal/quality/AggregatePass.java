@@ -1,6 +1,5 @@
 package dev.penstock.spark.internal.quality;
 
-import dev.penstock.quality.internal.measure.CountNote;
 import dev.penstock.quality.internal.measure.MatchedRows;
 import dev.penstock.quality.internal.measure.MetricValue;
 import dev.penstock.quality.internal.model.DataMetric;
@@ -70,26 +69,22 @@ final class AggregatePass {
             ? new SqlConditions(sql, metric.column()).breaking(violations.demands())
             : Optional.empty();
     if (broken.filter(SqlConditions.NEVER::equals).isPresent()) {
-      findings.putEverywhere(metric, MetricValue.RowCounts.of(MatchedRows.NONE));
+      findings.putEverywhere(metric, MetricValue.RowCounts.ZERO);
       return Optional.empty();
     }
     boolean floating = !sql.isNan().equals(SqlConditions.NEVER);
-    return broken.map(
-        condition ->
-            new SparkAggregate(
-                metric,
+    RowDecoder reading =
+        (row, first) -> {
+          boolean nan = floating && row.getLong(first + 1) > 0;
+          return Optional.of(MetricValue.RowCounts.of(row.getLong(first), 0, nan));
+        };
+    return broken
+        .map(
+            it ->
                 floating
-                    ? List.of(count(condition), count(condition + " AND " + sql.isNan()))
-                    : List.of(count(condition)),
-                (row, first) ->
-                    Optional.of(
-                        new MetricValue.RowCounts(
-                            MatchedRows.of(row.getLong(first)),
-                            MatchedRows.NONE,
-                            MatchedRows.NONE,
-                            0,
-                            floating && row.getLong(first + 1) > 0,
-                            CountNote.NONE))));
+                    ? List.of(count(it), count(it + " AND " + sql.isNan()))
+                    : List.of(count(it)))
+        .map(counts -> new SparkAggregate(metric, counts, reading));
   }
 
   private static Optional<SparkAggregate> figures(DataMetric.MinMaxSum metric, SqlColumn sql) {

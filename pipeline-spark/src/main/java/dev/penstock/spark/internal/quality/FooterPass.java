@@ -64,7 +64,7 @@ record FooterPass(CheckedFrame frame, PartMetrics findings) {
       throws UnreadableDataException, InterruptedException {
     boolean countsNulls = metric.isOptional() || metric.demands().contains(new ValueRule.NotNull());
     Optional<MetricValue> onlyNulls =
-        Optional.of(MetricValue.RowCounts.of(MatchedRows.of(countsNulls ? spread.nulls() : 0)));
+        Optional.of(MetricValue.RowCounts.of(countsNulls ? spread.nulls() : 0, 0, false));
     if (metric.demands().equals(List.of(new ValueRule.NotNull()))) {
       return onlyNulls;
     }

@@ -2,7 +2,6 @@ package dev.penstock.spark.internal.quality;
 
 import static java.util.stream.Collectors.joining;
 
-import dev.penstock.quality.internal.measure.MatchedRows;
 import dev.penstock.quality.internal.measure.MetricValue;
 import dev.penstock.quality.internal.model.DataMetric;
 import java.util.ArrayList;
@@ -70,7 +69,7 @@ record HashPass(CheckedFrame frame, PartMetrics findings) {
     for (int i = 0; i < count; i++) {
       RepeatedHashes some = found.get(i);
       if (some == null) {
-        findings.putEverywhere(keys.get(i), MetricValue.RowCounts.of(MatchedRows.NONE));
+        findings.putEverywhere(keys.get(i), MetricValue.RowCounts.ZERO);
       } else {
         suspects.put(keys.get(i), some);
       }

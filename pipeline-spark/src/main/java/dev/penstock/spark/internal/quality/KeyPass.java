@@ -2,7 +2,6 @@ package dev.penstock.spark.internal.quality;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.penstock.quality.internal.measure.MatchedRows;
 import dev.penstock.quality.internal.measure.MetricValue;
 import dev.penstock.quality.internal.model.DataMetric;
 import dev.penstock.quality.internal.rows.ColumnGap;
@@ -42,7 +41,7 @@ record KeyPass(CheckedFrame frame, PartMetrics findings) {
         findings.putEverywhere(
             key, new MetricValue.NotMeasured("in " + key.targetNames().get(0) + ", " + e.reason()));
       }
-      findings.putEverywhere(key, MetricValue.RowCounts.of(MatchedRows.NONE));
+      findings.putEverywhere(key, MetricValue.RowCounts.ZERO);
     }
   }
 
@@ -63,17 +62,13 @@ record KeyPass(CheckedFrame frame, PartMetrics findings) {
             .collectAsList();
     for (Row row : counts) {
       DataMetric.RepeatedKeys key = keys.get(row.getInt(1));
-      MetricValue.RowCounts whole = MetricValue.RowCounts.of(MatchedRows.of(row.getLong(2)));
-      findings.put(
-          row.getInt(0),
-          key,
-          row.getLong(5) > 0
-              ? OVERSIZED
-              : key.primary()
-                  ? whole.with(whole.hits(), MatchedRows.of(row.getLong(4)))
-                  : whole.plus(MetricValue.RowCounts.of(MatchedRows.of(row.getLong(3)))));
+      MetricValue found =
+          key.primary()
+              ? MetricValue.RowCounts.of(row.getLong(2), row.getLong(4), false)
+              : MetricValue.RowCounts.of(row.getLong(2) + row.getLong(3), 0, false);
+      findings.put(row.getInt(0), key, row.getLong(5) > 0 ? OVERSIZED : found);
     }
-    keys.forEach(key -> findings.putEverywhere(key, MetricValue.RowCounts.of(MatchedRows.NONE)));
+    keys.forEach(key -> findings.putEverywhere(key, MetricValue.RowCounts.ZERO));
   }
 
   /** Records the parts that have orphans, or else says why none can be found. */
@@ -119,7 +114,7 @@ record KeyPass(CheckedFrame frame, PartMetrics findings) {
                 key,
                 row.getLong(2) > 0
                     ? OVERSIZED
-                    : MetricValue.RowCounts.of(MatchedRows.of(row.getLong(1)))));
+                    : MetricValue.RowCounts.of(row.getLong(1), 0, false)));
     return Optional.empty();
   }
 

@@ -1,6 +1,5 @@
 package dev.penstock.spark.internal.quality;
 
-import dev.penstock.quality.internal.measure.MatchedRows;
 import dev.penstock.quality.internal.measure.MetricPlan;
 import dev.penstock.quality.internal.measure.MetricValue;
 import dev.penstock.quality.internal.measure.MetricValues;
@@ -53,7 +52,7 @@ public final class SparkEngine {
       if (gap.isPresent()) {
         findings.putEverywhere(metric, new MetricValue.NoColumn(gap.get()));
       } else if (metric instanceof DataMetric.ColumnPresence && CheckedFrame.isFlat(metric)) {
-        findings.putEverywhere(metric, MetricValue.RowCounts.of(MatchedRows.NONE));
+        findings.putEverywhere(metric, MetricValue.RowCounts.ZERO);
       }
     }
     new FooterPass(frame, findings).prove(ParquetFooters.read(frame, parts));

@@ -14,6 +14,7 @@ import org.apache.spark.shuffle.FetchFailedException;
 
 /** Tells Spark's failures apart, in words that hold no cell, as Spark's own often do. */
 public final class SparkFailures {
+
   private static final Pattern LOST =
       Pattern.compile(
           "ExecutorLostFailure|FetchFailed|TaskResultLost|SparkContext (was|has been) shut ?down|stopped SparkContext|Master removed our application");
@@ -104,7 +105,6 @@ public final class SparkFailures {
               + "). Try again.");
     }
   }
-
 
   private static boolean isAboutTheTask(Throwable cause) {
     return cause instanceof FetchFailedException
