@@ -1,6 +1,9 @@
 package dev.penstock.lineage.internal;
 
 import dev.penstock.internal.shaded.openlineage.client.OpenLineage;
+import dev.penstock.lineage.internal.EventDataset.DatasetContent;
+import dev.penstock.lineage.internal.EventDataset.DatasetPart;
+import dev.penstock.lineage.internal.LineageEvent.DataSteward;
 import dev.penstock.runtime.Partition;
 import dev.penstock.runtime.internal.model.dataset.DatasetName;
 import dev.penstock.runtime.internal.model.quality.SchemaField;
@@ -29,7 +32,7 @@ record DatasetFacets(OpenLineage model, Set<String> disabled) {
     subset(data.parts(), "InputSubsetInputDatasetFacet", "inputCondition")
         .ifPresent(subset -> facets.put("subset", subset));
     data.content()
-        .flatMap(EventDataset.DatasetContent::rows)
+        .flatMap(DatasetContent::rows)
         .ifPresent(
             rows ->
                 facets.put(
@@ -43,18 +46,18 @@ record DatasetFacets(OpenLineage model, Set<String> disabled) {
         builder.build());
   }
 
-  OpenLineage.OutputDataset output(EventDataset data, Optional<LineageEvent.DataSteward> steward) {
+  OpenLineage.OutputDataset output(EventDataset data, Optional<DataSteward> steward) {
     OpenLineage.OutputDatasetOutputFacetsBuilder builder =
         model.newOutputDatasetOutputFacetsBuilder();
     FacetSet<OpenLineage.OutputDatasetFacet> facets = new FacetSet<>(disabled, builder::put);
-    List<EventDataset.DatasetPart> written =
+    List<DatasetPart> written =
         data.parts().stream()
             .filter(part -> part.publication().map(Publication.PUBLISHED::equals).orElse(true))
             .toList();
     subset(written, "OutputSubsetOutputDatasetFacet", "outputCondition")
         .ifPresent(subset -> facets.put("subset", subset));
     data.content()
-        .filter(content -> !content.equals(EventDataset.DatasetContent.UNCOUNTED))
+        .filter(content -> !content.equals(DatasetContent.UNCOUNTED))
         .ifPresent(content -> facets.put("outputStatistics", statistics(content)));
     facets.put("penstock_data", own(data));
     return model.newOutputDataset(
@@ -64,8 +67,7 @@ record DatasetFacets(OpenLineage model, Set<String> disabled) {
         builder.build());
   }
 
-  private OpenLineage.DatasetFacets shared(
-      EventDataset data, Optional<LineageEvent.DataSteward> steward) {
+  private OpenLineage.DatasetFacets shared(EventDataset data, Optional<DataSteward> steward) {
     OpenLineage.DatasetFacetsBuilder builder = model.newDatasetFacetsBuilder();
     FacetSet<OpenLineage.DatasetFacet> facets = new FacetSet<>(disabled, builder::put);
     data.asset()
@@ -79,10 +81,9 @@ record DatasetFacets(OpenLineage model, Set<String> disabled) {
                             model.newSymlinksDatasetFacetIdentifiers(
                                 DatasetName.OURS, asset, "TABLE")))));
     data.content()
-        .flatMap(EventDataset.DatasetContent::version)
+        .flatMap(DatasetContent::version)
         .ifPresent(version -> facets.put("version", model.newDatasetVersionDatasetFacet(version)));
-    List<SchemaField> fields =
-        data.content().map(EventDataset.DatasetContent::fields).orElse(List.of());
+    List<SchemaField> fields = data.content().map(DatasetContent::fields).orElse(List.of());
     if (!fields.isEmpty()) {
       facets.put(
           "schema",
@@ -97,7 +98,7 @@ record DatasetFacets(OpenLineage model, Set<String> disabled) {
                               .build())
                   .toList()));
     }
-    if (data.content().filter(EventDataset.DatasetContent::replaced).isPresent()) {
+    if (data.content().filter(DatasetContent::replaced).isPresent()) {
       facets.put(
           "lifecycleStateChange",
           model.newLifecycleStateChangeDatasetFacet(
@@ -118,8 +119,7 @@ record DatasetFacets(OpenLineage model, Set<String> disabled) {
     return builder.build();
   }
 
-  private OpenLineage.TagsDatasetFacet tags(
-      LineageEvent.DataSteward steward, List<SchemaField> fields) {
+  private OpenLineage.TagsDatasetFacet tags(DataSteward steward, List<SchemaField> fields) {
     return model.newTagsDatasetFacet(
         Stream.concat(
                 Stream.of(
@@ -137,8 +137,7 @@ record DatasetFacets(OpenLineage model, Set<String> disabled) {
             .toList());
   }
 
-  private OpenLineage.OutputStatisticsOutputDatasetFacet statistics(
-      EventDataset.DatasetContent content) {
+  private OpenLineage.OutputStatisticsOutputDatasetFacet statistics(DatasetContent content) {
     boolean files = content.files().count() > 0;
     return model
         .newOutputStatisticsOutputDatasetFacetBuilder()
@@ -149,7 +148,7 @@ record DatasetFacets(OpenLineage model, Set<String> disabled) {
   }
 
   private static Optional<CustomFacet> subset(
-      List<EventDataset.DatasetPart> parts, String schema, String condition) {
+      List<DatasetPart> parts, String schema, String condition) {
     List<Map<String, Object>> partitions =
         parts.stream()
             .flatMap(part -> part.partition().stream())
@@ -175,7 +174,7 @@ record DatasetFacets(OpenLineage model, Set<String> disabled) {
   }
 
   private static CustomFacet own(EventDataset data) {
-    List<EventDataset.DatasetPart> parts = data.parts();
+    List<DatasetPart> parts = data.parts();
     boolean cut = parts.size() > MAX_PARTITIONS;
     return CustomFacet.own(
         "PenstockDataFacet",

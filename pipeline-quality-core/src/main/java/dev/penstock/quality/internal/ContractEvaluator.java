@@ -8,11 +8,13 @@ import dev.penstock.quality.internal.measure.MetricValues;
 import dev.penstock.quality.internal.model.ContractTable;
 import dev.penstock.quality.internal.model.DataColumn;
 import dev.penstock.quality.internal.model.DataMetric;
+import dev.penstock.quality.internal.model.DataMetric.OrphanKeys;
 import dev.penstock.quality.internal.model.PartitionSpan;
 import dev.penstock.quality.internal.model.ReservedIds;
 import dev.penstock.quality.internal.model.RuleCondition;
+import dev.penstock.quality.internal.model.RuleCondition.CountLimit;
 import dev.penstock.quality.internal.model.TableRule;
-import dev.penstock.quality.internal.model.ValueRule;
+import dev.penstock.quality.internal.model.ValueRule.InPartition;
 import dev.penstock.quality.internal.rows.RowSource;
 import dev.penstock.quality.internal.rows.UnreadableDataException;
 import dev.penstock.quality.internal.value.LogicalType;
@@ -39,9 +41,7 @@ import java.util.stream.Stream;
  * @param progress told how many rows of a part have been read
  */
 public record ContractEvaluator(
-    ContractTable table,
-    Function<DataMetric.OrphanKeys, Optional<RowSource>> related,
-    LongConsumer progress) {
+    ContractTable table, Function<OrphanKeys, Optional<RowSource>> related, LongConsumer progress) {
   /** Finds the data, which may turn out to be unreadable. */
   public interface DataOpener {
     MeasurableData open() throws UnreadableDataException;
@@ -131,8 +131,7 @@ public record ContractEvaluator(
     }
     PartitionSpan span = part.span().get();
     RuleCondition inside =
-        RuleCondition.CountLimit.none(
-            keyColumn(span.partition().key()), new ValueRule.InPartition(span));
+        CountLimit.none(keyColumn(span.partition().key()), new InPartition(span));
     return table.with(new TableRule(ReservedIds.PARTITION, Severity.ERROR, inside, 0));
   }
 

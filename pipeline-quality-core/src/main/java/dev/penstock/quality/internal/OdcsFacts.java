@@ -4,12 +4,15 @@ import dev.penstock.quality.internal.draft.ContractChange;
 import dev.penstock.quality.internal.draft.ContractDiff;
 import dev.penstock.quality.internal.model.ContractTable;
 import dev.penstock.quality.internal.model.DataColumn;
-import dev.penstock.quality.internal.model.DataMetric;
+import dev.penstock.quality.internal.model.DataMetric.BadValues;
+import dev.penstock.quality.internal.model.DataMetric.RepeatedKeys;
 import dev.penstock.quality.internal.model.LoadedContract;
-import dev.penstock.quality.internal.model.RuleCondition;
+import dev.penstock.quality.internal.model.RuleCondition.ControlTotal;
+import dev.penstock.quality.internal.model.RuleCondition.CountLimit;
+import dev.penstock.quality.internal.model.RuleCondition.CountsReconcile;
 import dev.penstock.quality.internal.model.RuleThreshold;
 import dev.penstock.quality.internal.model.TableRule;
-import dev.penstock.quality.internal.model.ValueRule;
+import dev.penstock.quality.internal.model.ValueRule.NotNull;
 import dev.penstock.quality.internal.odcs.OdcsLoader;
 import dev.penstock.runtime.Severity;
 import dev.penstock.runtime.internal.check.ContractText;
@@ -26,10 +29,7 @@ public final class OdcsFacts implements ContractFacts {
     return described(output).rules().stream()
         .filter(rule -> rule.severity() == Severity.ERROR)
         .map(TableRule::constraint)
-        .anyMatch(
-            it ->
-                it instanceof RuleCondition.CountsReconcile
-                    || it instanceof RuleCondition.ControlTotal);
+        .anyMatch(it -> it instanceof CountsReconcile || it instanceof ControlTotal);
   }
 
   @Override
@@ -44,8 +44,8 @@ public final class OdcsFacts implements ContractFacts {
   public List<UniqueKey> uniqueKeys(OutputSpec output) {
     List<UniqueKey> keys = new ArrayList<>();
     for (TableRule rule : described(output).rules()) {
-      if (rule.constraint() instanceof RuleCondition.CountLimit counted
-          && counted.metric() instanceof DataMetric.RepeatedKeys repeats
+      if (rule.constraint() instanceof CountLimit counted
+          && counted.metric() instanceof RepeatedKeys repeats
           && (counted.percent()
               ? allowsNoShare(counted.threshold())
               : counted.threshold().allowsNone())
@@ -82,8 +82,7 @@ public final class OdcsFacts implements ContractFacts {
   }
 
   private static boolean isRequired(TableRule rule) {
-    return rule.constraint().needs().orElse(null) instanceof DataMetric.BadValues violations
-        && rule.constraint()
-            .equals(RuleCondition.CountLimit.none(violations.column(), new ValueRule.NotNull()));
+    return rule.constraint().needs().orElse(null) instanceof BadValues violations
+        && rule.constraint().equals(CountLimit.none(violations.column(), new NotNull()));
   }
 }

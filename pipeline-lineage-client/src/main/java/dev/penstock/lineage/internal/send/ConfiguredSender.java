@@ -4,7 +4,7 @@ import dev.penstock.internal.shaded.openlineage.client.OpenLineage;
 import dev.penstock.internal.shaded.openlineage.client.OpenLineageClientUtils;
 import dev.penstock.lineage.Lineage;
 import dev.penstock.runtime.PipelineException;
-import dev.penstock.runtime.internal.events.ConnectedSubscriber;
+import dev.penstock.runtime.internal.events.ConnectedSubscriber.SubscriberUnavailable;
 import dev.penstock.runtime.internal.events.LineageConfig;
 import dev.penstock.runtime.internal.text.SafeText;
 import dev.penstock.runtime.internal.text.SpellingHint;
@@ -49,8 +49,7 @@ public final class ConfiguredSender implements AutoCloseable {
       try {
         sender = open(config.transport());
       } catch (PipelineException e) {
-        throw new ConnectedSubscriber.SubscriberUnavailable(
-            e.exitCode(), String.valueOf(e.getMessage()));
+        throw new SubscriberUnavailable(e.exitCode(), String.valueOf(e.getMessage()));
       }
     }
     sender.send(event);

@@ -1,5 +1,6 @@
 package dev.penstock.quality.internal.csv;
 
+import dev.penstock.quality.internal.csv.HeaderSearch.HeaderLine;
 import dev.penstock.quality.internal.model.DataColumn;
 import dev.penstock.quality.internal.rows.CellVector;
 import dev.penstock.quality.internal.rows.HeaderIndex;
@@ -61,7 +62,7 @@ public final class CsvFile {
       Reader text, String file, List<DataColumn> wanted, NullSpellings nulls)
       throws IOException, InterruptedException {
     String sample = sample(text);
-    HeaderSearch.HeaderLine found =
+    HeaderLine found =
         new HeaderSearch(wholeLines(sample), file)
             .find(wanted.stream().map(DataColumn::name).toList());
     return open(sample, text, found, wanted, nulls);
@@ -70,16 +71,12 @@ public final class CsvFile {
   /** As {@link #detect}, for text that is known to start with its header. */
   public static CsvFile headerFirst(Reader text) throws IOException, InterruptedException {
     String sample = sample(text);
-    HeaderSearch.HeaderLine found = new HeaderSearch(wholeLines(sample), "").first();
+    HeaderLine found = new HeaderSearch(wholeLines(sample), "").first();
     return open(sample, text, found, List.of(), NullSpellings.NONE);
   }
 
   private static CsvFile open(
-      String sample,
-      Reader rest,
-      HeaderSearch.HeaderLine found,
-      List<DataColumn> wanted,
-      NullSpellings nulls)
+      String sample, Reader rest, HeaderLine found, List<DataColumn> wanted, NullSpellings nulls)
       throws IOException, InterruptedException {
     PushbackReader whole = new PushbackReader(rest, sample.length() + 1);
     whole.unread(sample.toCharArray());
@@ -92,7 +89,7 @@ public final class CsvFile {
   public static List<String> header(Reader text, String file)
       throws IOException, InterruptedException {
     String sample = sample(text);
-    HeaderSearch.HeaderLine found = new HeaderSearch(wholeLines(sample), file).find(List.of());
+    HeaderLine found = new HeaderSearch(wholeLines(sample), file).find(List.of());
     if (found.header().isPresent() && HeaderByShape.isRow(found.leading(), found.index())) {
       throw new IOException(
           "line %s holds numbers or dates as a row does, so there seems to be no header; add a line that names the columns, or, if it is the header, write the contract by hand"

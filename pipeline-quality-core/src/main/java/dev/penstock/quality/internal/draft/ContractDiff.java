@@ -6,10 +6,12 @@ import static java.util.stream.Collectors.toMap;
 import dev.penstock.quality.internal.model.ContractTable;
 import dev.penstock.quality.internal.model.DataColumn;
 import dev.penstock.quality.internal.model.DataMetric;
+import dev.penstock.quality.internal.model.DataMetric.BadValues;
 import dev.penstock.quality.internal.model.LoadedContract;
-import dev.penstock.quality.internal.model.RuleCondition;
+import dev.penstock.quality.internal.model.RuleCondition.CountLimit;
 import dev.penstock.quality.internal.model.TableRule;
-import dev.penstock.quality.internal.model.ValueRule;
+import dev.penstock.quality.internal.model.ValueRule.NotNull;
+import dev.penstock.quality.internal.model.ValueRule.OfType;
 import dev.penstock.quality.internal.value.LogicalType;
 import dev.penstock.quality.internal.value.TimeSpelling;
 import dev.penstock.runtime.Severity;
@@ -83,11 +85,7 @@ public final class ContractDiff {
       if (!isSettled(column)) {
         boolean required =
             after.rules().stream()
-                .anyMatch(
-                    rule ->
-                        rule.constraint()
-                            .equals(
-                                RuleCondition.CountLimit.none(column, new ValueRule.NotNull())));
+                .anyMatch(rule -> rule.constraint().equals(CountLimit.none(column, new NotNull())));
         boolean top = column.parent().isEmpty();
         note(
             required || top ? ContractChange.Kind.STRICTER : ContractChange.Kind.SAFE,
@@ -222,8 +220,8 @@ public final class ContractDiff {
     return table.rules().stream()
         .filter(
             rule ->
-                !(rule.constraint().needs().orElse(null) instanceof DataMetric.BadValues it
-                    && it.demands().equals(List.of(new ValueRule.OfType()))))
+                !(rule.constraint().needs().orElse(null) instanceof BadValues it
+                    && it.demands().equals(List.of(new OfType()))))
         .filter(
             rule ->
                 rule.constraint()

@@ -2,6 +2,8 @@ package dev.penstock.quality.internal.measure;
 
 import dev.penstock.quality.internal.model.ContractTable;
 import dev.penstock.quality.internal.model.DataMetric;
+import dev.penstock.quality.internal.model.DataMetric.OrphanKeys;
+import dev.penstock.quality.internal.model.DataMetric.SqlQuery;
 import dev.penstock.quality.internal.rows.RowSource;
 import java.util.List;
 import java.util.Optional;
@@ -17,7 +19,7 @@ import java.util.function.LongConsumer;
 public record MetricPlan(
     ContractTable table,
     List<DataMetric> metrics,
-    Function<DataMetric.OrphanKeys, Optional<RowSource>> related,
+    Function<OrphanKeys, Optional<RowSource>> related,
     LongConsumer progress) {
   /** The names of the top-level columns that the metrics read. */
   public List<String> columnNames() {
@@ -28,11 +30,8 @@ public record MetricPlan(
         .toList();
   }
 
-  public List<DataMetric.SqlQuery> queries() {
-    return metrics.stream()
-        .filter(DataMetric.SqlQuery.class::isInstance)
-        .map(DataMetric.SqlQuery.class::cast)
-        .toList();
+  public List<SqlQuery> queries() {
+    return metrics.stream().filter(SqlQuery.class::isInstance).map(SqlQuery.class::cast).toList();
   }
 
   public MetricPlan only(List<DataMetric> some) {

@@ -3,9 +3,16 @@ package dev.penstock.quality.internal.odcs;
 import static java.util.stream.Collectors.joining;
 
 import dev.penstock.quality.internal.model.DataColumn;
-import dev.penstock.quality.internal.model.DataMetric;
+import dev.penstock.quality.internal.model.DataMetric.MinMaxSum;
 import dev.penstock.quality.internal.model.RuleCondition;
+import dev.penstock.quality.internal.model.RuleCondition.ControlTotal;
+import dev.penstock.quality.internal.model.RuleCondition.CountChange;
+import dev.penstock.quality.internal.model.RuleCondition.CountsReconcile;
+import dev.penstock.quality.internal.model.RuleCondition.FigureLimit;
+import dev.penstock.quality.internal.model.RuleCondition.MaxAge;
+import dev.penstock.quality.internal.model.RuleCondition.OtherEngine;
 import dev.penstock.quality.internal.model.RuleThreshold;
+import dev.penstock.quality.internal.odcs.QualityLoader.LoadedRule;
 import dev.penstock.quality.internal.value.LogicalType;
 import dev.penstock.runtime.internal.spec.ValueParsers;
 import dev.penstock.runtime.internal.yaml.YamlFields;
@@ -37,7 +44,7 @@ final class CustomLoader {
     this.column = column;
   }
 
-  Optional<QualityLoader.LoadedRule> load(YamlFields rule) {
+  Optional<LoadedRule> load(YamlFields rule) {
     String engine = rule.requiredText("engine");
     Optional<YamlNode> implementation = rule.node("implementation");
     if (implementation.isEmpty()) {
@@ -46,8 +53,7 @@ final class CustomLoader {
     }
     if (!engine.equalsIgnoreCase("penstock")) {
       return Optional.of(
-          new QualityLoader.LoadedRule(
-              "custom", new RuleCondition.OtherEngine(engine, withoutLines(implementation.get()))));
+          new LoadedRule("custom", new OtherEngine(engine, withoutLines(implementation.get()))));
     }
     YamlFields own = rule.mapping("implementation");
     own.requiredText("metric");
@@ -57,7 +63,7 @@ final class CustomLoader {
     if (metric.isPresent()) {
       own.refuseUnknownKeys();
     }
-    return constraint.map(it -> new QualityLoader.LoadedRule(metric.orElseThrow(), it));
+    return constraint.map(it -> new LoadedRule(metric.orElseThrow(), it));
   }
 
   private Optional<RuleCondition> constraint(String metric, YamlFields own) {
@@ -67,34 +73,29 @@ final class CustomLoader {
           "metric", metric + " is about whole rows; move the rule to the object's 'quality'");
     }
     return switch (metric) {
-      case "reconciliation" -> Optional.of(new RuleCondition.CountsReconcile());
+      case "reconciliation" -> Optional.of(new CountsReconcile());
       case "rowCountChange" -> {
         int last = own.integer("last", 1, MAX_HISTORY).orElse(1);
         yield ThresholdLoader.load(own, warnings)
-            .map(threshold -> new RuleCondition.CountChange(last, threshold));
+            .map(threshold -> new CountChange(last, threshold));
       }
       case "controlTotal" ->
           Optional.of(
-              new RuleCondition.ControlTotal(
+              new ControlTotal(
                   own.requiredText("name"),
                   column.isEmpty()
                       ? Optional.empty()
-                      : numeric(metric, own).map(it -> new DataMetric.MinMaxSum(it, true))));
+                      : numeric(metric, own).map(it -> new MinMaxSum(it, true))));
       case "freshness" -> freshness(own);
       default -> {
-        RuleCondition.FigureLimit.Kind kind =
-            RuleCondition.FigureLimit.Kind.valueOf(metric.toUpperCase(Locale.ROOT));
-        boolean summed =
-            kind == RuleCondition.FigureLimit.Kind.SUM
-                || kind == RuleCondition.FigureLimit.Kind.MEAN;
+        FigureLimit.Kind kind = FigureLimit.Kind.valueOf(metric.toUpperCase(Locale.ROOT));
+        boolean summed = kind == FigureLimit.Kind.SUM || kind == FigureLimit.Kind.MEAN;
         Optional<RuleThreshold> threshold = ThresholdLoader.load(own, warnings);
         yield numeric(metric, own)
             .flatMap(
                 it ->
                     threshold.map(
-                        limit ->
-                            new RuleCondition.FigureLimit(
-                                new DataMetric.MinMaxSum(it, summed), kind, limit)));
+                        limit -> new FigureLimit(new MinMaxSum(it, summed), kind, limit)));
       }
     };
   }
@@ -111,9 +112,7 @@ final class CustomLoader {
           "metric",
           "freshness needs to be under a property whose logicalType is date or timestamp");
     }
-    return dated.flatMap(
-        it ->
-            within.map(age -> new RuleCondition.MaxAge(new DataMetric.MinMaxSum(it, false), age)));
+    return dated.flatMap(it -> within.map(age -> new MaxAge(new MinMaxSum(it, false), age)));
   }
 
   private Optional<DataColumn> numeric(String metric, YamlFields own) {

@@ -4,8 +4,11 @@ import static java.util.Comparator.comparingInt;
 
 import dev.penstock.quality.internal.model.ContractTable;
 import dev.penstock.quality.internal.model.DataColumn;
-import dev.penstock.quality.internal.model.DataMetric;
-import dev.penstock.quality.internal.model.RuleCondition;
+import dev.penstock.quality.internal.model.DataColumn.PathStep;
+import dev.penstock.quality.internal.model.DataMetric.ColumnPresence;
+import dev.penstock.quality.internal.model.DataMetric.RepeatedKeys;
+import dev.penstock.quality.internal.model.RuleCondition.CountLimit;
+import dev.penstock.quality.internal.model.RuleCondition.HasColumn;
 import dev.penstock.quality.internal.model.ValueRule;
 import dev.penstock.quality.internal.value.LogicalType;
 import dev.penstock.runtime.internal.yaml.YamlFields;
@@ -22,7 +25,7 @@ import java.util.stream.Stream;
 final class ObjectLoader {
   private record KeyPart(int position, DataColumn column) {}
 
-  private record ColumnKey(Optional<DataColumn> parent, DataColumn.PathStep step, String name) {}
+  private record ColumnKey(Optional<DataColumn> parent, PathStep step, String name) {}
 
   private final YamlFields object;
   private final LoadWarnings warnings;
@@ -53,8 +56,7 @@ final class ObjectLoader {
     if (!key.isEmpty()) {
       List<DataColumn> columns =
           key.stream().sorted(comparingInt(KeyPart::position)).map(KeyPart::column).toList();
-      rules.imply(
-          "primary_key", RuleCondition.CountLimit.none(new DataMetric.RepeatedKeys(columns, true)));
+      rules.imply("primary_key", CountLimit.none(new RepeatedKeys(columns, true)));
     }
     relationships.note(object, Optional.empty());
     new QualityLoader(this, Optional.empty()).loadAll(object);
@@ -123,11 +125,11 @@ final class ObjectLoader {
   }
 
   private void loadFields(YamlFields owner, Optional<LoadedProperty> parent) {
-    owner.mappings("properties").forEach(fields -> load(fields, parent, DataColumn.PathStep.FIELD));
+    owner.mappings("properties").forEach(fields -> load(fields, parent, PathStep.FIELD));
   }
 
-  private void load(YamlFields fields, Optional<LoadedProperty> parent, DataColumn.PathStep step) {
-    boolean named = step == DataColumn.PathStep.FIELD;
+  private void load(YamlFields fields, Optional<LoadedProperty> parent, PathStep step) {
+    boolean named = step == PathStep.FIELD;
     String own = named ? fields.requiredText("name") : fields.text("name").orElse("");
     String columnName = fields.text("physicalName").orElse(own);
     TypeLoader type = new TypeLoader(fields, warnings);
@@ -157,9 +159,7 @@ final class ObjectLoader {
       sensitive.add(column);
     }
     if (parent.isEmpty()) {
-      rules.imply(
-          property.id("present"),
-          new RuleCondition.HasColumn(new DataMetric.ColumnPresence(column)));
+      rules.imply(property.id("present"), new HasColumn(new ColumnPresence(column)));
     }
     type.addRules(property, rules);
     loadDemands(fields, property);
@@ -176,9 +176,7 @@ final class ObjectLoader {
       rules.imply(property, "required", new ValueRule.NotNull());
     }
     if (fields.bool("unique").orElse(false)) {
-      rules.imply(
-          property.id("unique"),
-          RuleCondition.CountLimit.none(new DataMetric.RepeatedKeys(List.of(column), false)));
+      rules.imply(property.id("unique"), CountLimit.none(new RepeatedKeys(List.of(column), false)));
     }
     int position = fields.integer("primaryKeyPosition", -1, Integer.MAX_VALUE).orElse(-1);
     if (primary && column.isSingle()) {
@@ -206,8 +204,8 @@ final class ObjectLoader {
     if (type == LogicalType.OBJECT) {
       loadFields(fields, parent);
       YamlFields map = fields.mapping("map");
-      loadUnnamed(map, "key", parent, DataColumn.PathStep.KEYS);
-      loadUnnamed(map, "value", parent, DataColumn.PathStep.VALUES);
+      loadUnnamed(map, "key", parent, PathStep.KEYS);
+      loadUnnamed(map, "value", parent, PathStep.VALUES);
       map.refuseUnknownKeys();
     } else if (fields.has("map") || !fields.mappings("properties").isEmpty()) {
       fields.problem(
@@ -215,14 +213,14 @@ final class ObjectLoader {
           "only an object or a map has properties; those of an array's items go under 'items'");
     }
     if (type == LogicalType.ARRAY) {
-      loadUnnamed(fields, "items", parent, DataColumn.PathStep.ITEMS);
+      loadUnnamed(fields, "items", parent, PathStep.ITEMS);
     } else if (fields.has("items")) {
       fields.problem("items", "'items' needs 'logicalType: array'");
     }
   }
 
   private void loadUnnamed(
-      YamlFields owner, String part, Optional<LoadedProperty> parent, DataColumn.PathStep step) {
+      YamlFields owner, String part, Optional<LoadedProperty> parent, PathStep step) {
     if (owner.has(part)) {
       load(owner.mapping(part), parent, step);
     }

@@ -1,12 +1,13 @@
 package dev.penstock.quality.internal.odcs;
 
 import dev.penstock.quality.internal.model.DataColumn;
-import dev.penstock.quality.internal.model.DataMetric;
-import dev.penstock.quality.internal.model.RuleCondition;
+import dev.penstock.quality.internal.model.DataColumn.PathStep;
+import dev.penstock.quality.internal.model.DataMetric.OrphanKeys;
+import dev.penstock.quality.internal.model.RuleCondition.CountLimit;
 import dev.penstock.quality.internal.value.LogicalType;
 import dev.penstock.quality.internal.value.TimeSpelling;
 import dev.penstock.runtime.internal.yaml.YamlFields;
-import dev.penstock.runtime.internal.yaml.YamlNode;
+import dev.penstock.runtime.internal.yaml.YamlNode.YamlSequence;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -77,11 +78,7 @@ final class RelationshipLoader {
     }
     List<String> names = first.described().map(ObjectLoader::names).orElse(List.of(first.object()));
     boolean own = first.described().equals(Optional.of(owner));
-    owner
-        .rules()
-        .imply(
-            id,
-            RuleCondition.CountLimit.none(new DataMetric.OrphanKeys(from, names, targets, own)));
+    owner.rules().imply(id, CountLimit.none(new OrphanKeys(from, names, targets, own)));
   }
 
   /** Both sides are read as one type, so that the text 007 finds the integer 7. */
@@ -95,7 +92,7 @@ final class RelationshipLoader {
   private static List<KeyTarget> references(
       YamlFields fields, String key, List<ObjectLoader> objects) {
     List<String> texts =
-        fields.node(key).filter(YamlNode.YamlSequence.class::isInstance).isPresent()
+        fields.node(key).filter(YamlSequence.class::isInstance).isPresent()
             ? fields.texts(key)
             : fields.text(key).stream().toList();
     List<KeyTarget> references =
@@ -154,9 +151,7 @@ final class RelationshipLoader {
     for (int i = 0; i < path.size(); i++) {
       LogicalType type = i == path.size() - 1 ? LogicalType.ANY : LogicalType.OBJECT;
       column =
-          Optional.of(
-              new DataColumn(
-                  column, DataColumn.PathStep.FIELD, path.get(i), type, TimeSpelling.ISO));
+          Optional.of(new DataColumn(column, PathStep.FIELD, path.get(i), type, TimeSpelling.ISO));
     }
     return column.orElseThrow();
   }

@@ -3,9 +3,9 @@ package dev.penstock.quality.internal.odcs;
 import dev.penstock.quality.internal.model.RuleThreshold;
 import dev.penstock.quality.internal.model.RuleThreshold.ComparisonOperator;
 import dev.penstock.quality.internal.value.ExactNumbers;
-import dev.penstock.quality.internal.value.ParsedValue;
+import dev.penstock.quality.internal.value.ParsedValue.ExactValue;
 import dev.penstock.runtime.internal.yaml.YamlFields;
-import dev.penstock.runtime.internal.yaml.YamlNode;
+import dev.penstock.runtime.internal.yaml.YamlNode.YamlSequence;
 import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.List;
@@ -52,10 +52,9 @@ final class ThresholdLoader {
   private static Optional<List<BigDecimal>> range(
       YamlFields rule, String key, LoadWarnings warnings) {
     List<BigDecimal> ends = new ArrayList<>();
-    if (rule.node(key).orElseThrow() instanceof YamlNode.YamlSequence list
-        && list.items().size() == 2) {
+    if (rule.node(key).orElseThrow() instanceof YamlSequence list && list.items().size() == 2) {
       for (String text : rule.texts(key)) {
-        if (ExactNumbers.read(text.strip()) instanceof ParsedValue.ExactValue end) {
+        if (ExactNumbers.read(text.strip()) instanceof ExactValue end) {
           ends.add(end.number());
         }
       }

@@ -3,9 +3,11 @@ package dev.penstock.quality.internal.sql;
 import static java.util.stream.Collectors.joining;
 
 import dev.penstock.quality.internal.measure.MetricValue;
+import dev.penstock.quality.internal.measure.MetricValue.NotMeasured;
 import dev.penstock.quality.internal.model.ContractTable;
 import dev.penstock.quality.internal.model.DataColumn;
 import dev.penstock.quality.internal.model.DataMetric;
+import dev.penstock.quality.internal.model.DataMetric.SqlQuery;
 import dev.penstock.quality.internal.rows.CellVector;
 import dev.penstock.quality.internal.rows.ColumnGap;
 import dev.penstock.quality.internal.rows.RowBatch;
@@ -43,7 +45,7 @@ final class DuckDbSpool implements MetricTally {
 
   private final DuckDbSession duck;
   private final ContractTable table;
-  private final List<DataMetric.SqlQuery> queries;
+  private final List<SqlQuery> queries;
   private final List<DataColumn> columns;
   private final DuckDBAppender appender;
   private final int[] wholeDigits;
@@ -65,8 +67,7 @@ final class DuckDbSpool implements MetricTally {
   private @Nullable SQLException failure;
 
   /** Takes over {@code duck}. */
-  DuckDbSpool(DuckDbSession duck, ContractTable table, List<DataMetric.SqlQuery> queries)
-      throws SQLException {
+  DuckDbSpool(DuckDbSession duck, ContractTable table, List<SqlQuery> queries) throws SQLException {
     this.duck = duck;
     this.table = table;
     this.queries = queries;
@@ -149,13 +150,12 @@ final class DuckDbSpool implements MetricTally {
             new SqlRelation(duck.database(), "penstock_spool", "the copy", List.of(), fields),
             table,
             positions);
-    for (DataMetric.SqlQuery query : queries) {
+    for (SqlQuery query : queries) {
       measures.put(
           query,
           failure == null
               ? explained(runner.measure(query))
-              : new MetricValue.NotMeasured(
-                  "the rows cannot be copied: " + SqlErrors.describe(failure)));
+              : new NotMeasured("the rows cannot be copied: " + SqlErrors.describe(failure)));
     }
   }
 
@@ -165,10 +165,8 @@ final class DuckDbSpool implements MetricTally {
   }
 
   private static MetricValue explained(MetricValue measure) {
-    return measure instanceof MetricValue.NotMeasured failed
-            && failed.cause().contains("Referenced column")
-        ? new MetricValue.NotMeasured(
-            failed.cause() + "; here a query sees only the contract's properties")
+    return measure instanceof NotMeasured failed && failed.cause().contains("Referenced column")
+        ? new NotMeasured(failed.cause() + "; here a query sees only the contract's properties")
         : measure;
   }
 

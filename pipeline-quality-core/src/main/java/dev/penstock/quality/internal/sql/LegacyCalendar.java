@@ -1,6 +1,7 @@
 package dev.penstock.quality.internal.sql;
 
 import dev.penstock.quality.internal.rows.UnreadableDataException;
+import dev.penstock.quality.internal.sql.ParquetField.FieldKind;
 import dev.penstock.runtime.internal.text.SafeText;
 import java.nio.file.Path;
 import java.sql.SQLException;
@@ -74,16 +75,14 @@ record LegacyCalendar(boolean dates, boolean int96, Optional<ZoneId> zone) {
     return Optional.of(
         "%s < '%s'"
             .formatted(
-                field.shape() == ParquetField.FieldKind.INT96
-                    ? "struct_extract_at(" + value + ", 1)"
-                    : value,
-                field.shape() == ParquetField.FieldKind.DATE ? SAME_DAYS : SAME_INSTANTS));
+                field.shape() == FieldKind.INT96 ? "struct_extract_at(" + value + ", 1)" : value,
+                field.shape() == FieldKind.DATE ? SAME_DAYS : SAME_INSTANTS));
   }
 
   /** As {@link #isShifted}, for the values that {@link #rebase} cannot put right. */
   Optional<String> isLost(ParquetField field, String value) {
     return isShifted(field, value)
-        .filter(unused -> zone.isEmpty() && field.shape() != ParquetField.FieldKind.DATE);
+        .filter(unused -> zone.isEmpty() && field.shape() != FieldKind.DATE);
   }
 
   /** The date or instant that Spark was given, and reads back. */

@@ -4,8 +4,10 @@ import static java.util.stream.Collectors.joining;
 
 import dev.penstock.quality.internal.jdbc.JdbcRows;
 import dev.penstock.quality.internal.measure.MetricValue;
+import dev.penstock.quality.internal.measure.MetricValue.NotMeasured;
+import dev.penstock.quality.internal.measure.MetricValue.QueryFigure;
 import dev.penstock.quality.internal.model.ContractTable;
-import dev.penstock.quality.internal.model.DataMetric;
+import dev.penstock.quality.internal.model.DataMetric.SqlQuery;
 import dev.penstock.quality.internal.model.QueryText;
 import dev.penstock.quality.internal.rows.UnreadableDataException;
 import dev.penstock.quality.internal.value.LogicalType;
@@ -35,8 +37,7 @@ record SqlRuleRunner(SqlRelation relation, ContractTable table, Map<String, Inte
       Pattern.compile(
           "(?i)(?<!timestamptz\\)?\\s{1,20})\\bat\\s+time\\s+zone\\b|\\btimezone\\s*\\(");
 
-  MetricValue measure(DataMetric.SqlQuery query)
-      throws UnreadableDataException, InterruptedException {
+  MetricValue measure(SqlQuery query) throws UnreadableDataException, InterruptedException {
     QueryColumns columns = new QueryColumns(relation.fields());
     QueryRunner database = relation.database();
     try {
@@ -45,7 +46,7 @@ record SqlRuleRunner(SqlRelation relation, ContractTable table, Map<String, Inte
           : database.query(sql(query, columns), rows -> figures(rows, 1)).get(0);
     } catch (SQLException e) {
       SqlErrors.throwIfPassing(e);
-      return new MetricValue.NotMeasured(
+      return new NotMeasured(
           columns.cause(e).orElseGet(() -> "the query failed: " + SqlErrors.describe(e)));
     }
   }
@@ -54,7 +55,7 @@ record SqlRuleRunner(SqlRelation relation, ContractTable table, Map<String, Inte
    * DuckDB refuses most functions on nanoseconds, and even a comparison with now(). Such a query
    * counts if it gives one figure whether the nanoseconds are dropped or magnified.
    */
-  private MetricValue inNanoseconds(DataMetric.SqlQuery query, QueryColumns cutShort)
+  private MetricValue inNanoseconds(SqlQuery query, QueryColumns cutShort)
       throws SQLException, UnreadableDataException, InterruptedException {
     QueryRunner database = relation.database();
     if (!ROUNDING.matcher(query.sql()).find()) {
@@ -76,7 +77,7 @@ record SqlRuleRunner(SqlRelation relation, ContractTable table, Map<String, Inte
   }
 
   private MetricValue inexact() {
-    return new MetricValue.NotMeasured(
+    return new NotMeasured(
         "the figure depends on the nanoseconds of %s, which DuckDB can compare but not compute with; to round them, cast the column to TIMESTAMPTZ or TIME in the query"
             .formatted(
                 relation.fields().stream()
@@ -91,7 +92,7 @@ record SqlRuleRunner(SqlRelation relation, ContractTable table, Map<String, Inte
     return new QueryColumns(relation.fields().stream().map(field -> field.as(form)).toList());
   }
 
-  private String sql(DataMetric.SqlQuery query, QueryColumns columns) {
+  private String sql(SqlQuery query, QueryColumns columns) {
     boolean duck = relation.database().dialect() == EngineDialect.DUCKDB;
     String property = query.property().orElse("");
     Integer position = positions.get(property);
@@ -119,18 +120,16 @@ record SqlRuleRunner(SqlRelation relation, ContractTable table, Map<String, Inte
 
   /** The figures of so many queries, whose results lie side by side. */
   private static List<MetricValue> figures(ResultSet rows, int count) throws SQLException {
-    List<MetricValue> misshapen = Collections.nCopies(count, MetricValue.QueryFigure.MISSHAPEN);
+    List<MetricValue> misshapen = Collections.nCopies(count, QueryFigure.MISSHAPEN);
     if (rows.getMetaData().getColumnCount() != count || !rows.next()) {
       return misshapen;
     }
     List<MetricValue> figures = new ArrayList<>();
     for (int i = 1; i <= count; i++) {
       try {
-        figures.add(
-            MetricValue.QueryFigure.of(
-                JdbcRows.column(rows, i, LogicalType.BOOLEAN).reader().read()));
+        figures.add(QueryFigure.of(JdbcRows.column(rows, i, LogicalType.BOOLEAN).reader().read()));
       } catch (DateTimeException e) {
-        figures.add(MetricValue.QueryFigure.NO_FIGURE);
+        figures.add(QueryFigure.NO_FIGURE);
       }
     }
     return rows.next() ? misshapen : figures;

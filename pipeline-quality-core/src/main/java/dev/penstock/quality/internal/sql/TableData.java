@@ -10,8 +10,9 @@ import dev.penstock.quality.internal.measure.MetricValues;
 import dev.penstock.quality.internal.rows.HeaderIndex;
 import dev.penstock.quality.internal.rows.RowBatch;
 import dev.penstock.quality.internal.rows.UnreadableDataException;
+import dev.penstock.quality.internal.sql.SqlRelation.RelationField;
 import dev.penstock.runtime.internal.text.SafeText;
-import dev.penstock.runtime.spi.quality.DataLocation;
+import dev.penstock.runtime.spi.quality.DataLocation.JdbcTable;
 import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.SQLException;
@@ -21,7 +22,7 @@ import java.util.Set;
 import java.util.regex.Pattern;
 
 /** Rows of a table. PostgreSQL checks them in place, and any other database hands them over. */
-public record TableData(DataLocation.JdbcTable table) implements MeasurableData {
+public record TableData(JdbcTable table) implements MeasurableData {
   private static final String PART = "(?:[\\p{L}_][\\p{L}\\p{N}_$]*+|\"(?:[^\"\\x00]|\"\")++\")";
   private static final Pattern NAME = Pattern.compile(PART + "(?:\\." + PART + "){0,2}");
 
@@ -85,9 +86,7 @@ public record TableData(DataLocation.JdbcTable table) implements MeasurableData 
         "(" + select() + ") AS penstock_table",
         "the table",
         List.of(),
-        names.stream()
-            .map(name -> SqlRelation.RelationField.of(name, EngineDialect.quote(name)))
-            .toList());
+        names.stream().map(name -> RelationField.of(name, EngineDialect.quote(name))).toList());
   }
 
   /** Selects only the columns whose names are like those wanted. */

@@ -1,5 +1,7 @@
 package dev.penstock.quality.internal.value;
 
+import dev.penstock.quality.internal.value.ParsedValue.ExactValue;
+import dev.penstock.quality.internal.value.ParsedValue.SpecialValue;
 import java.math.BigDecimal;
 import java.time.Instant;
 import java.time.LocalDate;
@@ -37,20 +39,20 @@ public final class ValueReader {
     }
     if (cell instanceof TemporalAccessor time && !(cell instanceof Enum) && type.isTemporal()) {
       ParsedValue value = temporal(time);
-      if (value != ParsedValue.SpecialValue.MALFORMED) {
+      if (value != SpecialValue.MALFORMED) {
         return spelling.allows(time instanceof Instant || IsoTimes.hasOffset(time))
             ? value
-            : ParsedValue.SpecialValue.MALFORMED;
+            : SpecialValue.MALFORMED;
       }
     }
     if (cell instanceof EdgeTime edge) {
       return edge.type() == type && spelling.allows(edge.zoned())
           ? edge.value()
-          : ParsedValue.SpecialValue.MALFORMED;
+          : SpecialValue.MALFORMED;
     }
     // Bytes are spelled in hexadecimal, which may look like a number.
     if (cell instanceof byte[]) {
-      return ParsedValue.SpecialValue.MALFORMED;
+      return SpecialValue.MALFORMED;
     }
     String text = ScalarValues.spell(cell).strip();
     if (!type.isTemporal()) {
@@ -61,7 +63,7 @@ public final class ValueReader {
         .orElseGet(() -> IsoTimes.iso(type, text))
         .filter(time -> spelling.allows(IsoTimes.hasOffset(time)))
         .map(this::temporal)
-        .orElse(ParsedValue.SpecialValue.MALFORMED);
+        .orElse(SpecialValue.MALFORMED);
   }
 
   /** The commonest kinds of cell as the double that is exactly their value, and others as NaN. */
@@ -105,10 +107,7 @@ public final class ValueReader {
                 type.isTemporal() && text.matches("-?infinity")
                     ? ExactNumbers.read(text)
                     : reader.readStated(text))
-        .filter(
-            value ->
-                value != ParsedValue.SpecialValue.MALFORMED
-                    && value != ParsedValue.SpecialValue.OVERSIZED)
+        .filter(value -> value != SpecialValue.MALFORMED && value != SpecialValue.OVERSIZED)
         .toList();
   }
 
@@ -119,7 +118,7 @@ public final class ValueReader {
     return switch (text.toLowerCase(Locale.ROOT)) {
       case "true" -> ParsedValue.of(1);
       case "false" -> ParsedValue.of(0);
-      default -> ParsedValue.SpecialValue.MALFORMED;
+      default -> SpecialValue.MALFORMED;
     };
   }
 
@@ -138,7 +137,7 @@ public final class ValueReader {
       return temporal(local.toInstant(zone.getRules().getOffset(local)));
     }
     return type == LogicalType.TIMESTAMP && time.isSupported(ChronoField.INSTANT_SECONDS)
-        ? new ParsedValue.ExactValue(IsoTimes.micros(Instant.from(time)))
-        : ParsedValue.SpecialValue.MALFORMED;
+        ? new ExactValue(IsoTimes.micros(Instant.from(time)))
+        : SpecialValue.MALFORMED;
   }
 }

@@ -4,7 +4,7 @@ import static java.util.stream.Collectors.groupingBy;
 import static java.util.stream.Collectors.joining;
 
 import dev.penstock.quality.internal.measure.MetricValue;
-import dev.penstock.quality.internal.model.DataMetric;
+import dev.penstock.quality.internal.model.DataMetric.SqlQuery;
 import dev.penstock.quality.internal.model.QueryText;
 import dev.penstock.quality.internal.rows.UnreadableDataException;
 import dev.penstock.spark.internal.frame.SparkColumns;
@@ -75,20 +75,19 @@ final class SqlRulePass {
 
   static void measure(CheckedFrame frame, PartMetrics findings)
       throws InterruptedException, AnalysisException {
-    List<DataMetric.SqlQuery> queries = findings.open(DataMetric.SqlQuery.class);
+    List<SqlQuery> queries = findings.open(SqlQuery.class);
     if (!queries.isEmpty()) {
       new SqlRulePass(frame, findings).measure(queries);
     }
   }
 
-  private void measure(List<DataMetric.SqlQuery> queries)
-      throws InterruptedException, AnalysisException {
+  private void measure(List<SqlQuery> queries) throws InterruptedException, AnalysisException {
     List<Integer> parts = IntStream.range(0, findings.parts()).boxed().toList();
     try {
       for (int part : parts) {
         frame.parts().get(part).createGlobalTempView(prefix + part);
       }
-      for (DataMetric.SqlQuery query : queries) {
+      for (SqlQuery query : queries) {
         measure(query, parts);
       }
     } finally {
@@ -96,7 +95,7 @@ final class SqlRulePass {
     }
   }
 
-  private void measure(DataMetric.SqlQuery query, List<Integer> parts) throws InterruptedException {
+  private void measure(SqlQuery query, List<Integer> parts) throws InterruptedException {
     try {
       SparkFailures.guard(() -> run(query, parts))
           .forEach((part, measure) -> findings.put(part, query, measure));
@@ -115,7 +114,7 @@ final class SqlRulePass {
         : reason;
   }
 
-  private Map<Integer, MetricValue> run(DataMetric.SqlQuery query, List<Integer> parts)
+  private Map<Integer, MetricValue> run(SqlQuery query, List<Integer> parts)
       throws UnreadableDataException {
     if (XPATH.matcher(query.sql()).find()) {
       throw new UnreadableDataException(
@@ -164,7 +163,7 @@ final class SqlRulePass {
   }
 
   /** Inside a SELECT, no statement can write. */
-  private String text(DataMetric.SqlQuery query, int part) {
+  private String text(SqlQuery query, int part) {
     String property =
         query
             .property()
