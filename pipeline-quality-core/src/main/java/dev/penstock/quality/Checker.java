@@ -135,16 +135,9 @@ public final class Checker {
   }
 
   private ContractTable table() {
-    ContractTable table =
-        object
-            .map(schema::named)
-            .orElseGet(() -> schema.tableFor(""))
-            .orElseThrow(
-                () ->
-                    PipelineException.invalid(
-                        "Cannot tell which schema object to check. Name one of: "
-                            + schema.names()
-                            + "."));
+    String which = "Cannot tell which schema object to check. Name one of: " + schema.names() + ".";
+    Optional<ContractTable> found = object.map(schema::named).orElseGet(() -> schema.tableFor(""));
+    ContractTable table = found.orElseThrow(() -> PipelineException.invalid(which));
     List<String> totalNames = new ArrayList<>();
     List<String> targets = new ArrayList<>();
     for (TableRule rule : table.rules()) {

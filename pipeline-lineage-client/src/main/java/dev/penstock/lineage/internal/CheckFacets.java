@@ -5,11 +5,12 @@ import dev.penstock.runtime.CheckOutcome;
 import dev.penstock.runtime.CheckResult;
 import dev.penstock.runtime.Severity;
 import java.math.BigDecimal;
+import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Check results, as the standard's facets have them. */
 final class CheckFacets {
@@ -20,51 +21,42 @@ final class CheckFacets {
 
   static OpenLineage.DataQualityAssertionsDatasetFacet assertions(
       OpenLineage model, EventDataset output) {
-    return model.newDataQualityAssertionsDatasetFacet(
-        worst(output)
-            .map(
-                check ->
-                    model
-                        .newDataQualityAssertionsDatasetFacetAssertionsBuilder()
-                        .assertion(check.id())
-                        .success(passed(check))
-                        .severity(severity(check))
-                        .actual(check.observed().map(BigDecimal::toPlainString).orElse(null))
-                        .build())
-            .toList());
+    List<OpenLineage.DataQualityAssertionsDatasetFacetAssertions> all = new ArrayList<>();
+    for (CheckResult check : worst(output)) {
+      var assertion = model.newDataQualityAssertionsDatasetFacetAssertionsBuilder();
+      assertion.assertion(check.id()).success(passed(check)).severity(severity(check));
+      all.add(assertion.actual(actual(check)).build());
+    }
+    return model.newDataQualityAssertionsDatasetFacet(all);
   }
 
   static OpenLineage.TestRunFacet tests(OpenLineage model, List<EventDataset> outputs) {
-    return model.newTestRunFacet(
-        outputs.stream()
-            .flatMap(
-                output ->
-                    worst(output)
-                        .map(
-                            check ->
-                                model
-                                    .newTestExecutionBuilder()
-                                    .name(output.asset().orElse("") + "." + check.id())
-                                    .status(passed(check) ? "pass" : "fail")
-                                    .severity(severity(check))
-                                    .description(passed(check) ? null : check.message())
-                                    .actual(
-                                        check
-                                            .observed()
-                                            .map(BigDecimal::toPlainString)
-                                            .orElse(null))
-                                    .build()))
-            .toList());
+    List<OpenLineage.TestExecution> all = new ArrayList<>();
+    for (EventDataset output : outputs) {
+      for (CheckResult check : worst(output)) {
+        var test = model.newTestExecutionBuilder();
+        test.name(output.asset().orElse("") + "." + check.id()).severity(severity(check));
+        test.status(passed(check) ? "pass" : "fail").actual(actual(check));
+        all.add(test.description(passed(check) ? null : check.message()).build());
+      }
+    }
+    return model.newTestRunFacet(all);
   }
 
   /** One result for each rule over all partitions, and first those that did not pass. */
-  private static Stream<CheckResult> worst(EventDataset output) {
+  private static List<CheckResult> worst(EventDataset output) {
     Map<String, CheckResult> byId = new LinkedHashMap<>();
-    output
-        .checks()
-        .forEach(
-            check -> byId.merge(check.id(), check, (kept, next) -> passed(kept) ? next : kept));
-    return byId.values().stream().sorted(Comparator.comparing(CheckFacets::passed)).limit(MAX);
+    for (CheckResult check : output.checks()) {
+      byId.merge(check.id(), check, (kept, next) -> passed(kept) ? next : kept);
+    }
+    return byId.values().stream()
+        .sorted(Comparator.comparing(CheckFacets::passed))
+        .limit(MAX)
+        .toList();
+  }
+
+  private static @Nullable String actual(CheckResult check) {
+    return check.observed().map(BigDecimal::toPlainString).orElse(null);
   }
 
   private static boolean passed(CheckResult check) {

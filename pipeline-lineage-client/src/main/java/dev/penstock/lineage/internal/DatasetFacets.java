@@ -8,12 +8,11 @@ import dev.penstock.runtime.Partition;
 import dev.penstock.runtime.internal.model.dataset.DatasetName;
 import dev.penstock.runtime.internal.model.quality.SchemaField;
 import dev.penstock.runtime.store.Publication;
+import java.util.ArrayList;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.stream.Stream;
 
 /** Describes an event's inputs and outputs. */
 record DatasetFacets(OpenLineage model, Set<String> disabled) {
@@ -70,33 +69,23 @@ record DatasetFacets(OpenLineage model, Set<String> disabled) {
   private OpenLineage.DatasetFacets shared(EventDataset data, Optional<DataSteward> steward) {
     OpenLineage.DatasetFacetsBuilder builder = model.newDatasetFacetsBuilder();
     FacetSet<OpenLineage.DatasetFacet> facets = new FacetSet<>(disabled, builder::put);
-    data.asset()
-        .filter(asset -> !data.name().equals(new DatasetName(DatasetName.OURS, asset)))
-        .ifPresent(
-            asset ->
-                facets.put(
-                    "symlinks",
-                    model.newSymlinksDatasetFacet(
-                        List.of(
-                            model.newSymlinksDatasetFacetIdentifiers(
-                                DatasetName.OURS, asset, "TABLE")))));
+    String asset = data.asset().orElse(null);
+    if (asset != null && !data.name().equals(new DatasetName(DatasetName.OURS, asset))) {
+      var link = model.newSymlinksDatasetFacetIdentifiers(DatasetName.OURS, asset, "TABLE");
+      facets.put("symlinks", model.newSymlinksDatasetFacet(List.of(link)));
+    }
     data.content()
         .flatMap(DatasetContent::version)
         .ifPresent(version -> facets.put("version", model.newDatasetVersionDatasetFacet(version)));
     List<SchemaField> fields = data.content().map(DatasetContent::fields).orElse(List.of());
     if (!fields.isEmpty()) {
-      facets.put(
-          "schema",
-          model.newSchemaDatasetFacet(
-              fields.stream()
-                  .map(
-                      field ->
-                          model
-                              .newSchemaDatasetFacetFieldsBuilder()
-                              .name(field.path())
-                              .type(field.type().isEmpty() ? null : field.type())
-                              .build())
-                  .toList()));
+      List<OpenLineage.SchemaDatasetFacetFields> columns = new ArrayList<>();
+      for (SchemaField field : fields) {
+        String type = field.type().isEmpty() ? null : field.type();
+        columns.add(
+            model.newSchemaDatasetFacetFieldsBuilder().name(field.path()).type(type).build());
+      }
+      facets.put("schema", model.newSchemaDatasetFacet(columns));
     }
     if (data.content().filter(DatasetContent::replaced).isPresent()) {
       facets.put(
@@ -120,21 +109,12 @@ record DatasetFacets(OpenLineage model, Set<String> disabled) {
   }
 
   private OpenLineage.TagsDatasetFacet tags(DataSteward steward, List<SchemaField> fields) {
-    return model.newTagsDatasetFacet(
-        Stream.concat(
-                Stream.of(
-                    model.newTagsDatasetFacetFields(
-                        CLASSIFICATION,
-                        steward.classification().name().toLowerCase(Locale.ROOT),
-                        SOURCE,
-                        null)),
-                fields.stream()
-                    .filter(SchemaField::classified)
-                    .map(
-                        field ->
-                            model.newTagsDatasetFacetFields(
-                                "classified", "true", SOURCE, field.path())))
-            .toList());
+    List<OpenLineage.TagsDatasetFacetFields> tags = new ArrayList<>();
+    tags.add(model.newTagsDatasetFacetFields(CLASSIFICATION, steward.level(), SOURCE, null));
+    for (SchemaField field : fields.stream().filter(SchemaField::classified).toList()) {
+      tags.add(model.newTagsDatasetFacetFields("classified", "true", SOURCE, field.path()));
+    }
+    return model.newTagsDatasetFacet(tags);
   }
 
   private OpenLineage.OutputStatisticsOutputDatasetFacet statistics(DatasetContent content) {
@@ -149,53 +129,38 @@ record DatasetFacets(OpenLineage model, Set<String> disabled) {
 
   private static Optional<CustomFacet> subset(
       List<DatasetPart> parts, String schema, String condition) {
-    List<Map<String, Object>> partitions =
-        parts.stream()
-            .flatMap(part -> part.partition().stream())
-            .map(
-                partition ->
-                    new FacetFields()
-                        .with("identifier", partition.toString())
-                        .with("dimensions", Map.of(partition.key(), partition.value()))
-                        .toMap())
-            .limit(MAX_PARTITIONS + 1)
-            .toList();
+    List<Map<String, Object>> partitions = new ArrayList<>();
+    for (Partition it : parts.stream().flatMap(part -> part.partition().stream()).toList()) {
+      FacetFields fields = new FacetFields().with("identifier", it.toString());
+      partitions.add(fields.with("dimensions", Map.of(it.key(), it.value())).toMap());
+    }
+    FacetFields subset = new FacetFields().with("type", "partition").with("partitions", partitions);
     return partitions.isEmpty() || partitions.size() > MAX_PARTITIONS
         ? Optional.empty()
-        : Optional.of(
-            new CustomFacet(
-                SUBSET + schema,
-                Map.of(
-                    condition,
-                    new FacetFields()
-                        .with("type", "partition")
-                        .with("partitions", partitions)
-                        .toMap())));
+        : Optional.of(new CustomFacet(SUBSET + schema, Map.of(condition, subset.toMap())));
   }
 
   private static CustomFacet own(EventDataset data) {
     List<DatasetPart> parts = data.parts();
     boolean cut = parts.size() > MAX_PARTITIONS;
+    var shown = cut ? List.of(parts.get(0), parts.get(parts.size() - 1)) : parts;
+    var versions = shown.stream().map(DatasetFacets::version).filter(it -> !it.isEmpty()).toList();
     return CustomFacet.own(
         "PenstockDataFacet",
         new FacetFields()
             .with("asset", data.asset())
             .with("boundaries", data.boundaries())
             .with("partitionCount", cut ? Optional.of(parts.size()) : Optional.empty())
-            .with(
-                "versions",
-                (cut ? List.of(parts.get(0), parts.get(parts.size() - 1)) : parts)
-                    .stream()
-                        .map(
-                            part ->
-                                new FacetFields()
-                                    .with("partition", part.partition().map(Partition::toString))
-                                    .with("version", part.version())
-                                    .with("publication", part.publication().map(Publication::name))
-                                    .with("rowCount", part.rows())
-                                    .toMap())
-                        .filter(part -> !part.isEmpty())
-                        .toList())
+            .with("versions", versions)
             .toMap());
+  }
+
+  private static Map<String, Object> version(EventDataset.DatasetPart part) {
+    return new FacetFields()
+        .with("partition", part.partition().map(Partition::toString))
+        .with("version", part.version())
+        .with("publication", part.publication().map(Publication::name))
+        .with("rowCount", part.rows())
+        .toMap();
   }
 }

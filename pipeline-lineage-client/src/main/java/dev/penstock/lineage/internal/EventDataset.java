@@ -32,7 +32,11 @@ record EventDataset(
       Optional<Partition> partition,
       Optional<String> version,
       Optional<Publication> publication,
-      Optional<Long> rows) {}
+      Optional<Long> rows) {
+    static DatasetPart of(AssetSlot slot, Optional<String> version) {
+      return new DatasetPart(partitionOf(slot), version, Optional.empty(), Optional.empty());
+    }
+  }
 
   /**
    * What a pinned input or a published output holds.
@@ -65,10 +69,7 @@ record EventDataset(
     List<DatasetPart> parts =
         slots.stream()
             .filter(slot -> slot.asset().equals(asset))
-            .map(
-                slot ->
-                    new DatasetPart(
-                        partition(slot), Optional.empty(), Optional.empty(), Optional.empty()))
+            .map(slot -> DatasetPart.of(slot, Optional.empty()))
             .toList();
     return new EventDataset(
         name, Optional.of(asset), parts, List.of(), List.of(), Optional.empty());
@@ -79,24 +80,12 @@ record EventDataset(
       DatasetName name, List<PinnedInput> pins, Optional<Long> rows, List<SchemaField> fields) {
     List<Optional<String>> versions =
         pins.stream().map(PinnedInput::version).distinct().limit(2).toList();
-    return new EventDataset(
-        name,
-        Optional.of(pins.get(0).asset()),
-        pins.stream()
-            .map(
-                pin ->
-                    new DatasetPart(
-                        partition(pin.slot()), pin.version(), Optional.empty(), Optional.empty()))
-            .toList(),
-        List.of(),
-        List.of(),
-        Optional.of(
-            new DatasetContent(
-                versions.size() == 1 ? versions.get(0) : Optional.empty(),
-                rows,
-                FileTotals.NONE,
-                fields,
-                false)));
+    Optional<String> version = versions.size() == 1 ? versions.get(0) : Optional.empty();
+    List<DatasetPart> parts =
+        pins.stream().map(pin -> DatasetPart.of(pin.slot(), pin.version())).toList();
+    DatasetContent content = new DatasetContent(version, rows, FileTotals.NONE, fields, false);
+    Optional<String> asset = Optional.of(pins.get(0).asset());
+    return new EventDataset(name, asset, parts, List.of(), List.of(), Optional.of(content));
   }
 
   /** A place as it was written. A reference in it is never resolved, so the asset names it then. */
@@ -116,7 +105,7 @@ record EventDataset(
   }
 
   // Another system's context may have partitions of another form.
-  private static Optional<Partition> partition(AssetSlot slot) {
+  private static Optional<Partition> partitionOf(AssetSlot slot) {
     try {
       return slot.partition();
     } catch (PipelineException e) {

@@ -2,15 +2,15 @@ package dev.penstock.lineage.internal;
 
 import dev.penstock.internal.shaded.openlineage.client.OpenLineage;
 import dev.penstock.internal.shaded.openlineage.client.OpenLineageClientUtils;
-import dev.penstock.runtime.internal.model.context.DefaultRunContext;
+import dev.penstock.runtime.Interval;
 import dev.penstock.runtime.internal.model.context.LaunchOrigin;
 import dev.penstock.runtime.internal.model.run.WorkerIdentity;
 import java.net.URI;
 import java.time.ZoneOffset;
 import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
 
@@ -46,16 +46,12 @@ final class EventMapper {
   private OpenLineage.RunFacets runFacets(LineageEvent story) {
     OpenLineage.RunFacetsBuilder builder = model.newRunFacetsBuilder();
     FacetSet<OpenLineage.RunFacet> facets = new FacetSet<>(disabled, builder::put);
-    DefaultRunContext context = story.subject().context();
-    context
-        .covers()
-        .ifPresent(
-            interval ->
-                facets.put(
-                    "nominalTime",
-                    model.newNominalTimeRunFacet(
-                        interval.start().atZone(ZoneOffset.UTC),
-                        interval.end().atZone(ZoneOffset.UTC))));
+    Optional<Interval> covered = story.subject().context().covers();
+    if (covered.isPresent()) {
+      var start = covered.get().start().atZone(ZoneOffset.UTC);
+      var end = covered.get().end().atZone(ZoneOffset.UTC);
+      facets.put("nominalTime", model.newNominalTimeRunFacet(start, end));
+    }
     story.subject().origin().parent().ifPresent(parent -> facets.put("parent", parent(parent)));
     story
         .error()
@@ -92,37 +88,21 @@ final class EventMapper {
     OpenLineage.JobFacetsBuilder builder = model.newJobFacetsBuilder();
     FacetSet<OpenLineage.JobFacet> facets = new FacetSet<>(disabled, builder::put);
     facets.put("jobType", model.newJobTypeJobFacet("BATCH", "PENSTOCK", "JOB", null));
-    subject
-        .steward()
-        .ifPresent(
-            steward -> {
-              facets.put(
-                  "ownership",
-                  model.newOwnershipJobFacet(
-                      List.of(model.newOwnershipJobFacetOwners(steward.owner(), null))));
-              facets.put(
-                  "tags",
-                  model.newTagsJobFacet(
-                      List.of(
-                          model.newTagsJobFacetFields(
-                              DatasetFacets.CLASSIFICATION,
-                              steward.classification().name().toLowerCase(Locale.ROOT),
-                              DatasetFacets.SOURCE))));
-            });
-    subject
-        .worker()
-        .flatMap(WorkerIdentity::gitUrl)
-        .ifPresent(
-            url ->
-                facets.put(
-                    "sourceCodeLocation",
-                    model
-                        .newSourceCodeLocationJobFacetBuilder()
-                        .type("git")
-                        .url(URI.create(url))
-                        .repoUrl(url)
-                        .version(subject.worker().flatMap(WorkerIdentity::gitSha).orElse(null))
-                        .build()));
+    if (subject.steward().isPresent()) {
+      LineageEvent.DataSteward steward = subject.steward().get();
+      var owner = model.newOwnershipJobFacetOwners(steward.owner(), null);
+      var tag =
+          model.newTagsJobFacetFields(
+              DatasetFacets.CLASSIFICATION, steward.level(), DatasetFacets.SOURCE);
+      facets.put("ownership", model.newOwnershipJobFacet(List.of(owner)));
+      facets.put("tags", model.newTagsJobFacet(List.of(tag)));
+    }
+    String url = subject.worker().flatMap(WorkerIdentity::gitUrl).orElse(null);
+    if (url != null) {
+      var source = model.newSourceCodeLocationJobFacetBuilder().type("git");
+      source.version(subject.worker().flatMap(WorkerIdentity::gitSha).orElse(null));
+      facets.put("sourceCodeLocation", source.url(URI.create(url)).repoUrl(url).build());
+    }
     return builder.build();
   }
 }

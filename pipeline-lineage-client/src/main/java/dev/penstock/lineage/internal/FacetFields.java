@@ -1,6 +1,7 @@
 package dev.penstock.lineage.internal;
 
 import dev.penstock.runtime.internal.model.context.DefaultRunContext;
+import dev.penstock.runtime.internal.model.context.LaunchOrigin;
 import dev.penstock.runtime.internal.model.run.WorkerIdentity;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -19,19 +20,16 @@ final class FacetFields {
         .with("attempt", attempt)
         .with("reason", context.reason().name())
         .with("pipelineVersion", context.pipelineVersion())
-        .with(
-            "launcher",
-            subject
-                .origin()
-                .launcher()
-                .map(
-                    launcher ->
-                        new FacetFields()
-                            .with("system", launcher.system())
-                            .with("job", launcher.job())
-                            .with("runId", launcher.runId())
-                            .with("tryNumber", launcher.tryNumber())
-                            .toMap()));
+        .with("launcher", subject.origin().launcher().map(FacetFields::launcher));
+  }
+
+  private static Map<String, Object> launcher(LaunchOrigin.ExternalLauncher launcher) {
+    return new FacetFields()
+        .with("system", launcher.system())
+        .with("job", launcher.job())
+        .with("runId", launcher.runId())
+        .with("tryNumber", launcher.tryNumber())
+        .toMap();
   }
 
   FacetFields with(String name, Object value) {

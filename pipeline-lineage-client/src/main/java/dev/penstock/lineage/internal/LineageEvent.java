@@ -6,6 +6,7 @@ import dev.penstock.runtime.internal.model.context.LaunchOrigin;
 import dev.penstock.runtime.internal.model.run.WorkerIdentity;
 import java.time.Instant;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.UUID;
@@ -41,5 +42,9 @@ record LineageEvent(
       Optional<DataSteward> steward) {}
 
   /** Who answers for a pipeline, and how sensitive its data is. */
-  record DataSteward(String owner, Classification classification) {}
+  record DataSteward(String owner, Classification classification) {
+    String level() {
+      return classification.name().toLowerCase(Locale.ROOT);
+    }
+  }
 }

@@ -9,7 +9,6 @@ import dev.penstock.runtime.spi.RunEvent;
 
 /** Sends a store's events. The OpenLineage client is loaded with the first of them. */
 public final class OutboxLineage implements LineageProvider {
-  public OutboxLineage() {}
 
   @Override
   public ConnectedSubscriber subscriber(LineageConfig config) {

@@ -70,37 +70,32 @@ final class StoredDatasets {
         versions.stream()
             .filter(version -> published && version.publication() == Publication.PUBLISHED)
             .toList();
+    List<EventDataset.DatasetPart> parts = new ArrayList<>();
+    for (StoredVersion it : versions) {
+      Optional<Publication> publication = Optional.of(it.publication());
+      parts.add(
+          new EventDataset.DatasetPart(
+              it.partition(), Optional.of(it.version()), publication, it.recordCount()));
+    }
     return new EventDataset(
         versions.get(versions.size() - 1).dataset(Optional.of(layout.dataset())),
         Optional.of(layout.asset()),
-        versions.stream()
-            .map(
-                version ->
-                    new EventDataset.DatasetPart(
-                        version.partition(),
-                        Optional.of(version.version()),
-                        Optional.of(version.publication()),
-                        version.recordCount()))
-            .toList(),
+        parts,
         List.of(),
         versions.stream().flatMap(version -> version.checks().stream()).toList(),
-        shown.stream()
-            .findFirst()
-            .map(
-                first ->
-                    new EventDataset.DatasetContent(
-                        Optional.of(first.version()),
-                        shown.stream().allMatch(version -> version.recordCount().isPresent())
-                            ? Optional.of(
-                                shown.stream()
-                                    .mapToLong(version -> version.recordCount().orElseThrow())
-                                    .sum())
-                            : Optional.empty(),
-                        shown.stream()
-                            .map(StoredVersion::totals)
-                            .reduce(FileTotals.NONE, FileTotals::plus),
-                        first.verdict().fields(),
-                        first.isFenced() && !layout.isIncremental())));
+        shown.isEmpty() ? Optional.empty() : Optional.of(content(layout, shown)));
+  }
+
+  private static EventDataset.DatasetContent content(
+      AssetLayout layout, List<StoredVersion> shown) {
+    StoredVersion first = shown.get(0);
+    List<Long> counts = shown.stream().flatMap(it -> it.recordCount().stream()).toList();
+    return new EventDataset.DatasetContent(
+        Optional.of(first.version()),
+        counts.stream().reduce(Long::sum).filter(sum -> counts.size() == shown.size()),
+        shown.stream().map(StoredVersion::totals).reduce(FileTotals.NONE, FileTotals::plus),
+        first.verdict().fields(),
+        first.isFenced() && !layout.isIncremental());
   }
 
   /** What is declared is not listed again, nor is a folder within it, such as its staging. */

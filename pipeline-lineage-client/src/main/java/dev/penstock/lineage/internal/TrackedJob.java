@@ -1,6 +1,7 @@
 package dev.penstock.lineage.internal;
 
 import static java.util.stream.Collectors.groupingBy;
+import static java.util.stream.Collectors.toList;
 
 import dev.penstock.lineage.Lineage;
 import dev.penstock.runtime.FailureClass;
@@ -28,7 +29,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
-import java.util.stream.Collectors;
 
 /** The lineage of a job with no store. */
 public final class TrackedJob implements Lineage.Datasets {
@@ -138,42 +138,32 @@ public final class TrackedJob implements Lineage.Datasets {
       LineageEvent.Kind kind, FacetFields details, Optional<String> error) {
     DefaultRunContext context = subject.context();
     List<EventDataset> inputs = new ArrayList<>();
-    context.pins().stream()
-        .collect(groupingBy(PinnedInput::asset, LinkedHashMap::new, Collectors.toList()))
-        .forEach(
-            (asset, pins) -> {
-              DatasetName name =
-                  EventDataset.nameOf(pins.size() == 1 ? pins.get(0).storageRef() : "", asset);
-              inputs.add(
-                  EventDataset.pinned(
-                      name.without(pins.get(0).slot().partitionName()),
-                      pins,
-                      Optional.empty(),
-                      List.of()));
-            });
+    for (var pins :
+        context.pins().stream()
+            .collect(groupingBy(PinnedInput::asset, LinkedHashMap::new, toList()))
+            .values()) {
+      PinnedInput first = pins.get(0);
+      DatasetName name =
+          EventDataset.nameOf(pins.size() == 1 ? first.storageRef() : "", first.asset());
+      name = name.without(first.slot().partitionName());
+      inputs.add(EventDataset.pinned(name, pins, Optional.empty(), List.of()));
+    }
     read.stream()
         .filter(name -> inputs.stream().noneMatch(known -> known.name().equals(name)))
         .toList()
         .forEach(name -> inputs.add(EventDataset.named(name, List.of())));
+    boolean complete = kind == LineageEvent.Kind.COMPLETE;
     List<EventDataset> outputs = new ArrayList<>();
-    context.slots().stream()
-        .map(AssetSlot::asset)
-        .distinct()
-        .map(asset -> EventDataset.declared(EventDataset.nameOf("", asset), asset, context.slots()))
-        // Under the wrapper, the output has yet to pass its gate when the job ends.
-        .map(
-            output ->
-                kind == LineageEvent.Kind.COMPLETE && !wrapped
-                    ? output.with(EventDataset.DatasetContent.UNCOUNTED)
-                    : output)
-        .forEach(outputs::add);
+    for (String asset : context.slots().stream().map(AssetSlot::asset).distinct().toList()) {
+      var output = EventDataset.declared(EventDataset.nameOf("", asset), asset, context.slots());
+      // Under the wrapper, the output has yet to pass its gate when the job ends.
+      outputs.add(
+          complete && !wrapped ? output.with(EventDataset.DatasetContent.UNCOUNTED) : output);
+    }
     written.forEach(
         (name, rows) -> {
           EventDataset output = EventDataset.named(name, List.of());
-          outputs.add(
-              kind == LineageEvent.Kind.COMPLETE
-                  ? output.with(EventDataset.DatasetContent.counted(rows))
-                  : output);
+          outputs.add(complete ? output.with(EventDataset.DatasetContent.counted(rows)) : output);
         });
     return new LineageEvent(kind, Instant.now(), subject, error, details.toMap(), inputs, outputs);
   }

@@ -50,17 +50,13 @@ final class TrackedJobSender {
   /** The first ending stands. */
   void end(LineageEvent end) {
     if (ending.complete(end)) {
-      outcome
-          .completeOnTimeout(
-              Optional.of("The backend did not answer in time."),
-              FLUSH_LIMIT.toMillis(),
-              TimeUnit.MILLISECONDS)
-          .join()
-          .ifPresent(
-              cause ->
-                  LOG.warn(
-                      "This run's lineage is incomplete, and there is no store to keep it. {}",
-                      cause));
+      Optional<String> late = Optional.of("The backend did not answer in time.");
+      Optional<String> lost =
+          outcome.completeOnTimeout(late, FLUSH_LIMIT.toMillis(), TimeUnit.MILLISECONDS).join();
+      if (lost.isPresent()) {
+        LOG.warn(
+            "This run's lineage is incomplete, and there is no store to keep it. {}", lost.get());
+      }
       done.complete(true);
     }
     done.join();

@@ -12,7 +12,6 @@ import dev.penstock.quality.internal.model.RuleCondition.CountLimit;
 import dev.penstock.quality.internal.model.RuleCondition.CountsReconcile;
 import dev.penstock.quality.internal.model.RuleThreshold;
 import dev.penstock.quality.internal.model.TableRule;
-import dev.penstock.quality.internal.model.ValueRule.NotNull;
 import dev.penstock.quality.internal.odcs.OdcsLoader;
 import dev.penstock.runtime.Severity;
 import dev.penstock.runtime.internal.check.ContractText;
@@ -74,15 +73,14 @@ public final class OdcsFacts implements ContractFacts {
   /** Readers know an asset by its own name, whatever its contract calls it. */
   private static LoadedContract promised(OutputSpec output, boolean withRules) {
     ContractTable table = described(output).keeping(rule -> withRules || isRequired(rule));
-    return new LoadedContract(
-        List.of(
-            new ContractTable(
-                "", "", table.columns(), table.sensitive(), table.physicalTypes(), table.rules())),
-        List.of());
+    ContractTable unnamed =
+        new ContractTable(
+            "", "", table.columns(), table.sensitive(), table.physicalTypes(), table.rules());
+    return new LoadedContract(List.of(unnamed), List.of());
   }
 
   private static boolean isRequired(TableRule rule) {
     return rule.constraint().needs().orElse(null) instanceof BadValues violations
-        && rule.constraint().equals(CountLimit.none(violations.column(), new NotNull()));
+        && rule.isRequired(violations.column());
   }
 }

@@ -135,13 +135,10 @@ public final class DateSpellings {
       hour = hour % 12 + (half.equalsIgnoreCase("P") ? 12 : 0);
     }
     String offset = parts.group("offset");
-    return Optional.of(
-        date
-            + (hour < 10 ? "T0" : "T")
-            + hour
-            + parts.group("minutes")
-            + (parts.group("minutes").length() == 3 ? ":00" : "")
-            + (offset == null ? "" : offset.strip().toUpperCase(Locale.ROOT).replace("UTC", "Z")));
+    String clock = (hour < 10 ? "T0" : "T") + hour + parts.group("minutes");
+    String seconds = parts.group("minutes").length() == 3 ? ":00" : "";
+    String zone = offset == null ? "" : offset.strip().toUpperCase(Locale.ROOT).replace("UTC", "Z");
+    return Optional.of(date + clock + seconds + zone);
   }
 
   /** A number, or an English name of three letters or more; 0 if it is neither. */

@@ -1,16 +1,11 @@
 package dev.penstock.quality.internal.draft;
 
-import static java.util.stream.Collectors.toCollection;
-import static java.util.stream.Collectors.toMap;
-
 import dev.penstock.quality.internal.model.ContractTable;
 import dev.penstock.quality.internal.model.DataColumn;
 import dev.penstock.quality.internal.model.DataMetric;
 import dev.penstock.quality.internal.model.DataMetric.BadValues;
 import dev.penstock.quality.internal.model.LoadedContract;
-import dev.penstock.quality.internal.model.RuleCondition.CountLimit;
 import dev.penstock.quality.internal.model.TableRule;
-import dev.penstock.quality.internal.model.ValueRule.NotNull;
 import dev.penstock.quality.internal.model.ValueRule.OfType;
 import dev.penstock.quality.internal.value.LogicalType;
 import dev.penstock.quality.internal.value.TimeSpelling;
@@ -22,6 +17,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.BiPredicate;
 import org.jspecify.annotations.Nullable;
@@ -46,13 +42,10 @@ public final class ContractDiff {
   public static List<ContractChange> between(LoadedContract old, LoadedContract next) {
     List<ContractChange> changes = new ArrayList<>();
     for (ContractTable table : old.tables()) {
-      changes.addAll(
-          next.named(table.name())
-              .map(same -> new ContractDiff(table, same).compare())
-              .orElse(
-                  List.of(
-                      new ContractChange(
-                          ContractChange.Kind.BREAKING, table.name(), "", "the object is gone"))));
+      ContractChange gone =
+          new ContractChange(ContractChange.Kind.BREAKING, table.name(), "", "the object is gone");
+      Optional<ContractTable> same = next.named(table.name());
+      changes.addAll(same.map(it -> new ContractDiff(table, it).compare()).orElse(List.of(gone)));
     }
     next.tables().stream()
         .filter(table -> old.tables().stream().noneMatch(known -> table.isNamed(known.name())))
@@ -72,20 +65,12 @@ public final class ContractDiff {
           "",
           "its physical name was " + before.physicalName() + " and is " + after.physicalName());
     }
-    Map<String, DataColumn> added =
-        after.columns().stream()
-            .collect(
-                toMap(
-                    DataColumn::path,
-                    column -> column,
-                    (first, second) -> first,
-                    LinkedHashMap::new));
+    Map<String, DataColumn> added = new LinkedHashMap<>();
+    after.columns().forEach(column -> added.putIfAbsent(column.path(), column));
     before.columns().forEach(column -> compare(column, added.remove(column.path())));
     for (DataColumn column : added.values()) {
       if (!isSettled(column)) {
-        boolean required =
-            after.rules().stream()
-                .anyMatch(rule -> rule.constraint().equals(CountLimit.none(column, new NotNull())));
+        boolean required = after.rules().stream().anyMatch(rule -> rule.isRequired(column));
         boolean top = column.parent().isEmpty();
         note(
             required || top ? ContractChange.Kind.STRICTER : ContractChange.Kind.SAFE,
@@ -217,19 +202,17 @@ public final class ContractDiff {
    * The rules that no change of a column has accounted for. One on several columns is always open.
    */
   private List<TableRule> open(ContractTable table) {
-    return table.rules().stream()
-        .filter(
-            rule ->
-                !(rule.constraint().needs().orElse(null) instanceof BadValues it
-                    && it.demands().equals(List.of(new OfType()))))
-        .filter(
-            rule ->
-                rule.constraint()
-                    .needs()
-                    .map(DataMetric::columns)
-                    .filter(columns -> columns.size() == 1 && isSettled(columns.get(0)))
-                    .isEmpty())
-        .collect(toCollection(ArrayList::new));
+    List<TableRule> open = new ArrayList<>();
+    for (TableRule rule : table.rules()) {
+      DataMetric metric = rule.constraint().needs().orElse(null);
+      List<DataColumn> columns = metric == null ? List.of() : metric.columns();
+      boolean onlyType =
+          metric instanceof BadValues it && it.demands().equals(List.of(new OfType()));
+      if (!onlyType && !(columns.size() == 1 && isSettled(columns.get(0)))) {
+        open.add(rule);
+      }
+    }
+    return open;
   }
 
   private boolean isSettled(DataColumn column) {

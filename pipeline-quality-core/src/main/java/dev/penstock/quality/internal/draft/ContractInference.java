@@ -1,7 +1,6 @@
 package dev.penstock.quality.internal.draft;
 
 import static java.util.Objects.requireNonNull;
-import static java.util.stream.Collectors.joining;
 
 import dev.penstock.quality.internal.files.DataFile;
 import dev.penstock.quality.internal.measure.MetricPlan;
@@ -31,7 +30,6 @@ import java.util.TreeMap;
 import java.util.function.LongConsumer;
 import java.util.function.Predicate;
 import java.util.regex.Pattern;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /**
@@ -63,29 +61,22 @@ public final class ContractInference {
     ContractInference inference = new ContractInference(name, data);
     inference.profile(progress);
     Optional<String> key = inference.verify(progress);
-    return inference.untyped() + inference.doubts() + YamlText.of(inference.contract(key));
+    return inference.comments() + YamlText.of(inference.contract(key));
   }
 
-  private String untyped() {
-    return unreadable.stream()
-        .map(
-            column ->
-                "# %s is drafted with no type: its values cannot be read exactly, so a rule on them would be ERROR.\n"
-                    .formatted(SafeText.quote(column)))
-        .collect(joining());
-  }
-
-  /** Comments for the top of the draft. */
-  private String doubts() {
-    return profiles.entrySet().stream()
-        .flatMap(
-            column ->
-                column.getValue().doubt().stream()
-                    .map(
-                        doubt ->
-                            "# %s is drafted as a string: %s\n"
-                                .formatted(SafeText.quote(column.getKey()), doubt)))
-        .collect(joining());
+  /** The comments at the top of the draft, on the columns that got no type or stayed strings. */
+  private String comments() {
+    StringBuilder text = new StringBuilder();
+    for (String column : unreadable) {
+      text.append(
+          "# %s is drafted with no type: its values cannot be read exactly, so a rule on them would be ERROR.\n"
+              .formatted(SafeText.quote(column)));
+    }
+    for (var column : profiles.entrySet()) {
+      String start = "# " + SafeText.quote(column.getKey()) + " is drafted as a string: ";
+      column.getValue().doubt().ifPresent(doubt -> text.append(start + doubt + "\n"));
+    }
+    return text.toString();
   }
 
   private void profile(LongConsumer progress) throws UnreadableDataException, InterruptedException {
@@ -105,17 +96,7 @@ public final class ContractInference {
             new RowBatch.BatchListener() {
               @Override
               public void rows(RowBatch batch) {
-                for (CellVector cells : batch.top()) {
-                  ColumnProfile profile = requireNonNull(profiles.get(cells.column().name()));
-                  IntStream.range(0, cells.size())
-                      .filter(i -> !cells.isNull(i) && !cells.doubtful().get(i))
-                      .forEach(
-                          i ->
-                              profile.add(
-                                  cells.state(i) == CellVector.CONTAINER
-                                      ? cells.container(i)
-                                      : cells.raw(i)));
-                }
+                batch.top().forEach(ContractInference.this::add);
                 rows += batch.size();
                 progress.accept(rows);
               }
@@ -135,6 +116,15 @@ public final class ContractInference {
     }
   }
 
+  private void add(CellVector cells) {
+    ColumnProfile profile = profile(cells.column());
+    for (int i = 0; i < cells.size(); i++) {
+      if (!cells.isNull(i) && !cells.doubtful().get(i)) {
+        profile.add(cells.state(i) == CellVector.CONTAINER ? cells.container(i) : cells.raw(i));
+      }
+    }
+  }
+
   /** Checks the draft, gives up the types that fail, and finds the first key that holds. */
   private Optional<String> verify(LongConsumer progress)
       throws UnreadableDataException, InterruptedException {
@@ -146,11 +136,8 @@ public final class ContractInference {
             .toList();
     List<DataMetric> keys =
         table.topColumns().stream()
-            .filter(
-                column ->
-                    rows > 1
-                        && KEY_NAME.matcher(column.name()).matches()
-                        && profile(column).couldBeKey(rows))
+            .filter(column -> rows > 1 && KEY_NAME.matcher(column.name()).matches())
+            .filter(column -> profile(column).couldBeKey(rows))
             .limit(MAX_KEYS_TRIED)
             .<DataMetric>map(column -> new DataMetric.RepeatedKeys(List.of(column), true))
             .toList();
@@ -178,32 +165,19 @@ public final class ContractInference {
   }
 
   private Map<String, Object> contract(Optional<String> key) {
-    OdcsMapping object =
-        OdcsMapping.of("name", name)
-            .with(
-                "properties",
-                profiles.entrySet().stream()
-                    .map(
-                        entry -> {
-                          OdcsMapping property =
-                              entry
-                                  .getValue()
-                                  .describe(OdcsMapping.of("name", entry.getKey()), rows);
-                          return key.equals(Optional.of(entry.getKey()))
-                              ? property.with("primaryKey", true)
-                              : property;
-                        })
-                    .toList());
-    return OdcsMapping.contract(
-            name,
-            "0.1.0",
-            "draft",
-            List.of(
-                rows == 0
-                    ? object
-                    : object.adding(
-                        "quality",
-                        OdcsMapping.of("metric", "rowCount").with("mustBeGreaterThan", 0))))
-        .toMap();
+    List<OdcsMapping> properties = new ArrayList<>();
+    profiles.forEach(
+        (column, profile) -> {
+          OdcsMapping property = profile.describe(OdcsMapping.of("name", column), rows);
+          properties.add(
+              key.equals(Optional.of(column)) ? property.with("primaryKey", true) : property);
+        });
+    OdcsMapping object = OdcsMapping.of("name", name).with("properties", properties);
+    if (rows > 0) {
+      object =
+          object.adding(
+              "quality", OdcsMapping.of("metric", "rowCount").with("mustBeGreaterThan", 0));
+    }
+    return OdcsMapping.contract(name, "0.1.0", "draft", List.of(object)).toMap();
   }
 }

@@ -20,6 +20,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.regex.MatchResult;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -78,13 +79,7 @@ public record DataFile(Path path, String name, FileFormat format) {
   public static Map<String, Optional<String>> givenByPath(String name) {
     Map<String, Optional<String>> values = new HashMap<>();
     for (Matcher folder = KEY_VALUE.matcher(name); folder.find(); ) {
-      String value =
-          ESCAPE
-              .matcher(folder.group(2))
-              .replaceAll(
-                  code ->
-                      Matcher.quoteReplacement(
-                          Character.toString(Integer.parseInt(code.group(1), 16))));
+      String value = ESCAPE.matcher(folder.group(2)).replaceAll(DataFile::unescape);
       values.put(
           HeaderIndex.fold(folder.group(1)),
           Optional.of(value).filter(it -> !it.equals("__HIVE_DEFAULT_PARTITION__")));
@@ -137,18 +132,16 @@ public record DataFile(Path path, String name, FileFormat format) {
       throw new UnreadableDataException(
           name + " is not named as " + declared.get() + ", which is the declared format");
     }
-    return new DataFile(
-        path,
-        name,
-        declared
-            .or(() -> named)
-            .orElseThrow(
-                () ->
-                    new UnreadableDataException(
-                        "the name of "
-                            + name
-                            + " does not tell its format; end it in, or declare the format as, "
-                            + FORMATS)));
+    if (declared.isEmpty() && named.isEmpty()) {
+      throw new UnreadableDataException(
+          "the name of %s does not tell its format; end it in, or declare the format as, %s"
+              .formatted(name, FORMATS));
+    }
+    return new DataFile(path, name, declared.orElseGet(named::get));
+  }
+
+  private static String unescape(MatchResult code) {
+    return Matcher.quoteReplacement(Character.toString(Integer.parseInt(code.group(1), 16)));
   }
 
   private static boolean isHidden(Path below) {

@@ -123,11 +123,7 @@ final class JsonLines {
                     : message.contains("code 44)") && !inRow
                         ? "a comma follows a row; remove it"
                         : "look near column " + parser.currentLocation().getColumnNr();
-    return "line "
-        + at
-        + " is not valid JSON"
-        + (inRow && at != line ? ", or the row from line " + line + " is not closed" : "")
-        + ": "
-        + cause;
+    String open = inRow && at != line ? ", or the row from line " + line + " is not closed" : "";
+    return "line " + at + " is not valid JSON" + open + ": " + cause;
   }
 }

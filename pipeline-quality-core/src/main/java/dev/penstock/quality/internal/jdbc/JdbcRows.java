@@ -69,12 +69,10 @@ public final class JdbcRows {
               throw failure;
             }
             String name = cells.get(i).column().name();
-            gaps.put(
-                name,
-                new ColumnGap(
-                    ColumnGap.Kind.UNREADABLE,
-                    "the column %s of %s holds a value of the type %s that cannot be read; cast it to text"
-                        .formatted(name, source, column.type())));
+            String cause =
+                "the column %s of %s holds a value of the type %s that cannot be read; cast it to text"
+                    .formatted(name, source, column.type());
+            gaps.put(name, new ColumnGap(ColumnGap.Kind.UNREADABLE, cause));
             readers[i] = null;
           }
         }

@@ -36,32 +36,23 @@ record FigureJudge(ContractTable table, RuleContext setting) {
           case MAX -> found.max().orElseThrow();
         };
     boolean passed = rule.threshold().isMetBy(figure, parts);
+    String demand = rule.threshold().describe();
     boolean isCell =
         rule.kind() == RuleCondition.FigureLimit.Kind.MIN
             || rule.kind() == RuleCondition.FigureLimit.Kind.MAX;
     // What a run finds goes to its log, the store and lineage events.
     if (isCell && setting.run().isPresent()) {
       return RuleVerdict.of(
-          passed,
-          null,
-          "%s is withheld, as it is a cell's value; it %s."
-              .formatted(subject, rule.threshold().describe()));
+          passed, null, subject + " is withheld, as it is a cell's value; it " + demand + ".");
     }
-    return verdict(
-        passed,
-        parts == 1 ? figure : RuleVerdict.ratio(figure, parts),
-        isSensitive(column),
-        subject,
-        rule.threshold().describe());
+    BigDecimal shown = parts == 1 ? figure : RuleVerdict.ratio(figure, parts);
+    return verdict(passed, shown, isSensitive(column), subject, demand);
   }
 
   RuleVerdict query(RuleCondition.SqlLimit rule, BigDecimal figure) {
-    return verdict(
-        rule.threshold().isMetBy(figure, 1),
-        figure,
-        setting.sensitive() || !table.sensitive().isEmpty(),
-        "The query's result",
-        rule.threshold().describe());
+    boolean passed = rule.threshold().isMetBy(figure, 1);
+    boolean withheld = setting.sensitive() || !table.sensitive().isEmpty();
+    return verdict(passed, figure, withheld, "The query's result", rule.threshold().describe());
   }
 
   /** A date is as new as the end of its day. */
@@ -107,25 +98,17 @@ record FigureJudge(ContractTable table, RuleContext setting) {
   /** The figure is the difference, since the total itself may be as secret as the sum. */
   RuleVerdict total(RuleCondition.ControlTotal rule, BigDecimal found) {
     Optional<DataColumn> column = rule.needs().map(metric -> metric.columns().get(0));
-    return setting
-        .totals()
-        .apply(rule.name())
-        .map(
-            stated ->
-                verdict(
-                    found.compareTo(stated) == 0,
-                    found.subtract(stated),
-                    column.filter(this::isSensitive).isPresent(),
-                    column.map(it -> "The sum of " + it.path()).orElse("The number of rows")
-                        + " less the control total "
-                        + rule.name(),
-                    "must be 0"))
-        .orElseGet(
-            () ->
-                RuleVerdict.error(
-                    "nothing states the control total "
-                        + rule.name()
-                        + ", as a parameter or a call of controlTotal would"));
+    BigDecimal stated = setting.totals().apply(rule.name()).orElse(null);
+    if (stated == null) {
+      return RuleVerdict.error(
+          "nothing states the control total %s, as a parameter or a call of controlTotal would"
+              .formatted(rule.name()));
+    }
+    String counted = column.map(it -> "The sum of " + it.path()).orElse("The number of rows");
+    String subject = counted + " less the control total " + rule.name();
+    boolean withheld = column.filter(this::isSensitive).isPresent();
+    return verdict(
+        found.compareTo(stated) == 0, found.subtract(stated), withheld, subject, "must be 0");
   }
 
   static RuleVerdict unusable(DataColumn column, MetricValue.ColumnStats found) {
@@ -146,20 +129,12 @@ record FigureJudge(ContractTable table, RuleContext setting) {
       return RuleVerdict.of(
           passed, null, subject + " is withheld, as the data is classified; it " + demand + ".");
     }
-    return StoredCheckResult.digits(figure.stripTrailingZeros()) > MAX_DIGITS
-        ? RuleVerdict.of(
-            passed,
-            null,
-            "%s has more than %s, and is not shown; it %s."
-                .formatted(subject, SafeText.count(MAX_DIGITS, "digit"), demand))
-        : RuleVerdict.of(
-            passed,
-            figure,
-            subject
-                + " is "
-                + SafeText.shorten(ExactNumbers.tidy(figure).toPlainString(), 100)
-                + "; it "
-                + demand
-                + ".");
+    if (StoredCheckResult.digits(figure.stripTrailingZeros()) > MAX_DIGITS) {
+      String size = " has more than " + SafeText.count(MAX_DIGITS, "digit");
+      return RuleVerdict.of(
+          passed, null, subject + size + ", and is not shown; it " + demand + ".");
+    }
+    String shown = SafeText.shorten(ExactNumbers.tidy(figure).toPlainString(), 100);
+    return RuleVerdict.of(passed, figure, subject + " is " + shown + "; it " + demand + ".");
   }
 }

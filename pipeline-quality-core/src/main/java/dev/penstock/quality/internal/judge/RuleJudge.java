@@ -42,13 +42,9 @@ public record RuleJudge(
     table
         .rules()
         .forEach(rule -> results.add(RuleVerdict.error(reason).as(rule.id(), rule.severity())));
+    String message = "Cannot check the data: " + reason + ".";
     results.add(
-        CheckResult.of(
-            ReservedIds.READABLE,
-            CheckOutcome.ERROR,
-            Severity.ERROR,
-            null,
-            "Cannot check the data: " + reason + "."));
+        CheckResult.of(ReservedIds.READABLE, CheckOutcome.ERROR, Severity.ERROR, null, message));
     return results;
   }
 
@@ -63,25 +59,19 @@ public record RuleJudge(
       return measured(measured, own.of(measured.metric()));
     }
     if (rule instanceof RuleCondition.RowCount count) {
-      return RuleVerdict.of(
-          count.threshold().isMetBy(own.rows()),
-          own.rows(),
-          "The data has "
-              + MatchedRows.rows(own.rows())
-              + "; the count "
-              + count.threshold().describe()
-              + ".");
+      String found = "The data has " + MatchedRows.rows(own.rows());
+      String message = found + "; the count " + count.threshold().describe() + ".";
+      return RuleVerdict.of(count.threshold().isMetBy(own.rows()), own.rows(), message);
     }
     if (rule instanceof RuleCondition.CountChange change) {
       return RunCountJudge.change(change, own.rows(), setting);
     }
     if (rule instanceof RuleCondition.OtherEngine foreign) {
-      return RuleVerdict.error(
-          "it is for the engine "
-              + foreign.engine()
-              + (setting.run().isPresent()
-                  ? "; if that checks it, list it under checked_elsewhere"
-                  : "; skip the rule here"));
+      String advice =
+          setting.run().isPresent()
+              ? "if that checks it, list it under checked_elsewhere"
+              : "skip the rule here";
+      return RuleVerdict.error("it is for the engine " + foreign.engine() + "; " + advice);
     }
     if (rule instanceof RuleCondition.NotSupported unsupported) {
       return RuleVerdict.error(unsupported.cause());
@@ -146,13 +136,9 @@ public record RuleJudge(
   /** The doubt weighs as much as the gravest rule that it decides. */
   private CheckResult blankRows() {
     MetricValues without = own.withoutBlanks();
-    RuleJudge other =
-        new RuleJudge(
-            table,
-            setting,
-            without,
-            all.map(
-                parts -> parts.stream().map(part -> part.equals(own) ? without : part).toList()));
+    Optional<List<MetricValues>> others =
+        all.map(parts -> parts.stream().map(part -> part.equals(own) ? without : part).toList());
+    RuleJudge other = new RuleJudge(table, setting, without, others);
     Severity severity =
         table.rules().stream()
             .filter(

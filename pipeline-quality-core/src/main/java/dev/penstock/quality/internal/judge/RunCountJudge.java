@@ -3,6 +3,7 @@ package dev.penstock.quality.internal.judge;
 import dev.penstock.quality.internal.measure.MatchedRows;
 import dev.penstock.quality.internal.model.PartitionSpan;
 import dev.penstock.quality.internal.model.RuleCondition;
+import dev.penstock.runtime.Partition;
 import dev.penstock.runtime.internal.text.SafeText;
 import dev.penstock.runtime.spi.quality.RunFacts;
 import java.math.BigDecimal;
@@ -20,26 +21,18 @@ final class RunCountJudge {
     if (setting.run().isEmpty()) {
       return RuleVerdict.error("only a run knows earlier publications; skip the rule here");
     }
-    List<Long> earlier =
-        setting
-            .run()
-            .get()
-            .earlierCounts(setting.span().map(PartitionSpan::partition), rule.last());
+    Optional<Partition> partition = setting.span().map(PartitionSpan::partition);
+    List<Long> earlier = setting.run().get().earlierCounts(partition, rule.last());
     if (earlier.isEmpty()) {
       return RuleVerdict.of(true, null, "There is no earlier publication to compare with.");
     }
     long sum = earlier.stream().mapToLong(Long::longValue).sum();
-    String found =
-        "The data has %s, against %s"
-            .formatted(
-                MatchedRows.rows(rows),
-                earlier.size() == 1
-                    ? sum + " last time"
-                    : "a mean of "
-                        + RuleVerdict.brief(
-                            RuleVerdict.ratio(BigDecimal.valueOf(sum), earlier.size()))
-                        + " in the last "
-                        + earlier.size());
+    String mean = RuleVerdict.brief(RuleVerdict.ratio(BigDecimal.valueOf(sum), earlier.size()));
+    String before =
+        earlier.size() == 1
+            ? sum + " last time"
+            : "a mean of " + mean + " in the last " + earlier.size();
+    String found = "The data has " + MatchedRows.rows(rows) + ", against " + before;
     String demand = "; the change in percent " + rule.threshold().describe() + ".";
     if (sum == 0 && rows > 0) {
       BigDecimal beyondAll = Collections.max(rule.threshold().operands()).add(BigDecimal.ONE);
@@ -69,16 +62,12 @@ final class RunCountJudge {
     }
     long written = counts.writtenElsewhere() ? counts.written().get() : rows;
     long lost = counts.read() - written - counts.rejected() - counts.filtered();
+    String text = "Of %s read, %,d were written, %,d rejected and %,d filtered, which leaves %,d.";
+    String read = SafeText.count(counts.read(), "record");
     return RuleVerdict.of(
         lost == 0,
         lost,
         String.format(
-            Locale.ROOT,
-            "Of %s read, %,d were written, %,d rejected and %,d filtered, which leaves %,d.",
-            SafeText.count(counts.read(), "record"),
-            written,
-            counts.rejected(),
-            counts.filtered(),
-            lost));
+            Locale.ROOT, text, read, written, counts.rejected(), counts.filtered(), lost));
   }
 }

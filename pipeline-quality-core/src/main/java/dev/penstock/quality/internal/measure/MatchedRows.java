@@ -1,13 +1,11 @@
 package dev.penstock.quality.internal.measure;
 
-import static java.util.stream.Collectors.groupingBy;
-import static java.util.stream.Collectors.mapping;
-
 import dev.penstock.quality.internal.rows.RowNumber;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.StringJoiner;
-import java.util.stream.Collectors;
 
 /**
  * A number of rows.
@@ -24,18 +22,15 @@ public record MatchedRows(long count, List<RowNumber> first) {
       return rows(count);
     }
     StringJoiner places = new StringJoiner("; ");
-    first.stream()
-        .collect(
-            groupingBy(
-                RowNumber::part,
-                LinkedHashMap::new,
-                mapping(spot -> Long.toString(spot.row()), Collectors.toList())))
-        .forEach(
-            (part, numbers) ->
-                places.add(
-                    (numbers.size() == 1 ? "row " : "rows ")
-                        + String.join(", ", numbers)
-                        + (part.isEmpty() ? "" : " of " + part)));
+    Map<String, List<String>> byPart = new LinkedHashMap<>();
+    for (RowNumber it : first) {
+      byPart.computeIfAbsent(it.part(), part -> new ArrayList<>()).add(Long.toString(it.row()));
+    }
+    byPart.forEach(
+        (part, numbers) -> {
+          String rows = (numbers.size() == 1 ? "row " : "rows ") + String.join(", ", numbers);
+          places.add(part.isEmpty() ? rows : rows + " of " + part);
+        });
     String more = count > first.size() ? " and " + (count - first.size()) + " more" : "";
     return rows(count) + " (" + places + more + ")";
   }

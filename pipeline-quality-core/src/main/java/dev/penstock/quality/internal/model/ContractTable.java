@@ -3,6 +3,7 @@ package dev.penstock.quality.internal.model;
 import dev.penstock.quality.internal.value.LogicalType;
 import dev.penstock.runtime.internal.model.quality.SchemaField;
 import java.time.ZonedDateTime;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -38,15 +39,13 @@ public record ContractTable(
 
   /** The columns as a run records them, with the physical type where there is one. */
   public List<SchemaField> fields() {
-    return columns.stream()
-        .map(
-            column ->
-                new SchemaField(
-                    column.path(),
-                    physicalTypes.getOrDefault(
-                        column, column.type() == LogicalType.ANY ? "" : column.type().word()),
-                    sensitive.contains(column)))
-        .toList();
+    List<SchemaField> fields = new ArrayList<>();
+    for (DataColumn column : columns) {
+      String logical = column.type() == LogicalType.ANY ? "" : column.type().word();
+      String type = physicalTypes.getOrDefault(column, logical);
+      fields.add(new SchemaField(column.path(), type, sensitive.contains(column)));
+    }
+    return fields;
   }
 
   public ContractTable keeping(Predicate<TableRule> kept) {

@@ -69,15 +69,9 @@ record LatencyLoader(List<ObjectLoader> objects, LoadWarnings warnings) {
               .flatMap(name -> object.find(name).stream())
               .findFirst();
       if (property.isPresent()) {
-        object
-            .rules()
-            .add(
-                new TableRule(
-                    property.get().id("latency"),
-                    Severity.WARNING,
-                    constraint(entry, property.get().column()),
-                    entry.line()),
-                false);
+        RuleCondition fresh = constraint(entry, property.get().column());
+        String id = property.get().id("latency");
+        object.rules().add(new TableRule(id, Severity.WARNING, fresh, entry.line()), false);
         return;
       }
     }
@@ -105,18 +99,14 @@ record LatencyLoader(List<ObjectLoader> objects, LoadWarnings warnings) {
   /** Reads a number with its unit, or ISO 8601 such as PT4H. */
   private static Optional<Duration> duration(String text) {
     Matcher amount = AMOUNT.matcher(text.toLowerCase(Locale.ROOT));
-    String iso =
-        !amount.matches()
-            ? text
-            : UNITS.entrySet().stream()
-                .filter(unit -> amount.group(2).matches(unit.getKey()))
-                .findAny()
-                .map(
-                    unit ->
-                        new BigDecimal(amount.group(1))
-                            .multiply(BigDecimal.valueOf(unit.getValue().toMillis(), 3)))
-                .map(seconds -> "PT" + seconds.setScale(3, RoundingMode.FLOOR) + "S")
-                .orElse(text);
+    String iso = text;
+    for (Map.Entry<String, Duration> unit : UNITS.entrySet()) {
+      if (amount.matches() && amount.group(2).matches(unit.getKey())) {
+        BigDecimal each = BigDecimal.valueOf(unit.getValue().toMillis(), 3);
+        BigDecimal seconds = new BigDecimal(amount.group(1)).multiply(each);
+        iso = "PT" + seconds.setScale(3, RoundingMode.FLOOR) + "S";
+      }
+    }
     try {
       return Optional.of(ValueParsers.period(iso));
     } catch (IllegalArgumentException e) {

@@ -34,12 +34,7 @@ final class LoadWarnings {
   List<String> inLineOrder() {
     return found.stream()
         .sorted(Comparator.comparingInt(LineWarning::line))
-        .map(
-            warning ->
-                file
-                    + (warning.line() > 0 ? " line " + warning.line() : "")
-                    + ": "
-                    + warning.text())
+        .map(it -> file + (it.line() > 0 ? " line " + it.line() : "") + ": " + it.text())
         .toList();
   }
 }

@@ -9,6 +9,7 @@ import dev.penstock.quality.internal.model.DataMetric.ColumnPresence;
 import dev.penstock.quality.internal.model.DataMetric.RepeatedKeys;
 import dev.penstock.quality.internal.model.RuleCondition.CountLimit;
 import dev.penstock.quality.internal.model.RuleCondition.HasColumn;
+import dev.penstock.quality.internal.model.TableRule;
 import dev.penstock.quality.internal.model.ValueRule;
 import dev.penstock.quality.internal.value.LogicalType;
 import dev.penstock.runtime.internal.yaml.YamlFields;
@@ -19,6 +20,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 
 /** Loads one schema object. Its rules are complete once its relationships are resolved. */
@@ -66,13 +68,9 @@ final class ObjectLoader {
   ContractTable finish(List<ObjectLoader> all) {
     relationships.resolve(all);
     List<DataColumn> columns = described.stream().map(LoadedProperty::column).toList();
+    List<TableRule> distinct = rules.withDistinctIds();
     return new ContractTable(
-        name,
-        physicalName,
-        columns,
-        Set.copyOf(sensitive),
-        Map.copyOf(physicalTypes),
-        rules.withDistinctIds());
+        name, physicalName, columns, Set.copyOf(sensitive), Map.copyOf(physicalTypes), distinct);
   }
 
   RuleList rules() {
@@ -92,15 +90,10 @@ final class ObjectLoader {
 
   /** The property that goes by a name, a physical name or an id. */
   Optional<LoadedProperty> find(String property) {
+    Predicate<LoadedProperty> named =
+        it -> it.column().path().equals(property) || it.stableId().equals(Optional.of(property));
     return Optional.ofNullable(byLabel.get(property))
-        .or(
-            () ->
-                described.stream()
-                    .filter(
-                        it ->
-                            it.column().path().equals(property)
-                                || it.stableId().equals(Optional.of(property)))
-                    .findFirst());
+        .or(() -> described.stream().filter(named).findFirst());
   }
 
   /** The property at the end of a path of names or ids, which passes through arrays. */

@@ -14,6 +14,7 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.regex.Pattern;
 
 /** Loads a contract written in ODCS v3.0 to v3.2. */
@@ -83,11 +84,9 @@ public final class OdcsLoader {
 
   private static void checkStandard(YamlFields root) {
     root.choice("kind", List.of("DataContract"));
-    root.text("apiVersion")
-        .filter(version -> !API_VERSION.matcher(version).matches())
-        .ifPresent(
-            version ->
-                root.problem(
-                    "apiVersion", "apiVersion '" + version + "' is not ODCS v3.0 to v3.2"));
+    Optional<String> version = root.text("apiVersion");
+    if (version.isPresent() && !API_VERSION.matcher(version.get()).matches()) {
+      root.problem("apiVersion", "apiVersion '" + version.get() + "' is not ODCS v3.0 to v3.2");
+    }
   }
 }

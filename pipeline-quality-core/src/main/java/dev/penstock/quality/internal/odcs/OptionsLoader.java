@@ -69,20 +69,18 @@ final class OptionsLoader {
   private void loadString() {
     loadSizes("minLength", "maxLength");
     PatternLoader.load(options, warnings).ifPresent(it -> rules.imply(property, "pattern", it));
-    options
-        .text("format")
-        .map(format -> format.toLowerCase(Locale.ROOT))
-        .filter(format -> !StringFormats.FREE.contains(format))
-        .ifPresent(
-            format ->
-                StringFormats.demand(format)
-                    .ifPresentOrElse(
-                        demand -> rules.imply(property, "format", demand),
-                        () ->
-                            warnings.add(
-                                options.line("format"),
-                                "the format %s is not checked; use a 'pattern', or one of %s"
-                                    .formatted(SafeText.quote(format), StringFormats.names()))));
+    options.text("format").ifPresent(format -> loadFormat(format.toLowerCase(Locale.ROOT)));
+  }
+
+  private void loadFormat(String format) {
+    Optional<ValueRule> demand = StringFormats.demand(format);
+    demand.ifPresent(it -> rules.imply(property, "format", it));
+    if (demand.isEmpty() && !StringFormats.FREE.contains(format)) {
+      warnings.add(
+          options.line("format"),
+          "the format %s is not checked; use a 'pattern', or one of %s"
+              .formatted(SafeText.quote(format), StringFormats.names()));
+    }
   }
 
   private void loadNumber() {

@@ -44,13 +44,9 @@ final class RelationshipLoader {
       List<KeyTarget> to = references(fields, "to", all);
       if (each.property().isPresent()) {
         LoadedProperty property = each.property().get();
-        to.forEach(
-            target ->
-                add(
-                    fields,
-                    property.id("relationship"),
-                    List.of(property.column()),
-                    List.of(target)));
+        for (KeyTarget target : to) {
+          add(fields, property.id("relationship"), List.of(property.column()), List.of(target));
+        }
       } else {
         List<KeyTarget> from = references(fields, "from", List.of(owner));
         if (from.stream().anyMatch(reference -> reference.described().isEmpty())) {
@@ -98,11 +94,8 @@ final class RelationshipLoader {
     List<KeyTarget> references =
         texts.stream().flatMap(text -> reference(text, objects).stream()).toList();
     if (references.isEmpty() || references.size() < texts.size()) {
-      fields.problem(
-          key,
-          "'"
-              + key
-              + "' must name properties as object.property, or as schema/object/properties/property");
+      String forms = "object.property, or as schema/object/properties/property";
+      fields.problem(key, "'" + key + "' must name properties as " + forms);
       return List.of();
     }
     return references;
@@ -116,23 +109,15 @@ final class RelationshipLoader {
               .filter(object -> parts.group(1) == null && object.names().contains(parts.group(2)))
               .findFirst();
       List<String> path = List.of(parts.group(3).split("/properties/", -1));
-      return Optional.of(
-          new KeyTarget(
-              parts.group(2),
-              described,
-              described
-                  .flatMap(object -> object.find(path))
-                  .map(LoadedProperty::column)
-                  .orElseGet(() -> undescribed(path))));
+      Optional<DataColumn> known =
+          described.flatMap(it -> it.find(path)).map(LoadedProperty::column);
+      return Optional.of(new KeyTarget(parts.group(2), described, known.orElse(undescribed(path))));
     }
     for (ObjectLoader object : objects) {
       for (String name : object.names()) {
         if (text.startsWith(name + ".")) {
-          return Optional.of(
-              new KeyTarget(
-                  object.names().get(0),
-                  Optional.of(object),
-                  object.column(text.substring(name.length() + 1))));
+          DataColumn column = object.column(text.substring(name.length() + 1));
+          return Optional.of(new KeyTarget(object.names().get(0), Optional.of(object), column));
         }
       }
     }

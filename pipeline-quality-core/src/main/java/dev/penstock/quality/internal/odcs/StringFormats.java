@@ -64,17 +64,9 @@ final class StringFormats {
     forms.add("(?:" + GROUP + ":){6}(?:" + GROUP + ":" + GROUP + "|" + IPV4 + ")");
     for (int before = 0; before <= 7; before++) {
       int after = 7 - before;
-      String tail =
-          after == 0
-              ? ""
-              : "(?:(?:"
-                  + GROUP
-                  + ":){0,"
-                  + (after - 1)
-                  + "}"
-                  + GROUP
-                  + (after < 2 ? "" : "|(?:" + GROUP + ":){0," + (after - 2) + "}" + IPV4)
-                  + ")?";
+      String groups = "(?:%s:){0,%s}%s".formatted(GROUP, after - 1, GROUP);
+      String ipv4 = after < 2 ? "" : "|(?:%s:){0,%s}%s".formatted(GROUP, after - 2, IPV4);
+      String tail = after == 0 ? "" : "(?:" + groups + ipv4 + ")?";
       forms.add(String.join(":", Collections.nCopies(before, GROUP)) + "::" + tail);
     }
     return forms.toString();

@@ -12,22 +12,13 @@ import java.time.ZoneId;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
+import java.util.function.Supplier;
 
 /** Reads one property's {@code logicalType}, and how its values are spelled. */
 final class TypeLoader {
   private static final List<String> WORDS =
       List.of(
-          "string",
-          "integer",
-          "number",
-          "boolean",
-          "date",
-          "timestamp",
-          "time",
-          "object",
-          "array",
-          "map",
-          "vector");
+          "string integer number boolean date timestamp time object array map vector".split(" "));
 
   private final YamlFields fields;
   private final YamlFields options;
@@ -71,19 +62,13 @@ final class TypeLoader {
       case "map" -> LogicalType.OBJECT;
       case "vector" -> LogicalType.ARRAY;
       // ODCS v3.0 has no timestamp, and says date for it.
-      case "date" ->
-          options
-                  .text("format")
-                  .flatMap(TimeFormats::normalize)
-                  .map(TimeFormats::hasHours)
-                  .orElseGet(
-                      () ->
-                          fields
-                              .text("physicalType")
-                              .orElse("")
-                              .matches("(?i)(timestamp|datetime).*"))
-              ? LogicalType.TIMESTAMP
-              : LogicalType.DATE;
+      case "date" -> {
+        Optional<String> format = options.text("format").flatMap(TimeFormats::normalize);
+        Supplier<Boolean> byType =
+            () -> fields.text("physicalType").orElse("").matches("(?i)(timestamp|datetime).*");
+        boolean timed = format.map(TimeFormats::hasHours).orElseGet(byType);
+        yield timed ? LogicalType.TIMESTAMP : LogicalType.DATE;
+      }
       default -> LogicalType.valueOf(word.orElse(implied).toUpperCase(Locale.ROOT));
     };
   }

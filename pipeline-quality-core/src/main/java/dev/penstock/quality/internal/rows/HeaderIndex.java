@@ -57,20 +57,14 @@ public final class HeaderIndex {
       if (found.isEmpty()) {
         // A file without a header has cells here, so only a respelling of the name is quoted.
         String near = letters(column).isEmpty() ? null : similar.get(letters(column));
-        String cause = source + " has no column " + column;
-        gaps.put(
-            column,
-            near == null
-                ? new ColumnGap(ColumnGap.Kind.ABSENT, cause)
-                : new ColumnGap(
-                    ColumnGap.Kind.AMBIGUOUS,
-                    cause + " (names are literal, and it has '" + near + "')"));
+
+        String hint = near == null ? "" : " (names are literal, and it has '" + near + "')";
+        ColumnGap.Kind kind = near == null ? ColumnGap.Kind.ABSENT : ColumnGap.Kind.AMBIGUOUS;
+        gaps.put(column, new ColumnGap(kind, source + " has no column " + column + hint));
       } else if (positions[i] < 0) {
-        gaps.put(
-            column,
-            new ColumnGap(
-                ColumnGap.Kind.AMBIGUOUS,
-                source + " does not tell the column " + column + " from another of that name"));
+        String cause =
+            source + " does not tell the column " + column + " from another of that name";
+        gaps.put(column, new ColumnGap(ColumnGap.Kind.AMBIGUOUS, cause));
       }
     }
   }

@@ -66,18 +66,11 @@ public final class KeyedFields {
     for (int i = 0; used && i < names.size(); i++) {
       String name = names.get(i);
       if (nearMisses.containsKey(i)) {
-        gaps.put(
-            name,
-            new ColumnGap(
-                ColumnGap.Kind.AMBIGUOUS,
-                "%s spells the key %s as '%s', and names are literal"
-                    .formatted(source, name, nearMisses.get(i))));
+        String spelt = source + " spells the key " + name + " as '" + nearMisses.get(i) + "'";
+        gaps.put(name, new ColumnGap(ColumnGap.Kind.AMBIGUOUS, spelt + ", and names are literal"));
       } else if (ambiguous.contains(i)) {
-        gaps.put(
-            name,
-            new ColumnGap(
-                ColumnGap.Kind.AMBIGUOUS,
-                source + " does not tell the key " + name + " from another of that name"));
+        String cause = source + " does not tell the key " + name + " from another of that name";
+        gaps.put(name, new ColumnGap(ColumnGap.Kind.AMBIGUOUS, cause));
       } else if (!found.get(i)) {
         gaps.put(
             name,

@@ -84,13 +84,9 @@ public final class RowBatch {
   /** For each of {@link #top}, the value of a row that lacks the column. */
   public List<@Nullable String> fallbacks() {
     List<@Nullable String> values = new ArrayList<>();
-    names()
-        .forEach(
-            name ->
-                values.add(
-                    givenByPath
-                        .getOrDefault(HeaderIndex.fold(name), Optional.empty())
-                        .orElse(null)));
+    for (String name : names()) {
+      values.add(givenByPath.getOrDefault(HeaderIndex.fold(name), Optional.empty()).orElse(null));
+    }
     return values;
   }
 
@@ -116,12 +112,10 @@ public final class RowBatch {
             gap ->
                 gap.getValue().kind() == ColumnGap.Kind.ABSENT
                     && givenByPath.containsKey(HeaderIndex.fold(gap.getKey())));
-    all.forEach(
-        (column, cells) ->
-            cells
-                .children()
-                .gap(column.path())
-                .ifPresent(gap -> left.putIfAbsent(column.root().name(), gap)));
+    for (CellVector cells : all.values()) {
+      String root = cells.column().root().name();
+      cells.children().gap(cells.column().path()).ifPresent(gap -> left.putIfAbsent(root, gap));
+    }
     listener.partEnded(left);
   }
 

@@ -12,7 +12,6 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Predicate;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -49,12 +48,11 @@ final class CellFilters {
   private static CellFilter ordered(LogicalType type, List<ValueRule> demands, boolean optional) {
     double low = Double.NEGATIVE_INFINITY;
     double high = Double.POSITIVE_INFINITY;
-    for (DoubleBound edge :
-        only(ValueRule.ValueBound.class, demands).map(DoubleBound::of).toList()) {
-      if (edge.side() > 0) {
-        low = Math.max(low, edge.lastAllowed());
-      } else {
-        high = Math.min(high, edge.lastAllowed());
+    for (ValueRule demand : demands) {
+      if (demand instanceof ValueRule.ValueBound bound) {
+        DoubleBound edge = DoubleBound.of(bound);
+        low = edge.side() > 0 ? Math.max(low, edge.lastAllowed()) : low;
+        high = edge.side() > 0 ? high : Math.min(high, edge.lastAllowed());
       }
     }
     return type == LogicalType.DATE
@@ -64,37 +62,26 @@ final class CellFilters {
 
   private static CellFilter text(List<ValueRule> demands, boolean optional) {
     Predicate<String> test = null;
+    int min = 0;
+    int max = Integer.MAX_VALUE;
     for (ValueRule demand : demands) {
-      Predicate<String> next =
-          demand instanceof ValueRule.InList list
-              ? new ListFilter(new HashSet<>(list.values()), list.wanted())
-              : demand instanceof ValueRule.MatchesPattern matches
-                  ? new PatternScan(matches.pattern())::surelyMatches
-                  : null;
+      Predicate<String> next = null;
+      if (demand instanceof ValueRule.InList list) {
+        next = new ListFilter(new HashSet<>(list.values()), list.wanted());
+      } else if (demand instanceof ValueRule.MatchesPattern matches) {
+        next = new PatternScan(matches.pattern())::surelyMatches;
+      } else if (demand instanceof ValueRule.SizeBound size) {
+        min = size.bound() == BoundSide.MINIMUM ? Math.max(min, size.limit()) : min;
+        max = size.bound() == BoundSide.MAXIMUM ? Math.min(max, size.limit()) : max;
+      }
       test = next == null ? test : test == null ? next : test.and(next);
     }
-    return new TextFilter(
-        optional,
-        only(ValueRule.SizeBound.class, demands)
-            .filter(size -> size.bound() == BoundSide.MINIMUM)
-            .mapToInt(ValueRule.SizeBound::limit)
-            .max()
-            .orElse(0),
-        only(ValueRule.SizeBound.class, demands)
-            .filter(size -> size.bound() == BoundSide.MAXIMUM)
-            .mapToInt(ValueRule.SizeBound::limit)
-            .min()
-            .orElse(Integer.MAX_VALUE),
-        test);
+    return new TextFilter(optional, min, max, test);
   }
 
   private static LocalDate day(double number) {
     return LocalDate.ofEpochDay(
         Math.max(LocalDate.MIN.toEpochDay(), Math.min(LocalDate.MAX.toEpochDay(), (long) number)));
-  }
-
-  private static <T> Stream<T> only(Class<T> kind, List<ValueRule> demands) {
-    return demands.stream().filter(kind::isInstance).map(kind::cast);
   }
 
   private record RangeFilter(

@@ -73,15 +73,13 @@ final class ColumnScans {
     KeyedFields literal = new KeyedFields(names, false);
     KeyedFields lenient = new KeyedFields(names, true);
     return each(
-        (cells, i) ->
-            cells.state(i) == CellVector.CONTAINER
-                && IntStream.range(0, names.size())
-                    .allMatch(
-                        name ->
-                            ScalarValues.unwrap(
-                                    (cells.isLenient() ? lenient : literal)
-                                        .get((Map<?, ?>) cells.container(i), name))
-                                != null));
+        (cells, i) -> {
+          KeyedFields keys = cells.isLenient() ? lenient : literal;
+          return cells.state(i) == CellVector.CONTAINER
+              && IntStream.range(0, names.size())
+                  .mapToObj(name -> keys.get((Map<?, ?>) cells.container(i), name))
+                  .allMatch(value -> ScalarValues.unwrap(value) != null);
+        });
   }
 
   private static Predicate<Object> onContents(ValueRule demand) {
@@ -91,15 +89,10 @@ final class ColumnScans {
           ((List<?>) list).stream().map(containers::json).distinct().count() == sizeOf(list);
     }
     return list -> {
-      double squares =
-          ((List<?>) list)
-              .stream()
-                  .mapToDouble(
-                      item ->
-                          item instanceof Number number
-                              ? Math.pow(number.doubleValue(), 2)
-                              : Double.NaN)
-                  .sum();
+      double squares = 0;
+      for (Object item : (List<?>) list) {
+        squares += item instanceof Number number ? Math.pow(number.doubleValue(), 2) : Double.NaN;
+      }
       return Math.abs(Math.sqrt(squares) - 1) <= 1e-3;
     };
   }

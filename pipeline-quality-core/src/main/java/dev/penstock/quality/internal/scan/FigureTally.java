@@ -9,6 +9,7 @@ import dev.penstock.quality.internal.value.ExactSum;
 import java.math.BigDecimal;
 import java.util.Map;
 import java.util.NavigableSet;
+import java.util.Optional;
 import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
 
@@ -64,17 +65,14 @@ final class FigureTally implements MetricTally {
       note(ExactNumbers.decimal(min));
       note(ExactNumbers.decimal(max));
     }
+    Optional<BigDecimal> least = ends.stream().findFirst();
+    Optional<BigDecimal> most = ends.descendingSet().stream().findFirst();
     measures.put(
         metric,
         oversized.count() > 0
             ? oversized.oversized(metric.column().path(), batch)
             : new MetricValue.ColumnStats(
-                values,
-                above,
-                unusable.hits(batch),
-                sum.total(),
-                ends.stream().findFirst(),
-                ends.descendingSet().stream().findFirst()));
+                values, above, unusable.hits(batch), sum.total(), least, most));
   }
 
   private boolean isAbove(DoubleBound edge, CellVector cells, int index) {

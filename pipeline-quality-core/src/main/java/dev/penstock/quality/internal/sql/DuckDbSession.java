@@ -12,7 +12,6 @@ import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.Comparator;
 import java.util.List;
-import java.util.Map;
 import java.util.Properties;
 import java.util.stream.Stream;
 import org.duckdb.DuckDBDriver;
@@ -130,16 +129,10 @@ final class DuckDbSession implements AutoCloseable {
   private static final class DriverLoader {
     static Connection connect() throws SQLException {
       Properties settings = new Properties();
-      settings.putAll(
-          Map.of(
-              "memory_limit",
-              MEMORY,
-              "jdbc_stream_results",
-              "true",
-              "autoinstall_known_extensions",
-              "false",
-              "autoload_known_extensions",
-              "false"));
+      settings.put("memory_limit", MEMORY);
+      settings.put("jdbc_stream_results", "true");
+      settings.put("autoinstall_known_extensions", "false");
+      settings.put("autoload_known_extensions", "false");
       return new DuckDBDriver().connect("jdbc:duckdb:", settings);
     }
   }

@@ -136,20 +136,14 @@ final class DuckDbSpool implements MetricTally {
       Optional<ColumnGap> gap = Optional.ofNullable(missing.get(name));
       if (gap.isEmpty() || gap.get().kind() != ColumnGap.Kind.ABSENT) {
         positions.put(name, fields.size());
+        Optional<String> fault = gap.isPresent() ? gap.map(ColumnGap::cause) : misfit(i);
         fields.add(
-            new SqlRelation.RelationField(
-                name,
-                typed(i),
-                Optional.empty(),
-                gap.isPresent() ? gap.map(ColumnGap::cause) : misfit(i),
-                nanoseconds(i)));
+            new SqlRelation.RelationField(name, typed(i), Optional.empty(), fault, nanoseconds(i)));
       }
     }
-    SqlRuleRunner runner =
-        new SqlRuleRunner(
-            new SqlRelation(duck.database(), "penstock_spool", "the copy", List.of(), fields),
-            table,
-            positions);
+    SqlRelation copy =
+        new SqlRelation(duck.database(), "penstock_spool", "the copy", List.of(), fields);
+    SqlRuleRunner runner = new SqlRuleRunner(copy, table, positions);
     for (SqlQuery query : queries) {
       measures.put(
           query,

@@ -79,15 +79,9 @@ record ParquetField(String name, FieldKind shape, String type, List<ParquetField
 
   /** As {@link #fault}, for SQL rules. */
   Optional<String> queryFault() {
-    return fault()
-        .or(
-            () ->
-                twin(EngineDialect::foldCase)
-                    .map(
-                        name ->
-                            "has a field "
-                                + name
-                                + " that DuckDB does not tell from one in another letter case; rename one"));
+    String clash =
+        "has a field %s that DuckDB does not tell from one in another letter case; rename one";
+    return fault().or(() -> twin(EngineDialect::foldCase).map(clash::formatted));
   }
 
   /** An expression for the value in the form that {@link #read} takes. */
@@ -202,20 +196,18 @@ record ParquetField(String name, FieldKind shape, String type, List<ParquetField
   private Optional<String> anyChild(
       String struct, BiFunction<ParquetField, String, Optional<String>> test) {
     return IntStream.range(0, children.size())
-        .mapToObj(
-            i -> children.get(i).holds("struct_extract_at(" + struct + ", " + (i + 1) + ")", test))
+        .mapToObj(i -> children.get(i).holds(child(struct, i), test))
         .flatMap(Optional::stream)
         .reduce((left, right) -> left + " OR " + right);
   }
 
+  private static String child(String struct, int index) {
+    return "struct_extract_at(" + struct + ", " + (index + 1) + ")";
+  }
+
   private String pack(String struct) {
     return IntStream.range(0, children.size())
-        .mapToObj(
-            i ->
-                "f"
-                    + i
-                    + " := "
-                    + children.get(i).select("struct_extract_at(" + struct + ", " + (i + 1) + ")"))
+        .mapToObj(i -> "f" + i + " := " + children.get(i).select(child(struct, i)))
         .collect(joining(", ", "struct_pack(", ")"));
   }
 

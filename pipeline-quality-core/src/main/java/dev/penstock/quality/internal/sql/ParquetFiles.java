@@ -22,6 +22,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.BiFunction;
+import java.util.function.Function;
 import java.util.stream.IntStream;
 
 /**
@@ -133,26 +134,17 @@ final class ParquetFiles implements AutoCloseable {
                 for (int i = 0; i < indexes.size(); i++) {
                   int number = i + 1;
                   ParquetField column = columns.get(header.position(indexes.get(i)));
-                  readers.put(
-                      indexes.get(i),
-                      new JdbcColumn(
-                          column.type(),
-                          false,
-                          () -> column.read(rows.getObject(number), calendar)));
+                  JdbcColumn.CellReader reader =
+                      () -> column.read(rows.getObject(number), calendar);
+                  readers.put(indexes.get(i), new JdbcColumn(column.type(), false, reader));
                 }
                 JdbcRows.read(rows, file.name(), batch, readers, gaps);
                 return batch;
               });
     } catch (SQLException e) {
-      throw new UnreadableDataException(
-          file.name()
-              + " cannot be read: "
-              + SelectedColumn.blame(
-                  duck.database(),
-                  selected,
-                  from,
-                  e,
-                  failure -> ParquetErrors.describe(file.path(), failure)));
+      Function<SQLException, String> words = it -> ParquetErrors.describe(file.path(), it);
+      String cause = SelectedColumn.blame(duck.database(), selected, from, e, words);
+      throw new UnreadableDataException(file.name() + " cannot be read: " + cause);
     }
   }
 
@@ -211,9 +203,10 @@ final class ParquetFiles implements AutoCloseable {
     if (tests.isEmpty()) {
       return Set.of();
     }
+    String sql = "SELECT " + String.join(", ", tests.values()) + " FROM " + from(files, true);
     return duck.database()
         .query(
-            "SELECT " + String.join(", ", tests.values()) + " FROM " + from(files, true),
+            sql,
             row -> {
               row.next();
               Set<Integer> found = new HashSet<>();

@@ -11,6 +11,7 @@ import java.math.RoundingMode;
 import java.sql.ResultSetMetaData;
 import java.sql.SQLException;
 import java.time.LocalDate;
+import java.time.OffsetDateTime;
 import java.time.ZoneOffset;
 import java.time.format.DateTimeFormatter;
 import java.util.Locale;
@@ -164,17 +165,13 @@ public record SqlColumn(
           Optional.of(LocalDate.ofEpochDay(whole.longValue()))
               .filter(day -> isUsual(day.getYear()))
               .flatMap(day -> near(cast(day, "DATE"), whole, limit));
-      case TIMESTAMP, TIMESTAMPTZ ->
-          Optional.of(IsoTimes.instant(whole).atOffset(ZoneOffset.UTC))
-              .filter(time -> isUsual(time.getYear()))
-              .flatMap(
-                  time ->
-                      near(
-                          cast(
-                              MICROS.format(time) + (kind == Kind.TIMESTAMP ? "" : "+00"),
-                              dialect.timestampType(kind == Kind.TIMESTAMPTZ)),
-                          whole,
-                          limit));
+      case TIMESTAMP, TIMESTAMPTZ -> {
+        OffsetDateTime time = IsoTimes.instant(whole).atOffset(ZoneOffset.UTC);
+        boolean zoned = kind == Kind.TIMESTAMPTZ;
+        String literal =
+            cast(MICROS.format(time) + (zoned ? "+00" : ""), dialect.timestampType(zoned));
+        yield isUsual(time.getYear()) ? near(literal, whole, limit) : Optional.empty();
+      }
       case TEXT, UUID, OTHER -> Optional.empty();
     };
   }

@@ -110,16 +110,16 @@ public final class SqlConditions {
   }
 
   private Optional<String> beyond(BoundSide bound, BigDecimal limit) {
+    String side = bound.allows(1) ? " <" : " >";
     return sql.nearest(limit)
         .map(
             it ->
-                "%s %s%s %s OR %s"
-                    .formatted(
-                        name,
-                        bound.allows(1) ? "<" : ">",
-                        bound.allows(it.tie()) ? "" : "=",
-                        it.sql(),
-                        sql.isNan()));
+                name
+                    + side
+                    + (bound.allows(it.tie()) ? " " : "= ")
+                    + it.sql()
+                    + " OR "
+                    + sql.isNan());
   }
 
   private Optional<List<String>> literals(Set<String> values) {

@@ -77,15 +77,14 @@ final class SqlEngine {
     boolean textForTypes =
         database.dialect() == EngineDialect.DUCKDB
             && plan.table().topColumns().stream()
-                .anyMatch(
-                    column ->
-                        !column.type().isTextual()
-                            && columns.containsKey(column.name())
-                            && columns.get(column.name()).kind() == SqlColumn.Kind.TEXT);
-    SqlRuleRunner queries = new SqlRuleRunner(relation, plan.table(), positions);
-    for (DataMetric.SqlQuery query :
-        textForTypes ? List.<DataMetric.SqlQuery>of() : plan.queries()) {
-      measures.put(query, queries.measure(query));
+                .filter(column -> !column.type().isTextual())
+                .map(column -> columns.get(column.name()))
+                .anyMatch(sql -> sql != null && sql.kind() == SqlColumn.Kind.TEXT);
+    if (!textForTypes) {
+      SqlRuleRunner queries = new SqlRuleRunner(relation, plan.table(), positions);
+      for (DataMetric.SqlQuery query : plan.queries()) {
+        measures.put(query, queries.measure(query));
+      }
     }
     Set<DataMetric> pushedDown = Set.copyOf(measures.keySet());
     List<DataMetric> rest =
@@ -112,23 +111,17 @@ final class SqlEngine {
     positions.forEach(
         (name, position) ->
             relation.fields().get(position).compared().ifPresent(sql -> compared.put(name, sql)));
+    String list = compared.isEmpty() ? "1" : String.join(", ", compared.values());
     return database.query(
-        "SELECT "
-            + (compared.isEmpty() ? "1" : String.join(", ", compared.values()))
-            + " FROM "
-            + relation.from()
-            + " LIMIT 0",
+        "SELECT " + list + " FROM " + relation.from() + " LIMIT 0",
         empty -> {
           Map<String, SqlColumn> columns = new HashMap<>();
-          for (Map.Entry<String, String> column : compared.entrySet()) {
+          for (Map.Entry<String, String> it : compared.entrySet()) {
+            int number = columns.size() + 1;
             columns.put(
-                column.getKey(),
+                it.getKey(),
                 SqlColumn.of(
-                    database.dialect(),
-                    unicode,
-                    column.getValue(),
-                    empty.getMetaData(),
-                    columns.size() + 1));
+                    database.dialect(), unicode, it.getValue(), empty.getMetaData(), number));
           }
           return columns;
         });

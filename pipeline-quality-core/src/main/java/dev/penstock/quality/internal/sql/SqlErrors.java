@@ -34,11 +34,9 @@ final class SqlErrors {
       return SafeText.line(SafeText.shorten(aboutText.group(1), 300)).replaceFirst("[.!]$", "");
     }
     Matcher kind = DUCKDB_KIND.matcher(message);
-    return "the database reports "
-        + (state != null
-            ? "SQLSTATE " + state
-            : kind.find() ? "an error of the kind '" + kind.group(1) + "'" : "an error")
-        + ", whose text is withheld as it may quote a cell";
+    String error = kind.find() ? "an error of the kind '" + kind.group(1) + "'" : "an error";
+    return "the database reports %s, whose text is withheld as it may quote a cell"
+        .formatted(state != null ? "SQLSTATE " + state : error);
   }
 
   static void throwIfPassing(SQLException e) {

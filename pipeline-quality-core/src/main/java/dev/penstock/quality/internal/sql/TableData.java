@@ -19,6 +19,7 @@ import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.List;
 import java.util.Set;
+import java.util.function.Function;
 import java.util.regex.Pattern;
 
 /** Rows of a table. PostgreSQL checks them in place, and any other database hands them over. */
@@ -99,26 +100,21 @@ public record TableData(JdbcTable table) implements MeasurableData {
             .map(field -> new SelectedColumn(field.name(), "text", field.sql()))
             .toList();
     try {
-      relation
-          .database()
-          .query(
-              SelectedColumn.query(columns, relation.from()),
-              rows -> {
-                JdbcRows.read(rows, relation.label(), batch);
-                return batch;
-              });
+      QueryRunner database = relation.database();
+      database.query(
+          SelectedColumn.query(columns, relation.from()),
+          rows -> {
+            JdbcRows.read(rows, relation.label(), batch);
+            return batch;
+          });
     } catch (SQLException e) {
       // A database whose encoding is SQL_ASCII stores any bytes as text.
       if (!Set.of("22021", "22P05").contains(String.valueOf(e.getSQLState()))) {
         throw e;
       }
+      Function<SQLException, String> words = unused -> "a value cannot be turned into UTF-8";
       throw new UnreadableDataException(
-          SelectedColumn.blame(
-              relation.database(),
-              columns,
-              relation.from(),
-              e,
-              unused -> "a value cannot be turned into UTF-8"));
+          SelectedColumn.blame(relation.database(), columns, relation.from(), e, words));
     }
   }
 

@@ -87,17 +87,14 @@ public final class IsoTimes {
       return type == LogicalType.DATE ? date(text).map(day -> day) : time(text);
     }
     Matcher parts = TIMESTAMP.matcher(text);
-    return parts.matches()
-        ? date(parts.group(1))
-            .flatMap(
-                day ->
-                    time(parts.group(2))
-                        .map(
-                            time ->
-                                time instanceof OffsetTime offset
-                                    ? day.atTime(offset)
-                                    : day.atTime((LocalTime) time)))
-        : Optional.empty();
+    LocalDate day = parts.matches() ? date(parts.group(1)).orElse(null) : null;
+    if (day == null) {
+      return Optional.empty();
+    }
+    return time(parts.group(2))
+        .map(
+            it ->
+                it instanceof OffsetTime offset ? day.atTime(offset) : day.atTime((LocalTime) it));
   }
 
   private static Optional<TemporalAccessor> time(String text) {

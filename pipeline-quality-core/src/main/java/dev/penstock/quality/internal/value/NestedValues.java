@@ -69,10 +69,10 @@ public final class NestedValues {
     if (contents instanceof Map<?, ?> map) {
       return map.entrySet().stream()
           .map(
-              entry ->
-                  JsonCodec.write(String.valueOf(entry.getKey()))
+              it ->
+                  JsonCodec.write(String.valueOf(it.getKey()))
                       + ":"
-                      + json(entry.getValue(), depth + 1))
+                      + json(it.getValue(), depth + 1))
           .sorted()
           .collect(joining(",", "{", "}"));
     }

@@ -84,16 +84,15 @@ public final class ValueReader {
 
   /** Reads what a contract states, which may be in ISO 8601 whatever the column's format is. */
   public ParsedValue readStated(String text) {
-    return type.isTemporal()
-        ? IsoTimes.iso(type, text.strip())
-            .or(
-                () ->
-                    IsoTimes.date(text.strip())
-                        .filter(day -> type == LogicalType.TIMESTAMP)
-                        .map(LocalDate::atStartOfDay))
-            .map(this::temporal)
-            .orElseGet(() -> read(text))
-        : plain(text.strip());
+    String bare = text.strip();
+    if (!type.isTemporal()) {
+      return plain(bare);
+    }
+    Optional<LocalDate> day = IsoTimes.date(bare).filter(it -> type == LogicalType.TIMESTAMP);
+    return IsoTimes.iso(type, bare)
+        .or(() -> day.map(LocalDate::atStartOfDay))
+        .map(this::temporal)
+        .orElseGet(() -> read(text));
   }
 
   /** The values that a list states for a column. In a column of text, those that are numbers. */

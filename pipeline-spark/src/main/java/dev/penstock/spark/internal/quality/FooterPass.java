@@ -42,22 +42,18 @@ record FooterPass(CheckedFrame frame, PartMetrics findings) {
       return violations(violations, spread);
     }
     SqlColumn sql = frame.sql(metric.column());
-    return metric instanceof DataMetric.MinMaxSum aggregate
-            && !aggregate.summed()
-            && spread.ends().isPresent()
-            && sql.isNaturalFor(metric.column())
-            && measure(metric, spread.ends().get()) instanceof MetricValue.ColumnStats ends
-            && ends.unusable().count() == 0
-            && ends.above() == 0
-        ? Optional.of(
-            new MetricValue.ColumnStats(
-                rows - spread.nulls(),
-                0,
-                MatchedRows.NONE,
-                BigDecimal.ZERO,
-                ends.min(),
-                ends.max()))
-        : Optional.empty();
+    if (metric instanceof DataMetric.MinMaxSum aggregate
+        && !aggregate.summed()
+        && spread.ends().isPresent()
+        && sql.isNaturalFor(metric.column())
+        && measure(metric, spread.ends().get()) instanceof MetricValue.ColumnStats ends
+        && ends.unusable().count() + ends.above() == 0) {
+      long values = rows - spread.nulls();
+      return Optional.of(
+          new MetricValue.ColumnStats(
+              values, 0, MatchedRows.NONE, BigDecimal.ZERO, ends.min(), ends.max()));
+    }
+    return Optional.empty();
   }
 
   private Optional<MetricValue> violations(DataMetric.BadValues metric, FooterStats spread)

@@ -36,11 +36,8 @@ record HashPass(CheckedFrame frame, PartMetrics findings) {
   Map<DataMetric.RepeatedKeys, RepeatedHashes> measure() {
     List<DataMetric.RepeatedKeys> keys =
         findings.open(DataMetric.RepeatedKeys.class).stream()
-            .filter(
-                key ->
-                    CheckedFrame.isFlat(key)
-                        && key.columns().stream()
-                            .allMatch(column -> frame.sql(column).keepsIdentity(column)))
+            .filter(CheckedFrame::isFlat)
+            .filter(key -> key.columns().stream().allMatch(it -> frame.sql(it).keepsIdentity(it)))
             .toList();
     if (keys.isEmpty()) {
       return Map.of();
@@ -48,23 +45,18 @@ record HashPass(CheckedFrame frame, PartMetrics findings) {
     int count = keys.size();
     int buckets = Math.toIntExact(1 + findings.allRows() / HASHES_PER_BUCKET);
     int expected = (int) (findings.allRows() / buckets);
-    Map<Integer, RepeatedHashes> found =
-        RecordSerializer.unpack(
-            frame
-                .rows()
-                .selectExpr(keys.stream().map(key -> hash(frame, key)).toArray(String[]::new))
-                .javaRDD()
-                .mapPartitionsToPair(rows -> new HashBlocks(rows, count, buckets))
-                .partitionBy(new HashPartitioner(count * buckets))
-                .mapPartitions(
-                    blocks ->
-                        List.of(RecordSerializer.pack(repeats(blocks, buckets, expected)))
-                            .iterator())
-                // Each bucket may have many suspects, so executors cap them before the driver does.
-                .treeReduce(
-                    (some, more) ->
-                        RecordSerializer.pack(
-                            merge(RecordSerializer.unpack(some), RecordSerializer.unpack(more)))));
+    String[] hashes = keys.stream().map(key -> hash(frame, key)).toArray(String[]::new);
+    byte[] merged =
+        frame
+            .rows()
+            .selectExpr(hashes)
+            .javaRDD()
+            .mapPartitionsToPair(rows -> new HashBlocks(rows, count, buckets))
+            .partitionBy(new HashPartitioner(count * buckets))
+            .mapPartitions(blocks -> RecordSerializer.result(repeats(blocks, buckets, expected)))
+            // Each bucket may have many suspects, so executors cap them before the driver does.
+            .treeReduce(RecordSerializer.merging(HashPass::merge));
+    Map<Integer, RepeatedHashes> found = RecordSerializer.unpack(merged);
     Map<DataMetric.RepeatedKeys, RepeatedHashes> suspects = new HashMap<>();
     for (int i = 0; i < count; i++) {
       RepeatedHashes some = found.get(i);

@@ -43,15 +43,11 @@ final class KeyRows implements Iterator<Row> {
     batch =
         KeyEncoder.batch(
             keys,
-            (index, bytes, nulls, oversized) ->
-                ready.add(
-                    RowFactory.create(
-                        part,
-                        index,
-                        nulls == keys.get(index).size()
-                            ? NULL
-                            : oversized ? OVERSIZED : nulls > 0 ? PARTLY_NULL : WHOLE,
-                        bytes)));
+            (index, bytes, nulls, oversized) -> {
+              int state = oversized ? OVERSIZED : nulls > 0 ? PARTLY_NULL : WHOLE;
+              boolean empty = nulls == keys.get(index).size();
+              ready.add(RowFactory.create(part, index, empty ? NULL : state, bytes));
+            });
     filler = feed.into(batch);
   }
 

@@ -64,17 +64,12 @@ final class ParquetFooters {
     }
     JavaSparkContext spark = JavaSparkContext.fromSparkContext(frame.spark().sparkContext());
     SerializableConfiguration settings = new SerializableConfiguration(hadoop);
+    int tasks = Math.min(files.size() / FILES_ON_DRIVER, 4 * spark.defaultParallelism());
     byte[] merged =
         spark
-            .parallelize(
-                files, Math.min(files.size() / FILES_ON_DRIVER, 4 * spark.defaultParallelism()))
-            .mapPartitions(
-                some ->
-                    List.of(RecordSerializer.pack(read(some, fields, settings.value()))).iterator())
-            .reduce(
-                (some, more) ->
-                    RecordSerializer.pack(
-                        merge(RecordSerializer.unpack(some), RecordSerializer.unpack(more))));
+            .parallelize(files, tasks)
+            .mapPartitions(some -> RecordSerializer.result(read(some, fields, settings.value())))
+            .reduce(RecordSerializer.merging(ParquetFooters::merge));
     return RecordSerializer.<Optional<Map<Integer, FooterSummary>>>unpack(merged).orElse(Map.of());
   }
 

@@ -39,11 +39,9 @@ final class PartMetrics {
 
   /** Those that the contract describes, and those that a metric needs. */
   List<DataColumn> columns() {
+    Stream<DataMetric> metrics = plans.stream().flatMap(plan -> plan.metrics().stream());
     return Stream.concat(
-            table().topColumns().stream(),
-            plans.stream()
-                .flatMap(plan -> plan.metrics().stream())
-                .flatMap(metric -> metric.columns().stream()))
+            table().topColumns().stream(), metrics.flatMap(it -> it.columns().stream()))
         .toList();
   }
 
@@ -90,14 +88,11 @@ final class PartMetrics {
   }
 
   List<MetricValues> measurements() {
-    return IntStream.range(0, parts())
-        .mapToObj(
-            part ->
-                new MetricValues(
-                    requireNonNull(rows.get(part)),
-                    MatchedRows.NONE,
-                    measures.get(part),
-                    pushedDown.get(part)))
-        .toList();
+    List<MetricValues> all = new ArrayList<>();
+    for (int part = 0; part < parts(); part++) {
+      long count = requireNonNull(rows.get(part));
+      all.add(new MetricValues(count, MatchedRows.NONE, measures.get(part), pushedDown.get(part)));
+    }
+    return all;
   }
 }

@@ -22,14 +22,10 @@ final class PatternPrefilter {
         return functions.lit(true);
       }
       SimplePattern pattern = simple.get();
-      UDF1<byte[], Boolean> suspect = text -> text != null && !pattern.surelyMatches(text);
-      any =
-          any.or(
-              functions
-                  .udf(suspect, DataTypes.BooleanType)
-                  .apply(
-                      functions.expr(
-                          "CAST(" + frame.sql(metric.columns().get(0)).sql() + " AS BINARY)")));
+      UDF1<byte[], Boolean> suspect = cell -> cell != null && !pattern.surelyMatches(cell);
+      String text = frame.sql(metric.columns().get(0)).sql();
+      var bytes = functions.expr("CAST(" + text + " AS BINARY)");
+      any = any.or(functions.udf(suspect, DataTypes.BooleanType).apply(bytes));
     }
     return any;
   }

@@ -10,9 +10,11 @@ import java.lang.reflect.Constructor;
 import java.lang.reflect.Method;
 import java.lang.reflect.RecordComponent;
 import java.util.ArrayList;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
+import org.apache.spark.api.java.function.Function2;
 import org.jspecify.annotations.Nullable;
 
 /** Carries records to and from executors, whichever serializer the session has. */
@@ -46,6 +48,16 @@ final class RecordSerializer {
       throw new IllegalStateException(e.toString());
     }
     return bytes.toByteArray();
+  }
+
+  /** A task's one result, as {@code mapPartitions} wants it. */
+  static Iterator<byte[]> result(Object value) {
+    return List.of(pack(value)).iterator();
+  }
+
+  /** Merges two packed values of tasks, for {@code reduce} and its kin. */
+  static <T> Function2<byte[], byte[], byte[]> merging(Function2<T, T, T> merge) {
+    return (some, more) -> pack(merge.call(unpack(some), unpack(more)));
   }
 
   @SuppressWarnings({"unchecked", "TypeParameterUnusedInFormals"}) // The caller packed it.

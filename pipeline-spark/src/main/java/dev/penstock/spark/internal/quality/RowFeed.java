@@ -5,6 +5,7 @@ import dev.penstock.quality.internal.rows.CellVector;
 import dev.penstock.quality.internal.rows.RowBatch;
 import dev.penstock.quality.internal.rows.UnreadableDataException;
 import java.io.Serializable;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -62,21 +63,12 @@ record RowFeed(List<String> names, List<DataType> types) implements Serializable
    * The frame's rows that meet a condition, as {@link #part} and a {@link BatchFiller} take them.
    */
   Dataset<Row> select(CheckedFrame frame, org.apache.spark.sql.Column condition) {
-    return frame
-        .rows()
-        .where(condition)
-        .selectExpr(
-            Stream.concat(
-                    Stream.of(CheckedFrame.PART),
-                    IntStream.range(0, names.size())
-                        .mapToObj(
-                            i ->
-                                SparkValues.sql(
-                                        CheckedFrame.name(frame.position(names.get(i))),
-                                        types.get(i))
-                                    + " AS v"
-                                    + i))
-                .toArray(String[]::new));
+    List<String> selected = new ArrayList<>(List.of(CheckedFrame.PART));
+    for (int i = 0; i < names.size(); i++) {
+      String column = CheckedFrame.name(frame.position(names.get(i)));
+      selected.add(SparkValues.sql(column, types.get(i)) + " AS v" + i);
+    }
+    return frame.rows().where(condition).selectExpr(selected.toArray(String[]::new));
   }
 
   BatchFiller into(RowBatch batch) {

@@ -44,33 +44,18 @@ final class RowPass {
     List<DataMetric> all = wanted.values().stream().flatMap(List::stream).distinct().toList();
     RowFeed feed = RowFeed.of(frame, all.stream().flatMap(metric -> metric.columns().stream()));
     byte[] packed = RecordSerializer.pack(wanted);
-    Map<Integer, List<MetricValue>> found =
-        RecordSerializer.unpack(
-            feed.select(
-                    frame,
-                    functions
-                        .col(CheckedFrame.PART)
-                        .isin(wanted.keySet().toArray())
-                        .and(PatternPrefilter.suspects(frame, all)))
-                .javaRDD()
-                .mapPartitions(
-                    rows ->
-                        List.of(
-                                RecordSerializer.pack(
-                                    scan(rows, feed, RecordSerializer.unpack(packed))))
-                            .iterator())
-                .fold(
-                    RecordSerializer.pack(Map.of()),
-                    (some, more) ->
-                        RecordSerializer.pack(
-                            merge(RecordSerializer.unpack(some), RecordSerializer.unpack(more)))));
+    var inParts = functions.col(CheckedFrame.PART).isin(wanted.keySet().toArray());
+    byte[] merged =
+        feed.select(frame, inParts.and(PatternPrefilter.suspects(frame, all)))
+            .javaRDD()
+            .mapPartitions(
+                rows -> RecordSerializer.result(scan(rows, feed, RecordSerializer.unpack(packed))))
+            .fold(RecordSerializer.pack(Map.of()), RecordSerializer.merging(RowPass::merge));
+    Map<Integer, List<MetricValue>> found = RecordSerializer.unpack(merged);
     for (var entry : wanted.entrySet()) {
       List<MetricValue> measures = found.get(entry.getKey());
-      record(
-          findings,
-          entry.getKey(),
-          entry.getValue(),
-          measures == null ? measure(entry.getValue(), batch -> {}) : measures);
+      measures = measures == null ? measure(entry.getValue(), batch -> {}) : measures;
+      record(findings, entry.getKey(), entry.getValue(), measures);
     }
   }
 
@@ -117,17 +102,14 @@ final class RowPass {
     PartIterator stretches = new PartIterator(rows);
     while (stretches.hasNext()) {
       int part = stretches.part();
-      found.merge(
-          part,
-          measure(
-              requireNonNull(wanted.get(part)),
-              batch -> {
-                RowFeed.BatchFiller filler = feed.into(batch);
-                while (stretches.continues(part)) {
-                  filler.add(stretches.next());
-                }
-              }),
-          RowPass::add);
+      RowSource source =
+          batch -> {
+            RowFeed.BatchFiller filler = feed.into(batch);
+            while (stretches.continues(part)) {
+              filler.add(stretches.next());
+            }
+          };
+      found.merge(part, measure(requireNonNull(wanted.get(part)), source), RowPass::add);
     }
     return found;
   }

@@ -8,8 +8,10 @@ import dev.penstock.spark.internal.files.NullReplacement;
 import dev.penstock.spark.internal.files.SparkFileFormat;
 import dev.penstock.spark.internal.files.SparkPaths;
 import dev.penstock.spark.internal.frame.FrameLocation;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 import org.apache.spark.sql.DataFrameReader;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
@@ -71,17 +73,9 @@ public record SealedFrame(Dataset<Row> rows, List<String> parquet) {
 
   private static List<String> files(DataLocation place) throws UnreadableDataException {
     if (place instanceof DataLocation.LocalFiles local) {
-      return below(
-          local.directory().toAbsolutePath().toString(),
-          local.files().stream()
-              .map(
-                  file ->
-                      local
-                          .directory()
-                          .toAbsolutePath()
-                          .relativize(file.toAbsolutePath())
-                          .toString())
-              .toList());
+      Path folder = local.directory().toAbsolutePath();
+      Stream<Path> names = local.files().stream().map(it -> folder.relativize(it.toAbsolutePath()));
+      return below(folder.toString(), names.map(Path::toString).toList());
     }
     if (place instanceof DataLocation.RemoteFiles remote) {
       return below(remote.folder(), remote.files());

@@ -66,10 +66,8 @@ final class SqlRulePass {
     own = frame.spark().newSession();
     SETTINGS.forEach(own.conf()::set);
     RedactionRule.install(own);
-    own.conf()
-        .set(
-            "spark.sql.shuffle.partitions",
-            frame.spark().conf().get("spark.sql.shuffle.partitions"));
+    String partitions = "spark.sql.shuffle.partitions";
+    own.conf().set(partitions, frame.spark().conf().get(partitions));
     view = new TypedView(own, frame, findings.table());
   }
 
@@ -164,15 +162,9 @@ final class SqlRulePass {
 
   /** Inside a SELECT, no statement can write. */
   private String text(SqlQuery query, int part) {
+    int position = query.property().map(frame::position).orElse(-1);
     String property =
-        query
-            .property()
-            .map(
-                name ->
-                    frame.position(name) < 0
-                        ? name
-                        : frame.fields().get(frame.position(name)).name())
-            .orElse("");
+        position < 0 ? query.property().orElse("") : frame.fields().get(position).name();
     return "WITH %s AS (SELECT %s FROM %s.%s)%s SELECT * FROM (\n%s\n) AS result LIMIT 2"
         .formatted(
             ROWS,

@@ -84,11 +84,8 @@ public final class RedactionRule extends Rule<LogicalPlan> {
     session.conf().set("spark.sql.optimizer.runtime.bloomFilter.enabled", false);
     session.conf().set("spark.sql.optimizer.dynamicPartitionPruning.enabled", false);
     // And it would compute on rows that are held in the plan, before this rule has run.
-    session
-        .conf()
-        .set(
-            "spark.sql.optimizer.excludedRules",
-            "org.apache.spark.sql.catalyst.optimizer.ConvertToLocalRelation");
+    String early = "org.apache.spark.sql.catalyst.optimizer.ConvertToLocalRelation";
+    session.conf().set("spark.sql.optimizer.excludedRules", early);
     extend(session, "extraOptimizations", new RedactionRule());
     extend(session, "extraStrategies", new RedactionStrategy(session.sessionState().planner()));
   }
