@@ -11,7 +11,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 
-/** Lineage for a job with no store, and the events of a stored run. */
+/** Reports lineage for a job that has no store, and gives the events of a stored run. */
 public final class Lineage {
   /** A job's work, which may say what it reads and writes. */
   @FunctionalInterface

@@ -47,19 +47,19 @@ public final class Checker {
     this.schema = schema;
   }
 
-  /** Which of several schema objects describes the data. */
+  /** Chooses the schema object that describes the data, if the contract has several. */
   public Checker object(String name) {
     object = Optional.of(name);
     return this;
   }
 
-  /** The data of an object that a relationship points at. Each relationship reads it once. */
+  /** Supplies the data that a relationship points at. Each relationship reads it once. */
   public Checker related(String object, Data data) {
     related.put(object, data);
     return this;
   }
 
-  /** The figure that the {@code controlTotal} rule of this name must find. */
+  /** States the figure that the {@code controlTotal} rule of this name must find. */
   public Checker controlTotal(String name, BigDecimal total) {
     if (ExactNumbers.limited(total) == ParsedValue.SpecialValue.OVERSIZED) {
       throw PipelineException.invalid(
@@ -69,7 +69,10 @@ public final class Checker {
     return this;
   }
 
-  /** What freshness is measured against; now, in UTC, by default. A date ends in its zone. */
+  /**
+   * Sets the time that freshness is measured against, which is now, in UTC, by default. A date
+   * counts as ending in this time's zone.
+   */
   public Checker asOf(ZonedDateTime time) {
     end = Optional.of(time);
     return this;
@@ -81,7 +84,7 @@ public final class Checker {
     return this;
   }
 
-  /** Is told, on the checking thread, how many rows have been read one by one so far. */
+  /** Tells the listener, on the checking thread, how many rows have been read one by one so far. */
   public Checker onProgress(LongConsumer listener) {
     progress = listener;
     return this;
@@ -99,7 +102,7 @@ public final class Checker {
   public QualityReport check(Data data) {
     ContractTable table = table();
     ZonedDateTime time = end.orElseGet(() -> ZonedDateTime.now(ZoneOffset.UTC));
-    RuleContext setting =
+    RuleContext context =
         new RuleContext(
             Optional.empty(),
             false,
@@ -111,7 +114,7 @@ public final class Checker {
     try {
       ContractReport report =
           new ContractEvaluator(table, this::find, progress)
-              .run(List.of(new ContractEvaluator.DataPart(data.opener(), setting)))
+              .run(List.of(new ContractEvaluator.DataPart(data.opener(), context)))
               .get(0);
       return new QualityReport(report.results(), report.recordCount());
     } catch (InterruptedException e) {

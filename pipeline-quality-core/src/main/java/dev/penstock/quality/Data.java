@@ -78,7 +78,7 @@ public final class Data {
   }
 
   /**
-   * Reads files whose names do not tell as {@code csv}, {@code jsonl} or {@code parquet}.
+   * Names the format, {@code csv}, {@code jsonl} or {@code parquet}, where file names do not.
    *
    * @throws PipelineException unless this is a {@link #file}
    */

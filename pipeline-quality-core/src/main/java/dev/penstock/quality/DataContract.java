@@ -45,7 +45,7 @@ public final class DataContract {
     return new Builder(name);
   }
 
-  /** What is valid but may surprise the contract's author, in line order. */
+  /** Describes what is valid but may surprise the contract's author, in line order. */
   public List<String> warnings() {
     return schema.warnings();
   }
@@ -60,7 +60,7 @@ public final class DataContract {
     return checker().check(data);
   }
 
-  /** For a check that needs more than the data, or for screening rows. */
+  /** Starts a check that needs more than the data, or that screens rows. */
   public Checker checker() {
     return new Checker(schema);
   }
@@ -115,7 +115,7 @@ public final class DataContract {
     }
 
     /**
-     * Makes the contract.
+     * Builds and validates the contract.
      *
      * @throws PipelineException listing every mistake, such as a rule without an operator
      */

@@ -50,12 +50,12 @@ public final class Property {
     return new Property(object);
   }
 
-  /** An array, each of whose items is as described, whatever that description's name is. */
+  /** An array whose items are as {@code items} describes. The name of {@code items} is ignored. */
   public static Property array(String name, Property items) {
     return of(name, "array").with("items", items.document);
   }
 
-  /** The column's name in the data, where that is another. */
+  /** Sets the column's name in the data, if that differs from the property's. */
   public Property physicalName(String name) {
     return with("physicalName", name);
   }
@@ -75,7 +75,9 @@ public final class Property {
     return with("primaryKey", true);
   }
 
-  /** Anything but {@code public} and {@code internal} keeps its aggregates out of results. */
+  /**
+   * Any class but {@code public} and {@code internal} keeps the column's aggregates out of results.
+   */
   public Property classification(String classification) {
     return with("classification", classification);
   }
@@ -97,7 +99,7 @@ public final class Property {
     return option("exclusiveMaximum", limit);
   }
 
-  /** In code points, as {@link #maxLength} is. */
+  /** The length is counted in code points, as for {@link #maxLength}. */
   public Property minLength(int length) {
     return option("minLength", length);
   }
@@ -114,12 +116,12 @@ public final class Property {
     return option("pattern", pattern);
   }
 
-  /** Such as {@code email} for a string, {@code i32} for an integer or {@code dd.MM.yyyy}. */
+  /** Sets a format, such as {@code email}, {@code i32} or {@code dd.MM.yyyy}. */
   public Property format(String format) {
     return option("format", format);
   }
 
-  /** Any key of the standard's {@code logicalTypeOptions}, such as {@code multipleOf}. */
+  /** Sets any key of the standard's {@code logicalTypeOptions}, such as {@code multipleOf}. */
   public Property option(String key, Object value) {
     return new Property(document.within("logicalTypeOptions", key, value));
   }

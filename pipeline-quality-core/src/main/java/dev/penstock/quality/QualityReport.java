@@ -19,7 +19,7 @@ public final class QualityReport {
     this.rows = rows;
   }
 
-  /** One for each rule, in the contract's order. */
+  /** One result for each rule, in the contract's order. */
   public List<CheckResult> checks() {
     return results;
   }
@@ -34,7 +34,7 @@ public final class QualityReport {
     return rows;
   }
 
-  /** As a run's gate would have it: FAILED blocks, and DEGRADED does not. */
+  /** The status that a run's gate would give: FAILED blocks, and DEGRADED does not. */
   public QualityStatus status() {
     return StoredCheckResult.status(results);
   }

@@ -9,7 +9,7 @@ import java.util.Locale;
 
 /**
  * A rule of a contract that is built in Java. Immutable: each method returns a changed copy. A rule
- * needs one {@code mustBe...} operator, unless its factory says that it is complete.
+ * needs one {@code mustBe...} operator, unless its factory method makes a demand by itself.
  */
 public final class Rule {
   private static final String IMPLEMENTATION = "implementation";
@@ -62,7 +62,7 @@ public final class Rule {
     return new Rule(OdcsMapping.of("type", "sql").with("query", query));
   }
 
-  /** The sum of the property that has the rule; the other aggregates are of it too. */
+  /** The sum of the property that has the rule. Mean, min and max are of that property too. */
   public static Rule sum() {
     return own("sum");
   }
@@ -84,17 +84,17 @@ public final class Rule {
     return own("rowCountChange").detail("last", last);
   }
 
-  /** Complete: the newest value is at most so long before the end of the run's interval. */
+  /** Demands that the newest value is at most this long before the end of the run's interval. */
   public static Rule freshness(Duration within) {
     return own("freshness").detail("within", within);
   }
 
-  /** Complete: every record that the job read is written, rejected or filtered. */
+  /** Demands that every record that the job read is written, rejected or filtered. */
   public static Rule reconciliation() {
     return own("reconciliation");
   }
 
-  /** Complete: the property's sum, or else the number of rows, is the total of that name. */
+  /** Demands that the property's sum, or else the row count, equals the total of that name. */
   public static Rule controlTotal(String name) {
     return own("controlTotal").detail("name", name);
   }
@@ -123,7 +123,7 @@ public final class Rule {
     return operator("mustBeLessOrEqualTo", value);
   }
 
-  /** The ends themselves are not between. */
+  /** The range does not include its ends. */
   public Rule mustBeBetween(Number low, Number high) {
     return operator("mustBeBetween", List.of(low, high));
   }
@@ -142,7 +142,7 @@ public final class Rule {
     return new Rule(document.with("id", id));
   }
 
-  /** {@link Severity#ERROR} by default. */
+  /** Sets the severity, which is {@link Severity#ERROR} by default. */
   public Rule severity(Severity severity) {
     return new Rule(document.with("severity", severity.name().toLowerCase(Locale.ROOT)));
   }

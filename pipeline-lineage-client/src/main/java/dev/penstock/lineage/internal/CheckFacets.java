@@ -12,9 +12,9 @@ import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** Check results, as the standard's facets have them. */
+/** Turns check results into OpenLineage's assertion and test facets. */
 final class CheckFacets {
-  /** Keeps an event within what backends take. */
+  /** The most results of one output, which keeps an event small enough for backends. */
   static final int MAX = 500;
 
   private CheckFacets() {}
@@ -22,7 +22,7 @@ final class CheckFacets {
   static OpenLineage.DataQualityAssertionsDatasetFacet assertions(
       OpenLineage model, EventDataset output) {
     List<OpenLineage.DataQualityAssertionsDatasetFacetAssertions> all = new ArrayList<>();
-    for (CheckResult check : worst(output)) {
+    for (CheckResult check : worstResults(output)) {
       var assertion = model.newDataQualityAssertionsDatasetFacetAssertionsBuilder();
       assertion.assertion(check.id()).success(passed(check)).severity(severity(check));
       all.add(assertion.actual(actual(check)).build());
@@ -33,7 +33,7 @@ final class CheckFacets {
   static OpenLineage.TestRunFacet tests(OpenLineage model, List<EventDataset> outputs) {
     List<OpenLineage.TestExecution> all = new ArrayList<>();
     for (EventDataset output : outputs) {
-      for (CheckResult check : worst(output)) {
+      for (CheckResult check : worstResults(output)) {
         var test = model.newTestExecutionBuilder();
         test.name(output.asset().orElse("") + "." + check.id()).severity(severity(check));
         test.status(passed(check) ? "pass" : "fail").actual(actual(check));
@@ -43,8 +43,8 @@ final class CheckFacets {
     return model.newTestRunFacet(all);
   }
 
-  /** One result for each rule over all partitions, and first those that did not pass. */
-  private static List<CheckResult> worst(EventDataset output) {
+  /** The worst result of each rule over all partitions, with the failures first. */
+  private static List<CheckResult> worstResults(EventDataset output) {
     Map<String, CheckResult> byId = new LinkedHashMap<>();
     for (CheckResult check : output.checks()) {
       byId.merge(check.id(), check, (kept, next) -> passed(kept) ? next : kept);

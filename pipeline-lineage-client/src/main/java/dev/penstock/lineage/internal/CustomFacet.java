@@ -6,13 +6,13 @@ import java.net.URI;
 import java.util.LinkedHashMap;
 import java.util.Map;
 
-/** A facet that the client has no class for. */
+/** A facet that the OpenLineage client has no class for. */
 final class CustomFacet
     implements OpenLineage.RunFacet,
         OpenLineage.DatasetFacet,
         OpenLineage.InputDatasetFacet,
         OpenLineage.OutputDatasetFacet {
-  /** It has no version, so that a resend after an upgrade is the same. */
+  /** The producer has no version, so that an event is the same if it is resent after an upgrade. */
   static final URI PRODUCER = URI.create("urn:penstock:pipeline-lineage-client");
 
   private final URI schema;
@@ -23,12 +23,12 @@ final class CustomFacet
     this.fields = fields;
   }
 
-  /** One of ours, whose schema is the resource {@code dev/penstock/lineage/NAME.json}. */
+  /** A facet of Penstock's, whose schema is the resource {@code dev/penstock/lineage/NAME.json}. */
   static CustomFacet own(String name, Map<String, Object> fields) {
     return new CustomFacet("urn:penstock:facets:1-0-0:" + name, fields);
   }
 
-  /** The same facet, fit to stand among a dataset's own. */
+  /** The assertions facet as a type that is accepted among a dataset's facets. */
   static CustomFacet of(OpenLineage.DataQualityAssertionsDatasetFacet facet) {
     return new CustomFacet(
         facet.get_schemaURL().toString(), Map.of("assertions", facet.getAssertions()));

@@ -22,7 +22,7 @@ record DatasetFacets(OpenLineage model, Set<String> disabled) {
   private static final String SUBSET =
       "https://openlineage.io/spec/facets/1-0-0/BaseSubsetDatasetFacet.json#/$defs/";
 
-  /** Past this, an event gives the first and the last partition, and how many there are. */
+  /** With more partitions, an event gives only the first, the last and their number. */
   private static final int MAX_PARTITIONS = 1_000;
 
   OpenLineage.InputDataset input(EventDataset data) {
@@ -94,7 +94,7 @@ record DatasetFacets(OpenLineage model, Set<String> disabled) {
               OpenLineage.LifecycleStateChangeDatasetFacet.LifecycleStateChange.OVERWRITE, null));
     }
     if (!data.checks().isEmpty()) {
-      // The standard has this for inputs only; backends also look for it among a dataset's facets.
+      // The standard has this facet for inputs only, but backends look for it here too.
       facets.put("dataQualityAssertions", CustomFacet.of(CheckFacets.assertions(model, data)));
     }
     steward.ifPresent(

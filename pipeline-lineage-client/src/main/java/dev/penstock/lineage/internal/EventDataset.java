@@ -27,7 +27,7 @@ record EventDataset(
     List<String> boundaries,
     List<CheckResult> checks,
     Optional<DatasetContent> content) {
-  /** One partition, or the whole; a publication is that of an output which reached the gate. */
+  /** One partition, or a whole asset. Only an output that reached the gate has a publication. */
   record DatasetPart(
       Optional<Partition> partition,
       Optional<String> version,
@@ -58,13 +58,13 @@ record EventDataset(
     }
   }
 
-  /** Known by its name alone. */
+  /** A dataset that is no asset, of which only the name is known. */
   static EventDataset named(DatasetName name, List<String> boundaries) {
     return new EventDataset(
         name, Optional.empty(), List.of(), boundaries, List.of(), Optional.empty());
   }
 
-  /** An asset that is declared, and has no version here. */
+  /** An asset that the definition declares, of which this event has no version. */
   static EventDataset declared(DatasetName name, String asset, List<AssetSlot> slots) {
     List<DatasetPart> parts =
         slots.stream()
@@ -75,7 +75,7 @@ record EventDataset(
         name, Optional.of(asset), parts, List.of(), List.of(), Optional.empty());
   }
 
-  /** An input, from its pins; it has one version only if they all do. */
+  /** An input as the run pinned it. It has a version only if all its pins agree on one. */
   static EventDataset pinned(
       DatasetName name, List<PinnedInput> pins, Optional<Long> rows, List<SchemaField> fields) {
     List<Optional<String>> versions =
@@ -88,7 +88,7 @@ record EventDataset(
     return new EventDataset(name, asset, parts, List.of(), List.of(), Optional.of(content));
   }
 
-  /** A place as it was written. A reference in it is never resolved, so the asset names it then. */
+  /** Names a dataset by its location, or by its asset if the location holds a reference. */
   static DatasetName nameOf(String location, String asset) {
     return location.isEmpty() || EnvReferences.occurIn(location)
         ? new DatasetName(DatasetName.OURS, asset)
@@ -104,7 +104,7 @@ record EventDataset(
     return new EventDataset(name, asset, parts, boundaries, checks, Optional.of(known));
   }
 
-  // Another system's context may have partitions of another form.
+  // A context from another system may have partitions in a form that Penstock cannot read.
   private static Optional<Partition> partitionOf(AssetSlot slot) {
     try {
       return slot.partition();

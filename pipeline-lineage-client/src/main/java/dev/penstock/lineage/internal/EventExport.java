@@ -8,7 +8,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
 
-/** Builds events again from a store's records, and changes no queue. */
+/** Rebuilds events from a store's records, without touching the delivery queue. */
 public final class EventExport {
   private static final int PAGE = 100;
 
@@ -24,7 +24,7 @@ public final class EventExport {
       page = outbox.history(runId, LineageProvider.TYPES, after, PAGE);
       for (StoredEvent event : page) {
         StoredEventReader.of(event)
-            .forEach(story -> out.accept(EventMapper.json(events.of(story))));
+            .forEach(lineage -> out.accept(EventMapper.json(events.of(lineage))));
         after = event.id();
       }
     } while (page.size() == PAGE);

@@ -14,7 +14,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
 
-/** Puts a story into OpenLineage's model. */
+/** Maps a {@link LineageEvent} to the OpenLineage client's model. */
 final class EventMapper {
   private final OpenLineage model = new OpenLineage(CustomFacet.PRODUCER);
   private final Set<String> disabled;
@@ -27,43 +27,43 @@ final class EventMapper {
     return OpenLineageClientUtils.toJson(event);
   }
 
-  OpenLineage.RunEvent of(LineageEvent story) {
-    LineageEvent.EventRun subject = story.subject();
+  OpenLineage.RunEvent of(LineageEvent lineage) {
+    LineageEvent.EventRun subject = lineage.subject();
     DatasetFacets datasets = new DatasetFacets(model, disabled);
     return model.newRunEvent(
-        story.at().atZone(ZoneOffset.UTC),
-        OpenLineage.RunEvent.EventType.valueOf(story.kind().name()),
-        model.newRun(subject.id(), runFacets(story)),
+        lineage.at().atZone(ZoneOffset.UTC),
+        OpenLineage.RunEvent.EventType.valueOf(lineage.kind().name()),
+        model.newRun(subject.id(), runFacets(lineage)),
         model.newJob(subject.namespace(), subject.job(), jobFacets(subject)),
-        story.inputs().stream().map(datasets::input).toList(),
+        lineage.inputs().stream().map(datasets::input).toList(),
         // Backends such as Marquez record a new version of every output that any event lists.
-        story.outputs().stream()
+        lineage.outputs().stream()
             .filter(EventDataset::isWritten)
             .map(output -> datasets.output(output, subject.steward()))
             .toList());
   }
 
-  private OpenLineage.RunFacets runFacets(LineageEvent story) {
+  private OpenLineage.RunFacets runFacets(LineageEvent lineage) {
     OpenLineage.RunFacetsBuilder builder = model.newRunFacetsBuilder();
     FacetSet<OpenLineage.RunFacet> facets = new FacetSet<>(disabled, builder::put);
-    Optional<Interval> covered = story.subject().context().covers();
+    Optional<Interval> covered = lineage.subject().context().covers();
     if (covered.isPresent()) {
       var start = covered.get().start().atZone(ZoneOffset.UTC);
       var end = covered.get().end().atZone(ZoneOffset.UTC);
       facets.put("nominalTime", model.newNominalTimeRunFacet(start, end));
     }
-    story.subject().origin().parent().ifPresent(parent -> facets.put("parent", parent(parent)));
-    story
+    lineage.subject().origin().parent().ifPresent(parent -> facets.put("parent", parent(parent)));
+    lineage
         .error()
         .ifPresent(
             message ->
                 facets.put("errorMessage", model.newErrorMessageRunFacet(message, "JAVA", null)));
-    if (story.outputs().stream().anyMatch(output -> !output.checks().isEmpty())) {
-      facets.put("test", CheckFacets.tests(model, story.outputs()));
+    if (lineage.outputs().stream().anyMatch(output -> !output.checks().isEmpty())) {
+      facets.put("test", CheckFacets.tests(model, lineage.outputs()));
     }
-    Map<String, Object> details = new LinkedHashMap<>(story.details());
+    Map<String, Object> details = new LinkedHashMap<>(lineage.details());
     List<String> unpublished =
-        story.outputs().stream()
+        lineage.outputs().stream()
             .filter(output -> !output.isWritten())
             .flatMap(output -> output.asset().stream())
             .toList();

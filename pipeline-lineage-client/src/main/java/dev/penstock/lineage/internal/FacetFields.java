@@ -8,11 +8,11 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 
-/** The fields of a facet of our own, in a fixed order and without those that are not known. */
+/** The fields of one of Penstock's facets, in a fixed order. Unknown values are left out. */
 final class FacetFields {
   private final Map<String, Object> fields = new LinkedHashMap<>();
 
-  /** What a context says of its run. Parameters and cursors may be data, and are left out. */
+  /** The fields that describe a run. Parameters and cursors may hold data, so they are left out. */
   static FacetFields of(LineageEvent.EventRun subject, int attempt) {
     DefaultRunContext context = subject.context();
     return new FacetFields()

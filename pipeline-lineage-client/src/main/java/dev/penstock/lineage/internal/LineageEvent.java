@@ -12,7 +12,7 @@ import java.util.Optional;
 import java.util.UUID;
 
 /**
- * What one OpenLineage event tells.
+ * The content of one OpenLineage event, whether it comes from a store or a tracked job.
  *
  * @param details the fields of the {@code penstock_run} facet
  */
@@ -41,7 +41,7 @@ record LineageEvent(
       Optional<WorkerIdentity> worker,
       Optional<DataSteward> steward) {}
 
-  /** Who answers for a pipeline, and how sensitive its data is. */
+  /** The owner of a pipeline, and the classification of its data. */
   record DataSteward(String owner, Classification classification) {
     String level() {
       return classification.name().toLowerCase(Locale.ROOT);

@@ -7,7 +7,7 @@ import dev.penstock.runtime.internal.events.LineageProvider;
 import dev.penstock.runtime.internal.protocol.StoredEvent;
 import dev.penstock.runtime.spi.RunEvent;
 
-/** Sends a store's events. The OpenLineage client is loaded with the first of them. */
+/** Sends a store's events. The OpenLineage client is loaded only when the first is sent. */
 public final class OutboxLineage implements LineageProvider {
 
   @Override
@@ -22,8 +22,8 @@ public final class OutboxLineage implements LineageProvider {
       @Override
       public void accept(RunEvent event) {
         EventMapper events = new EventMapper(config.disabledFacets());
-        for (LineageEvent story : StoredEventReader.of((StoredEvent) event)) {
-          backend.send(events.of(story));
+        for (LineageEvent lineage : StoredEventReader.of((StoredEvent) event)) {
+          backend.send(events.of(lineage));
         }
       }
 

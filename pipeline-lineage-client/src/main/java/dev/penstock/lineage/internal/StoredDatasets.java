@@ -98,7 +98,7 @@ final class StoredDatasets {
         first.isFenced() && !layout.isIncremental());
   }
 
-  /** What is declared is not listed again, nor is a folder within it, such as its staging. */
+  /** Adds what the job's boundaries touched, unless it is a declared dataset or lies within one. */
   private static List<EventDataset> withTouched(
       List<EventDataset> declared, List<DatasetAccess> touched, boolean written) {
     Map<DatasetName, List<String>> boundaries = new LinkedHashMap<>();

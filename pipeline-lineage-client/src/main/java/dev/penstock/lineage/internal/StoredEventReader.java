@@ -22,8 +22,8 @@ import java.util.Map;
 import java.util.Optional;
 
 /**
- * Tells a stored event. The run has moved on by the time of a resend, so only what can no longer
- * change is read from it, and the bytes come out the same.
+ * Turns a stored event into lineage events. It reads only those facts of the run that can no longer
+ * change, so that a resend gives the same bytes.
  */
 final class StoredEventReader {
   private final StoredEvent event;
@@ -52,16 +52,16 @@ final class StoredEventReader {
     data = new StoredDatasets(run, event.provenance());
   }
 
-  /** A run that ends with no attempt under way gets a start of its own, since an end needs one. */
+  /** A run that ends between attempts also gets a START, since OpenLineage expects one. */
   static List<LineageEvent> of(StoredEvent event) {
-    StoredEventReader stories = new StoredEventReader(event);
+    StoredEventReader reader = new StoredEventReader(event);
     return switch (event.type()) {
       case OPENED, REDEFINED, WAITING, APPROVED, REJECTED, PUBLISHING -> List.of();
-      case STARTED -> List.of(stories.start());
-      case SUCCEEDED, PUBLISHED -> stories.end(LineageEvent.Kind.COMPLETE);
+      case STARTED -> List.of(reader.start());
+      case SUCCEEDED, PUBLISHED -> reader.end(LineageEvent.Kind.COMPLETE);
       case ATTEMPT_FAILED, ATTEMPT_LOST, FAILED, BLOCKED, VOID ->
-          stories.end(LineageEvent.Kind.FAIL);
-      case SUPERSEDED, CANCELLED -> stories.end(LineageEvent.Kind.ABORT);
+          reader.end(LineageEvent.Kind.FAIL);
+      case SUPERSEDED, CANCELLED -> reader.end(LineageEvent.Kind.ABORT);
     };
   }
 
@@ -132,7 +132,7 @@ final class StoredEventReader {
 
   private Map<String, Object> gate() {
     boolean blocked = event.type() == RunEvent.Type.BLOCKED;
-    // Output gets to the gate through an attempt, and past it later only through an approval.
+    // Output that is published outside an attempt was blocked, and then approved.
     boolean waived = attempt.isEmpty();
     boolean gated =
         run.outputs().stream()

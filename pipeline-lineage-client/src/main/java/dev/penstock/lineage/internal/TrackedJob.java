@@ -30,7 +30,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
 
-/** The lineage of a job with no store. */
+/** Records what a job with no store reads and writes, and reports its start and end. */
 public final class TrackedJob implements Lineage.Datasets {
   private static final int MAX_PLACES = 200;
 
@@ -49,7 +49,7 @@ public final class TrackedJob implements Lineage.Datasets {
             .filter(parent -> parent.job().equals(context.pipelineId()))
             .isPresent();
     String job = wrapped || context.pipelineId().isEmpty() ? caller : context.pipelineId();
-    // A new id, since a launcher may give two tries one context.
+    // The id is new, since a launcher may give two tries the same context.
     subject =
         new LineageEvent.EventRun(
             UUID.fromString(UniqueIds.next()),
@@ -94,11 +94,11 @@ public final class TrackedJob implements Lineage.Datasets {
 
   private <E extends Exception> void around(TrackedJobSender events, Lineage.Work<E> work)
       throws E {
-    events.start(story(LineageEvent.Kind.START, details(), Optional.empty()));
+    events.start(lineage(LineageEvent.Kind.START, details(), Optional.empty()));
     Runnable abort =
         () ->
             events.end(
-                story(
+                lineage(
                     LineageEvent.Kind.ABORT,
                     details(),
                     Optional.of("The process ended before the job was done.")));
@@ -110,7 +110,7 @@ public final class TrackedJob implements Lineage.Datasets {
         events.end(failed(e));
         throw e;
       }
-      events.end(story(LineageEvent.Kind.COMPLETE, details(), Optional.empty()));
+      events.end(lineage(LineageEvent.Kind.COMPLETE, details(), Optional.empty()));
     }
   }
 
@@ -128,13 +128,13 @@ public final class TrackedJob implements Lineage.Datasets {
             thrown,
             context.references().redactor(),
             context.isPiiLoggingAllowed() ? Classification.INTERNAL : Classification.CONFIDENTIAL);
-    return story(
+    return lineage(
         LineageEvent.Kind.FAIL,
         details().with("failureClass", found.name()),
         Optional.of(SafeText.shorten(message, 2_000)));
   }
 
-  private synchronized LineageEvent story(
+  private synchronized LineageEvent lineage(
       LineageEvent.Kind kind, FacetFields details, Optional<String> error) {
     DefaultRunContext context = subject.context();
     List<EventDataset> inputs = new ArrayList<>();

@@ -13,7 +13,7 @@ import java.util.concurrent.TimeUnit;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Sends the two events of a job with no store, in order, on a thread that it waits briefly for. */
+/** Sends the two events of a tracked job on another thread, and waits briefly for the last. */
 final class TrackedJobSender {
   private static final Logger LOG = LoggerFactory.getLogger(Lineage.class);
   private static final Duration FLUSH_LIMIT = Duration.ofSeconds(5);
@@ -23,7 +23,7 @@ final class TrackedJobSender {
   private final LineageConfig config;
   private final CompletableFuture<LineageEvent> ending = new CompletableFuture<>();
 
-  /** Says why events were lost, or nothing. */
+  /** Completes with the reason why events were lost, or empty if all were sent. */
   private final CompletableFuture<Optional<String>> outcome = new CompletableFuture<>();
 
   private final CompletableFuture<Boolean> done = new CompletableFuture<>();
@@ -47,7 +47,7 @@ final class TrackedJobSender {
         });
   }
 
-  /** The first ending stands. */
+  /** Sends the last event and waits for it. If this is called twice, the first event counts. */
   void end(LineageEvent end) {
     if (ending.complete(end)) {
       Optional<String> late = Optional.of("The backend did not answer in time.");
@@ -66,14 +66,14 @@ final class TrackedJobSender {
     var unused = done.thenRun(action);
   }
 
-  private Optional<String> send(ConfiguredSender backend, LineageEvent story, int tries) {
+  private Optional<String> send(ConfiguredSender backend, LineageEvent lineage, int tries) {
     try {
-      backend.send(new EventMapper(config.disabledFacets()).of(story));
+      backend.send(new EventMapper(config.disabledFacets()).of(lineage));
       return Optional.empty();
     } catch (RuntimeException | LinkageError e) {
       backend.close();
       return tries > 1 && !outcome.isDone() && StoreRetry.sleep(PAUSE)
-          ? send(backend, story, tries - 1)
+          ? send(backend, lineage, tries - 1)
           : Optional.of(
               e instanceof PipelineException
                   ? String.valueOf(e.getMessage())

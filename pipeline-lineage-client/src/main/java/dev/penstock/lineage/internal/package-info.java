@@ -1,4 +1,7 @@
-/** Builds events. Nothing here is kept compatible. */
+/**
+ * Builds events, and is not API. Start with {@code OutboxLineage} for a store's events, and with
+ * {@code TrackedJob} for a job that has no store.
+ */
 @NullMarked
 package dev.penstock.lineage.internal;
 

@@ -35,14 +35,14 @@ import java.util.function.LongConsumer;
 import java.util.stream.Stream;
 
 /**
- * One check: has every part measured, and then judges each.
+ * Evaluates a contract's rules: it has an engine measure every part, and then judges each.
  *
  * @param related finds the data that a relationship points at
  * @param progress told how many rows of a part have been read
  */
 public record ContractEvaluator(
     ContractTable table, Function<OrphanKeys, Optional<RowSource>> related, LongConsumer progress) {
-  /** Finds the data, which may turn out to be unreadable. */
+  /** Opens the data of a part, which may turn out to be unreadable. */
   public interface DataOpener {
     MeasurableData open() throws UnreadableDataException;
   }
@@ -119,7 +119,7 @@ public record ContractEvaluator(
         RuleJudge.unreadable(table, reason), Optional.empty(), table.fields(), Map.of());
   }
 
-  /** The clock is read once, so that parts share their metrics. */
+  /** Reads the clock once, so that all parts have equal metrics and can be measured together. */
   private List<ContractTable> rulesFor(List<RuleContext> parts) {
     Instant now = Instant.now();
     return parts.stream().map(part -> rulesFor(part).upTo(part.latest(now))).toList();
@@ -135,7 +135,7 @@ public record ContractEvaluator(
     return table.with(new TableRule(ReservedIds.PARTITION, Severity.ERROR, inside, 0));
   }
 
-  // A second spelling of a contract's column would compete with it for the same header.
+  // The contract's own column is reused, since a second spelling would compete for its header.
   private DataColumn keyColumn(String key) {
     return table.topColumns().stream()
         .filter(column -> column.name().equalsIgnoreCase(key))

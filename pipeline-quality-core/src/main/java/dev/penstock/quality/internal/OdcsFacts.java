@@ -21,7 +21,7 @@ import dev.penstock.runtime.spi.sink.UniqueKey;
 import java.util.ArrayList;
 import java.util.List;
 
-/** {@link ContractFacts}. */
+/** Answers policy's questions about contracts that are written in ODCS. */
 public final class OdcsFacts implements ContractFacts {
   @Override
   public boolean reconciles(OutputSpec output) {
@@ -65,12 +65,12 @@ public final class OdcsFacts implements ContractFacts {
         .rulesFor(output.declaredAsset(), text.name(), output.checkedElsewhere());
   }
 
-  /** "Less than 1" allows no row as a count, but some as a percentage. */
+  /** Whether a percentage allows no row. "Less than 1" allows none as a count, but some here. */
   private static boolean allowsNoShare(RuleThreshold threshold) {
     return threshold.allowsNone() && threshold.operands().get(0).signum() == 0;
   }
 
-  /** Readers know an asset by its own name, whatever its contract calls it. */
+  /** The table without its names, since readers know the asset whatever the contract calls it. */
   private static LoadedContract promised(OutputSpec output, boolean withRules) {
     ContractTable table = described(output).keeping(rule -> withRules || isRequired(rule));
     ContractTable unnamed =

@@ -22,7 +22,7 @@ import java.util.Map;
 import java.util.concurrent.CancellationException;
 import java.util.stream.Stream;
 
-/** The rules that one row is enough to fail, applied to one row at a time. */
+/** Applies, to one row at a time, the rules that a single row is enough to fail. */
 public final class RowRules {
   private record RowRule(String id, DataMetric.BadValues metric, ColumnScan scan) {}
 
@@ -83,7 +83,7 @@ public final class RowRules {
     }
   }
 
-  /** Of a primary key, a single row can break only that it has no null. */
+  /** The demands on single values. For a primary key, that is only that it has no null. */
   private static Stream<DataMetric.BadValues> violations(DataMetric metric) {
     if (metric instanceof DataMetric.RepeatedKeys key && key.primary()) {
       return key.columns().stream()

@@ -1,4 +1,7 @@
-/** Not API: everything in and below this package may change in any release. */
+/**
+ * Evaluates contracts; nothing in or below this package is API. Start with {@code
+ * ContractEvaluator}, which has an engine measure the data and then judges it.
+ */
 @NullMarked
 package dev.penstock.quality.internal;
 

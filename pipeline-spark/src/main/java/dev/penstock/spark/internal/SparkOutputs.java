@@ -15,7 +15,7 @@ import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.types.StructType;
 
-/** Finds the way to stage an output. */
+/** Stages a frame as files or on an Iceberg branch, and has Spark check it at the gate. */
 public final class SparkOutputs {
   private SparkOutputs() {}
 
@@ -39,7 +39,7 @@ public final class SparkOutputs {
             BranchOutput.write(output, rows);
           } else {
             // Hadoop's committer ends a write by deleting the work folder that all writes share.
-            synchronized (binding.turnToWrite(asset)) {
+            synchronized (binding.writeLock(asset)) {
               new FileOutput(output, rows).write();
             }
           }

@@ -19,7 +19,7 @@ import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** The transport that the settings name, opened with the first event and again after a close. */
+/** Sends through the transport that the settings name, which it opens at the first event. */
 public final class ConfiguredSender implements AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger(Lineage.class);
   private static final Map<String, String> KEYS =
@@ -72,7 +72,7 @@ public final class ConfiguredSender implements AutoCloseable {
                   : "Penstock has no transport " + SafeText.quote(type))
               + ". Use http, kafka, file, console or composite, or pass 'pipeline lineage export' on yourself");
     }
-    // Not refused, since the file may also serve a client that knows more keys.
+    // An unknown key is only a warning, since another client may read the same file.
     List<String> known = List.of(("type name " + KEYS.get(type)).split(" ", 0));
     transport.keySet().stream()
         .filter(key -> !known.contains(key) && warned.add(key))

@@ -5,7 +5,7 @@ import dev.penstock.runtime.ExitCode;
 import dev.penstock.runtime.PipelineException;
 import dev.penstock.runtime.internal.events.ConnectedSubscriber;
 
-/** One transport. It is used by one thread at a time. */
+/** Sends events through one transport. It is used by one thread at a time. */
 interface EventSender {
   /**
    * Returns once the event is safe with the backend.
@@ -16,7 +16,7 @@ interface EventSender {
 
   default void close() {}
 
-  /** For a fault that the next event would meet too. */
+  /** The exception for a fault of the transport, which the next event would meet too. */
   static PipelineException failed(String where, String cause) {
     return new ConnectedSubscriber.SubscriberUnavailable(
         ExitCode.RETRYABLE, "Cannot send lineage to " + where + ": " + cause + ".");

@@ -13,7 +13,7 @@ import java.nio.file.Files;
 import java.util.Map;
 import java.util.stream.Stream;
 
-/** Adds each event to a file as a line. The client's own transport passes over a failed write. */
+/** Appends each event to a file as a line. The client's own transport ignores a failed write. */
 final class FileSender implements EventSender {
   private final File file;
 
@@ -30,7 +30,7 @@ final class FileSender implements EventSender {
   public void send(OpenLineage.RunEvent event) {
     try {
       Files.createDirectories(file.toPath().resolveSibling(""));
-      String line = (isTorn() ? "\n" : "") + OpenLineageClientUtils.toJson(event) + "\n";
+      String line = (endsMidLine() ? "\n" : "") + OpenLineageClientUtils.toJson(event) + "\n";
       try (FileOutputStream out = new FileOutputStream(file, true)) {
         out.write(line.getBytes(UTF_8));
         if (file.isFile()) {
@@ -42,8 +42,8 @@ final class FileSender implements EventSender {
     }
   }
 
-  /** A full disk may have cut the last line short, and this one must not run on from it. */
-  private boolean isTorn() throws IOException {
+  /** A full disk may have cut the last line short, and the next event needs a line of its own. */
+  private boolean endsMidLine() throws IOException {
     if (!file.isFile() || file.length() == 0) {
       return false;
     }

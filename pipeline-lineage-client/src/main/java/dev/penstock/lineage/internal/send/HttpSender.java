@@ -26,7 +26,9 @@ import java.util.Map;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** The client's own HTTP transport, with its authentication, TLS, proxy and compression. */
+/**
+ * Sends through the client's HTTP transport, for its authentication, TLS, proxy and compression.
+ */
 final class HttpSender implements EventSender {
   private static final Pattern URL =
       Pattern.compile(
@@ -74,11 +76,11 @@ final class HttpSender implements EventSender {
     try {
       transport.close();
     } catch (IOException e) {
-      // Every event has had its answer.
+      // Every event has been answered already, so nothing is lost.
     }
   }
 
-  /** One file often serves the Python client too, which spells some of this in its own way. */
+  /** Translates the Python client's keys, since one settings file often serves both clients. */
   private static Map<String, Object> forJava(Map<String, Object> settings, Matcher url) {
     Map<String, Object> own = new LinkedHashMap<>(settings);
     own.put("type", "http");

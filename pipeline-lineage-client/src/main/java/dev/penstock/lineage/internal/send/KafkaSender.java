@@ -16,7 +16,7 @@ import org.apache.kafka.clients.producer.KafkaProducer;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.common.serialization.StringSerializer;
 
-/** Waits for the broker's answer, which the client's own transport does not. */
+/** Sends to Kafka and waits for the broker's answer, which the client's own transport does not. */
 final class KafkaSender implements EventSender {
   private static final Duration TIMEOUT = Duration.ofSeconds(10);
 
@@ -60,7 +60,7 @@ final class KafkaSender implements EventSender {
     }
   }
 
-  /** What is still unsent stays in the store, and must not arrive after later events. */
+  /** Drops unsent events. They stay in the store, and must not arrive after later ones. */
   @Override
   public void close() {
     producer.close(Duration.ZERO);

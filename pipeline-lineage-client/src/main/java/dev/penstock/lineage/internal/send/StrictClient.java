@@ -27,9 +27,9 @@ import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The transport's own HTTP client, held to a 2xx from the address itself within a deadline. Left
- * alone it follows a 302 with an empty GET and calls that a success, fails on a 204, and waits for
- * ever on an answer that drips.
+ * Wraps the transport's HTTP client, and accepts only a 2xx from the address itself within a
+ * deadline. Unwrapped, the client follows a 302 with an empty GET and calls that a success, fails
+ * on a 204, and waits for ever on an answer that arrives slowly.
  */
 final class StrictClient extends CloseableHttpClient {
   private static final int DEFAULT_TIMEOUT_MILLIS = 5_000;
@@ -41,8 +41,8 @@ final class StrictClient extends CloseableHttpClient {
   StrictClient(HttpConfig config) {
     timeoutMillis = requireNonNullElse(config.getTimeoutInMillis(), DEFAULT_TIMEOUT_MILLIS);
     try {
-      // Only this knows the TLS and proxy settings. The copy is our own, so it cannot change under
-      // us.
+      // Only this private method applies the TLS and proxy settings. The client is relocated into
+      // our jar, so the method cannot change.
       Method factory = HttpTransport.class.getDeclaredMethod("withTimeout", HttpConfig.class);
       factory.setAccessible(true);
       client = (CloseableHttpClient) requireNonNull(factory.invoke(null, config));
@@ -61,7 +61,7 @@ final class StrictClient extends CloseableHttpClient {
             .setRedirectsEnabled(false)
             .setResponseTimeout(Timeout.ofMilliseconds(timeoutMillis))
             .build());
-    // One timeout each to connect, to send and to be answered.
+    // The deadline allows one timeout each to connect, to send and to be answered.
     CompletableFuture<Boolean> late =
         new CompletableFuture<Boolean>()
             .completeOnTimeout(true, 3 * timeoutMillis, TimeUnit.MILLISECONDS);
@@ -76,7 +76,7 @@ final class StrictClient extends CloseableHttpClient {
       if (response.getCode() / 100 != 2) {
         throw new HttpTransportResponseException(response.getCode(), "");
       }
-      // Reading it to its end keeps the connection for the next event.
+      // Reading the body to its end keeps the connection open for the next event.
       if (response.getEntity() != null && response.getEntity().getContentLength() < MAX_BODY) {
         EntityUtils.consume(response.getEntity());
       }

@@ -83,9 +83,7 @@ public final class CsvFile {
     return new CsvFile(whole, LayoutDetection.of(wholeLines(sample), found, wanted, nulls), nulls);
   }
 
-  /**
-   * The names for a draft. A first line that looks like a row is refused, since it would be lost.
-   */
+  /** Reads the column names for a draft. It refuses a first line that looks like a row of data. */
   public static List<String> header(Reader text, String file)
       throws IOException, InterruptedException {
     String sample = sample(text);
@@ -183,7 +181,10 @@ public final class CsvFile {
     return line;
   }
 
-  /** An empty line is how one column spells null, and {@code "",""} holds strings on purpose. */
+  /**
+   * Whether a line is no row. In a file of one column, an empty line is a null, and a line such as
+   * {@code "",""} holds empty strings on purpose.
+   */
   private static boolean isSpacing(CsvLine line, CsvLine names) {
     return line.isBlank()
         && (line.width() != names.width()
@@ -207,7 +208,7 @@ public final class CsvFile {
     }
   }
 
-  // A joined file keeps its byte order mark, in front of its first name.
+  // Whether the line repeats the header. A joined file may keep its byte order mark there.
   private static boolean repeats(CsvLine line, CsvLine names) {
     for (int i = 1; i < line.width(); i++) {
       if (!line.text(i).equals(names.text(i))) {
@@ -217,7 +218,7 @@ public final class CsvFile {
     return HeaderIndex.fold(line.text(0)).equals(HeaderIndex.fold(names.text(0)));
   }
 
-  /** A cut could turn {@code 1.500} into {@code 1.5}, and so prove what the file does not. */
+  /** Drops a last line that the sample cuts short, as {@code 1.500} cut to {@code 1.5} misleads. */
   private static String wholeLines(String sample) {
     int end = Math.max(sample.lastIndexOf('\n'), sample.lastIndexOf('\r'));
     return sample.length() < SAMPLE_CHARS || end < 0 ? sample : sample.substring(0, end + 1);

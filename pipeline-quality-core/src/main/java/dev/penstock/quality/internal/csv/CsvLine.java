@@ -18,7 +18,7 @@ record CsvLine(long number, List<@Nullable String> fields, BitSet quoted, int le
     return fields.size();
   }
 
-  /** The field, with null as an empty string. */
+  /** The field's text, which is empty for a null. */
   String text(int index) {
     String field = fields.get(index);
     return field == null ? "" : field;
@@ -29,18 +29,18 @@ record CsvLine(long number, List<@Nullable String> fields, BitSet quoted, int le
   }
 
   /** Whether the field holds more than white space. */
-  boolean fills(int index) {
+  boolean hasText(int index) {
     return !text(index).isBlank();
   }
 
-  int filled() {
-    return (int) IntStream.range(0, width()).filter(this::fills).count();
+  int textCount() {
+    return (int) IntStream.range(0, width()).filter(this::hasText).count();
   }
 
   /** Whether the line has nothing but separators, quotes and white space. */
   boolean isBlank() {
     for (int i = 0; i < width(); i++) {
-      if (fills(i)) {
+      if (hasText(i)) {
         return false;
       }
     }

@@ -17,7 +17,7 @@ import java.util.Iterator;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** Parses records within limits. Its failures never quote the text, as FastCSV's own may. */
+/** Parses CSV records within size limits. Its failures never quote the text, as FastCSV's may. */
 final class CsvLineReader {
   private static final String LONG_FIELD =
       "has a field past the limit of "
@@ -74,7 +74,7 @@ final class CsvLineReader {
         : "has text after a closing quote; write a quote inside quotes as two quotes";
   }
 
-  /** FastCSV's own handlers do not tell an empty field from {@code ""}. */
+  /** Collects a record's fields. FastCSV's handlers do not tell an empty field from {@code ""}. */
   private static final class FieldCollector extends CsvCallbackHandler<CsvLine> {
     private final int maxColumns;
     private List<@Nullable String> fields = new ArrayList<>();

@@ -22,7 +22,7 @@ public final class DateSpellings {
   private static final String NAME = "(?<month>[A-Z]{3,9})\\.?";
   private static final String YEAR = "(?<year>\\d{4})";
 
-  /** Day and month may be either way round. */
+  /** A date whose day and month may be either way round. */
   private static final Pattern YEAR_LAST =
       spelling("(?<day>\\d\\d?)(?<sign>[/-])(?<month>\\d\\d?)\\k<sign>" + YEAR);
 
@@ -43,7 +43,7 @@ public final class DateSpellings {
   }
 
   /** A date shows the order if it names a real day only one way round. */
-  void see(String text) {
+  void observe(String text) {
     if (!isIso(text) && YEAR_LAST.matcher(text.strip()).matches()) {
       boolean asDayFirst = read(text, CsvNotation.DAY_FIRST).isPresent();
       boolean asMonthFirst = read(text, CsvNotation.MONTH_FIRST).isPresent();
@@ -59,7 +59,7 @@ public final class DateSpellings {
     return dayFirst ? CsvNotation.DAY_FIRST : CsvNotation.MONTH_FIRST;
   }
 
-  /** The text in ISO 8601, or as it is if it names no one day. */
+  /** The text in ISO 8601, or unchanged if it does not name exactly one day. */
   static String toIso(String text, CsvNotation order) {
     return isIso(text) ? text : read(text, order).orElse(text);
   }
@@ -80,7 +80,7 @@ public final class DateSpellings {
         .isPresent();
   }
 
-  /** A glance that spares the commonest spelling all patterns. */
+  /** A quick test that spares the commonest spelling from being tried against every pattern. */
   private static boolean isIso(String text) {
     int length = text.length();
     return length >= 10
@@ -141,7 +141,7 @@ public final class DateSpellings {
     return Optional.of(date + clock + seconds + zone);
   }
 
-  /** A number, or an English name of three letters or more; 0 if it is neither. */
+  /** Reads a month's number, or its English name of three letters or more; 0 for anything else. */
   private static int month(String text) {
     if (Character.isDigit(text.charAt(0))) {
       return Integer.parseInt(text);

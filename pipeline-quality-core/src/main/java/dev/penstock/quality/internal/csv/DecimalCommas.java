@@ -25,8 +25,8 @@ public final class DecimalCommas {
     return COMMA.matcher(text).matches();
   }
 
-  /** A sign counts as decimal once a number has it where it cannot separate thousands. */
-  void see(String text) {
+  /** A comma or point counts as decimal once a number has it where it cannot separate thousands. */
+  void observe(String text) {
     if (!points && !GROUPED.matcher(text).matches()) {
       points = POINT.matcher(text).matches();
       commas = commas || hasOne(text);
@@ -38,7 +38,7 @@ public final class DecimalCommas {
     return points;
   }
 
-  /** Points need proof only between semicolons. */
+  /** A point is taken as decimal without proof, unless the separator is a semicolon. */
   CsvNotation notation() {
     if (points || (!commas && separator != ';')) {
       return CsvNotation.PLAIN;
@@ -46,7 +46,7 @@ public final class DecimalCommas {
     return commas ? CsvNotation.DECIMAL_COMMA : CsvNotation.DOUBTFUL_POINT;
   }
 
-  /** A point becomes a comma in turn, so that {@code 1.234} is refused and not misread. */
+  /** Swaps comma and point, so that {@code 1.234} is refused and not misread. */
   static String swap(String text) {
     return text.indexOf('.') >= 0 ? text.replace('.', ',') : text.replace(',', '.');
   }

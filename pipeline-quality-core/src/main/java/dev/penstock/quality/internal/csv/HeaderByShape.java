@@ -10,7 +10,7 @@ import java.util.stream.IntStream;
  * since a header that is mistaken for one would cost the first row as well.
  */
 final class HeaderByShape {
-  /** More lines such as "Made by,Ann" than these are taken for a table of their own. */
+  /** More lines of details than this, such as "Made by,Ann", count as a table of their own. */
   private static final int MAX_DETAILS = 10;
 
   private final LeadingLines leading;
@@ -23,16 +23,19 @@ final class HeaderByShape {
 
   /** The header's index among the lines. Throws if two lines could be it. */
   int find() throws IOException {
-    OptionalInt partial = ofFullWidth().filter(i -> lines.get(i).filled() > 1).findFirst();
+    OptionalInt partial = ofFullWidth().filter(i -> lines.get(i).textCount() > 1).findFirst();
     List<Integer> used = usedColumns();
     int full =
         ofFullWidth()
-            .filter(i -> used.stream().allMatch(lines.get(i)::fills))
+            .filter(i -> used.stream().allMatch(lines.get(i)::hasText))
             .findFirst()
             .orElse(partial.orElse(0));
     if (full == 0) {
       // Above a narrow table, a title with a comma in it is as full as the header.
-      if (lines.size() > 2 && leading.isSetOff(1) && leading.isAllText(1) && leading.standsOut(1)) {
+      if (lines.size() > 2
+          && leading.followsEmptyRow(1)
+          && leading.isAllText(1)
+          && leading.headsValues(1)) {
         throw ambiguous(0, 1);
       }
       return 0;
@@ -40,16 +43,16 @@ final class HeaderByShape {
     if (isBelowTitles(full)) {
       return full;
     }
-    boolean couldBeHeader = leading.isAllText(full) && leading.standsOut(full);
+    boolean couldBeHeader = leading.isAllText(full) && leading.headsValues(full);
     int rival = partial.orElse(full);
     if (rival < full && !couldBeHeader && (rival == 0 || isBelowTitles(rival))) {
       // The header leaves a column unnamed.
       return rival;
     }
     CsvLine first = lines.get(0);
-    boolean fewAreSplit = first.width() == 1 && 2 * leading.run() <= lines.size();
+    boolean fewAreSplit = first.width() == 1 && 2 * leading.blockLength() <= lines.size();
     if (fewAreSplit || (first.width() != leading.width() && !leading.isAllText(full))) {
-      // If rows do not fit this header, reading them says which.
+      // If some rows do not fit this header, reading the file reports them.
       return 0;
     }
     throw ambiguous(rival < full ? rival : 0, full);
@@ -59,10 +62,12 @@ final class HeaderByShape {
     return IntStream.range(0, lines.size()).filter(i -> lines.get(i).width() == leading.width());
   }
 
-  /** The first column is left out, since a data frame's index has no name. */
+  /**
+   * The columns that hold any text, but for the first, where a data frame puts its unnamed index.
+   */
   private List<Integer> usedColumns() {
     return IntStream.range(1, leading.width())
-        .filter(column -> ofFullWidth().anyMatch(i -> lines.get(i).fills(column)))
+        .filter(column -> ofFullWidth().anyMatch(i -> lines.get(i).hasText(column)))
         .boxed()
         .toList();
   }
@@ -70,30 +75,32 @@ final class HeaderByShape {
   private boolean isBelowTitles(int index) {
     CsvLine line = lines.get(index);
     List<CsvLine> above = lines.subList(0, index);
-    int filled = line.filled();
-    if (above.stream().anyMatch(title -> title.filled() >= filled)) {
+    int filled = line.textCount();
+    if (above.stream().anyMatch(title -> title.textCount() >= filled)) {
       return false;
     }
-    if (leading.isSetOff(index)) {
+    if (leading.followsEmptyRow(index)) {
       // Columns may be named after years, as in "country,2025,2026".
       return leading.isAllText(index)
           ? !couldFollowTable(index)
-          : above.stream().allMatch(title -> title.filled() == 1) && namesPeriods(leading, index);
+          : above.stream().allMatch(title -> title.textCount() == 1)
+              && namesPeriods(leading, index);
     }
     // Padding is no evidence, since "name," may be a header that leaves a column unnamed.
     return leading.isAllText(index)
-        && above.stream().noneMatch(title -> title.width() == line.width() && title.filled() > 1)
-        && leading.standsOut(index);
+        && above.stream().noneMatch(title -> title.width() == line.width() && title.textCount() > 1)
+        && leading.headsValues(index);
   }
 
-  /** Notes or a summary may follow a table after an empty row, and may be wider than it is. */
+  /** Whether the line may start notes or a summary below a table, and so be no header. */
   private boolean couldFollowTable(int index) {
-    List<CsvLine> details = lines.subList(0, index).stream().filter(it -> it.filled() > 1).toList();
+    List<CsvLine> details =
+        lines.subList(0, index).stream().filter(it -> it.textCount() > 1).toList();
     if (details.size() < 2) {
       return false;
     }
     return details.size() > MAX_DETAILS
-        || !leading.standsOut(index)
+        || !leading.headsValues(index)
         || IntStream.range(0, details.get(0).width()).anyMatch(i -> headsNumbers(details, i));
   }
 
@@ -109,17 +116,19 @@ final class HeaderByShape {
   static boolean isRow(LeadingLines leading, int index) {
     CsvLine line = leading.lines().get(index);
     // A data frame with no names numbers its columns.
-    int unnamed = line.fills(0) ? 0 : 1;
+    int unnamed = line.hasText(0) ? 0 : 1;
     boolean numbered =
         IntStream.range(unnamed, line.width())
             .allMatch(i -> line.text(i).equals(String.valueOf(i - unnamed)));
     return !leading.isAllText(index)
-        && !leading.standsOut(index)
+        && !leading.headsValues(index)
         && !numbered
         && !namesPeriods(leading, index);
   }
 
-  /** Years or dates that have more of their kind below them are values, such as a start and end. */
+  /**
+   * Whether a line names columns after years or dates. It does not if more such values lie below.
+   */
   private static boolean namesPeriods(LeadingLines leading, int index) {
     CsvLine line = leading.lines().get(index);
     List<CsvLine> below = leading.below(index);

@@ -17,13 +17,13 @@ import java.util.stream.IntStream;
 
 /** Finds a file's separator and header in its first lines. */
 final class HeaderSearch {
-  /** Of two that fit equally well the earlier wins, since it is the rarer one inside values. */
+  /** If two separators fit equally well, the earlier wins, since it is rarer inside values. */
   private static final String SEPARATORS = "\t;|,";
 
   private static final Pattern EXCEL_HINT = Pattern.compile("(?i)sep=([^\"\\r\\n])[\\r\\n]");
 
   /**
-   * What was found.
+   * The header that was found, with the lines as its separator splits them.
    *
    * @param index the header's among the leading lines, of which there are none if the file is empty
    */
@@ -42,7 +42,7 @@ final class HeaderSearch {
   private final List<LeadingLines> bySeparator = new ArrayList<>();
   private final char usual;
 
-  /** The {@code file}'s name gives the separator where it has only one column. */
+  /** If the file has only one column, its name decides the separator. */
   HeaderSearch(String sample, String file) throws InterruptedException {
     Matcher hint = EXCEL_HINT.matcher(sample);
     boolean hinted = hint.lookingAt();
@@ -105,7 +105,9 @@ final class HeaderSearch {
     return first();
   }
 
-  /** No separator shows in a header of one name. Excel leaves {@code 1,5} unquoted below it. */
+  /**
+   * Chooses a separator for a header of one name, below which Excel leaves {@code 1,5} unquoted.
+   */
   private HeaderLine orOneColumn(HeaderLine found) {
     if (found.width() > 1) {
       return found;
@@ -134,7 +136,7 @@ final class HeaderSearch {
   private static HeaderLine requireOnlyTitlesAbove(HeaderLine found) throws IOException {
     CsvLine header = found.header().orElseThrow();
     for (CsvLine line : found.leading().lines().subList(0, found.index())) {
-      if (line.filled() >= header.filled()) {
+      if (line.textCount() >= header.textCount()) {
         throw new IOException(
             "line %s looks like the header, but line %s above it is as full as a row; put the header first"
                 .formatted(header.number(), line.number()));

@@ -78,7 +78,7 @@ final class LayoutDetection {
       while (!(dates.isEmpty() && (numeric.isEmpty() || decimals.isSettled()))
           && (line = lines.next()) != null) {
         if (line.number() > header.number() && line.width() == header.width()) {
-          see(line, nulls);
+          observe(line, nulls);
         }
       }
     } catch (IOException e) {
@@ -86,16 +86,16 @@ final class LayoutDetection {
     }
   }
 
-  private void see(CsvLine row, NullSpellings nulls) {
+  private void observe(CsvLine row, NullSpellings nulls) {
     for (int position : numeric) {
       if (!nulls.matches(row.text(position))) {
-        decimals.see(row.text(position));
+        decimals.observe(row.text(position));
       }
     }
     dates.forEach(
         (position, spellings) -> {
           if (!nulls.matches(row.text(position))) {
-            spellings.see(row.text(position));
+            spellings.observe(row.text(position));
           }
         });
   }

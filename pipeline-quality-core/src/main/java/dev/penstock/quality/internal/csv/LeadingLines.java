@@ -19,7 +19,7 @@ final class LeadingLines {
   private final List<CsvLine> lines = new ArrayList<>();
   private final BitSet afterEmptyRow = new BitSet();
   private int width;
-  private int run;
+  private int blockLength;
   private int end;
 
   LeadingLines(String sample, char separator, int firstLine) throws InterruptedException {
@@ -46,10 +46,10 @@ final class LeadingLines {
     for (int i = 0; i < lines.size(); i++) {
       int own = lines.get(i).width();
       length = i > 0 && lines.get(i - 1).width() == own ? length + 1 : 1;
-      // The details above a short table may have more cells than it has.
-      boolean belowDetails = length == 2 && own > width && isSetOff(i - 1);
-      if (own > 1 && (length * own > run * width || belowDetails)) {
-        run = length;
+      // The lines of details above a short table may have more cells in all than the table.
+      boolean belowDetails = length == 2 && own > width && followsEmptyRow(i - 1);
+      if (own > 1 && (length * own > blockLength * width || belowDetails)) {
+        blockLength = length;
         width = own;
         end = i + 1;
       }
@@ -74,22 +74,22 @@ final class LeadingLines {
     return width;
   }
 
-  /** How many lines that block has. */
-  int run() {
-    return run;
+  /** The number of lines in the largest block. */
+  int blockLength() {
+    return blockLength;
   }
 
-  /** As {@link #run}, with the lines inside quotes, which a wrong separator takes for rows. */
+  /** The block's lines with those inside quotes, which a wrong separator would take for rows. */
   long height() {
-    return run
-        + lines.subList(end - run, end).stream()
+    return blockLength
+        + lines.subList(end - blockLength, end).stream()
             .flatMap(line -> line.texts().stream())
             .mapToLong(text -> text.lines().skip(1).count())
             .sum();
   }
 
-  /** Whether an empty row is above the line and none is below it, as in a double-spaced file. */
-  boolean isSetOff(int index) {
+  /** Whether an empty row is above the line, and none is below it as in a double-spaced file. */
+  boolean followsEmptyRow(int index) {
     return afterEmptyRow.get(index) && (!afterEmptyRow.get(index + 1) || index + 1 == lines.size());
   }
 
@@ -99,11 +99,11 @@ final class LeadingLines {
   }
 
   /** Whether the line has text above a column that is mostly numbers or dates. */
-  boolean standsOut(int index) {
+  boolean headsValues(int index) {
     CsvLine line = lines.get(index);
     List<CsvLine> below = below(index);
     return IntStream.range(0, line.width())
-        .filter(i -> line.fills(i) && !isValue(line.text(i)))
+        .filter(i -> line.hasText(i) && !isValue(line.text(i)))
         .anyMatch(
             i -> 2 * below.stream().filter(row -> isValue(row.text(i))).count() > below.size());
   }

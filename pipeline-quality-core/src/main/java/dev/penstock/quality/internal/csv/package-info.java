@@ -1,4 +1,7 @@
-/** CSV files as a source of rows. */
+/**
+ * Reads CSV files as rows, and detects their separator, header and notations. Start with {@code
+ * CsvFile}.
+ */
 @NullMarked
 package dev.penstock.quality.internal.csv;
 

@@ -16,9 +16,9 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** What the values at one place in the rows have had in common so far. */
+/** Infers the type of one column, or of something nested in one, from the values seen so far. */
 final class ColumnProfile {
-  /** An object with more is taken for a map, whose keys are data. */
+  /** An object with more properties is taken for a map, whose keys are data. */
   private static final int MAX_PROPERTIES = 100;
 
   private static final int MAX_DEPTH = 10;
@@ -110,19 +110,19 @@ final class ColumnProfile {
     }
   }
 
-  /** The property, which is required if it had a value in each of so many {@code places}. */
+  /** Describes the property. It is required if it had a value in each of the {@code places}. */
   OdcsMapping describe(OdcsMapping named, long places) {
     OdcsMapping typed = typed(named);
     return values > 0 && values == places ? typed.with("required", true) : typed;
   }
 
-  /** Stops taking the values for anything but strings. */
-  void forget() {
+  /** Gives up the inferred type, so that the values are drafted as strings. */
+  void fallBackToString() {
     refuted = true;
   }
 
-  /** Why the values stay strings, where a reader would expect another type, and what to do. */
-  Optional<String> doubt() {
+  /** Explains why values that look like numbers or dates stay strings, and what to do. */
+  Optional<String> whyString() {
     if (isTemporal() && ((needsOrder && refuted) || fitsEitherOrder())) {
       return Optional.of(
           "its dates are ambiguous, since the day or the month may come first. To check them, give it its logicalType, and a format such as dd/MM/yyyy or MM/dd/yyyy.");

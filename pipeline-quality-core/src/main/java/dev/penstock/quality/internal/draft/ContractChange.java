@@ -6,7 +6,7 @@ package dev.penstock.quality.internal.draft;
  * @param subject a column's path or a rule's id; empty for the object itself
  */
 public record ContractChange(Kind kind, String object, String subject, String message) {
-  /** Who has to act, gravest first. */
+  /** Whom the change affects, from the gravest to the mildest. */
   public enum Kind {
     /** Readers can no longer count on something that they could. */
     BREAKING,

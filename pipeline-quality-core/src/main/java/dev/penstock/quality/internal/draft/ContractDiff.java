@@ -30,7 +30,7 @@ public final class ContractDiff {
   private final ContractTable before;
   private final ContractTable after;
 
-  /** The paths of the columns whose own change says all that there is to say about their rules. */
+  /** The paths of columns whose change is reported, so that their rules need not be compared. */
   private final Set<String> settled = new HashSet<>();
 
   private ContractDiff(ContractTable before, ContractTable after) {
@@ -198,9 +198,7 @@ public final class ContractDiff {
     }
   }
 
-  /**
-   * The rules that no change of a column has accounted for. One on several columns is always open.
-   */
+  /** The rules that no column's change accounts for, including every rule on several columns. */
   private List<TableRule> open(ContractTable table) {
     List<TableRule> open = new ArrayList<>();
     for (TableRule rule : table.rules()) {
@@ -219,7 +217,7 @@ public final class ContractDiff {
     return settled.contains(column.path()) || column.parent().filter(this::isSettled).isPresent();
   }
 
-  /** A rule that does not block promises nothing, and stops nothing. */
+  /** A change to a rule that does not block is always safe. */
   private static ContractChange.Kind blocking(TableRule rule, ContractChange.Kind kind) {
     return rule.severity() == Severity.ERROR ? kind : ContractChange.Kind.SAFE;
   }

@@ -74,7 +74,7 @@ public final class ContractInference {
     }
     for (var column : profiles.entrySet()) {
       String start = "# " + SafeText.quote(column.getKey()) + " is drafted as a string: ";
-      column.getValue().doubt().ifPresent(doubt -> text.append(start + doubt + "\n"));
+      column.getValue().whyString().ifPresent(doubt -> text.append(start + doubt + "\n"));
     }
     return text.toString();
   }
@@ -110,7 +110,7 @@ public final class ContractInference {
       if (gap.getValue().kind() != ColumnGap.Kind.UNREADABLE) {
         throw new UnreadableDataException(gap.getValue().cause());
       }
-      // What other files hold there is forgotten, since any rule on the column would be ERROR.
+      // Values from other files are discarded, since any rule on the column would be ERROR.
       profiles.put(gap.getKey(), new ColumnProfile(allText, 0));
       unreadable.add(gap.getKey());
     }
@@ -152,9 +152,9 @@ public final class ContractInference {
         metric -> found.of(metric) instanceof MetricValue.RowCounts count && count.total() == 0;
     List<DataColumn> refuted =
         types.stream().filter(holds.negate()).map(metric -> metric.columns().get(0)).toList();
-    refuted.forEach(column -> profile(column).forget());
+    refuted.forEach(column -> profile(column).fallBackToString());
     if (refuted.stream().anyMatch(column -> column.type().isNumeric())) {
-      // That column may have been the proof of another's decimal sign.
+      // A column that is no longer numeric may have decided another's decimal sign.
       return verify(progress);
     }
     return keys.stream().filter(holds).map(key -> key.columns().get(0).name()).findFirst();

@@ -20,9 +20,7 @@ import java.util.TreeSet;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
-/**
- * Tells whether all data that meets one constraint meets another. Where it cannot tell, it says no.
- */
+/** Tells whether all data that meets one condition meets another. If it cannot tell, it says no. */
 final class RuleImplication {
   private RuleImplication() {}
 
@@ -51,7 +49,7 @@ final class RuleImplication {
         && threshold(strong).map(it -> implies(it, threshold(weak).orElseThrow())).orElse(true);
   }
 
-  /** Such as " (was: must be 0; is: must be at most 5)", where a few words can say it. */
+  /** Describes the difference, as " (was: must be 0; is: must be at most 5)"; may be empty. */
   static String contrast(RuleCondition old, RuleCondition next) {
     return summary(old).equals(summary(next))
         ? ""
@@ -124,7 +122,7 @@ final class RuleImplication {
     return strong.equals(weak);
   }
 
-  /** A threshold's answer changes only at its operands, so trying those and the gaps is a proof. */
+  /** A threshold's answer changes only at its operands, so testing at and between them suffices. */
   private static boolean implies(RuleThreshold strong, RuleThreshold weak) {
     List<BigDecimal> edges =
         Stream.concat(strong.operands().stream(), weak.operands().stream()).toList();

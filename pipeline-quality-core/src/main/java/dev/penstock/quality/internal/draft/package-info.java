@@ -1,4 +1,7 @@
-/** Drafting a contract from data, and comparing two contracts. */
+/**
+ * Drafts a contract from data ({@code ContractInference}), and compares two contracts ({@code
+ * ContractDiff}).
+ */
 @NullMarked
 package dev.penstock.quality.internal.draft;
 

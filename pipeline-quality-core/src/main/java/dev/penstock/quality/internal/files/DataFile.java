@@ -44,7 +44,7 @@ public record DataFile(Path path, String name, FileFormat format) {
     }
 
     /**
-     * The format that a user has named.
+     * Reads the name of a format as a user writes it.
      *
      * @throws PipelineException if there is none
      */
@@ -70,7 +70,7 @@ public record DataFile(Path path, String name, FileFormat format) {
   private static final Set<String> OTHER_FORMATS =
       Set.of("orc", "avro", "xls", "xlsx", "xml", "html");
 
-  /** What its {@code key=value} folders say, by folded key, as Hive and Spark write them. */
+  /** The values in the file's {@code key=value} folders, as Hive writes them, by folded key. */
   public Map<String, Optional<String>> givenByPath() {
     return givenByPath(name);
   }
@@ -87,7 +87,7 @@ public record DataFile(Path path, String name, FileFormat format) {
     return values;
   }
 
-  /** A file, or the data files below a folder. */
+  /** Lists the data files below a folder, or just the file if the path is one. */
   public static List<DataFile> at(Path path, Optional<FileFormat> format)
       throws UnreadableDataException {
     if (!Files.isDirectory(path)) {
@@ -102,7 +102,7 @@ public record DataFile(Path path, String name, FileFormat format) {
     }
   }
 
-  /** The files without markers, checksums and work folders; at least one. */
+  /** Keeps the data files, and drops markers, checksums and work folders. Fails if none is left. */
   public static List<DataFile> among(Path folder, List<Path> paths, Optional<FileFormat> format)
       throws UnreadableDataException {
     List<DataFile> files = new ArrayList<>();

@@ -94,7 +94,7 @@ final class JsonLines {
     }
   }
 
-  /** The parser's own message quotes the text. */
+  /** Describes a syntax error without the parser's own message, which quotes the text. */
   private String explain(JsonProcessingException e) {
     String message = String.valueOf(e.getOriginalMessage());
     long at = parser.currentLocation().getLineNr();

@@ -33,7 +33,7 @@ public record TextFiles(
   }
 
   /**
-   * A reader that tells nobody of layouts.
+   * A reader that does not report the layouts that it detects.
    *
    * @throws PipelineException if there is no such encoding
    */

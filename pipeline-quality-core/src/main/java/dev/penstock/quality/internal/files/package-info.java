@@ -1,4 +1,7 @@
-/** Data files: which of them hold rows, and in what format and encoding. */
+/**
+ * Finds the data files in a folder, and decodes CSV and JSON Lines. Start with {@code DataFile} and
+ * {@code TextFiles}.
+ */
 @NullMarked
 package dev.penstock.quality.internal.files;
 

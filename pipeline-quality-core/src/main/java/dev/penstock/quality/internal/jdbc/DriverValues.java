@@ -24,7 +24,7 @@ import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** Takes values from any JDBC driver, in the objects that it chooses for them. */
+/** Reads values from any JDBC driver, whichever classes it chooses for them. */
 public final class DriverValues {
   private DriverValues() {}
 
@@ -41,7 +41,7 @@ public final class DriverValues {
         });
   }
 
-  /** A single value that is no date or time. */
+  /** Converts a driver's object for a single value that is no date or time. */
   public static Object scalar(Object cell) throws SQLException {
     return cell instanceof String || cell instanceof Number || cell instanceof byte[]
         ? cell
@@ -107,7 +107,7 @@ public final class DriverValues {
     if (cell instanceof SQLXML xml) {
       return xml.getString();
     }
-    // A driver's own class, such as that of a JSON column, is no bean of the user's.
+    // A driver's own class, such as that of a JSON column, must not be read as a bean.
     return cell.getClass().getName().startsWith("java.") ? cell : cell.toString();
   }
 

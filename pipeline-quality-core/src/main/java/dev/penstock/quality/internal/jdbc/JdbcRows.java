@@ -94,7 +94,7 @@ public final class JdbcRows {
     return names;
   }
 
-  /** A column, counted from 1, whose values are {@code wanted} as a type. */
+  /** Makes the reader of a column, counted from 1, whose values the contract wants as a type. */
   public static JdbcColumn column(ResultSet rows, int number, LogicalType wanted)
       throws SQLException {
     Statement statement = rows.getStatement();
@@ -107,7 +107,7 @@ public final class JdbcRows {
     return connection.getMetaData().getDatabaseProductName().equals("PostgreSQL");
   }
 
-  /** Class 22 is a data exception. */
+  /** SQLSTATE class 22 is a data exception. */
   private static boolean isAboutTheValue(SQLException e) {
     return e.getSQLState() == null || e.getSQLState().startsWith("22");
   }

@@ -8,7 +8,7 @@ import java.util.Map;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
-/** Takes apart the text in which PostgreSQL prints a value that holds others. */
+/** Parses the text in which PostgreSQL prints arrays, composite values, hstore and bytea. */
 final class PostgresLiteral {
   private final String text;
   private int at;
@@ -18,9 +18,7 @@ final class PostgresLiteral {
     this.at = at;
   }
 
-  /**
-   * A list, with a list in it for each further dimension. Bounds such as [0:1]= are passed over.
-   */
+  /** Parses an array into nested lists, one level for each dimension. It skips bounds as [0:1]=. */
   static Object array(String text, char delimiter, Function<String, Object> item) {
     return new PostgresLiteral(text, text.indexOf('{')).items(delimiter, item);
   }
@@ -80,7 +78,9 @@ final class PostgresLiteral {
     return bare.equals(nullSpelling) ? null : parser.apply(bare);
   }
 
-  /** An array puts a backslash before a quote, and a composite value doubles it. */
+  /**
+   * Reads a quoted value. An array escapes a quote with a backslash, and a composite doubles it.
+   */
   private String quoted() {
     StringBuilder value = new StringBuilder();
     at++;

@@ -78,7 +78,7 @@ final class PostgresTypes {
     return found.isEmpty() ? text -> text : parser(found.get(0).get(0), !wanted.isTextual());
   }
 
-  /** A composite value is {@code opened} into its fields, or else stays text. */
+  /** A composite value is split into its fields if {@code opened}, and otherwise stays text. */
   private Function<String, Object> parser(String oid, boolean opened) throws SQLException {
     List<String> type = select(DESCRIBE, oid).get(0);
     if (type.get(1).equals("d")) {
@@ -126,7 +126,7 @@ final class PostgresTypes {
     return Optional.ofNullable(parser);
   }
 
-  /** Every locale prints all the digits of an amount, and marks a debt with a minus or brackets. */
+  /** Parses money. Every locale prints all digits, and marks a debt with a minus or brackets. */
   private Function<String, Object> money() throws SQLException {
     int scale =
         Integer.parseInt(

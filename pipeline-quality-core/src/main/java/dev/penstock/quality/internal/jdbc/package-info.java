@@ -1,4 +1,7 @@
-/** Reads the rows of a JDBC result exactly, with no help from the JVM's default zone. */
+/**
+ * Reads the rows of a JDBC result exactly, whatever the JVM's default zone is. Start with {@code
+ * JdbcRows}.
+ */
 @NullMarked
 package dev.penstock.quality.internal.jdbc;
 

@@ -14,9 +14,9 @@ import java.time.LocalDate;
 import java.util.Locale;
 import java.util.Optional;
 
-/** Judges rules on a figure that may give a cell away: an aggregate, or what a query found. */
-record FigureJudge(ContractTable table, RuleContext setting) {
-  /** A longer figure is of no use to a reader, and would spell out the one cell that made it so. */
+/** Judges rules on a figure that may reveal a cell's value: an aggregate, or a query's result. */
+record FigureJudge(ContractTable table, RuleContext context) {
+  /** A longer figure is not shown, since it would reveal the one cell that made it so long. */
   private static final int MAX_DIGITS = 1_000;
 
   RuleVerdict figure(RuleCondition.FigureLimit rule, MetricValue.ColumnStats found) {
@@ -40,8 +40,8 @@ record FigureJudge(ContractTable table, RuleContext setting) {
     boolean isCell =
         rule.kind() == RuleCondition.FigureLimit.Kind.MIN
             || rule.kind() == RuleCondition.FigureLimit.Kind.MAX;
-    // What a run finds goes to its log, the store and lineage events.
-    if (isCell && setting.run().isPresent()) {
+    // A minimum or maximum is a cell, and a run's results go to its log, the store and lineage.
+    if (isCell && context.run().isPresent()) {
       return RuleVerdict.of(
           passed, null, subject + " is withheld, as it is a cell's value; it " + demand + ".");
     }
@@ -51,11 +51,11 @@ record FigureJudge(ContractTable table, RuleContext setting) {
 
   RuleVerdict query(RuleCondition.SqlLimit rule, BigDecimal figure) {
     boolean passed = rule.threshold().isMetBy(figure, 1);
-    boolean withheld = setting.sensitive() || !table.sensitive().isEmpty();
+    boolean withheld = context.sensitive() || !table.sensitive().isEmpty();
     return verdict(passed, figure, withheld, "The query's result", rule.threshold().describe());
   }
 
-  /** A date is as new as the end of its day. */
+  /** Judges freshness. A date counts as the end of its day. */
   RuleVerdict fresh(RuleCondition.MaxAge rule, MetricValue.ColumnStats found) {
     DataColumn column = rule.metric().column();
     if (found.unusable().count() > 0) {
@@ -69,7 +69,7 @@ record FigureJudge(ContractTable table, RuleContext setting) {
               .formatted(
                   column.path(),
                   column.type() == LogicalType.DATE
-                      ? "that " + setting.zone() + " is their zone"
+                      ? "that " + context.zone() + " is their zone"
                       : "the property's defaultTimezone"));
     }
     if (found.max().isEmpty()) {
@@ -79,15 +79,15 @@ record FigureJudge(ContractTable table, RuleContext setting) {
     BigDecimal newest = found.max().get();
     if (column.type() == LogicalType.DATE) {
       LocalDate day = LocalDate.ofEpochDay(newest.longValue());
-      newest = IsoTimes.micros(day.plusDays(1).atStartOfDay(setting.zone()).toInstant());
+      newest = IsoTimes.micros(day.plusDays(1).atStartOfDay(context.zone()).toInstant());
     }
-    BigDecimal age = IsoTimes.micros(setting.end()).subtract(newest).movePointLeft(6);
+    BigDecimal age = IsoTimes.micros(context.end()).subtract(newest).movePointLeft(6);
     BigDecimal allowed = BigDecimal.valueOf(rule.within().toMillis(), 3);
     return verdict(
         age.compareTo(allowed) <= 0,
         age,
         isSensitive(column),
-        "In seconds before %s, the age of the newest %s".formatted(setting.end(), column.path()),
+        "In seconds before %s, the age of the newest %s".formatted(context.end(), column.path()),
         "must be at most "
             + ExactNumbers.tidy(allowed)
             + (found.above() == 0
@@ -95,10 +95,10 @@ record FigureJudge(ContractTable table, RuleContext setting) {
                 : ", leaving out " + SafeText.count(found.above(), "value") + " in the future"));
   }
 
-  /** The figure is the difference, since the total itself may be as secret as the sum. */
+  /** Reports only the difference, since the control total may be as secret as the sum. */
   RuleVerdict total(RuleCondition.ControlTotal rule, BigDecimal found) {
     Optional<DataColumn> column = rule.needs().map(metric -> metric.columns().get(0));
-    BigDecimal stated = setting.totals().apply(rule.name()).orElse(null);
+    BigDecimal stated = context.totals().apply(rule.name()).orElse(null);
     if (stated == null) {
       return RuleVerdict.error(
           "nothing states the control total %s, as a parameter or a call of controlTotal would"
@@ -120,7 +120,7 @@ record FigureJudge(ContractTable table, RuleContext setting) {
   }
 
   private boolean isSensitive(DataColumn column) {
-    return setting.sensitive() || table.sensitive().contains(column);
+    return context.sensitive() || table.sensitive().contains(column);
   }
 
   private static RuleVerdict verdict(

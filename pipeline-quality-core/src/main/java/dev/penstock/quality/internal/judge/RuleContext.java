@@ -11,7 +11,7 @@ import java.util.Optional;
 import java.util.function.Function;
 
 /**
- * What rules compare one part of the data with.
+ * What rules know about one part besides its rows: its partition, its time and its run.
  *
  * @param checksPartition whether rows can lie outside the span; a table's cannot, as its column
  *     says where each is

@@ -18,12 +18,12 @@ import java.util.List;
 import java.util.Optional;
 
 /**
- * Judges one part of the data.
+ * Turns the measured values of one part into a result for each rule.
  *
  * @param all the measurements of every part, for totals; empty if one could not be read
  */
 public record RuleJudge(
-    ContractTable table, RuleContext setting, MetricValues own, Optional<List<MetricValues>> all) {
+    ContractTable table, RuleContext context, MetricValues own, Optional<List<MetricValues>> all) {
   /** A result for each rule, in order, and then those with {@link ReservedIds}. */
   public List<CheckResult> results() {
     List<CheckResult> results = new ArrayList<>();
@@ -64,11 +64,11 @@ public record RuleJudge(
       return RuleVerdict.of(count.threshold().isMetBy(own.rows()), own.rows(), message);
     }
     if (rule instanceof RuleCondition.CountChange change) {
-      return RunCountJudge.change(change, own.rows(), setting);
+      return RunCountJudge.change(change, own.rows(), context);
     }
     if (rule instanceof RuleCondition.OtherEngine foreign) {
       String advice =
-          setting.run().isPresent()
+          context.run().isPresent()
               ? "if that checks it, list it under checked_elsewhere"
               : "skip the rule here";
       return RuleVerdict.error("it is for the engine " + foreign.engine() + "; " + advice);
@@ -81,7 +81,7 @@ public record RuleJudge(
   }
 
   private RuleVerdict measured(RuleCondition rule, MetricValue measure) {
-    FigureJudge figures = new FigureJudge(table, setting);
+    FigureJudge figures = new FigureJudge(table, context);
     if (measure instanceof MetricValue.NoColumn missing
         && !(missing.gap().kind() == ColumnGap.Kind.UNREADABLE
             && rule instanceof RuleCondition.HasColumn)) {
@@ -115,7 +115,7 @@ public record RuleJudge(
   private RuleVerdict overAllParts(RuleCondition rule, List<MetricValues> parts) {
     long rows = parts.stream().mapToLong(MetricValues::rows).sum();
     if (!(rule instanceof RuleCondition.ControlTotal total)) {
-      return RunCountJudge.reconciliation(rows, setting);
+      return RunCountJudge.reconciliation(rows, context);
     }
     BigDecimal sum = total.needs().isEmpty() ? BigDecimal.valueOf(rows) : BigDecimal.ZERO;
     for (MetricValue measure :
@@ -130,15 +130,17 @@ public record RuleJudge(
       }
       sum = sum.add(found.sum());
     }
-    return new FigureJudge(table, setting).total(total, sum);
+    return new FigureJudge(table, context).total(total, sum);
   }
 
-  /** The doubt weighs as much as the gravest rule that it decides. */
+  /**
+   * The result for ambiguous blank lines, as severe as the gravest rule whose outcome they change.
+   */
   private CheckResult blankRows() {
     MetricValues without = own.withoutBlanks();
     Optional<List<MetricValues>> others =
         all.map(parts -> parts.stream().map(part -> part.equals(own) ? without : part).toList());
-    RuleJudge other = new RuleJudge(table, setting, without, others);
+    RuleJudge other = new RuleJudge(table, context, without, others);
     Severity severity =
         table.rules().stream()
             .filter(

@@ -8,7 +8,7 @@ import java.math.BigDecimal;
 import java.math.MathContext;
 import org.jspecify.annotations.Nullable;
 
-/** A result before it has its rule's id and severity. */
+/** The outcome of a rule, without the rule's id and severity. */
 record RuleVerdict(CheckOutcome outcome, @Nullable BigDecimal observed, String message) {
   static RuleVerdict of(boolean passed, @Nullable BigDecimal observed, String message) {
     return new RuleVerdict(
@@ -25,7 +25,7 @@ record RuleVerdict(CheckOutcome outcome, @Nullable BigDecimal observed, String m
     return new RuleVerdict(CheckOutcome.ERROR, null, "Cannot evaluate the rule: " + cause + ".");
   }
 
-  /** A quotient to show. Rules are judged on the fraction itself. */
+  /** A rounded quotient for messages. Rules are judged on the exact fraction. */
   static BigDecimal ratio(BigDecimal numerator, long denominator) {
     return numerator.divide(BigDecimal.valueOf(denominator), MathContext.DECIMAL128);
   }

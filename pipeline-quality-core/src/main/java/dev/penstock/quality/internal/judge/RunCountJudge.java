@@ -17,12 +17,12 @@ import java.util.Optional;
 final class RunCountJudge {
   private RunCountJudge() {}
 
-  static RuleVerdict change(RuleCondition.CountChange rule, long rows, RuleContext setting) {
-    if (setting.run().isEmpty()) {
+  static RuleVerdict change(RuleCondition.CountChange rule, long rows, RuleContext context) {
+    if (context.run().isEmpty()) {
       return RuleVerdict.error("only a run knows earlier publications; skip the rule here");
     }
-    Optional<Partition> partition = setting.span().map(PartitionSpan::partition);
-    List<Long> earlier = setting.run().get().earlierCounts(partition, rule.last());
+    Optional<Partition> partition = context.span().map(PartitionSpan::partition);
+    List<Long> earlier = context.run().get().earlierCounts(partition, rule.last());
     if (earlier.isEmpty()) {
       return RuleVerdict.of(true, null, "There is no earlier publication to compare with.");
     }
@@ -47,11 +47,11 @@ final class RunCountJudge {
   }
 
   /** The {@code rows} are those of all parts. */
-  static RuleVerdict reconciliation(long rows, RuleContext setting) {
-    Optional<RunFacts.RecordCounts> known = setting.run().flatMap(RunFacts::counts);
+  static RuleVerdict reconciliation(long rows, RuleContext context) {
+    Optional<RunFacts.RecordCounts> known = context.run().flatMap(RunFacts::counts);
     if (known.isEmpty()) {
       return RuleVerdict.error(
-          setting.run().isEmpty()
+          context.run().isEmpty()
               ? "only a run knows how many records were read; skip the rule here"
               : "the job did not count what it read; call run.records().read(count)");
     }
@@ -62,12 +62,15 @@ final class RunCountJudge {
     }
     long written = counts.writtenElsewhere() ? counts.written().get() : rows;
     long lost = counts.read() - written - counts.rejected() - counts.filtered();
-    String text = "Of %s read, %,d were written, %,d rejected and %,d filtered, which leaves %,d.";
-    String read = SafeText.count(counts.read(), "record");
-    return RuleVerdict.of(
-        lost == 0,
-        lost,
+    String message =
         String.format(
-            Locale.ROOT, text, read, written, counts.rejected(), counts.filtered(), lost));
+            Locale.ROOT,
+            "Of %s read, %,d were written, %,d rejected and %,d filtered, which leaves %,d.",
+            SafeText.count(counts.read(), "record"),
+            written,
+            counts.rejected(),
+            counts.filtered(),
+            lost);
+    return RuleVerdict.of(lost == 0, lost, message);
   }
 }

@@ -1,6 +1,6 @@
 /**
- * Turns measurements into results. Every engine shares it, so all of them round, word and withhold
- * alike.
+ * Turns measured values into results. Every engine shares it, so all of them round, word and
+ * withhold alike. Start with {@code RuleJudge}.
  */
 @NullMarked
 package dev.penstock.quality.internal.judge;

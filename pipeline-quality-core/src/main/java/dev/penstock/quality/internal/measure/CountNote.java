@@ -1,7 +1,7 @@
 package dev.penstock.quality.internal.measure;
 
 /**
- * What helps to explain a count.
+ * An addition to a message that helps to explain a count of violations.
  *
  * @param emptyStrings how many of the counted values are empty strings
  * @param hint continues a message, as "; for another spelling ..." does; may be empty

@@ -8,7 +8,7 @@ import java.util.Map;
 import java.util.StringJoiner;
 
 /**
- * A number of rows.
+ * How many rows a metric matched, and where the first few are.
  *
  * @param first where the first few are; empty where rows have no order
  */
@@ -35,7 +35,7 @@ public record MatchedRows(long count, List<RowNumber> first) {
     return rows(count) + " (" + places + more + ")";
   }
 
-  /** So many rows, without their places. */
+  /** A count whose rows cannot be located. */
   public static MatchedRows of(long count) {
     return new MatchedRows(count, List.of());
   }
@@ -44,7 +44,7 @@ public record MatchedRows(long count, List<RowNumber> first) {
     return of(count + other.count);
   }
 
-  MatchedRows unlocated() {
+  MatchedRows withoutRowNumbers() {
     return of(count);
   }
 

@@ -4,10 +4,10 @@ import dev.penstock.quality.internal.rows.RowSource;
 import dev.penstock.quality.internal.rows.UnreadableDataException;
 import dev.penstock.runtime.JobFailure;
 
-/** Data, with the engine that suits where it lies. */
+/** Data that knows which engine measures it best: the row engine or a database. */
 public interface MeasurableData extends RowSource {
   /**
-   * Measures every metric. One that cannot be measured leaves the others alone.
+   * Measures every metric. A metric that cannot be measured does not affect the others.
    *
    * @throws JobFailure if the data is out of reach for now
    */

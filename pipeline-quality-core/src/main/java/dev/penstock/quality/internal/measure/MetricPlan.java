@@ -11,7 +11,7 @@ import java.util.function.Function;
 import java.util.function.LongConsumer;
 
 /**
- * What to measure.
+ * The metrics that an engine is to measure in one part.
  *
  * @param related finds the data that a relationship points at
  * @param progress told the number of rows so far, where an engine reads them one by one

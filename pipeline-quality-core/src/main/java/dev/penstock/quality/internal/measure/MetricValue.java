@@ -10,20 +10,20 @@ import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** What became of one {@link DataMetric}. */
+/** The value that an engine found for one {@link DataMetric}, or the reason why it found none. */
 public sealed interface MetricValue {
-  /** The same without row numbers, for rows that have no order. */
-  default MetricValue unlocated() {
+  /** This value without row numbers, for rows that have no order. */
+  default MetricValue withoutRowNumbers() {
     return this;
   }
 
-  /** The measure of these rows and of others, which has no row numbers. */
+  /** Adds the value of other rows to this one. The sum has no row numbers. */
   default MetricValue plus(MetricValue other) {
     return this;
   }
 
   /**
-   * Counted rows.
+   * The rows that a metric counted.
    *
    * @param nulls the rows with a null in a primary key, which are not among the {@code hits}
    * @param doubtful the rows that would count too, if their empty strings stand for null
@@ -60,8 +60,8 @@ public sealed interface MetricValue {
     }
 
     @Override
-    public MetricValue unlocated() {
-      return with(hits.unlocated(), nulls.unlocated());
+    public MetricValue withoutRowNumbers() {
+      return with(hits.withoutRowNumbers(), nulls.withoutRowNumbers());
     }
 
     @Override
@@ -83,7 +83,7 @@ public sealed interface MetricValue {
   }
 
   /**
-   * The finite values of a column, as {@link ParsedValue.ExactValue} has them.
+   * Statistics of a column's finite values, in the form of {@link ParsedValue.ExactValue}.
    *
    * @param unusable the rows with any other value that is not null
    * @param above how many values lie above the ceiling, and are in no other figure
@@ -98,8 +98,8 @@ public sealed interface MetricValue {
       Optional<BigDecimal> max)
       implements MetricValue {
     @Override
-    public MetricValue unlocated() {
-      return new ColumnStats(values, above, unusable.unlocated(), sum, min, max);
+    public MetricValue withoutRowNumbers() {
+      return new ColumnStats(values, above, unusable.withoutRowNumbers(), sum, min, max);
     }
 
     @Override
@@ -116,14 +116,14 @@ public sealed interface MetricValue {
     }
   }
 
-  /** What a query gave. */
+  /** The one number that an SQL rule's query gave. */
   record QueryFigure(BigDecimal figure) implements MetricValue {
     public static final NotMeasured MISSHAPEN =
         new NotMeasured("the query must give one row with one column");
     public static final NotMeasured NO_FIGURE =
         new NotMeasured("the query must give a finite number, or true or false");
 
-    /** A failure unless the query's one cell is a finite number or a truth. */
+    /** Reads the query's one cell, which must be a finite number or a boolean. */
     public static MetricValue of(@Nullable Object cell) {
       if (cell instanceof Boolean truth) {
         return new QueryFigure(truth ? BigDecimal.ONE : BigDecimal.ZERO);
@@ -141,9 +141,9 @@ public sealed interface MetricValue {
   /** The data cannot supply a column. */
   record NoColumn(ColumnGap gap) implements MetricValue {}
 
-  /** The {@code cause} is a clause that holds no cell value. */
+  /** The metric could not be measured. The {@code cause} is a clause that holds no cell value. */
   record NotMeasured(String cause) implements MetricValue {
-    /** For a number that cannot be worked with; {@code where} may be empty. */
+    /** The failure for a number that is too large to compute with; {@code where} may be empty. */
     public static NotMeasured oversized(String subject, String where) {
       return new NotMeasured(subject + " is past the limit of " + ExactNumbers.LIMITS + where);
     }

@@ -8,7 +8,7 @@ import java.util.Map;
 import java.util.Set;
 
 /**
- * What an engine found.
+ * All that an engine measured in one part.
  *
  * @param blanks the rows that may be mere spacing
  * @param pushedDown the metrics that a database measured without handing rows over

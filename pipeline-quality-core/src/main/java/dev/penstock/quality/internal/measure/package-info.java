@@ -1,4 +1,7 @@
-/** What an engine is asked to measure, and what it finds. Nothing here judges. */
+/**
+ * What an engine is asked to measure ({@code MetricPlan}), and what it finds ({@code
+ * MetricValues}). Nothing here judges.
+ */
 @NullMarked
 package dev.penstock.quality.internal.measure;
 

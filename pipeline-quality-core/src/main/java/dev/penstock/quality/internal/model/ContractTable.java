@@ -56,7 +56,7 @@ public record ContractTable(
     return withRules(Stream.concat(rules.stream(), Stream.of(rule)));
   }
 
-  /** The table with freshness rules for which no value after the {@code latest} counts. */
+  /** A copy whose freshness rules ignore the values after {@code latest}. */
   public ContractTable upTo(ZonedDateTime latest) {
     return withRules(
         rules.stream()

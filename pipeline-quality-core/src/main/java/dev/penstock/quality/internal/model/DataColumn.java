@@ -15,7 +15,7 @@ public record DataColumn(
     String name,
     LogicalType type,
     TimeSpelling spelling) {
-  /** How to get here from the parent. */
+  /** How a column is reached from its parent. */
   public enum PathStep {
     FIELD,
     ITEMS,

@@ -7,10 +7,9 @@ import java.util.Optional;
 
 /** Something that an engine measures. Rules that need the same thing share one measurement. */
 public sealed interface DataMetric {
-  /** The columns without which it cannot be measured. */
+  /** The columns that the metric reads. */
   List<DataColumn> columns();
 
-  /** A metric of one column. */
   sealed interface OfColumn extends DataMetric {
     DataColumn column();
 
@@ -20,7 +19,7 @@ public sealed interface DataMetric {
     }
   }
 
-  /** Only whether the data has the column. */
+  /** Whether the data has the column. */
   record ColumnPresence(DataColumn column) implements OfColumn {}
 
   /** The rows in which a value breaks any of the demands. */
@@ -32,7 +31,7 @@ public sealed interface DataMetric {
       return mistyped && bounded ? text + " or " + new ValueRule.OfType().breach(column) : text;
     }
 
-    /** Writers often leave the partition's column to the path, so files may lack it. */
+    /** Whether files may lack the column, as they do a partition's column that is in their path. */
     public boolean isOptional() {
       return demands.get(0) instanceof ValueRule.InPartition;
     }

@@ -7,7 +7,7 @@ import java.util.List;
 import java.util.Optional;
 
 /**
- * A loaded contract.
+ * The schema objects of a contract that has been loaded and validated.
  *
  * @param tables at least one
  * @param warnings what its author should know, in line order

@@ -13,7 +13,7 @@ public final class QueryText {
 
   private QueryText() {}
 
-  /** Without the semicolon that people end a query with. */
+  /** Strips white space and a final semicolon. */
   public static String trim(String query) {
     String bare = query.strip();
     return bare.endsWith(";") ? bare.substring(0, bare.length() - 1) : bare;
@@ -23,7 +23,7 @@ public final class QueryText {
     return PROPERTY.matcher(query).find();
   }
 
-  /** A second statement could end the read-only transaction. In doubt, the answer is no. */
+  /** False if the query may hold a second statement, which could end the read-only transaction. */
   public static boolean isOneStatement(String query) {
     String bare = PLACEHOLDER.matcher(query).replaceAll("x");
     return !bare.contains(";")

@@ -2,7 +2,7 @@ package dev.penstock.quality.internal.model;
 
 import java.util.Set;
 
-/** Ids of the results that no contract asks for. A rule never has one of them. */
+/** The ids of the results that Penstock adds by itself. A contract's rule never has one. */
 public final class ReservedIds {
 
   /** The data cannot be read to its end. */

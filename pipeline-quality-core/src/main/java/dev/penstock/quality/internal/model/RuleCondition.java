@@ -55,7 +55,7 @@ public sealed interface RuleCondition {
 
   /** The newest value is at most this long before the end of what the data covers. */
   record MaxAge(DataMetric.MinMaxSum metric, Duration within) implements WithMetric {
-    /** The same rule, for which no value after the {@code latest} counts. */
+    /** A copy that ignores the values after {@code latest}. */
     public MaxAge upTo(ZonedDateTime latest) {
       DataColumn column = metric.column();
       BigDecimal limit =
@@ -86,7 +86,7 @@ public sealed interface RuleCondition {
   record OtherEngine(String engine, String implementation) implements RuleCondition {}
 
   /**
-   * Valid ODCS that has no meaning here. It is kept so that it never passes unnoticed.
+   * A valid ODCS rule that Penstock cannot evaluate. It is kept so that it gives an ERROR.
    *
    * @param cause a clause
    */

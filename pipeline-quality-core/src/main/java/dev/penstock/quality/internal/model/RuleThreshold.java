@@ -28,7 +28,7 @@ public record RuleThreshold(ComparisonOperator operator, List<BigDecimal> operan
       this.wording = wording;
     }
 
-    /** As a contract spells it. */
+    /** The operator's key in a contract. */
     public String key() {
       return key;
     }
@@ -38,7 +38,7 @@ public record RuleThreshold(ComparisonOperator operator, List<BigDecimal> operan
     }
   }
 
-  /** What a rule without a threshold allows of violations. */
+  /** The threshold of a rule that allows no violation. */
   public static final RuleThreshold NONE =
       new RuleThreshold(ComparisonOperator.EQUAL, List.of(BigDecimal.ZERO));
 

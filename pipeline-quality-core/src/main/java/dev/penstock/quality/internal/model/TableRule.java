@@ -3,7 +3,7 @@ package dev.penstock.quality.internal.model;
 import dev.penstock.runtime.Severity;
 
 /**
- * One demand on a table, which gives one result.
+ * One rule of a schema object, which gives one result.
  *
  * @param id distinct within the table, and none of the {@link ReservedIds}
  * @param line where the contract has it, or 0

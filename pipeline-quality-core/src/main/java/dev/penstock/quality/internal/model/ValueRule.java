@@ -80,7 +80,7 @@ public sealed interface ValueRule {
     }
   }
 
-  /** The value is, or unless {@code wanted} is not, in a list. */
+  /** The value is in the list if {@code wanted}, and otherwise is not in it. */
   record InList(Set<String> values, boolean wanted) implements ValueRule {
     @Override
     public String breach(DataColumn column) {

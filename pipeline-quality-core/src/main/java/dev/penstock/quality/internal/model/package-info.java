@@ -1,4 +1,7 @@
-/** What a contract demands, apart from how it was written and from what evaluates it. */
+/**
+ * The rules of a contract, apart from how they were written and from what evaluates them. Start
+ * with {@code ContractTable} and {@code RuleCondition}.
+ */
 @NullMarked
 package dev.penstock.quality.internal.model;
 

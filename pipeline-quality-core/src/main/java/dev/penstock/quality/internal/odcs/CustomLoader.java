@@ -125,7 +125,7 @@ final class CustomLoader {
     return numeric;
   }
 
-  /** Text that stays the same when the rule moves within its file. */
+  /** Spells a node without its line numbers, so that moving a rule does not change it. */
   private static String withoutLines(YamlNode node) {
     if (node instanceof YamlNode.YamlMapping mapping) {
       return mapping.entries().entrySet().stream()

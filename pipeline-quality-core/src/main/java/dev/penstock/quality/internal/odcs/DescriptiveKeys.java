@@ -2,7 +2,7 @@ package dev.penstock.quality.internal.odcs;
 
 import dev.penstock.runtime.internal.yaml.YamlFields;
 
-/** The ODCS keys that demand nothing of the rows, by where they may stand. */
+/** The ODCS keys that only describe and are not checked, by the level at which they may stand. */
 enum DescriptiveKeys {
   CONTRACT(
       """

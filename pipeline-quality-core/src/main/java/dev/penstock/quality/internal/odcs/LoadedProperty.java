@@ -4,7 +4,7 @@ import dev.penstock.quality.internal.model.DataColumn;
 import java.util.Optional;
 
 /**
- * A column with what the contract calls it.
+ * A column, with the names that the contract's author gave its property.
  *
  * @param label its path by the contract's names, from which the ids of its rules are derived
  * @param stableId the property's own {@code id}, by which a relationship may refer to it

@@ -20,7 +20,7 @@ final class MetricLoader {
   private static final Pattern PERCENT = Pattern.compile("(?i)%|pct|per ?cent(age)?s?");
   private static final Pattern ROWS = Pattern.compile("(?i)(row|record|value|count)s?");
 
-  /** Such as a misspelt "percent", "% of rows" or "ratio". To count rows would misjudge them. */
+  /** Units that may mean a share, such as a misspelt "percent". They are refused as ambiguous. */
   private static final Pattern SHARE =
       Pattern.compile(
           "(?i)[%‰]|\\b(perc|p[ercnt]{4}|pct|ppm|ratio|rate|fraction|share|proportion)");

@@ -58,7 +58,7 @@ final class ObjectLoader {
     if (!key.isEmpty()) {
       List<DataColumn> columns =
           key.stream().sorted(comparingInt(KeyPart::position)).map(KeyPart::column).toList();
-      rules.imply("primary_key", CountLimit.none(new RepeatedKeys(columns, true)));
+      rules.addImplied("primary_key", CountLimit.none(new RepeatedKeys(columns, true)));
     }
     relationships.note(object, Optional.empty());
     new QualityLoader(this, Optional.empty()).loadAll(object);
@@ -81,7 +81,7 @@ final class ObjectLoader {
     return warnings;
   }
 
-  /** The name first, then the physical name and the id. */
+  /** The object's name, and then its physical name and its id. */
   List<String> names() {
     return Stream.concat(Stream.of(name, physicalName), object.text("id").stream())
         .distinct()
@@ -110,7 +110,7 @@ final class ObjectLoader {
     return found;
   }
 
-  /** As {@link #find}; a column that the contract does not describe is compared by its spelling. */
+  /** The property's column. One that the contract does not describe has no type. */
   DataColumn column(String property) {
     return find(property)
         .map(LoadedProperty::column)
@@ -152,7 +152,7 @@ final class ObjectLoader {
       sensitive.add(column);
     }
     if (parent.isEmpty()) {
-      rules.imply(property.id("present"), new HasColumn(new ColumnPresence(column)));
+      rules.addImplied(property.id("present"), new HasColumn(new ColumnPresence(column)));
     }
     type.addRules(property, rules);
     loadDemands(fields, property);
@@ -166,10 +166,11 @@ final class ObjectLoader {
     DataColumn column = property.column();
     boolean primary = fields.bool("primaryKey").orElse(false);
     if (fields.bool("required").orElse(false) || (primary && !column.isSingle())) {
-      rules.imply(property, "required", new ValueRule.NotNull());
+      rules.addImplied(property, "required", new ValueRule.NotNull());
     }
     if (fields.bool("unique").orElse(false)) {
-      rules.imply(property.id("unique"), CountLimit.none(new RepeatedKeys(List.of(column), false)));
+      rules.addImplied(
+          property.id("unique"), CountLimit.none(new RepeatedKeys(List.of(column), false)));
     }
     int position = fields.integer("primaryKeyPosition", -1, Integer.MAX_VALUE).orElse(-1);
     if (primary && column.isSingle()) {
@@ -187,7 +188,7 @@ final class ObjectLoader {
     }
     Set<String> allowed = ValueLists.enumeration(fields, column, warnings);
     if (!allowed.isEmpty()) {
-      rules.imply(property, "enum", new ValueRule.InList(allowed, true));
+      rules.addImplied(property, "enum", new ValueRule.InList(allowed, true));
     }
   }
 

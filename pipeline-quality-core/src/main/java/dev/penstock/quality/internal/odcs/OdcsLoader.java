@@ -34,8 +34,8 @@ public final class OdcsLoader {
   }
 
   /**
-   * As {@link #load(Contract)}, for a contract that is only asked about and not evaluated. Its
-   * patterns may be in any dialect, or a stored contract with one of Java's could not be replaced.
+   * As {@link #load(ContractText)}, for a contract that is compared but not evaluated. It accepts
+   * patterns in any dialect, so that a stored contract with a Java pattern can still be replaced.
    */
   public static LoadedContract describe(ContractText source) {
     YamlProblems problems = new YamlProblems(source.name());
@@ -43,7 +43,7 @@ public final class OdcsLoader {
   }
 
   /**
-   * A contract file's text, under the file's name.
+   * Reads a contract file's text, and names it after the file.
    *
    * @throws PipelineException if it cannot be read
    */
@@ -55,7 +55,9 @@ public final class OdcsLoader {
     }
   }
 
-  /** As {@link #load(Contract)}, for maps and lists that were built in Java and have no lines. */
+  /**
+   * As {@link #load(ContractText)}, for maps and lists that were built in Java and have no lines.
+   */
   public static LoadedContract load(String name, Map<String, ?> document) {
     return load(name, YamlNode.of(document), new YamlProblems(name), true);
   }

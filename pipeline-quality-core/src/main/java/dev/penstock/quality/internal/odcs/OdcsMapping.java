@@ -66,7 +66,7 @@ public final class OdcsMapping {
     return String.valueOf(entries.get(key));
   }
 
-  /** Maps, lists, strings, truth values and exact numbers alone. */
+  /** Converts the mapping to plain maps, lists, strings, booleans and exact numbers. */
   public Map<String, Object> toMap() {
     Map<String, Object> map = new LinkedHashMap<>();
     entries.forEach((key, value) -> map.put(key, plain(value)));

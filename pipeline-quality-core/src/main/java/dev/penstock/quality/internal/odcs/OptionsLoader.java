@@ -50,12 +50,13 @@ final class OptionsLoader {
         options
             .bool("uniqueItems")
             .filter(on -> on)
-            .ifPresent(on -> rules.imply(property, "uniqueItems", new ValueRule.DistinctItems()));
+            .ifPresent(
+                on -> rules.addImplied(property, "uniqueItems", new ValueRule.DistinctItems()));
       }
       case OBJECT -> {
         loadSizes("minProperties", "maxProperties");
         if (!options.texts("required").isEmpty()) {
-          rules.imply(
+          rules.addImplied(
               property,
               "requiredProperties",
               new ValueRule.HasProperties(Set.copyOf(options.texts("required"))));
@@ -68,13 +69,14 @@ final class OptionsLoader {
 
   private void loadString() {
     loadSizes("minLength", "maxLength");
-    PatternLoader.load(options, warnings).ifPresent(it -> rules.imply(property, "pattern", it));
+    PatternLoader.load(options, warnings)
+        .ifPresent(it -> rules.addImplied(property, "pattern", it));
     options.text("format").ifPresent(format -> loadFormat(format.toLowerCase(Locale.ROOT)));
   }
 
   private void loadFormat(String format) {
     Optional<ValueRule> demand = StringFormats.demand(format);
-    demand.ifPresent(it -> rules.imply(property, "format", it));
+    demand.ifPresent(it -> rules.addImplied(property, "format", it));
     if (demand.isEmpty() && !StringFormats.FREE.contains(format)) {
       warnings.add(
           options.line("format"),
@@ -88,10 +90,10 @@ final class OptionsLoader {
     options
         .parsed("multipleOf", OptionsLoader::positive)
         .ifPresent(
-            divisor -> rules.imply(property, "multipleOf", new ValueRule.MultipleOf(divisor)));
+            divisor -> rules.addImplied(property, "multipleOf", new ValueRule.MultipleOf(divisor)));
     options
         .parsed("format", ScalarParsers.oneOf(NUMBER_FORMATS, "a format of numbers"))
-        .ifPresent(format -> rules.imply(property, "format", fits(format)));
+        .ifPresent(format -> rules.addImplied(property, "format", fits(format)));
   }
 
   private static ValueRule[] fits(String format) {
@@ -113,7 +115,7 @@ final class OptionsLoader {
         .integer("dimensions", 1, Integer.MAX_VALUE)
         .ifPresent(
             size ->
-                rules.imply(
+                rules.addImplied(
                     property,
                     "dimensions",
                     new ValueRule.SizeBound(BoundSide.MINIMUM, size),
@@ -125,13 +127,13 @@ final class OptionsLoader {
             "",
             LogicalType.NUMBER,
             TimeSpelling.ISO);
-    rules.imply(
+    rules.addImplied(
         property.id("elements"),
         RuleCondition.CountLimit.none(items, new ValueRule.NotNull(), new ValueRule.OfType()));
     options
         .bool("normalized")
         .filter(on -> on)
-        .ifPresent(on -> rules.imply(property, "normalized", new ValueRule.UnitLength()));
+        .ifPresent(on -> rules.addImplied(property, "normalized", new ValueRule.UnitLength()));
     options.refuseUnknownKeys(
         "elementType", "distanceMetric", "embeddingModel", "embeddingModelVersion");
   }
@@ -140,11 +142,15 @@ final class OptionsLoader {
     options
         .integer(minKey, 0, Integer.MAX_VALUE)
         .ifPresent(
-            min -> rules.imply(property, minKey, new ValueRule.SizeBound(BoundSide.MINIMUM, min)));
+            min ->
+                rules.addImplied(
+                    property, minKey, new ValueRule.SizeBound(BoundSide.MINIMUM, min)));
     options
         .integer(maxKey, 0, Integer.MAX_VALUE)
         .ifPresent(
-            max -> rules.imply(property, maxKey, new ValueRule.SizeBound(BoundSide.MAXIMUM, max)));
+            max ->
+                rules.addImplied(
+                    property, maxKey, new ValueRule.SizeBound(BoundSide.MAXIMUM, max)));
   }
 
   private void loadBounds() {
@@ -171,7 +177,7 @@ final class OptionsLoader {
   private void loadBound(String key, BoundSide bound) {
     options
         .parsed(key, text -> new ValueRule.ValueBound(bound, limit(text), text.strip()))
-        .ifPresent(demand -> rules.imply(property, bound.name(), demand));
+        .ifPresent(demand -> rules.addImplied(property, bound.name(), demand));
   }
 
   private BigDecimal limit(String text) {

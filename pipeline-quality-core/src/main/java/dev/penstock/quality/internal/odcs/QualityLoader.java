@@ -50,7 +50,7 @@ final class QualityLoader {
           };
       loaded.ifPresent(it -> add(rule, it));
     }
-    // Asking for every key that some type of rule has leaves only true misspellings unknown.
+    // Keys of other rule types are marked as read, so that only misspellings are called unknown.
     ThresholdLoader.given(rule);
     Stream.concat(
             TYPES.stream().flatMap(QualityLoader::keysOf), Stream.of("id", "name", "severity"))

@@ -16,7 +16,7 @@ import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
-/** The foreign keys of one schema object, which may point at objects further down the file. */
+/** Loads the foreign keys of one schema object, which may point at objects later in the file. */
 final class RelationshipLoader {
   private static final Pattern QUALIFIED =
       Pattern.compile("(.*#)?/?schema/([^/]+)/properties/(.+)");
@@ -74,7 +74,7 @@ final class RelationshipLoader {
     }
     List<String> names = first.described().map(ObjectLoader::names).orElse(List.of(first.object()));
     boolean own = first.described().equals(Optional.of(owner));
-    owner.rules().imply(id, CountLimit.none(new OrphanKeys(from, names, targets, own)));
+    owner.rules().addImplied(id, CountLimit.none(new OrphanKeys(from, names, targets, own)));
   }
 
   /** Both sides are read as one type, so that the text 007 finds the integer 7. */

@@ -23,13 +23,13 @@ final class RuleList {
   }
 
   /** Adds a rule that follows from the schema. Such a rule always blocks. */
-  void imply(String id, RuleCondition constraint) {
+  void addImplied(String id, RuleCondition constraint) {
     add(new TableRule(id, Severity.ERROR, constraint, 0), false);
   }
 
   /** Adds a rule, which follows from the schema, that no value breaks the demands. */
-  void imply(LoadedProperty property, String word, ValueRule... demands) {
-    imply(property.id(word), RuleCondition.CountLimit.none(property.column(), demands));
+  void addImplied(LoadedProperty property, String word, ValueRule... demands) {
+    addImplied(property.id(word), RuleCondition.CountLimit.none(property.column(), demands));
   }
 
   /** Adds a rule; it is {@code named} if the author chose its id. */

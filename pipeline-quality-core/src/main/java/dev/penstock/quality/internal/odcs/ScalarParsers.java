@@ -14,7 +14,7 @@ import java.util.function.Function;
 final class ScalarParsers {
   private ScalarParsers() {}
 
-  /** Reads one of {@code words} in any letter case, and refuses others naming the closest. */
+  /** Reads one of {@code words} in any letter case. A refusal names the closest of them. */
   static Function<String, String> oneOf(List<String> words, String what) {
     return text ->
         words.stream()

@@ -44,7 +44,7 @@ final class StringFormats {
           "date-time",
           DAY + "[Tt ]" + CLOCK + ":(?:[0-5][0-9]|60)(?:\\.[0-9]+)?(?:[Zz]|[+-]" + CLOCK + ")");
 
-  /** Formats that any string has. */
+  /** The formats that every string meets. */
   static final Set<String> FREE = Set.of("password", "binary");
 
   private StringFormats() {}
@@ -58,7 +58,7 @@ final class StringFormats {
     return String.join(", ", new TreeSet<>(PATTERNS.keySet()));
   }
 
-  /** Eight groups, of which an IPv4 address counts as two and {@code ::} as at least one. */
+  /** The pattern of eight groups. An IPv4 address counts as two, and {@code ::} as at least one. */
   private static String ipv6() {
     StringJoiner forms = new StringJoiner("|", "(?:", ")");
     forms.add("(?:" + GROUP + ":){6}(?:" + GROUP + ":" + GROUP + "|" + IPV4 + ")");

@@ -46,7 +46,7 @@ final class TypeLoader {
 
   void addRules(LoadedProperty property, RuleList rules) {
     if (word.isPresent()) {
-      rules.imply(property, "type", new ValueRule.OfType());
+      rules.addImplied(property, "type", new ValueRule.OfType());
       new OptionsLoader(options, property, rules, warnings).load(word.get().equals("vector"));
     } else if (fields.has("logicalTypeOptions") && !fields.has("logicalType")) {
       fields.problem("logicalTypeOptions", "'logicalTypeOptions' needs a 'logicalType'");

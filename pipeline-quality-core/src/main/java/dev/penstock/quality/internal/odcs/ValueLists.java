@@ -12,7 +12,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
 
-/** Reads lists of values. A null in one says nothing, since nulls have rules of their own. */
+/** Reads lists of values. A null in a list is ignored, since nulls have rules of their own. */
 final class ValueLists {
   private ValueLists() {}
 

@@ -1,4 +1,4 @@
-/** Loads ODCS YAML into the contract model. */
+/** Loads ODCS YAML into the contract model, and writes it. Start with {@code OdcsLoader}. */
 @NullMarked
 package dev.penstock.quality.internal.odcs;
 

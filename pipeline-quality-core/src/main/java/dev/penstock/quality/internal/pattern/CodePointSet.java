@@ -25,7 +25,7 @@ public record CodePointSet(List<PointRange> ranges, List<String> properties, boo
               between(0x2000, 0x200a),
               of('\t', 0x0b, '\f', ' ', 0xa0, 0x1680, 0x202f, 0x205f, 0x3000, 0xfeff)));
 
-  /** Both ends are members. */
+  /** A range that includes both its ends. */
   public record PointRange(int first, int last) {}
 
   static CodePointSet of(int... points) {
@@ -76,7 +76,7 @@ public record CodePointSet(List<PointRange> ranges, List<String> properties, boo
     return new CodePointSet(List.copyOf(gaps), List.of(), false);
   }
 
-  /** Only for a set with no {@link #properties}. */
+  /** Whether the set has a code point. The set must have no {@link #properties}. */
   public boolean contains(int point) {
     return ranges.stream().anyMatch(range -> range.first <= point && point <= range.last);
   }

@@ -19,7 +19,7 @@ final class CodePointSetParser {
 
   private final PatternScanner scanner;
 
-  /** Whether Java would take a class that has ended to be open still. */
+  /** Whether Java's syntax, which nests classes, would still have a class open here. */
   private boolean openElsewhere;
 
   CodePointSetParser(PatternScanner scanner) {

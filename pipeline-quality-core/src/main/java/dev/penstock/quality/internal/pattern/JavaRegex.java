@@ -12,7 +12,7 @@ public final class JavaRegex {
   private static final int ASCII = 128;
   private static final int MAX_COUNT_BEHIND = 1_000;
 
-  /** More than the longest pattern has, so only copies of a repeat can pass it. */
+  /** The longest pattern has fewer terms, so only the copies of a repeat can exceed this. */
   private static final int MAX_TERMS = 15_000;
 
   /** Java steps over whole code points only if its pattern holds one beyond the BMP. */
@@ -91,9 +91,9 @@ public final class JavaRegex {
       throw new IllegalArgumentException(
           "has a look-behind that repeats a group, or a character more than 1,000 times; write a count such as \\d{1,20}");
     }
-    // Java ends a repeat at a round that matches nothing, even if rounds are still owed.
+    // Java stops repeating at a round that matches nothing, even before the minimum is reached.
     int copies = repeat.min() > 1 && isEmptyAtSomePlaces(body) ? repeat.min() - 1 : 0;
-    // Each group costs stack in every round, so a second one would fail shorter values.
+    // Each group costs stack in every round, so no needless group is added.
     boolean bare = single || isWrittenAsGroup(body);
     for (int i = 0; i <= copies; i++) {
       out.append(bare ? "" : "(?:");
@@ -137,7 +137,7 @@ public final class JavaRegex {
         || term.children().stream().allMatch(child -> canBeEmpty(child, conditions));
   }
 
-  /** Java's own word boundary also knows letters beyond ASCII. */
+  /** Spells out word boundaries, since Java's own also know letters beyond ASCII. */
   private static String anchor(RegexTerm.AnchorTerm anchor) {
     return switch (anchor) {
       case START -> "\\A";
@@ -147,7 +147,9 @@ public final class JavaRegex {
     };
   }
 
-  /** Java tries ranges one by one, but looks single ASCII characters up in a table. */
+  /**
+   * Lists ASCII characters singly, since Java looks those up in a table but tries ranges in turn.
+   */
   private static String characters(CodePointSet set) {
     if (set.isSingle() && set.ranges().get(0).first() < ASCII) {
       return literal(set.ranges().get(0).first());

@@ -43,7 +43,7 @@ final class PatternScanner {
     return point;
   }
 
-  /** The mistake in what was taken last. */
+  /** An exception for a mistake in the text that was taken last. */
   IllegalArgumentException mistake(String clause) {
     return new IllegalArgumentException(
         "is not an ECMA-262 pattern at character %s: %s"

@@ -18,7 +18,7 @@ public enum SqlRegex {
   /** PostgreSQL refuses a larger count. */
   private static final int MAX_COUNT = 255;
 
-  /** Both make a copy for each round of a count, and refuse a pattern that gets too large. */
+  /** Both databases copy a term for each round of a count, and refuse too large a pattern. */
   private static final int MAX_SIZE = 2_000;
 
   private final String escape;
@@ -27,7 +27,7 @@ public enum SqlRegex {
     this.escape = escape;
   }
 
-  /** Empty if the row engine must match the pattern. */
+  /** Translates a pattern, or gives empty if the row engine must match it. */
   public Optional<String> translate(String pattern) {
     RegexTerm whole = PatternParser.parse(pattern);
     return whole.flatten().allMatch(SqlRegex::isPortable) && size(whole) <= MAX_SIZE
@@ -35,7 +35,7 @@ public enum SqlRegex {
         : Optional.empty();
   }
 
-  /** Repeated groups are left out, since they can run away in the row engine alone. */
+  /** A repeated group is not portable, since it may run away in the row engine but not in SQL. */
   private static boolean isPortable(RegexTerm term) {
     if (term instanceof CodePointSet set) {
       return set.properties().isEmpty() && !set.ranges().isEmpty();

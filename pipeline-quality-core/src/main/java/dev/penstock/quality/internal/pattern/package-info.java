@@ -1,4 +1,7 @@
-/** Reads the ECMA-262 patterns of contracts, and writes them for Java and for the databases. */
+/**
+ * Parses the ECMA-262 patterns of contracts ({@code PatternParser}), and translates them for Java
+ * ({@code JavaRegex}) and for databases ({@code SqlRegex}).
+ */
 @NullMarked
 package dev.penstock.quality.internal.pattern;
 

@@ -2,7 +2,7 @@ package dev.penstock.quality.internal.rows;
 
 import org.jspecify.annotations.Nullable;
 
-/** A quick look at a column's value. It may doubt a good value, but never passes a bad one. */
+/** A quick test of one value. It may hold back a good value, but never passes a bad one. */
 public interface CellFilter {
   default boolean passes(long number) {
     return false;

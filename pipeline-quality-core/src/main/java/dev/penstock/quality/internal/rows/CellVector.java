@@ -24,10 +24,10 @@ import org.jspecify.annotations.Nullable;
 public final class CellVector {
   public static final byte NULL = 0;
 
-  /** What would hold the value is itself null or malformed, so no rule applies. */
+  /** The value's parent is itself null or malformed, so no rule applies. */
   public static final byte ABSENT = 1;
 
-  /** See {@link #number}; NaN and the infinities are here too. */
+  /** A value that {@link #number} holds exactly, or NaN or an infinity. */
   public static final byte DOUBLE = 2;
 
   public static final byte DECIMAL = 3;
@@ -103,7 +103,7 @@ public final class CellVector {
     return states[index] == DECIMAL || (states[index] == DOUBLE && Double.isFinite(numbers[index]));
   }
 
-  /** A value that {@link #isFinite}. */
+  /** The value at an index where it {@link #isFinite}. */
   public BigDecimal decimal(int index) {
     return states[index] == DOUBLE
         ? ExactNumbers.decimal(numbers[index])
@@ -176,12 +176,12 @@ public final class CellVector {
     children.skip(row);
   }
 
-  /** Whether {@code orderId} will do for {@code order_id} in these values. */
+  /** Whether the key {@code orderId} supplies the nested column {@code order_id}. */
   public boolean isLenient() {
     return lenient;
   }
 
-  void beLenient() {
+  void allowJavaNames() {
     lenient = true;
   }
 
@@ -201,7 +201,7 @@ public final class CellVector {
   }
 
   void clear() {
-    // Storing a reference costs the collector several times as much once the array has grown old.
+    // A new array is faster, since storing into an old one costs the garbage collector more.
     raw = new Object[raw.length];
     if (has(DECIMAL) || has(CONTAINER)) {
       Arrays.fill(parsed, 0, size, null);
@@ -236,7 +236,7 @@ public final class CellVector {
       mark(index, TEXT);
       return true;
     }
-    double number = takesInstants ? ValueReader.quickly(type, cell) : Double.NaN;
+    double number = takesInstants ? ValueReader.fastDouble(type, cell) : Double.NaN;
     if (Double.isNaN(number)) {
       return false;
     }

@@ -12,17 +12,16 @@ import java.util.stream.Stream;
  * @param cause a clause that holds no cell value
  */
 public record ColumnGap(Kind kind, String cause) {
-  /** What is wrong with the column. */
   public enum Kind {
-    /** It is not there. */
+    /** The data does not have the column. */
     ABSENT,
-    /** It cannot be told from another. */
+    /** The column cannot be told from another. */
     AMBIGUOUS,
-    /** It is there, with values that cannot be read. */
+    /** The data has the column, but its values cannot be read. */
     UNREADABLE
   }
 
-  /** The gap that keeps the first of some columns from being read. */
+  /** The gap of the first of these columns that has one. */
   public static Optional<ColumnGap> among(Map<String, ColumnGap> gaps, List<DataColumn> columns) {
     return columns.stream()
         .flatMap(column -> Stream.ofNullable(gaps.get(column.root().name())))

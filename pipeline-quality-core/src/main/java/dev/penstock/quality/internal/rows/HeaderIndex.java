@@ -55,7 +55,7 @@ public final class HeaderIndex {
           !exact.containsKey(column) && rivals.getOrDefault(loose.apply(column), 0L) > 1;
       positions[i] = found.size() == 1 && !contested ? found.get(0) : -1;
       if (found.isEmpty()) {
-        // A file without a header has cells here, so only a respelling of the name is quoted.
+        // In a file without a header these names are cells, so only a near match is quoted.
         String near = letters(column).isEmpty() ? null : similar.get(letters(column));
 
         String hint = near == null ? "" : " (names are literal, and it has '" + near + "')";
@@ -78,7 +78,7 @@ public final class HeaderIndex {
     return gaps;
   }
 
-  /** A name without its letter case and the space around it. */
+  /** A name in lower case and without the space around it. */
   public static String fold(String name) {
     String spaced = ODD_SPACE.matcher(name).replaceAll(" ");
     return Normalizer.normalize(spaced.strip(), Normalizer.Form.NFC).toLowerCase(Locale.ROOT);

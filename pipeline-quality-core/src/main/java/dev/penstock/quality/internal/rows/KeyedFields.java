@@ -23,7 +23,7 @@ public final class KeyedFields {
   private final boolean lenient;
   private boolean used;
 
-  /** If {@code lenient}, {@code orderId} will do for {@code order_id}. */
+  /** If {@code lenient}, the key {@code orderId} supplies the column {@code order_id}. */
   public KeyedFields(List<String> names, boolean lenient) {
     this.names = names;
     this.lenient = lenient;
@@ -38,7 +38,7 @@ public final class KeyedFields {
     return getOrDefault(map, index, null);
   }
 
-  /** The default stands for a key that is left out, and not for a null. */
+  /** Returns {@code absent} if the map lacks the key, but null if the key's value is null. */
   public @Nullable Object getOrDefault(Map<?, ?> map, int index, @Nullable Object absent) {
     used = true;
     Object value = map.get(names.get(index));
@@ -60,7 +60,7 @@ public final class KeyedFields {
     return matches == 0 ? absent : value;
   }
 
-  /** The names that none of the maps had, or that cannot be told from another. */
+  /** The gaps for names that no map had, or that cannot be told from another key. */
   public Map<String, ColumnGap> gaps(String source) {
     Map<String, ColumnGap> gaps = new HashMap<>();
     for (int i = 0; used && i < names.size(); i++) {

@@ -19,14 +19,14 @@ final class NestedColumns {
     (child.column().step() == DataColumn.PathStep.FIELD ? fields : others).add(child);
   }
 
-  /** Keeps fields in step with their parent, so that keys can be made of several. */
+  /** Gives each field an absent value, so that the fields of one key keep the same indexes. */
   void skip(int row) {
     for (int i = 0; i < fields.size(); i++) {
       fields.get(i).addAbsent(row);
     }
   }
 
-  /** A field that cannot be told from another. One that no object has is merely null. */
+  /** The gap of a field that cannot be told from another. A field that no object has is null. */
   Optional<ColumnGap> gap(String source) {
     return Stream.ofNullable(names)
         .flatMap(keys -> keys.gaps(source).values().stream())

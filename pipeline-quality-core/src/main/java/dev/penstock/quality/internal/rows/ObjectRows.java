@@ -10,24 +10,24 @@ import org.jspecify.annotations.Nullable;
 /** Reads Java records, beans and maps. Each is read at once, so an iterator may reuse one. */
 public final class ObjectRows {
   private final RowBatch batch;
-  private final Map<DataColumn, CellFilter> sieves;
+  private final Map<DataColumn, CellFilter> filters;
   private final CellVector[] cells;
   private final KeyedFields keys;
   private final Map<Class<?>, RowGetters> known = new HashMap<>();
   private final Map<String, ColumnGap> gaps = new HashMap<>();
   private @Nullable Class<?> lastType;
   private MethodHandle[] getters = new MethodHandle[0];
-  private @Nullable MethodHandle sieve;
+  private @Nullable MethodHandle filter;
 
-  public ObjectRows(RowBatch batch, Map<DataColumn, CellFilter> sieves) {
+  public ObjectRows(RowBatch batch, Map<DataColumn, CellFilter> filters) {
     this.batch = batch;
-    this.sieves = sieves;
+    this.filters = filters;
     batch.expectJavaNames();
     cells = batch.top().toArray(CellVector[]::new);
     keys = new KeyedFields(batch.names(), true);
   }
 
-  /** The columns that a class of the rows so far lacks. */
+  /** The gaps for the columns that any class of row so far lacks. */
   public Map<String, ColumnGap> gaps() {
     return gaps;
   }
@@ -41,10 +41,10 @@ public final class ObjectRows {
     batch.endRow();
   }
 
-  /** Whether the row is of the class that was added last, and passes every sieve. */
+  /** Whether the row is of the class that was added last, and passes every filter. */
   boolean passes(Object row) {
     try {
-      return row.getClass() == lastType && sieve != null && (boolean) sieve.invokeExact(row);
+      return row.getClass() == lastType && filter != null && (boolean) filter.invokeExact(row);
     } catch (Throwable e) {
       throw BeanProperties.rethrow(e);
     }
@@ -74,10 +74,10 @@ public final class ObjectRows {
                   row == null ? "null" : "a " + row.getClass().getSimpleName()));
     }
     RowGetters found =
-        known.computeIfAbsent(row.getClass(), type -> RowGetters.of(type, batch, sieves));
+        known.computeIfAbsent(row.getClass(), type -> RowGetters.of(type, batch, filters));
     lastType = row.getClass();
     getters = found.handles().toArray(MethodHandle[]::new);
-    sieve = found.sieve();
+    filter = found.filter();
     gaps.putAll(found.gaps());
     addProperties(row);
   }

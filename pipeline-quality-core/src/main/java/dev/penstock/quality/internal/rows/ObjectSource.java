@@ -15,20 +15,20 @@ public record ObjectSource(Iterable<?> rows) implements RowSource {
     reader.end();
   }
 
-  /** Gives every row to {@code batch}, and to {@code suspects} those that a sieve holds back. */
-  public void read(RowBatch batch, RowBatch suspects, Map<DataColumn, CellFilter> sieves)
+  /** Gives every row to {@code batch}, and to {@code suspects} those that a filter holds back. */
+  public void read(RowBatch batch, RowBatch suspects, Map<DataColumn, CellFilter> filters)
       throws UnreadableDataException, InterruptedException {
     ObjectRows all = new ObjectRows(batch, Map.of());
-    ObjectRows some = new ObjectRows(suspects, sieves);
+    ObjectRows some = new ObjectRows(suspects, filters);
     for (Iterator<?> rest = rows.iterator(); rest.hasNext(); ) {
-      sift(rest, all, some, suspects);
+      readSome(rest, all, some, suspects);
     }
     all.end();
     some.end();
   }
 
-  /** A few rows at a time, since a loop that never returns is compiled less well. */
-  private static void sift(Iterator<?> rest, ObjectRows all, ObjectRows some, RowBatch suspects)
+  /** Reads a few rows in each call, since the JIT compiles a loop that never returns less well. */
+  private static void readSome(Iterator<?> rest, ObjectRows all, ObjectRows some, RowBatch suspects)
       throws UnreadableDataException, InterruptedException {
     for (int i = 0; i < 256 && rest.hasNext(); i++) {
       Object row = rest.next();

@@ -53,7 +53,7 @@ public final class RowBatch {
     capacity = Math.max(1, Math.min(MAX_ROWS, MAX_CELLS / Math.max(1, all.size())));
   }
 
-  /** Where a source puts one value for each row. */
+  /** The top-level columns, to each of which a source adds one value for each row. */
   public List<CellVector> top() {
     return top;
   }
@@ -90,7 +90,7 @@ public final class RowBatch {
     return values;
   }
 
-  /** Says that the row is so long, or may be mere spacing, before it ends. */
+  /** Notes the current row's length, and whether it may be a blank line and no row. */
   public void describeRow(long length, boolean blank) {
     characters += length;
     blanks.set(size, blank);
@@ -120,7 +120,7 @@ public final class RowBatch {
   }
 
   void expectJavaNames() {
-    all.values().forEach(CellVector::beLenient);
+    all.values().forEach(CellVector::allowJavaNames);
   }
 
   public void flush() throws UnreadableDataException, InterruptedException {
@@ -146,12 +146,12 @@ public final class RowBatch {
     return size;
   }
 
-  /** The rows of which the format leaves open if they are rows of nulls or mere spacing. */
+  /** The rows that may be either rows of nulls or blank lines, as the format cannot tell. */
   public BitSet blanks() {
     return blanks;
   }
 
-  /** How many rows came before one of this batch's, in all parts. */
+  /** The number of rows, in all parts, that came before a row of this batch. */
   public long ordinal(int row) {
     return ordinals[row];
   }
@@ -165,10 +165,8 @@ public final class RowBatch {
     next++;
   }
 
-  /**
-   * Says that the rows are a share of the data, in no order, so that their numbers mean nothing.
-   */
-  public void beUnordered() {
+  /** Notes that the rows come in no order, so that results give no row numbers. */
+  public void markUnordered() {
     ordered = false;
   }
 
@@ -176,7 +174,7 @@ public final class RowBatch {
     return ordered;
   }
 
-  public RowNumber spot(long ordinal) {
+  public RowNumber rowNumber(long ordinal) {
     Map.Entry<Long, String> part = requireNonNull(parts.floorEntry(ordinal));
     return new RowNumber(part.getValue(), ordinal - part.getKey() + 1);
   }

@@ -10,13 +10,13 @@ import java.util.List;
 import java.util.Map;
 
 /**
- * How to read a batch's columns from one class.
+ * The method handles that read a batch's columns from objects of one class.
  *
  * @param handles from {@code Object} to long, double or {@code Object}
- * @param sieve from {@code Object} to whether the row passes every sieve. It is one composed
+ * @param filter from {@code Object} to whether the row passes every sieve. It is one composed
  *     handle, which the JVM compiles much as it would a loop written for the class by hand.
  */
-record RowGetters(List<MethodHandle> handles, MethodHandle sieve, Map<String, ColumnGap> gaps) {
+record RowGetters(List<MethodHandle> handles, MethodHandle filter, Map<String, ColumnGap> gaps) {
   private static final MethodHandle NOTHING =
       MethodHandles.empty(MethodType.methodType(Object.class, Object.class));
   private static final MethodHandle NO =
@@ -24,7 +24,7 @@ record RowGetters(List<MethodHandle> handles, MethodHandle sieve, Map<String, Co
   private static final MethodHandle YES =
       MethodHandles.dropArguments(MethodHandles.constant(boolean.class, true), 0, Object.class);
 
-  static RowGetters of(Class<?> type, RowBatch batch, Map<DataColumn, CellFilter> sieves) {
+  static RowGetters of(Class<?> type, RowBatch batch, Map<DataColumn, CellFilter> filters) {
     BeanProperties shape = new BeanProperties(type);
     List<String> names = shape.names();
     HeaderIndex header =
@@ -34,10 +34,11 @@ record RowGetters(List<MethodHandle> handles, MethodHandle sieve, Map<String, Co
     for (int i = 0; i < batch.top().size(); i++) {
       MethodHandle getter =
           header.position(i) < 0 ? NOTHING : widened(shape.getter(names.get(header.position(i))));
-      CellFilter sieve = sieves.get(batch.top().get(i).column());
+      CellFilter filter = filters.get(batch.top().get(i).column());
       handles.add(getter);
-      if (sieve != null) {
-        tests.add(MethodHandles.filterReturnValue(getter, test(sieve, getter.type().returnType())));
+      if (filter != null) {
+        tests.add(
+            MethodHandles.filterReturnValue(getter, test(filter, getter.type().returnType())));
       }
     }
     return new RowGetters(handles, all(tests), header.gaps());
@@ -54,17 +55,17 @@ record RowGetters(List<MethodHandle> handles, MethodHandle sieve, Map<String, Co
     return getter.asType(MethodType.methodType(kind, Object.class));
   }
 
-  private static MethodHandle test(CellFilter sieve, Class<?> kind) {
+  private static MethodHandle test(CellFilter filter, Class<?> kind) {
     try {
       return MethodHandles.lookup()
           .findVirtual(CellFilter.class, "passes", MethodType.methodType(boolean.class, kind))
-          .bindTo(sieve);
+          .bindTo(filter);
     } catch (ReflectiveOperationException e) {
       throw new LinkageError("Sieve has no test for " + kind, e);
     }
   }
 
-  /** A balanced tree, so that thousands of columns need no deep stack. */
+  /** Joins the tests in a balanced tree, so that thousands of columns need no deep stack. */
   private static MethodHandle all(List<MethodHandle> tests) {
     int half = tests.size() / 2;
     return half == 0

@@ -1,7 +1,7 @@
 package dev.penstock.quality.internal.rows;
 
 /**
- * Where a row is.
+ * The position of a row, for messages.
  *
  * @param part empty if the data has only one
  * @param row within the part, from 1

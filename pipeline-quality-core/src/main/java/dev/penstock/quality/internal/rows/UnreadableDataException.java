@@ -1,6 +1,8 @@
 package dev.penstock.quality.internal.rows;
 
-/** The data cannot be read to its end. It has no cause attached, since parsers quote cells. */
+/**
+ * The data cannot be read to its end. No cause is attached, since parsers' messages quote cells.
+ */
 public final class UnreadableDataException extends Exception {
   private final String reason;
 

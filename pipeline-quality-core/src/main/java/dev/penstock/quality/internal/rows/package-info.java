@@ -1,4 +1,7 @@
-/** The port between a source of rows and the engine. */
+/**
+ * Carries rows from any source to the row engine. Start with {@code RowSource}, which fills a
+ * {@code RowBatch}.
+ */
 @NullMarked
 package dev.penstock.quality.internal.rows;
 

@@ -15,13 +15,13 @@ import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Folds a column's commonest demands into one {@link CellFilter}. The sieves are records, whose
- * fields the JVM takes for constants, so what a column does not demand costs nothing.
+ * Combines a column's commonest demands into one {@link CellFilter}. The filters are records, whose
+ * fields the JVM takes for constants, so a demand that a column lacks costs nothing.
  */
 final class CellFilters {
   private CellFilters() {}
 
-  static boolean canSift(DataMetric.BadValues metric) {
+  static boolean canFilter(DataMetric.BadValues metric) {
     LogicalType type = metric.column().type();
     return metric.column().parent().isEmpty()
         && !type.isContainer()
@@ -100,7 +100,7 @@ final class CellFilters {
 
     @Override
     public boolean passes(@Nullable Object cell) {
-      return cell == null ? optional : isAllowed(ValueReader.quickly(type, cell));
+      return cell == null ? optional : isAllowed(ValueReader.fastDouble(type, cell));
     }
 
     private boolean isAllowed(double number) {

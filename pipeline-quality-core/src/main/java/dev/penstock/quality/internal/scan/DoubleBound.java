@@ -5,12 +5,12 @@ import dev.penstock.quality.internal.value.ExactNumbers;
 import java.math.BigDecimal;
 
 /**
- * A bound, for values that are held as doubles.
+ * A minimum or maximum, in the form that values held as doubles are compared with.
  *
  * @param side 1 for a minimum and -1 for a maximum
  */
 record DoubleBound(double side, double lastAllowed) {
-  /** Rounding keeps order, so only the limit's own nearest double needs a closer look. */
+  /** Rounding keeps order, so only the double nearest to the limit needs an exact comparison. */
   static DoubleBound of(ValueRule.ValueBound demand) {
     BigDecimal limit = demand.limit();
     double nearest = limit.doubleValue();

@@ -52,7 +52,7 @@ final class FigureTally implements MetricTally {
         note(cells.decimal(i));
         sum.add(summed ? cells.decimal(i) : BigDecimal.ZERO);
       } else if (!cells.isNull(i) && (ceiling == null || cells.state(i) != CellVector.DOUBLE)) {
-        // Below a ceiling, what is not finite is a date of -infinity, which is valid.
+        // Below a ceiling, the only value that is not finite is the date -infinity, which is valid.
         (cells.state(i) == CellVector.OVERSIZED ? oversized : unusable)
             .add(batch.ordinal(cells.row(i)));
       }

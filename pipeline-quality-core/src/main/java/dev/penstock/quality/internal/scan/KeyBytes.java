@@ -13,7 +13,7 @@ final class KeyBytes {
   private int nulls;
   private boolean oversized;
 
-  /** Reads the values at one index of columns that are in step. */
+  /** Reads the key whose values are at this index in each of the columns. */
   void read(CellVector[] columns, int index) {
     length = 0;
     nulls = 0;
@@ -59,7 +59,9 @@ final class KeyBytes {
     return columns.stream().map(batch::cells).toArray(CellVector[]::new);
   }
 
-  /** UTF-8 would make all broken surrogates alike. No character starts with the closing 0xff. */
+  /**
+   * Encodes text and ends it with 0xff. UTF-8 is not used, as it makes all lone surrogates alike.
+   */
   private void append(String text) {
     reserve(3 * text.length() + 1);
     for (int i = 0; i < text.length(); i++) {

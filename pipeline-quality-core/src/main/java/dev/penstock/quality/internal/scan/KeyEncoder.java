@@ -8,10 +8,9 @@ import java.util.List;
 
 /** Turns rows into keys, for an engine that compares them somewhere else. */
 public final class KeyEncoder {
-  /** Is given each key of each row. */
   public interface KeyListener {
     /**
-     * Takes one key.
+     * Takes one key of one row.
      *
      * @param index of its columns in the list of keys
      * @param bytes the same for two keys exactly if their values are equal

@@ -7,9 +7,9 @@ import java.util.Arrays;
 import java.util.concurrent.ThreadLocalRandom;
 
 /**
- * Any number of keys in bounded memory. Each goes to one of 256 buckets by its hash, and full
- * buckets spill to a file. Equal keys share a bucket, so the buckets are then compared one at a
- * time, and one that is still too large is split again.
+ * Finds repeats and orphans among any number of keys, in bounded memory. Each key goes to one of
+ * 256 buckets by its hash, and full buckets spill to a file. Equal keys share a bucket, so buckets
+ * are compared one at a time, and one that is still too large is split again.
  */
 final class KeyLog {
   static final VarHandle LONGS =
@@ -37,7 +37,7 @@ final class KeyLog {
   private final byte[][] blocks = new byte[BUCKETS][0];
   private final int[] used = new int[BUCKETS];
 
-  /** One of so many that share the memory of a check. */
+  /** Makes one of {@code sharing} logs, which divide the memory of a check among them. */
   KeyLog(int sharing) {
     this(Math.max(1 << 10, BLOCK_BYTES / sharing), SET_BYTES);
   }
@@ -51,14 +51,14 @@ final class KeyLog {
     add(key.bytes(), 0, key.length(), ordinal);
   }
 
-  /** The values that repeat an earlier one. */
+  /** Counts the keys that repeat an earlier one. */
   RowCounter repeats() throws InterruptedException {
     RowCounter found = new RowCounter();
     resolve(false, new KeySet(setBytes), found);
     return found;
   }
 
-  /** The values that are not among the {@link #TARGET}s. */
+  /** Counts the keys that are not among the {@link #TARGET}s. */
   RowCounter orphans() throws InterruptedException {
     RowCounter found = new RowCounter();
     resolve(true, new KeySet(setBytes), found);
@@ -110,7 +110,7 @@ final class KeyLog {
                 if ((!orphans || ordinal == TARGET)
                     && !set.add(bytes, offset, length)
                     && !orphans) {
-                  own.addAgain(ordinal);
+                  own.addValue(ordinal);
                 }
                 return !set.isFull();
               });
@@ -123,7 +123,7 @@ final class KeyLog {
             bucket,
             (bytes, offset, length, ordinal) -> {
               if (ordinal != TARGET && !set.contains(bytes, offset, length)) {
-                own.addAgain(ordinal);
+                own.addValue(ordinal);
               }
               return true;
             });
@@ -143,7 +143,7 @@ final class KeyLog {
     }
   }
 
-  /** Shows a bucket's keys in the order in which they came; false if the visitor stopped. */
+  /** Visits a bucket's keys in the order in which they came; false if the visitor stopped. */
   private boolean visit(int bucket, KeyVisitor visitor) throws InterruptedException {
     for (int i = 0; i < file.blocks(bucket); i++) {
       if (Thread.interrupted()) {

@@ -12,7 +12,9 @@ final class KeySet {
   private byte[] bytes = new byte[256];
   private int[] ends = new int[16];
 
-  /** The high half of a key's hash above its number, from 1; 0 is free. */
+  /**
+   * Each slot has the high half of a key's hash, then the key's number from 1. A free slot is 0.
+   */
   private long[] slots = new long[32];
 
   private int size;
@@ -45,7 +47,7 @@ final class KeySet {
     return slots[find(hash(seed, key, offset, length) >>> 32, key, offset, length)] != 0;
   }
 
-  /** One key alone always fits, since no split would make it smaller. */
+  /** A set of one key is never full, since no split would make it smaller. */
   boolean isFull() {
     return size > 1 && ends[size] + (long) SLOT_BYTES * size > maxBytes;
   }
@@ -57,7 +59,7 @@ final class KeySet {
     }
   }
 
-  /** Seeded, so that no data can be made to fill one bucket. */
+  /** The hash is seeded, so that no data can be crafted to fill one bucket. */
   static long hash(long seed, byte[] key, int offset, int length) {
     long hash = seed + length;
     int at = offset;

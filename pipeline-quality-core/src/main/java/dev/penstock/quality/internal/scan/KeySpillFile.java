@@ -20,8 +20,8 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * The blocks that a {@link KeyLog} has spilled. The file is made at the first, for this user alone.
- * On POSIX it loses its name as it is opened, so no crash leaves keys behind.
+ * A temporary file for the blocks that a {@link KeyLog} spills. Only this user can read it. On
+ * POSIX it is unlinked as it is opened, so a crash leaves no keys behind.
  */
 final class KeySpillFile {
   private static final Logger LOG = LoggerFactory.getLogger(KeySpillFile.class);
@@ -79,7 +79,7 @@ final class KeySpillFile {
     return index.get(bucket).get(number).length();
   }
 
-  /** An array that begins with the block, and is valid until the next call. */
+  /** Reads a block into the start of an array, which is valid until the next call. */
   byte[] read(int bucket, int number) {
     FileBlock block = index.get(bucket).get(number);
     if (buffer.length < block.length()) {

@@ -9,7 +9,7 @@ import dev.penstock.quality.internal.rows.UnreadableDataException;
 import java.util.List;
 import java.util.Map;
 
-/** What is kept for a metric while the rows go by. */
+/** Accumulates the value of a metric while the rows are read. */
 public interface MetricTally {
   /** The columns that it reads, besides those of its metric. */
   default List<DataColumn> moreColumns() {
@@ -20,7 +20,7 @@ public interface MetricTally {
 
   default void partEnded(Map<String, ColumnGap> gaps) {}
 
-  /** Adds what it found. The {@code batch} is empty by now, but knows where each row was. */
+  /** Adds its values to the map. The {@code batch} is empty by now, but can still locate rows. */
   void finish(RowBatch batch, Map<DataMetric, MetricValue> measures)
       throws UnreadableDataException, InterruptedException;
 

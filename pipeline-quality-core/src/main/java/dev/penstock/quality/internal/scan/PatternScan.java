@@ -10,8 +10,8 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /**
- * Matches a pattern on a budget of characters read, which a pattern that backtracks without end
- * soon spends. A clock would give different results on different machines.
+ * Finds the values that do not match a pattern. Matching has a budget of characters read, which a
+ * runaway pattern soon spends. A time limit would give different results on different machines.
  */
 public final class PatternScan implements ColumnScan {
   private static final long RESERVE = 50_000_000;
@@ -19,7 +19,7 @@ public final class PatternScan implements ColumnScan {
   private static final long PER_CHARACTER = 1_000;
   private static final int HARMLESS_GROUPS = 8;
 
-  /** The pattern ran away on a value. */
+  /** The pattern spent its budget, or the stack, on one value. */
   public static final class RunawayException extends RuntimeException {
     private final int row;
 
@@ -58,7 +58,7 @@ public final class PatternScan implements ColumnScan {
     return harmless ? pattern : Pattern.compile(text.replace(")", "(?=))"));
   }
 
-  /** A clause for the rule's result. */
+  /** Explains a runaway pattern, as a clause for the rule's result. */
   public static String cause(String where) {
     return "the pattern runs away"
         + where

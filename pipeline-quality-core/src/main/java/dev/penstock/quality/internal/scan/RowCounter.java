@@ -11,18 +11,18 @@ final class RowCounter {
   private long count;
   private long last = -1;
 
-  /** Rows may come in any order, but a row that comes twice running counts once. */
+  /** Counts a row, unless it is the same as the last. Rows may come in any order. */
   boolean add(long ordinal) {
     if (ordinal == last) {
       return false;
     }
     last = ordinal;
-    addAgain(ordinal);
+    addValue(ordinal);
     return true;
   }
 
   /** Counts a value, of which a row may have several. */
-  void addAgain(long ordinal) {
+  void addValue(long ordinal) {
     int at = (int) Math.min(count++, first.length);
     if (at == first.length && ordinal >= first[--at]) {
       return;
@@ -35,7 +35,7 @@ final class RowCounter {
 
   void addAll(RowCounter other) {
     long total = count + other.count;
-    Arrays.stream(other.first).limit(other.count).forEach(this::addAgain);
+    Arrays.stream(other.first).limit(other.count).forEach(this::addValue);
     count = total;
   }
 
@@ -52,10 +52,11 @@ final class RowCounter {
     return !batch.isOrdered()
         ? MatchedRows.of(count)
         : new MatchedRows(
-            count, Arrays.stream(first).limit(count).distinct().mapToObj(batch::spot).toList());
+            count,
+            Arrays.stream(first).limit(count).distinct().mapToObj(batch::rowNumber).toList());
   }
 
-  /** For a metric that met numbers which it cannot work with. */
+  /** The failure of a metric, if the counted rows hold numbers too large to compute with. */
   MetricValue oversized(String subject, RowBatch batch) {
     return MetricValue.NotMeasured.oversized(
         subject, batch.isOrdered() ? " in " + hits(batch).describe() : "");

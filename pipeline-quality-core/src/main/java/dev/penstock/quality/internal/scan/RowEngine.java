@@ -38,13 +38,15 @@ public final class RowEngine {
    */
   private final TallyGroup suspects = new TallyGroup();
 
-  private final Map<DataColumn, List<ValueRule>> sifted = new HashMap<>();
+  private final Map<DataColumn, List<ValueRule>> filtered = new HashMap<>();
 
   private RowEngine(MetricPlan plan) {
     this.plan = plan;
   }
 
-  /** Measures all but queries, which are left to {@code more}. It closes those too. */
+  /**
+   * Measures every metric but SQL rules, which the tallies in {@code more} take. It closes them.
+   */
   public static MetricValues measure(MetricPlan plan, RowSource source, List<MetricTally> more)
       throws UnreadableDataException, InterruptedException {
     RowEngine engine = new RowEngine(plan);
@@ -65,7 +67,7 @@ public final class RowEngine {
     }
   }
 
-  private void prepare(boolean sifting) {
+  private void prepare(boolean filtering) {
     int keys =
         (int)
             plan.metrics().stream()
@@ -76,16 +78,16 @@ public final class RowEngine {
                 .count();
     for (DataMetric metric : plan.metrics()) {
       TallyGroup lane =
-          sifting
+          filtering
                   && (metric instanceof DataMetric.ColumnPresence
-                      || (metric instanceof DataMetric.BadValues it && CellFilters.canSift(it)))
+                      || (metric instanceof DataMetric.BadValues it && CellFilters.canFilter(it)))
               ? suspects
               : all;
       lane.columns.addAll(metric.columns());
       if (metric instanceof DataMetric.BadValues violations) {
         lane.add(new ViolationTally(violations));
         if (lane == suspects) {
-          sifted
+          filtered
               .computeIfAbsent(violations.column(), column -> new ArrayList<>())
               .addAll(violations.demands());
         }
@@ -108,7 +110,7 @@ public final class RowEngine {
       objects.read(
           batch,
           heldBack,
-          sifted.entrySet().stream()
+          filtered.entrySet().stream()
               .collect(toMap(Map.Entry::getKey, it -> CellFilters.of(it.getKey(), it.getValue()))));
       suspects.finish(heldBack);
     } else {

@@ -144,7 +144,7 @@ final class ViolationTally implements MetricTally {
       return new MetricValue.NotMeasured(
           PatternScan.cause(
               batch.isOrdered()
-                  ? " at " + new MatchedRows(1, List.of(batch.spot(runaway))).describe()
+                  ? " at " + new MatchedRows(1, List.of(batch.rowNumber(runaway))).describe()
                   : ""));
     }
     if (oversized.count() > 0) {

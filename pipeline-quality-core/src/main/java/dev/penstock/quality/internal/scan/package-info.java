@@ -1,4 +1,7 @@
-/** The row engine: one streaming pass for all rules, with bounded memory. */
+/**
+ * The row engine, which measures all rules in one streaming pass with bounded memory. Start with
+ * {@code RowEngine}.
+ */
 @NullMarked
 package dev.penstock.quality.internal.scan;
 

@@ -22,7 +22,7 @@ import org.slf4j.LoggerFactory;
 final class DuckDbSession implements AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger(DuckDbSession.class);
 
-  /** It lives outside the heap, and would otherwise take most of the machine. */
+  /** DuckDB's memory lies outside the heap, and with no limit it takes most of the machine's. */
   private static final String MEMORY = "1GB";
 
   private final Path scratch;
@@ -33,7 +33,7 @@ final class DuckDbSession implements AutoCloseable {
     database = new QueryRunner(connection, EngineDialect.DUCKDB);
   }
 
-  /** Opens one for a {@code purpose} such as "Parquet". */
+  /** Opens a session. The {@code purpose}, such as "Parquet", is for messages. */
   static DuckDbSession open(String purpose, List<Path> files)
       throws SQLException, UnreadableDataException {
     Path scratch;
@@ -125,7 +125,7 @@ final class DuckDbSession implements AutoCloseable {
     }
   }
 
-  /** Apart, so that the rest loads without DuckDB. */
+  /** A class of its own, so that the outer class loads without DuckDB on the classpath. */
   private static final class DriverLoader {
     static Connection connect() throws SQLException {
       Properties settings = new Properties();

@@ -54,7 +54,7 @@ final class DuckDbSpool implements MetricTally {
   /** The types that the values of each column have had, where the contract gives it none. */
   private final List<Set<LogicalType>> seen;
 
-  /** The columns with a number that no double stands for. */
+  /** The columns with a number that a double cannot hold exactly. */
   private final BitSet beyondDouble = new BitSet();
 
   /** The columns with a date or a timestamp that DuckDB has no room for. */
@@ -66,7 +66,7 @@ final class DuckDbSpool implements MetricTally {
   private final Map<String, ColumnGap> missing = new HashMap<>();
   private @Nullable SQLException failure;
 
-  /** Takes over {@code duck}. */
+  /** The spool closes {@code duck} when it is closed itself. */
   DuckDbSpool(DuckDbSession duck, ContractTable table, List<SqlQuery> queries) throws SQLException {
     this.duck = duck;
     this.table = table;
@@ -108,7 +108,7 @@ final class DuckDbSpool implements MetricTally {
             appender.append(text);
           }
         }
-        // One more, since a table needs a column even where the contract has none.
+        // The table has one spare column, since it needs one even if the contract has none.
         appender.appendNull().endRow();
       }
     } catch (SQLException e) {
@@ -136,7 +136,7 @@ final class DuckDbSpool implements MetricTally {
       Optional<ColumnGap> gap = Optional.ofNullable(missing.get(name));
       if (gap.isEmpty() || gap.get().kind() != ColumnGap.Kind.ABSENT) {
         positions.put(name, fields.size());
-        Optional<String> fault = gap.isPresent() ? gap.map(ColumnGap::cause) : misfit(i);
+        Optional<String> fault = gap.isPresent() ? gap.map(ColumnGap::cause) : whyUntypable(i);
         fields.add(
             new SqlRelation.RelationField(name, typed(i), Optional.empty(), fault, nanoseconds(i)));
       }
@@ -199,7 +199,7 @@ final class DuckDbSpool implements MetricTally {
     return tidy.toPlainString() + rest(column, number.subtract(tidy).movePointRight(3).intValue());
   }
 
-  /** The nanoseconds beyond a time's microseconds follow it after a space. */
+  /** Spells the nanoseconds beyond a time's microseconds, which follow the time after a space. */
   private String rest(int column, int nanos) {
     if (nanos == 0) {
       return "";
@@ -239,8 +239,8 @@ final class DuckDbSpool implements MetricTally {
     }
   }
 
-  /** Says so if DuckDB has no type that holds all of a column's values. */
-  private Optional<String> misfit(int column) {
+  /** The reason why a query cannot read a column, if no DuckDB type holds all its values. */
+  private Optional<String> whyUntypable(int column) {
     if (tooDistant.get(column)) {
       return Optional.of(
           "the column %s holds a %s beyond the years that DuckDB has; judge it with other rules"

@@ -53,7 +53,7 @@ public enum EngineDialect {
     return this == SPARK ? number + " % 1 <> 0" : number + " <> trunc(" + number + ")";
   }
 
-  /** Text that compares by its characters, whatever collation the column has. */
+  /** An expression that compares text by its characters, whatever the column's collation is. */
   String binary(String column) {
     return "(" + column + " COLLATE \"C\")";
   }

@@ -72,7 +72,10 @@ public record FileData(List<DataFile> files, TextFiles text) implements Measurab
     }
   }
 
-  /** DuckDB's own reading of paths would hide a file's column, and take folders above ours too. */
+  /**
+   * Whether a wanted column is only in the files' paths. DuckDB cannot be left to read paths, since
+   * it would let them hide a file's column, and would take the folders above ours too.
+   */
   private boolean needsPaths(ParquetFiles open, MetricPlan plan)
       throws UnreadableDataException, InterruptedException {
     Set<String> given =

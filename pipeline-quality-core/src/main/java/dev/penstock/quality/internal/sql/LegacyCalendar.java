@@ -30,7 +30,9 @@ import org.jspecify.annotations.Nullable;
 record LegacyCalendar(boolean dates, boolean int96, Optional<ZoneId> zone) {
   static final LegacyCalendar NONE = new LegacyCalendar(false, false, Optional.empty());
 
-  /** The calendars have the same days from the first of these on, and instants from the second. */
+  /**
+   * The two calendars agree on dates from this day on, and on instants from the next constant on.
+   */
   private static final LocalDate SAME_DAYS = LocalDate.of(1582, 10, 15);
 
   private static final LocalDate SAME_INSTANTS = LocalDate.of(1900, 1, 1);
@@ -67,7 +69,7 @@ record LegacyCalendar(boolean dates, boolean int96, Optional<ZoneId> zone) {
         .formatted(SafeText.shorten(column.type(), 100), cause);
   }
 
-  /** A condition for a {@code value} of a field that is another day or instant than it seems. */
+  /** An SQL condition that holds if the legacy calendar shifts a field's {@code value}. */
   Optional<String> isShifted(ParquetField field, String value) {
     if (!covers(field)) {
       return Optional.empty();
@@ -85,15 +87,16 @@ record LegacyCalendar(boolean dates, boolean int96, Optional<ZoneId> zone) {
         .filter(unused -> zone.isEmpty() && field.shape() != FieldKind.DATE);
   }
 
-  /** The date or instant that Spark was given, and reads back. */
+  /** Converts a stored value to the date or instant that Spark was given. */
   Object rebase(ParquetField field, Object value) {
     if (covers(field) && value instanceof LocalDate day && day.isBefore(SAME_DAYS)) {
-      return onTheWall(day.atStartOfDay().atOffset(ZoneOffset.UTC), ZoneOffset.UTC).toLocalDate();
+      return legacyLocalTime(day.atStartOfDay().atOffset(ZoneOffset.UTC), ZoneOffset.UTC)
+          .toLocalDate();
     }
     if (covers(field)
         && value instanceof OffsetDateTime time
         && time.toLocalDate().isBefore(SAME_INSTANTS)) {
-      return onTheWall(time, zone.orElseThrow())
+      return legacyLocalTime(time, zone.orElseThrow())
           .atZone(zone.orElseThrow())
           .toOffsetDateTime()
           .withOffsetSameInstant(ZoneOffset.UTC);
@@ -110,8 +113,8 @@ record LegacyCalendar(boolean dates, boolean int96, Optional<ZoneId> zone) {
     };
   }
 
-  /** A leap day that only the Julian calendar has becomes the first of March. */
-  private static LocalDateTime onTheWall(OffsetDateTime time, ZoneId zone) {
+  /** The local time in the legacy calendar. A leap day that only it has becomes 1 March. */
+  private static LocalDateTime legacyLocalTime(OffsetDateTime time, ZoneId zone) {
     Calendar legacy = new GregorianCalendar(TimeZone.getTimeZone(zone));
     legacy.setTimeInMillis(time.toInstant().toEpochMilli());
     int year = legacy.get(Calendar.YEAR);

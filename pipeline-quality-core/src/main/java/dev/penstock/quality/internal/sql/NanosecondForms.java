@@ -3,8 +3,8 @@ package dev.penstock.quality.internal.sql;
 import dev.penstock.quality.internal.value.LogicalType;
 
 /**
- * The other forms in which an SQL rule can see a column of times that DuckDB's ordinary types,
- * which count microseconds, would cut short.
+ * SQL expressions for a column of times with nanoseconds, which DuckDB's ordinary types would cut
+ * to microseconds.
  *
  * @param exact in a type of nanoseconds. It has a zone, since DuckDB rounds the one that has none
  * @param magnified in the ordinary type, with each of the lost nanoseconds as a microsecond, so
@@ -33,7 +33,9 @@ record NanosecondForms(LogicalType type, String exact, String magnified) {
     return new NanosecondForms(type, exact, later);
   }
 
-  /** For a column that loses nothing, so that a query can compare it with one that does. */
+  /**
+   * The forms of a column with no nanoseconds, so that a query can compare it with one that has.
+   */
   static NanosecondForms widened(LogicalType type, String sql) {
     return new NanosecondForms(type, of(type, sql, "0").exact, sql);
   }

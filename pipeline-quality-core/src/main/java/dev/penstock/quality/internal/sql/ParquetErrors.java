@@ -12,9 +12,9 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.regex.Pattern;
 
-/** Says why DuckDB cannot read a Parquet file, in words of our own, since DuckDB's quote cells. */
+/** Says why DuckDB cannot read a Parquet file, without DuckDB's own messages, which quote cells. */
 final class ParquetErrors {
-  /** The first that is found counts, so the messages that go on to quote a cell come first. */
+  /** The first match counts, so the messages that go on to quote a cell come first. */
   private static final List<Map.Entry<String, String>> CAUSES =
       List.of(
           Map.entry(
@@ -56,7 +56,7 @@ final class ParquetErrors {
 
   private ParquetErrors() {}
 
-  /** A clause that holds no cell. */
+  /** Describes the failure as a clause that holds no cell. */
   static String describe(Path file, SQLException e) {
     String message =
         String.valueOf(e.getMessage()).replace(file.toAbsolutePath().normalize().toString(), "");
@@ -71,7 +71,9 @@ final class ParquetErrors {
         .orElseGet(() -> SqlErrors.describe(e));
   }
 
-  /** DuckDB does not even list the columns of such a file. The schema opens the footer. */
+  /**
+   * Finds a BSON column's name in the footer, since DuckDB cannot even list such a file's columns.
+   */
   private static Optional<String> bsonColumn(Path path) {
     try (RandomAccessFile file = new RandomAccessFile(path.toFile(), "r")) {
       file.seek(file.length() - 8);

@@ -47,7 +47,7 @@ record ParquetField(String name, FieldKind shape, String type, List<ParquetField
     LIST,
     MAP,
     STRUCT,
-    /** DuckDB would give other values than the file holds. */
+    /** A type for which DuckDB would give other values than the file holds. */
     UNREADABLE
   }
 
@@ -60,7 +60,7 @@ record ParquetField(String name, FieldKind shape, String type, List<ParquetField
     return Stream.concat(Stream.of(this), children.stream().flatMap(ParquetField::all));
   }
 
-  /** Completes "the column c ...", if no rule can be judged on it. */
+  /** If no rule can be judged on the column, a clause that completes "the column c ...". */
   Optional<String> fault() {
     return all()
         .filter(field -> field.shape == FieldKind.UNREADABLE)
@@ -70,7 +70,10 @@ record ParquetField(String name, FieldKind shape, String type, List<ParquetField
                 "holds the type "
                     + field.type
                     + ", which DuckDB cannot read exactly; write it as a string or a narrower type")
-        .or(() -> twin(name -> name).map(name -> "has two fields named " + name + "; rename one"));
+        .or(
+            () ->
+                duplicateName(name -> name)
+                    .map(name -> "has two fields named " + name + "; rename one"));
   }
 
   String about(String file, String fault) {
@@ -81,7 +84,7 @@ record ParquetField(String name, FieldKind shape, String type, List<ParquetField
   Optional<String> queryFault() {
     String clash =
         "has a field %s that DuckDB does not tell from one in another letter case; rename one";
-    return fault().or(() -> twin(EngineDialect::foldCase).map(clash::formatted));
+    return fault().or(() -> duplicateName(EngineDialect::foldCase).map(clash::formatted));
   }
 
   /** An expression for the value in the form that {@link #read} takes. */
@@ -104,14 +107,15 @@ record ParquetField(String name, FieldKind shape, String type, List<ParquetField
   }
 
   /**
-   * A condition that holds if the {@code value}, or one nested in it, meets the one that {@code
-   * test} gives for its field. Empty if it gives none.
+   * An SQL condition that holds if the {@code value}, or one nested in it, meets the condition that
+   * {@code test} gives for its field. Empty if {@code test} gives none.
    */
-  Optional<String> holds(String value, BiFunction<ParquetField, String, Optional<String>> test) {
+  Optional<String> anyValue(String value, BiFunction<ParquetField, String, Optional<String>> test) {
     String item = "e" + value.length();
     String anyItem = "list_bool_or(list_transform(%s, lambda %s: %s))";
     return switch (shape) {
-      case LIST -> children.get(0).holds(item, test).map(it -> anyItem.formatted(value, item, it));
+      case LIST ->
+          children.get(0).anyValue(item, test).map(it -> anyItem.formatted(value, item, it));
       case MAP ->
           anyChild(item, test).map(it -> anyItem.formatted("map_entries(" + value + ")", item, it));
       case STRUCT -> anyChild(value, test);
@@ -180,7 +184,7 @@ record ParquetField(String name, FieldKind shape, String type, List<ParquetField
     return isUnmarkedInstant() || type.contains("TZ") || type.endsWith("ZONE");
   }
 
-  private Optional<String> twin(UnaryOperator<String> fold) {
+  private Optional<String> duplicateName(UnaryOperator<String> fold) {
     return all()
         .filter(field -> field.shape == FieldKind.STRUCT)
         .flatMap(
@@ -196,7 +200,7 @@ record ParquetField(String name, FieldKind shape, String type, List<ParquetField
   private Optional<String> anyChild(
       String struct, BiFunction<ParquetField, String, Optional<String>> test) {
     return IntStream.range(0, children.size())
-        .mapToObj(i -> children.get(i).holds(child(struct, i), test))
+        .mapToObj(i -> children.get(i).anyValue(child(struct, i), test))
         .flatMap(Optional::stream)
         .reduce((left, right) -> left + " OR " + right);
   }
@@ -219,7 +223,7 @@ record ParquetField(String name, FieldKind shape, String type, List<ParquetField
     return items;
   }
 
-  /** Of a key that comes twice, the format lets the last value count. */
+  /** Reads a map. If a key comes twice, Parquet lets the last value count. */
   private Object map(Object[] entries, LegacyCalendar calendar) throws SQLException {
     Map<String, @Nullable Object> values = new LinkedHashMap<>();
     for (Object entry : entries) {

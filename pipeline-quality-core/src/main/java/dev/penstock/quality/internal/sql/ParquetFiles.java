@@ -50,7 +50,7 @@ final class ParquetFiles implements AutoCloseable {
     return columns(file).stream().map(ParquetField::name).toList();
   }
 
-  /** DuckDB would cast later files to the first one's types, and so hide what differs. */
+  /** Files must agree to be read together, or DuckDB casts them to the first file's types. */
   boolean haveOneSchema(List<DataFile> files) throws UnreadableDataException, InterruptedException {
     for (DataFile file : files) {
       if (!columns(file).equals(columns(files.get(0)))) {
@@ -61,8 +61,8 @@ final class ParquetFiles implements AutoCloseable {
   }
 
   /**
-   * Files that {@link #haveOneSchema}, which messages call {@code parts}. Only the columns of the
-   * {@code plan} are made ready for its rules.
+   * Makes one relation of files that {@link #haveOneSchema}, which messages call {@code parts}.
+   * Only the columns that the {@code plan} reads are prepared.
    */
   SqlRelation relation(List<DataFile> files, List<String> parts, MetricPlan plan)
       throws SQLException, UnreadableDataException, InterruptedException {
@@ -80,10 +80,10 @@ final class ParquetFiles implements AutoCloseable {
         used.stream()
             .filter(i -> queried || columns.get(i).shape() == ParquetField.FieldKind.INT96)
             .toList();
-    Set<Integer> cutShort = holding(files, fine, ParquetField::hasNanoseconds);
+    Set<Integer> cutShort = columnsWhere(files, fine, ParquetField::hasNanoseconds);
     Map<Integer, String> shifted = new HashMap<>();
     for (DataFile file : files) {
-      holding(List.of(file), used, calendar(file)::isShifted)
+      columnsWhere(List.of(file), used, calendar(file)::isShifted)
           .forEach(i -> shifted.putIfAbsent(i, file.name()));
     }
     ParquetRelation found = new ParquetRelation(first.name(), columns, cutShort, shifted);
@@ -143,7 +143,7 @@ final class ParquetFiles implements AutoCloseable {
               });
     } catch (SQLException e) {
       Function<SQLException, String> words = it -> ParquetErrors.describe(file.path(), it);
-      String cause = SelectedColumn.blame(duck.database(), selected, from, e, words);
+      String cause = SelectedColumn.explain(duck.database(), selected, from, e, words);
       throw new UnreadableDataException(file.name() + " cannot be read: " + cause);
     }
   }
@@ -172,7 +172,7 @@ final class ParquetFiles implements AutoCloseable {
     return columns;
   }
 
-  /** Of a file whose {@link #columns} have been read. */
+  /** The calendar of a file whose {@link #columns} have been read. */
   private LegacyCalendar calendar(DataFile file) {
     return calendars.getOrDefault(file.path(), LegacyCalendar.NONE);
   }
@@ -180,14 +180,14 @@ final class ParquetFiles implements AutoCloseable {
   private boolean isLost(DataFile file, int position)
       throws UnreadableDataException, InterruptedException {
     try {
-      return !holding(List.of(file), List.of(position), calendar(file)::isLost).isEmpty();
+      return !columnsWhere(List.of(file), List.of(position), calendar(file)::isLost).isEmpty();
     } catch (SQLException e) {
       throw unreadable(file, e);
     }
   }
 
-  /** Those of the columns at these positions in which a value meets the {@code test}. */
-  private Set<Integer> holding(
+  /** Those of the column positions at which any value meets the {@code test}. */
+  private Set<Integer> columnsWhere(
       List<DataFile> files,
       List<Integer> positions,
       BiFunction<ParquetField, String, Optional<String>> test)
@@ -197,7 +197,7 @@ final class ParquetFiles implements AutoCloseable {
     for (int i : positions) {
       columns
           .get(i)
-          .holds("c" + i, test)
+          .anyValue("c" + i, test)
           .ifPresent(it -> tests.put(i, "bool_or(" + it + ") AS t" + i));
     }
     if (tests.isEmpty()) {

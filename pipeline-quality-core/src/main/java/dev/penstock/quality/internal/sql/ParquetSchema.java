@@ -33,7 +33,7 @@ final class ParquetSchema {
         rows -> fields(next(rows)));
   }
 
-  /** The elements come depth first. */
+  /** Reads an element with its children. DuckDB lists the elements depth first. */
   private static SchemaElement next(ResultSet rows) throws SQLException {
     rows.next();
     SchemaElement element =
@@ -64,7 +64,9 @@ final class ParquetSchema {
     return new ParquetField(element.name, FieldKind.LIST, element.type, List.of(item.named("")));
   }
 
-  /** Writers wrap lists and maps in groups in several ways. Such a group has its child's type. */
+  /**
+   * Unwraps the groups that writers put around lists and maps. Such a group has its child's type.
+   */
   private static ParquetField single(SchemaElement element, String type) {
     if (type.equals("VARIANT") || element.children.isEmpty()) {
       return unreadable(element, type)

@@ -48,7 +48,7 @@ record PushedMetric(
         : Optional.empty();
   }
 
-  /** Decodes a column of a file, which may hold what its type forbids, or be damaged. */
+  /** Makes DuckDB decode a column of a file, to find damage and values that its type forbids. */
   static PushedMetric decoding(DataMetric.ColumnPresence metric, SqlColumn sql) {
     List<String> hash = List.of("max(hash(" + sql.sql() + "))");
     return new PushedMetric(

@@ -39,7 +39,7 @@ final class QueryColumns {
     return selected.isEmpty() ? "*" : String.join(", ", selected);
   }
 
-  /** The name that selects a column and no other. SQL has no empty one. */
+  /** The name that selects just this column. A column with no name gets one, as SQL needs it. */
   String nameAt(int position) {
     String name = fields.get(position).name();
     return aliases.getOrDefault(position, name.isEmpty() ? "C" + position : name);
@@ -51,7 +51,7 @@ final class QueryColumns {
     return raised.find() ? Optional.ofNullable(faults.get(raised.group(1))) : Optional.empty();
   }
 
-  /** Adds the columns at these positions, whose names are one to DuckDB. */
+  /** Adds the columns at these positions, whose names DuckDB takes to be the same. */
   private void add(List<Integer> twins) {
     if (twins.size() > 1) {
       String cause =

@@ -14,7 +14,7 @@ import java.util.concurrent.FutureTask;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** A connection on which statements end when their thread is interrupted. */
+/** Runs queries on a connection, and cancels them when the calling thread is interrupted. */
 record QueryRunner(Connection connection, EngineDialect dialect) {
   private static final Logger LOG = LoggerFactory.getLogger(QueryRunner.class);
   private static final int FETCH_ROWS = 2_000;
@@ -24,7 +24,7 @@ record QueryRunner(Connection connection, EngineDialect dialect) {
     T from(ResultSet rows) throws SQLException, UnreadableDataException, InterruptedException;
   }
 
-  /** Runs a query. If it fails, the transaction goes on. */
+  /** Runs a query. If it fails, the transaction can still be used. */
   <T> T query(String sql, ResultReader<T> reading)
       throws SQLException, UnreadableDataException, InterruptedException {
     Savepoint before = dialect == EngineDialect.POSTGRESQL ? connection.setSavepoint() : null;
@@ -37,7 +37,7 @@ record QueryRunner(Connection connection, EngineDialect dialect) {
         return reading.from(rows);
       }
     } catch (SQLException e) {
-      if (before != null && !SqlErrors.isPassing(e)) {
+      if (before != null && !SqlErrors.isTransient(e)) {
         connection.rollback(before);
       }
       if (dialect == EngineDialect.DUCKDB
@@ -48,14 +48,14 @@ record QueryRunner(Connection connection, EngineDialect dialect) {
     }
   }
 
-  /** DuckDB's driver drops the cause if a streamed query fails before its first row. */
+  /** Runs a query again to learn why it failed, which DuckDB's driver hides when streaming. */
   private void failAgain(String sql) throws SQLException, InterruptedException {
     try (Statement statement = connection.createStatement()) {
       execute(statement, "EXPLAIN ANALYZE " + sql).close();
     }
   }
 
-  /** A driver waits in a socket or in native code, where no interrupt reaches it. */
+  /** Executes on another thread, since no interrupt reaches a driver in a socket or native code. */
   private static ResultSet execute(Statement statement, String sql)
       throws SQLException, InterruptedException {
     FutureTask<ResultSet> task = new FutureTask<>(() -> statement.executeQuery(sql));

@@ -28,7 +28,7 @@ record SelectedColumn(String name, String type, String sql) {
    * Puts the {@code failure} of a {@link #query} into words. No database says which column it
    * failed on, so each is read again by itself.
    */
-  static String blame(
+  static String explain(
       QueryRunner database,
       List<SelectedColumn> columns,
       String from,
@@ -39,7 +39,7 @@ record SelectedColumn(String name, String type, String sql) {
       try {
         database.query(query(List.of(column), from), SelectedColumn::drain);
       } catch (SQLException e) {
-        SqlErrors.throwIfPassing(e);
+        SqlErrors.throwIfTransient(e);
         return "in the column %s, of the type %s, %s"
             .formatted(column.name, SafeText.shorten(column.type, 100), words.apply(e));
       }

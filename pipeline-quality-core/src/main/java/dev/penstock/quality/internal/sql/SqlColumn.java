@@ -53,7 +53,9 @@ public record SqlColumn(
   private static final DateTimeFormatter MICROS =
       DateTimeFormatter.ofPattern("uuuu-MM-dd HH:mm:ss.SSSSSS", Locale.ROOT);
 
-  /** Text counts as such only in a {@code unicode} database; another measures lengths in bytes. */
+  /**
+   * Text is pushed down only to a {@code unicode} database, since others count lengths in bytes.
+   */
   static SqlColumn of(
       EngineDialect dialect, boolean unicode, String sql, ResultSetMetaData columns, int number)
       throws SQLException {
@@ -122,12 +124,12 @@ public record SqlColumn(
                 .contains(kind));
   }
 
-  /** A listed value as the column's own are compared with it. */
+  /** A listed value, without the padding that a char(n) column ignores. */
   String compared(String listed) {
     return typeName.equals(PADDED) ? ScalarValues.unpadded(listed) : listed;
   }
 
-  /** A value that has an order, from the text that it was cast to. */
+  /** Parses a value of this column from the text that the database cast it to. */
   Object parse(String text) {
     return switch (kind) {
       case DATE -> SqlTimes.read(LogicalType.DATE, false, text);
@@ -149,7 +151,7 @@ public record SqlColumn(
     return hasSpecials() ? "(%1$s - %1$s) = %2$s".formatted(sql, special("NaN")) : "FALSE";
   }
 
-  /** Empty where the type has no such value, or the databases might read it differently. */
+  /** The literal nearest to a limit; empty if there is none that every database reads alike. */
   Optional<NearestLiteral> nearest(BigDecimal limit) {
     BigDecimal whole = limit.setScale(0, RoundingMode.FLOOR);
     return switch (kind) {

@@ -35,7 +35,7 @@ public final class SqlConditions {
     text = natural && sql.kind() == SqlColumn.Kind.TEXT;
   }
 
-  /** Empty unless the database is sure to find just the rows that the row engine would. */
+  /** A condition for the rows that break a demand; empty unless it agrees with the row engine. */
   public Optional<String> breaking(List<ValueRule> demands) {
     List<String> each = demands.stream().flatMap(demand -> breaking(demand).stream()).toList();
     if (each.size() < demands.size()) {
@@ -45,7 +45,7 @@ public final class SqlConditions {
         each.stream().allMatch(NEVER::equals) ? NEVER : "(" + String.join(" OR ", each) + ")");
   }
 
-  /** Holds for the values that an aggregate only counts. Empty as for {@link #breaking}. */
+  /** A condition for the values above an aggregate's ceiling; empty as for {@link #breaking}. */
   public Optional<String> above(DataMetric.MinMaxSum metric) {
     return breaking(metric.ceiling().stream().map(ValueRule.class::cast).toList());
   }
@@ -124,7 +124,7 @@ public final class SqlConditions {
 
   private Optional<List<String>> literals(Set<String> values) {
     if (text) {
-      // A value with no literal can be left out only where no cell can hold it.
+      // A value with no literal can be left out only on PostgreSQL, where no cell can hold it.
       if (sql.dialect() != EngineDialect.POSTGRESQL
           && values.stream().anyMatch(value -> value.contains("\0"))) {
         return Optional.empty();
@@ -160,7 +160,7 @@ public final class SqlConditions {
     return name + (wanted ? " NOT IN (" : " IN (") + String.join(", ", literals) + ")";
   }
 
-  /** Only for a partition that is one day. */
+  /** A condition for the rows outside a partition; empty unless the partition is one day. */
   private Optional<String> outside(PartitionSpan span) {
     LocalDate day = span.interval().start().atZone(span.zone()).toLocalDate();
     boolean dates = sql.kind() == SqlColumn.Kind.DATE && (natural || column.type().isTextual());

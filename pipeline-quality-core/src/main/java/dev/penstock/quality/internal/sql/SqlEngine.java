@@ -26,7 +26,7 @@ import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.IntStream;
 
-/** Measures a relation with one aggregate query, and what that cannot do with the row engine. */
+/** Measures a relation with one aggregate query, and leaves the rest to the row engine. */
 final class SqlEngine {
   /** PostgreSQL selects at most 1,664 values. */
   private static final int METRICS_PER_QUERY = 300;
@@ -53,7 +53,7 @@ final class SqlEngine {
                 .noneMatch(name -> name.matches("(?i)file_index|file_row_number"));
   }
 
-  /** The {@code stream} gives the relation's rows. */
+  /** The {@code stream} gives the relation's rows to the row engine, if that is needed. */
   static MetricValues measure(SqlRelation relation, MetricPlan plan, RowSource stream)
       throws SQLException, UnreadableDataException, InterruptedException {
     return new SqlEngine(relation).measure(plan, stream);
@@ -73,7 +73,7 @@ final class SqlEngine {
       aggregate(pushed.subList(from, Math.min(pushed.size(), from + METRICS_PER_QUERY)));
       from += METRICS_PER_QUERY;
     } while (from < pushed.size());
-    // A query would compare such a file's numbers as text, so it gets a typed copy, as with CSV.
+    // If a file holds typed values as text, SQL rules get a typed copy of it, as they do for CSV.
     boolean textForTypes =
         database.dialect() == EngineDialect.DUCKDB
             && plan.table().topColumns().stream()
@@ -95,7 +95,8 @@ final class SqlEngine {
           .measures()
           .forEach(
               (metric, measure) ->
-                  measures.put(metric, relation.files().isEmpty() ? measure.unlocated() : measure));
+                  measures.put(
+                      metric, relation.files().isEmpty() ? measure.withoutRowNumbers() : measure));
     }
     return new MetricValues(rows, MatchedRows.NONE, measures, pushedDown);
   }
@@ -164,10 +165,10 @@ final class SqlEngine {
               "SELECT count(*)" + aggregates + " FROM " + relation.from(),
               row -> read(row, pushed));
     } catch (SQLException e) {
-      if (pushed.isEmpty() || SqlErrors.isPassing(e)) {
+      if (pushed.isEmpty() || SqlErrors.isTransient(e)) {
         throw e;
       }
-      // Such as a sum that overflows in the database. The row engine has no such limits.
+      // A sum may overflow in the database, for example. The row engine has no such limits.
       aggregate(List.of());
     }
     for (PushedMetric each : pushed) {

@@ -9,7 +9,7 @@ import java.sql.SQLTransientException;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** Puts database failures into words that hold no cell, as the databases' own often do. */
+/** Describes database failures without the database's own text, which often quotes a cell. */
 final class SqlErrors {
   private static final Pattern ABOUT_THE_TEXT =
       Pattern.compile("^(?:ERROR|(?:Binder|Parser|Catalog|Permission) Error): (.*)");
@@ -20,7 +20,7 @@ final class SqlErrors {
   /**
    * Whether the database was lost, shut down or short of something, so that a later try may work.
    */
-  static boolean isPassing(SQLException e) {
+  static boolean isTransient(SQLException e) {
     return e instanceof SQLTransientException
         || String.valueOf(e.getSQLState()).matches("(08|40|53|57P).*");
   }
@@ -39,8 +39,8 @@ final class SqlErrors {
         .formatted(state != null ? "SQLSTATE " + state : error);
   }
 
-  static void throwIfPassing(SQLException e) {
-    if (isPassing(e)) {
+  static void throwIfTransient(SQLException e) {
+    if (isTransient(e)) {
       throw new JobFailure(
           FailureClass.TRANSIENT,
           "Cannot check the data for now: the database is out of reach or of resources (SQLSTATE "
@@ -50,12 +50,12 @@ final class SqlErrors {
   }
 
   /**
-   * For a failure that ends the whole check.
+   * The exception for a failure that ends the whole check.
    *
    * @throws JobFailure if a later try may work
    */
   static UnreadableDataException unreadable(SQLException e) {
-    throwIfPassing(e);
+    throwIfTransient(e);
     return new UnreadableDataException(describe(e));
   }
 }

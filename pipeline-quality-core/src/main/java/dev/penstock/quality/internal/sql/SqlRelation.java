@@ -18,7 +18,7 @@ record SqlRelation(
     List<String> files,
     List<RelationField> fields) {
   /**
-   * One of the columns.
+   * One column of the relation.
    *
    * @param name as the data has it
    * @param sql an expression for it, as SQL rules see it

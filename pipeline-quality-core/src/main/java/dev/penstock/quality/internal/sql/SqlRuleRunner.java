@@ -32,7 +32,7 @@ import java.util.stream.Stream;
 record SqlRuleRunner(SqlRelation relation, ContractTable table, Map<String, Integer> positions) {
   private static final String ROWS = "penstock_object";
 
-  /** After a change of zone DuckDB rounds nanoseconds unasked. A cast before it asks for that. */
+  /** Matches a change of zone, at which DuckDB rounds nanoseconds, unless a cast asks for that. */
   private static final Pattern ROUNDING =
       Pattern.compile(
           "(?i)(?<!timestamptz\\)?\\s{1,20})\\bat\\s+time\\s+zone\\b|\\btimezone\\s*\\(");
@@ -45,15 +45,15 @@ record SqlRuleRunner(SqlRelation relation, ContractTable table, Map<String, Inte
           ? inNanoseconds(query, columns)
           : database.query(sql(query, columns), rows -> figures(rows, 1)).get(0);
     } catch (SQLException e) {
-      SqlErrors.throwIfPassing(e);
+      SqlErrors.throwIfTransient(e);
       return new NotMeasured(
           columns.cause(e).orElseGet(() -> "the query failed: " + SqlErrors.describe(e)));
     }
   }
 
   /**
-   * DuckDB refuses most functions on nanoseconds, and even a comparison with now(). Such a query
-   * counts if it gives one figure whether the nanoseconds are dropped or magnified.
+   * Runs a query on nanoseconds. DuckDB refuses most functions on them, and even a comparison with
+   * now(). Such a query counts only if it gives the same figure with them dropped and magnified.
    */
   private MetricValue inNanoseconds(SqlQuery query, QueryColumns cutShort)
       throws SQLException, UnreadableDataException, InterruptedException {
@@ -118,7 +118,7 @@ record SqlRuleRunner(SqlRelation relation, ContractTable table, Map<String, Inte
         .toString();
   }
 
-  /** The figures of so many queries, whose results lie side by side. */
+  /** Reads the figures of {@code count} queries, whose results lie side by side in one row. */
   private static List<MetricValue> figures(ResultSet rows, int count) throws SQLException {
     List<MetricValue> misshapen = Collections.nCopies(count, QueryFigure.MISSHAPEN);
     if (rows.getMetaData().getColumnCount() != count || !rows.next()) {

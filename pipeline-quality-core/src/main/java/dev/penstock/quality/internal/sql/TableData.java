@@ -27,7 +27,7 @@ public record TableData(JdbcTable table) implements MeasurableData {
   private static final String PART = "(?:[\\p{L}_][\\p{L}\\p{N}_$]*+|\"(?:[^\"\\x00]|\"\")++\")";
   private static final Pattern NAME = Pattern.compile(PART + "(?:\\." + PART + "){0,2}");
 
-  /** Whatever a role or a server has set, values are printed in one way, and with every digit. */
+  /** Starts a read-only snapshot that prints every digit, whatever the role or server has set. */
   private static final String SNAPSHOT =
       """
     SET TRANSACTION ISOLATION LEVEL REPEATABLE READ, READ ONLY;
@@ -114,7 +114,7 @@ public record TableData(JdbcTable table) implements MeasurableData {
       }
       Function<SQLException, String> words = unused -> "a value cannot be turned into UTF-8";
       throw new UnreadableDataException(
-          SelectedColumn.blame(relation.database(), columns, relation.from(), e, words));
+          SelectedColumn.explain(relation.database(), columns, relation.from(), e, words));
     }
   }
 

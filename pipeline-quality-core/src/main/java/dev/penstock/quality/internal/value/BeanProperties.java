@@ -68,7 +68,7 @@ public final class BeanProperties {
     return values;
   }
 
-  /** What a getter throws is the job's own failure, and goes back to it. */
+  /** Passes on what a getter threw, since that is the job's own failure. */
   public static RuntimeException rethrow(Throwable thrown) {
     if (thrown instanceof Error error) {
       throw error;

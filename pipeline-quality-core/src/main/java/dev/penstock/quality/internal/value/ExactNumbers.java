@@ -17,7 +17,7 @@ public final class ExactNumbers {
   private static final double[] POWERS =
       DoubleStream.iterate(1, power -> power * 10).limit(16).toArray();
 
-  /** Any decimal of so many digits comes back from a double unchanged. */
+  /** Any decimal of up to this many digits comes back from a double unchanged. */
   private static final int SAFE_DIGITS = 15;
 
   private ExactNumbers() {}
@@ -29,7 +29,7 @@ public final class ExactNumbers {
         : new BigDecimal(NumberOutput.toString(number, true)).stripTrailingZeros();
   }
 
-  /** The double that spells the same as a float, so 0.1 and not 0.10000000149. */
+  /** The double that is spelled as the float is: 0.1, and not 0.10000000149. */
   public static double widen(float number) {
     return Double.parseDouble(NumberOutput.toString(number, true));
   }
@@ -48,8 +48,8 @@ public final class ExactNumbers {
         : Double.NaN;
   }
 
-  /** As {@link #asDouble} for a cell, but NaN also where that would take more than a glance. */
-  static double quickly(Object cell) {
+  /** As {@link #asDouble} for a cell, but also NaN for any value that is costly to convert. */
+  static double fastDouble(Object cell) {
     if (cell instanceof String text) {
       return plainDigits(text);
     }
@@ -78,7 +78,7 @@ public final class ExactNumbers {
     return number.scale() <= 0 || number.stripTrailingZeros().scale() <= 0;
   }
 
-  /** {@link BigDecimal#remainder} would work out every digit of a number such as 1e9999. */
+  /** Avoids {@link BigDecimal#remainder}, which would compute every digit of 1e9999. */
   public static boolean isMultiple(BigDecimal number, BigDecimal divisor) {
     int shift = divisor.scale() - number.scale();
     if (-shift >= number.precision()) {

@@ -14,7 +14,7 @@ public final class ExactSum {
   /** Adds the decimal that a finite double stands for. */
   public void add(double number) {
     double units = Math.rint(number * UNIT);
-    // A decimal of up to 15 digits is the only one so short that gives its double.
+    // No two decimals of up to 15 digits give the same double, so these units are exact.
     if (Math.abs(units) < 1e15 && units / UNIT == number) {
       scaled += (long) units;
       if (Math.abs(scaled) > SPILL) {

@@ -15,7 +15,7 @@ import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** Reads ISO 8601 dates and times. Text that is none, or names no real day, reads as empty. */
+/** Reads ISO 8601 dates and times. Other text, or a day that does not exist, reads as empty. */
 public final class IsoTimes {
   private static final Pattern DATE = Pattern.compile("(\\d{4})-(\\d\\d)-(\\d\\d)");
   private static final Pattern TIME =
@@ -66,7 +66,7 @@ public final class IsoTimes {
   }
 
   /** As {@link #micros}, or NaN where a double would not hold them exactly. */
-  static double quickMicros(Instant time) {
+  static double fastMicros(Instant time) {
     return time.getNano() % 1000 == 0 && Math.abs(time.getEpochSecond()) < 9_000_000_000L
         ? (double) (time.getEpochSecond() * 1_000_000 + time.getNano() / 1000)
         : Double.NaN;

@@ -19,7 +19,7 @@ public final class JsonValues {
 
   private static final JsonFactory FACTORY =
       JsonFactory.builder()
-          // Python writes NaN so.
+          // Python writes NaN without quotes.
           .enable(JsonReadFeature.ALLOW_NON_NUMERIC_NUMBERS)
           .disable(JsonFactory.Feature.INTERN_FIELD_NAMES)
           .streamReadConstraints(
@@ -29,7 +29,7 @@ public final class JsonValues {
                   .build())
           .build();
 
-  /** A fault that is put into words which hold no cell, as the parser's own may. */
+  /** The JSON breaks a limit or repeats a key. Unlike the parser's, the message holds no cell. */
   public static final class RefusedException extends IOException {
     RefusedException(String fault) {
       super(fault);

@@ -43,7 +43,7 @@ public enum LogicalType {
     return this == OBJECT || this == ARRAY;
   }
 
-  /** As ODCS spells it. */
+  /** The type's name in ODCS. */
   public String word() {
     return name().toLowerCase(Locale.ROOT);
   }

@@ -2,7 +2,7 @@ package dev.penstock.quality.internal.value;
 
 import java.math.BigDecimal;
 
-/** What a cell turned out to be when read as a type that has an order. */
+/** A cell that was read as a number, a boolean, a date or a time. */
 public sealed interface ParsedValue {
   /**
    * A finite value, as a number that orders and identifies it within its type: itself, days or
@@ -10,7 +10,7 @@ public sealed interface ParsedValue {
    */
   record ExactValue(BigDecimal number) implements ParsedValue {}
 
-  /** Everything else. */
+  /** A value that is not finite, or a cell that is no value of the type. */
   enum SpecialValue implements ParsedValue {
     NAN,
     POSITIVE_INFINITY,

@@ -17,7 +17,7 @@ import java.util.OptionalInt;
 import java.util.OptionalLong;
 import org.jspecify.annotations.Nullable;
 
-/** Single values as Java programs and drivers hold them. */
+/** Unwraps and spells single values, in the classes that Java programs and drivers use. */
 public final class ScalarValues {
   private static final int MAX_WRAPPERS = 16;
 
@@ -47,7 +47,7 @@ public final class ScalarValues {
     return cell;
   }
 
-  /** The text that stands for a value, which is how a typed value meets a rule on strings. */
+  /** Spells a value as text, which is what a rule on strings sees of a typed value. */
   public static String spell(Object cell) {
     if (cell instanceof String text) {
       return text;

@@ -1,13 +1,11 @@
 package dev.penstock.quality.internal.value;
 
-/** How large the parts of a text file may be. */
+/** Limits on the columns of a text file, and on the characters in one field and in one row. */
 public final class TextLimits {
   public static final int COLUMNS = 10_000;
 
-  /** In characters. */
   public static final int FIELD = 1_000_000;
 
-  /** In characters. */
   public static final int ROW = 16_000_000;
 
   private TextLimits() {}

@@ -16,7 +16,7 @@ import java.util.Locale;
 import java.util.Optional;
 import java.util.regex.Pattern;
 
-/** The {@code format} of a date or a time. */
+/** Compiles and applies the {@code format} that a contract gives a date or a time. */
 public final class TimeFormats {
   private static final Pattern ISO =
       Pattern.compile("(?i)iso[ -]?8601|rfc[ -]?3339|date|time|date-time");

@@ -22,7 +22,7 @@ public record TimeSpelling(
     this(format, zoned, zone, false);
   }
 
-  /** Whether a value with an offset, or one without, is as it must be. */
+  /** Whether the contract allows a value with an offset, or one without. */
   public boolean allows(boolean hasOffset) {
     return zoned.isEmpty() || zoned.get() == hasOffset;
   }

@@ -32,7 +32,9 @@ public final class ValueReader {
     format = spelling.format().map(TimeFormats::compile);
   }
 
-  /** Reads a cell. An integer is read as any number is. */
+  /**
+   * Reads a cell. An integer column is read as a number, and its wholeness is checked elsewhere.
+   */
   public ParsedValue read(Object cell) {
     if (cell instanceof BigDecimal number && type.isNumeric()) {
       return ExactNumbers.limited(number);
@@ -66,16 +68,16 @@ public final class ValueReader {
         .orElse(SpecialValue.MALFORMED);
   }
 
-  /** The commonest kinds of cell as the double that is exactly their value, and others as NaN. */
-  public static double quickly(LogicalType type, Object cell) {
+  /** Converts the commonest kinds of cell to a double that is exact, and gives NaN for others. */
+  public static double fastDouble(LogicalType type, Object cell) {
     if (type.isNumeric()) {
-      return ExactNumbers.quickly(cell);
+      return ExactNumbers.fastDouble(cell);
     }
     if (type == LogicalType.DATE && cell instanceof LocalDate day) {
       return (double) day.toEpochDay();
     }
     if (type == LogicalType.TIMESTAMP && cell instanceof Instant time) {
-      return IsoTimes.quickMicros(time);
+      return IsoTimes.fastMicros(time);
     }
     return type == LogicalType.BOOLEAN && cell instanceof Boolean flag
         ? (flag ? 1 : 0)
@@ -95,7 +97,9 @@ public final class ValueReader {
         .orElseGet(() -> read(text));
   }
 
-  /** The values that a list states for a column. In a column of text, those that are numbers. */
+  /**
+   * Reads the values that a contract lists. For a column of text, it keeps those that are numbers.
+   */
   public static List<ParsedValue> ofListed(
       LogicalType own, TimeSpelling spelling, Set<String> listed) {
     LogicalType type = own.isTextual() || own.isContainer() ? LogicalType.NUMBER : own;

@@ -1,4 +1,7 @@
-/** Reads text as a value of a logical type, for cells and for a contract's limits alike. */
+/**
+ * Reads cells, and a contract's limits, as values of a logical type. Start with {@code
+ * ValueReader}.
+ */
 @NullMarked
 package dev.penstock.quality.internal.value;
 

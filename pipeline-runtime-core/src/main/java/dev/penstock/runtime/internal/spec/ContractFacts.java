@@ -5,9 +5,8 @@ import dev.penstock.runtime.spi.sink.UniqueKey;
 import java.util.List;
 import java.util.ServiceLoader;
 
-/** What policy asks about contracts; found with {@link ServiceLoader}. Thread-safe. */
+/** Answers policy's questions about contracts; found with {@link ServiceLoader}. Thread-safe. */
 public interface ContractFacts {
-  /** The one on the classpath. */
   static ContractFacts find() {
     return ServiceLookup.load(ContractFacts.class).stream()
         .findFirst()
@@ -19,7 +18,7 @@ public interface ContractFacts {
   boolean reconciles(OutputSpec output);
 
   /**
-   * What readers of the first could count on, and cannot with the second; both have a contract.
+   * The changes that would break readers of the first output. Both outputs have a contract.
    *
    * @param withRules whether a rule that demands less counts, beside a change to a column
    */

@@ -7,6 +7,6 @@ import org.apache.spark.sql.SparkSession;
 
 /** Rows that only Spark can read, such as a branch of a table. */
 public interface FrameLocation extends DataLocation {
-  /** The same rows however often the frame is computed. */
+  /** Gives a frame that has the same rows however often it is computed. */
   Dataset<Row> read(SparkSession spark);
 }

@@ -49,7 +49,7 @@ public final class RowPartitioner implements UDF1<@Nullable Object, String> {
     end = intervals.get(intervals.size() - 1).end();
   }
 
-  /** Each row's partition value. Numbers are handed over, so the session's zone plays no part. */
+  /** A column of partition values. Times go in as numbers, so the session's zone has no effect. */
   public Column of(StructField field) {
     Column column = SparkColumns.named(field.name());
     DataType type = field.dataType();

@@ -1,3 +1,4 @@
+/** Column and partition operations on frames, which inputs, sinks and checks share. */
 @NullMarked
 package dev.penstock.spark.internal.frame;
 

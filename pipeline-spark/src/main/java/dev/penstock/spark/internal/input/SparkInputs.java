@@ -30,7 +30,7 @@ import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.types.DataTypes;
 import org.apache.spark.sql.types.StructType;
 
-/** Finds the way to read an input. */
+/** Reads a run's input as a frame: from files, an Iceberg table or the session's catalog. */
 public final class SparkInputs {
   private SparkInputs() {}
 
@@ -46,7 +46,9 @@ public final class SparkInputs {
         : read(run, spark, asset, pins, settings);
   }
 
-  /** The newest version has the types that a window with rows would have, so it comes first. */
+  /**
+   * The schema of an input with no pinned partition: its newest version's, or else its contract's.
+   */
   private static StructType columns(
       RunServices run,
       SparkSession spark,

@@ -1,3 +1,4 @@
+/** Reads the inputs that a run pinned. Start with {@code SparkInputs}. */
 @NullMarked
 package dev.penstock.spark.internal.input;
 

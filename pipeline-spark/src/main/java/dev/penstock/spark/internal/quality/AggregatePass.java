@@ -20,7 +20,7 @@ final class AggregatePass {
   /** Spark stops generating code above 100 fields, and a sum may take two. */
   private static final int MAX_FIELDS = 96;
 
-  /** Makes a measure of the results of a metric's aggregates; empty if they do not decide. */
+  /** Reads a metric's value from its aggregates; empty if the row engine must decide. */
   private interface RowDecoder {
     Optional<MetricValue> from(Row row, int first);
   }
@@ -38,7 +38,7 @@ final class AggregatePass {
   void measure() {
     List<SparkAggregate> query = new ArrayList<>();
     int fields = 0;
-    for (DataMetric.OfColumn metric : findings.open(DataMetric.OfColumn.class)) {
+    for (DataMetric.OfColumn metric : findings.unmeasured(DataMetric.OfColumn.class)) {
       Optional<SparkAggregate> pushed =
           CheckedFrame.isFlat(metric) ? push(metric) : Optional.empty();
       if (pushed.isPresent()) {
@@ -63,7 +63,7 @@ final class AggregatePass {
     if (metric instanceof DataMetric.MinMaxSum aggregate) {
       return figures(aggregate, sql);
     }
-    // Each part has a demand of its own to lie in its partition.
+    // The partition rule differs for each part, so it cannot be one shared aggregate.
     Optional<String> broken =
         metric instanceof DataMetric.BadValues violations && !violations.isOptional()
             ? new SqlConditions(sql, metric.column()).breaking(violations.demands())

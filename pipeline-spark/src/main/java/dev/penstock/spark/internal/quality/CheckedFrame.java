@@ -33,7 +33,7 @@ final class CheckedFrame {
   private final Map<String, Integer> positions = new HashMap<>();
   private final Map<String, ColumnGap> gaps;
 
-  /** Messages call the rows {@code source}. */
+  /** Messages call these rows by the name in {@code source}. */
   CheckedFrame(String source, List<Dataset<Row>> parts, List<DataColumn> columns) {
     StructType schema = parts.get(0).schema();
     fields = schema.fields();
@@ -55,7 +55,7 @@ final class CheckedFrame {
     return metric.columns().stream().allMatch(column -> column.parent().isEmpty());
   }
 
-  /** Halves keep the plan shallow, and its analysis quick. */
+  /** Unites frames by halves, which keeps the plan shallow and quick to analyse. */
   static Dataset<Row> union(List<Dataset<Row>> frames) {
     int half = frames.size() / 2;
     return half == 0
@@ -92,12 +92,12 @@ final class CheckedFrame {
     return ColumnGap.among(gaps, columns);
   }
 
-  /** Where the data has the column of this name in the contract; -1 if it has not. */
+  /** The position of a contract's column in the data; -1 if the data lacks it. */
   int position(String name) {
     return positions.getOrDefault(name, -1);
   }
 
-  /** For a column at the top of the row that has no gap. */
+  /** Describes a top-level column that the data has, for generating SQL. */
   SqlColumn sql(DataColumn column) {
     int position = position(column.name());
     DataType type = fields[position].dataType();

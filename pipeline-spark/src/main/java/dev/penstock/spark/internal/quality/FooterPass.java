@@ -14,8 +14,8 @@ import java.util.Optional;
 import java.util.Set;
 
 /**
- * Measures from footers alone. Where a demand that holds for a column's two ends holds for all
- * between, the row engine is asked about just those two.
+ * Measures from Parquet footers alone. If a demand holds for all values between two that meet it,
+ * the row engine needs to see only the column's minimum and maximum.
  */
 record FooterPass(CheckedFrame frame, PartMetrics findings) {
   void prove(Map<Integer, ParquetFooters.FooterSummary> summaries)
@@ -24,11 +24,11 @@ record FooterPass(CheckedFrame frame, PartMetrics findings) {
       int part = entry.getKey();
       ParquetFooters.FooterSummary summary = entry.getValue();
       findings.putRows(part, summary.rows());
-      for (DataMetric metric : findings.open(part)) {
+      for (DataMetric metric : findings.unmeasured(part)) {
         if (metric instanceof DataMetric.OfColumn one && CheckedFrame.isFlat(metric)) {
-          FooterStats spread = summary.columns().get(frame.position(one.column().name()));
-          if (spread != null) {
-            prove(one, spread, summary.rows())
+          FooterStats stats = summary.columns().get(frame.position(one.column().name()));
+          if (stats != null) {
+            prove(one, stats, summary.rows())
                 .ifPresent(measure -> findings.put(part, metric, measure));
           }
         }
@@ -36,19 +36,19 @@ record FooterPass(CheckedFrame frame, PartMetrics findings) {
     }
   }
 
-  private Optional<MetricValue> prove(DataMetric.OfColumn metric, FooterStats spread, long rows)
+  private Optional<MetricValue> prove(DataMetric.OfColumn metric, FooterStats stats, long rows)
       throws UnreadableDataException, InterruptedException {
     if (metric instanceof DataMetric.BadValues violations) {
-      return violations(violations, spread);
+      return violations(violations, stats);
     }
     SqlColumn sql = frame.sql(metric.column());
     if (metric instanceof DataMetric.MinMaxSum aggregate
         && !aggregate.summed()
-        && spread.ends().isPresent()
+        && stats.ends().isPresent()
         && sql.isNaturalFor(metric.column())
-        && measure(metric, spread.ends().get()) instanceof MetricValue.ColumnStats ends
+        && measure(metric, stats.ends().get()) instanceof MetricValue.ColumnStats ends
         && ends.unusable().count() + ends.above() == 0) {
-      long values = rows - spread.nulls();
+      long values = rows - stats.nulls();
       return Optional.of(
           new MetricValue.ColumnStats(
               values, 0, MatchedRows.NONE, BigDecimal.ZERO, ends.min(), ends.max()));
@@ -56,16 +56,16 @@ record FooterPass(CheckedFrame frame, PartMetrics findings) {
     return Optional.empty();
   }
 
-  private Optional<MetricValue> violations(DataMetric.BadValues metric, FooterStats spread)
+  private Optional<MetricValue> violations(DataMetric.BadValues metric, FooterStats stats)
       throws UnreadableDataException, InterruptedException {
     boolean countsNulls = metric.isOptional() || metric.demands().contains(new ValueRule.NotNull());
     Optional<MetricValue> onlyNulls =
-        Optional.of(MetricValue.RowCounts.of(countsNulls ? spread.nulls() : 0, 0, false));
+        Optional.of(MetricValue.RowCounts.of(countsNulls ? stats.nulls() : 0, 0, false));
     if (metric.demands().equals(List.of(new ValueRule.NotNull()))) {
       return onlyNulls;
     }
     Optional<List<Object>> ends =
-        spread
+        stats
             .ends()
             .filter(
                 two ->

@@ -19,12 +19,12 @@ import org.apache.spark.sql.types.DecimalType;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What statistics say of one column.
+ * What Parquet's statistics say of one column.
  *
  * @param ends the smallest and the largest value, or no value if all are null; empty if unknown
  */
 record FooterStats(long nulls, Optional<List<Object>> ends) {
-  /** These drop the ends of a column with NaN. Other writers give those of the other values. */
+  /** These writers omit the minimum and maximum of a column with NaN. Others just skip the NaN. */
   private static final Pattern MINDS_NAN = Pattern.compile("parquet-mr version 1\\.1[0-6]\\..*");
 
   /** Spark marks the files whose days are counted in the Julian calendar. */
@@ -76,7 +76,7 @@ record FooterStats(long nulls, Optional<List<Object>> ends) {
     };
   }
 
-  /** Null unless the file stores the type as Spark does. */
+  /** Converts a minimum or maximum; null unless the file stores the type as Spark does. */
   private static @Nullable Object value(
       Object end, @Nullable LogicalTypeAnnotation stored, DataType type) {
     return switch (CheckedFrame.kind(type)) {

@@ -9,9 +9,9 @@ import java.util.stream.IntStream;
 import org.apache.spark.sql.Row;
 import scala.Tuple2;
 
-/** Packs rows of one hash for each key into blocks, each for one bucket of one key. */
+/** Packs the hashes of rows' keys into blocks for the shuffle, each for one bucket of one key. */
 final class HashBlocks implements Iterator<Tuple2<Integer, long[]>> {
-  /** Stands for a null in a primary key, which is a fault even once. */
+  /** The hash of a primary key with a null in it, which breaks the rule without repeating. */
   static final long ALWAYS_SUSPECT = 0;
 
   private static final int BUFFERED = 1 << 20;

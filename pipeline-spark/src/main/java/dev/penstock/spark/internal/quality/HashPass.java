@@ -32,10 +32,10 @@ record HashPass(CheckedFrame frame, PartMetrics findings) {
             String.join(", ", names));
   }
 
-  /** Measures the keys that it proves unique, and gives the suspects of others that it can hash. */
+  /** Records the keys that it proves unique, and returns the repeated hashes of the others. */
   Map<DataMetric.RepeatedKeys, RepeatedHashes> measure() {
     List<DataMetric.RepeatedKeys> keys =
-        findings.open(DataMetric.RepeatedKeys.class).stream()
+        findings.unmeasured(DataMetric.RepeatedKeys.class).stream()
             .filter(CheckedFrame::isFlat)
             .filter(key -> key.columns().stream().allMatch(it -> frame.sql(it).keepsIdentity(it)))
             .toList();
@@ -69,7 +69,7 @@ record HashPass(CheckedFrame frame, PartMetrics findings) {
     return suspects;
   }
 
-  /** The blocks are of one bucket of one key, so the result has at most that key's index. */
+  /** Finds the repeats in one bucket of one key, so the result has at most one entry. */
   private static Map<Integer, RepeatedHashes> repeats(
       Iterator<Tuple2<Integer, long[]>> blocks, int buckets, int expected) {
     LongSet seen = new LongSet(expected);

@@ -26,14 +26,14 @@ record KeyPass(CheckedFrame frame, PartMetrics findings) {
         suspects.keySet().stream()
             .filter(key -> !requireNonNull(suspects.get(key)).areTooMany())
             .toList();
-    // Every repeat of a key is among its suspects, and other rows add none.
+    // Every repeated key has a repeated hash, so only the rows with such a hash are compared.
     repeats(
         few,
         few.stream()
             .map(key -> requireNonNull(suspects.get(key)).include(HashPass.hash(frame, key)))
             .reduce(functions.lit(false), org.apache.spark.sql.Column::or));
-    repeats(findings.open(DataMetric.RepeatedKeys.class), functions.lit(true));
-    for (DataMetric.OrphanKeys key : findings.open(DataMetric.OrphanKeys.class)) {
+    repeats(findings.unmeasured(DataMetric.RepeatedKeys.class), functions.lit(true));
+    for (DataMetric.OrphanKeys key : findings.unmeasured(DataMetric.OrphanKeys.class)) {
       try {
         SparkFailures.guard(() -> orphans(key, related))
             .ifPresent(failure -> findings.putEverywhere(key, failure));

@@ -18,7 +18,7 @@ import org.apache.spark.sql.types.StructType;
 
 /** Turns a task's rows into one row for each key, which is spelled as the row engine spells it. */
 final class KeyRows implements Iterator<Row> {
-  /** What the column {@code state} says of a key. */
+  /** The values of the column {@code state}, which says whether a key is complete. */
   static final int WHOLE = 0;
 
   static final int PARTLY_NULL = 1;

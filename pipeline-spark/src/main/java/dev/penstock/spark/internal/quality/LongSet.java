@@ -1,6 +1,6 @@
 package dev.penstock.spark.internal.quality;
 
-/** A set of hashes, of which none is zero. */
+/** A set of longs other than zero, which does not box them. */
 final class LongSet {
   private long[] slots;
   private int size;
@@ -9,7 +9,7 @@ final class LongSet {
     slots = new long[Integer.highestOneBit(3 * expected + 16)];
   }
 
-  /** Whether the hash is new. */
+  /** Adds a hash, and returns whether it is new. */
   boolean add(long hash) {
     if (!put(slots, hash)) {
       return false;

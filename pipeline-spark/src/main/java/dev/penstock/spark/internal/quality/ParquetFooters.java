@@ -38,15 +38,16 @@ final class ParquetFooters {
       }
       Map<Integer, FooterStats> both = new HashMap<>(columns);
       both.keySet().retainAll(other.columns.keySet());
-      both.replaceAll(
-          (position, spread) -> spread.plus(requireNonNull(other.columns.get(position))));
+      both.replaceAll((position, stats) -> stats.plus(requireNonNull(other.columns.get(position))));
       return new FooterSummary(rows + other.rows, both);
     }
   }
 
   private ParquetFooters() {}
 
-  /** By part. If any footer cannot be read there are none, and the scan finds out why. */
+  /**
+   * Summarises the footers of each part. If one is unreadable it gives none, and the scan says why.
+   */
   static Map<Integer, FooterSummary> read(CheckedFrame frame, List<SealedFrame> parts) {
     List<String> files = new ArrayList<>();
     for (int part = 0; part < parts.size(); part++) {
@@ -118,7 +119,7 @@ final class ParquetFooters {
                 chunk ->
                     FooterStats.of(
                         chunk, fields.get(position).dataType(), footer.getFileMetaData()))
-            .ifPresent(spread -> columns.put(position, spread));
+            .ifPresent(stats -> columns.put(position, stats));
       }
       all = all.plus(new FooterSummary(group.getRowCount(), columns));
     }

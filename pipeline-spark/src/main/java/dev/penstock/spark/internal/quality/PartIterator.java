@@ -6,7 +6,7 @@ import java.util.Iterator;
 import org.apache.spark.sql.Row;
 import org.jspecify.annotations.Nullable;
 
-/** The rows of one task, which Spark is free to make of several parts. */
+/** Iterates over one task's rows, and says where one part ends, since Spark may mix several. */
 final class PartIterator {
   private final Iterator<Row> rows;
   private @Nullable Row next;
@@ -20,7 +20,7 @@ final class PartIterator {
     return next != null;
   }
 
-  /** That of the next row. */
+  /** The part that the next row belongs to. */
   int part() {
     return RowFeed.part(requireNonNull(next));
   }

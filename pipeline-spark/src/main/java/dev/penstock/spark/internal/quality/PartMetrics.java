@@ -17,7 +17,7 @@ import java.util.Set;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
-/** What is known so far of each part. The first measure of a metric stands. */
+/** Collects the metrics' values for each part. The first pass to measure a metric decides it. */
 final class PartMetrics {
   private final List<MetricPlan> plans;
   private final List<Map<DataMetric, MetricValue>> measures = new ArrayList<>();
@@ -37,7 +37,7 @@ final class PartMetrics {
     return plans.get(0).table();
   }
 
-  /** Those that the contract describes, and those that a metric needs. */
+  /** The columns that the contract describes, and those that a metric reads. */
   List<DataColumn> columns() {
     Stream<DataMetric> metrics = plans.stream().flatMap(plan -> plan.metrics().stream());
     return Stream.concat(
@@ -45,18 +45,18 @@ final class PartMetrics {
         .toList();
   }
 
-  /** The metrics that a part has no measure of yet. */
-  List<DataMetric> open(int part) {
+  /** The metrics that have no value for this part yet. */
+  List<DataMetric> unmeasured(int part) {
     return plans.get(part).metrics().stream()
         .filter(metric -> !measures.get(part).containsKey(metric))
         .toList();
   }
 
-  /** The metrics of a kind that some part has no measure of yet. */
-  <M extends DataMetric> List<M> open(Class<M> kind) {
+  /** The metrics of one kind that have no value yet for some part. */
+  <M extends DataMetric> List<M> unmeasured(Class<M> kind) {
     return IntStream.range(0, parts())
         .boxed()
-        .flatMap(part -> open(part).stream())
+        .flatMap(part -> unmeasured(part).stream())
         .filter(kind::isInstance)
         .map(kind::cast)
         .distinct()

@@ -9,7 +9,7 @@ import org.apache.spark.sql.api.java.UDF1;
 import org.apache.spark.sql.functions;
 import org.apache.spark.sql.types.DataTypes;
 
-/** Keeps rows that surely match their patterns inside Spark, since handing one over costs most. */
+/** Drops rows that surely match their patterns, since handing rows to the row engine is costly. */
 final class PatternPrefilter {
   private PatternPrefilter() {}
 

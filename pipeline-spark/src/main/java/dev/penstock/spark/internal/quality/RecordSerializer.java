@@ -17,7 +17,7 @@ import java.util.stream.Stream;
 import org.apache.spark.api.java.function.Function2;
 import org.jspecify.annotations.Nullable;
 
-/** Carries records to and from executors, whichever serializer the session has. */
+/** Serializes records for executors by itself, so that the session's serializer does not matter. */
 final class RecordSerializer {
   private record RecordForm(Class<?> type, List<@Nullable Object> values) implements Serializable {
     private Object readResolve() throws ReflectiveOperationException {
@@ -39,7 +39,7 @@ final class RecordSerializer {
 
   private RecordSerializer() {}
 
-  /** The value is made of records, optionals and what Java can serialize. */
+  /** The value must be made of records, optionals and what Java can serialize. */
   static byte[] pack(Object value) {
     ByteArrayOutputStream bytes = new ByteArrayOutputStream();
     try (ObjectOutputStream out = new RecordOutput(bytes)) {
@@ -55,7 +55,7 @@ final class RecordSerializer {
     return List.of(pack(value)).iterator();
   }
 
-  /** Merges two packed values of tasks, for {@code reduce} and its kin. */
+  /** Merges the packed results of two tasks, for {@code reduce} or {@code fold}. */
   static <T> Function2<byte[], byte[], byte[]> merging(Function2<T, T, T> merge) {
     return (some, more) -> pack(merge.call(unpack(some), unpack(more)));
   }

@@ -33,7 +33,7 @@ final class RowPass {
     Map<Integer, List<DataMetric>> wanted = new HashMap<>();
     for (int part = 0; part < findings.parts(); part++) {
       List<DataMetric> metrics =
-          findings.open(part).stream().flatMap(RowPass::share).distinct().toList();
+          findings.unmeasured(part).stream().flatMap(RowPass::rowMetrics).distinct().toList();
       if (!metrics.isEmpty()) {
         wanted.put(part, metrics);
       }
@@ -59,14 +59,14 @@ final class RowPass {
     }
   }
 
-  /** A measure for each metric, of rows that the source gives with no part around them. */
+  /** Measures some metrics over the rows of a source, in no order. */
   static List<MetricValue> measure(List<DataMetric> metrics, RowSource source)
       throws UnreadableDataException, InterruptedException {
     MetricValues found =
         RowEngine.measure(
             new MetricPlan(NO_TABLE, metrics, key -> Optional.empty(), rows -> {}),
             batch -> {
-              batch.beUnordered();
+              batch.markUnordered();
               source.read(batch);
               batch.endPart(Map.of());
             },
@@ -74,8 +74,10 @@ final class RowPass {
     return metrics.stream().map(found::of).toList();
   }
 
-  /** Of a key, only the rows can show whether its nested columns can be told from others. */
-  private static Stream<DataMetric> share(DataMetric metric) {
+  /**
+   * What this pass measures for a metric. For a key, that is whether its nested columns are there.
+   */
+  private static Stream<DataMetric> rowMetrics(DataMetric metric) {
     return metric instanceof DataMetric.OfColumn
         ? Stream.of(metric)
         : metric.columns().stream()
@@ -85,8 +87,8 @@ final class RowPass {
 
   private static void record(
       PartMetrics findings, int part, List<DataMetric> metrics, List<MetricValue> measures) {
-    for (DataMetric metric : findings.open(part)) {
-      share(metric)
+    for (DataMetric metric : findings.unmeasured(part)) {
+      rowMetrics(metric)
           .map(each -> measures.get(metrics.indexOf(each)))
           .filter(
               measure ->
@@ -99,14 +101,14 @@ final class RowPass {
       Iterator<Row> rows, RowFeed feed, Map<Integer, List<DataMetric>> wanted)
       throws UnreadableDataException, InterruptedException {
     Map<Integer, List<MetricValue>> found = new HashMap<>();
-    PartIterator stretches = new PartIterator(rows);
-    while (stretches.hasNext()) {
-      int part = stretches.part();
+    PartIterator parts = new PartIterator(rows);
+    while (parts.hasNext()) {
+      int part = parts.part();
       RowSource source =
           batch -> {
             RowFeed.BatchFiller filler = feed.into(batch);
-            while (stretches.continues(part)) {
-              filler.add(stretches.next());
+            while (parts.continues(part)) {
+              filler.add(parts.next());
             }
           };
       found.merge(part, measure(requireNonNull(wanted.get(part)), source), RowPass::add);

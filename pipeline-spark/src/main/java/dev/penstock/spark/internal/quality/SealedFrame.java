@@ -24,8 +24,8 @@ import org.apache.spark.sql.types.StructType;
  * @param parquet the files that hold just those rows; empty unless they are Parquet
  */
 public record SealedFrame(Dataset<Row> rows, List<String> parquet) {
-  /** What Spark wrote with this schema. */
-  static SealedFrame own(
+  /** Reads an output that Spark wrote with this schema. */
+  static SealedFrame ofWritten(
       SparkSession spark, DataLocation place, OutputSpec output, StructType schema)
       throws UnreadableDataException {
     if (place instanceof FrameLocation frame) {
@@ -39,8 +39,9 @@ public record SealedFrame(Dataset<Row> rows, List<String> parquet) {
         : new SealedFrame(NullReplacement.apply(rows, format, output.nullValues()), List.of());
   }
 
-  /** Another output of the run. Text stays text, which the contract's types then read exactly. */
-  static Dataset<Row> sibling(SparkSession spark, DataLocation place, Optional<String> encoding)
+  /** Reads another output of the run. Text stays text, for the contract's types to read exactly. */
+  static Dataset<Row> ofOtherOutput(
+      SparkSession spark, DataLocation place, Optional<String> encoding)
       throws UnreadableDataException {
     if (place instanceof FrameLocation frame) {
       return frame.read(spark);

@@ -28,7 +28,7 @@ final class SimplePattern implements Serializable {
     this.toEnd = toEnd;
   }
 
-  /** Empty for a valid pattern of any other form. */
+  /** Compiles a valid pattern; empty if it is not of this simple form. */
   static Optional<SimplePattern> of(String pattern) {
     if (!(PatternParser.parse(pattern) instanceof RegexTerm.SequenceTerm whole)) {
       return Optional.empty();
@@ -64,13 +64,13 @@ final class SimplePattern implements Serializable {
     return (state & last) != 0;
   }
 
-  /** The carry of an addition runs along a stretch of optional places. */
+  /** Adds the places that are reached by skipping optional ones, with the carry of an addition. */
   private long skipOptional(long state) {
     long entered = (state << 1) & optional;
     return state | entered | (((optional + entered) ^ optional) & optional);
   }
 
-  /** False if it repeats more than a plain class, or there are too few places left. */
+  /** Adds a term; false if it is no plain class, or too few bits are left for it. */
   private boolean add(RegexTerm.RepeatTerm repeat) {
     boolean endless = repeat.max() == RegexTerm.RepeatTerm.ENDLESS;
     int max = endless ? Math.max(1, repeat.min()) : repeat.max();

@@ -52,7 +52,8 @@ public record SparkCheck(
       throws UnreadableDataException, InterruptedException {
     List<SealedFrame> parts = new ArrayList<>();
     for (SealedPart part : output.parts()) {
-      parts.add(SparkFailures.guard(() -> SealedFrame.own(spark, part.location(), spec, schema)));
+      parts.add(
+          SparkFailures.guard(() -> SealedFrame.ofWritten(spark, part.location(), spec, schema)));
     }
     return SparkEngine.measure(parts, plans, key -> related(output.run(), key.targetNames()));
   }
@@ -65,7 +66,7 @@ public record SparkCheck(
     }
     List<Dataset<Row>> frames = new ArrayList<>();
     for (DataLocation place : facts.related(names)) {
-      frames.add(SealedFrame.sibling(spark, place, facts.relatedEncoding(names)));
+      frames.add(SealedFrame.ofOtherOutput(spark, place, facts.relatedEncoding(names)));
     }
     return frames;
   }

@@ -47,7 +47,7 @@ public final class SparkEngine {
     CheckedFrame frame =
         new CheckedFrame(
             "the data", parts.stream().map(SealedFrame::rows).toList(), findings.columns());
-    for (DataMetric metric : findings.open(DataMetric.class)) {
+    for (DataMetric metric : findings.unmeasured(DataMetric.class)) {
       Optional<ColumnGap> gap = frame.gap(metric.columns());
       if (gap.isPresent()) {
         findings.putEverywhere(metric, new MetricValue.NoColumn(gap.get()));

@@ -34,12 +34,12 @@ import org.apache.spark.sql.types.NumericType;
 final class SqlRulePass {
   private static final String ROWS = "penstock_object";
 
-  /** Their parser writes to standard error by itself, so no handling of failures can stop it. */
+  /** The xpath functions are refused, since their parser prints cells to standard error. */
   private static final Pattern XPATH = Pattern.compile("(?i)\\bxpath(_[a-z]+)?`?\\s*\\(");
 
   /**
-   * Without the first three, Spark wraps, rounds or gives null where a result does not fit.
-   * Adaptive plans cost jobs per part.
+   * Without the first three settings, Spark wraps, rounds or gives null where a result does not
+   * fit. Adaptive planning is off because it starts jobs for each part.
    */
   private static final Map<String, String> SETTINGS =
       Map.of(
@@ -73,7 +73,7 @@ final class SqlRulePass {
 
   static void measure(CheckedFrame frame, PartMetrics findings)
       throws InterruptedException, AnalysisException {
-    List<SqlQuery> queries = findings.open(SqlQuery.class);
+    List<SqlQuery> queries = findings.unmeasured(SqlQuery.class);
     if (!queries.isEmpty()) {
       new SqlRulePass(frame, findings).measure(queries);
     }
@@ -147,7 +147,7 @@ final class SqlRulePass {
     return measures;
   }
 
-  /** No row has been read yet, so a failure is about the text, and can be quoted. */
+  /** Analyses a query. No row has been read yet, so a failure can be quoted safely. */
   private Dataset<Row> analyse(String text) throws UnreadableDataException {
     try {
       return own.sql(text);
@@ -160,7 +160,7 @@ final class SqlRulePass {
     }
   }
 
-  /** Inside a SELECT, no statement can write. */
+  /** Wraps the rule's query in a SELECT, inside which no statement can write. */
   private String text(SqlQuery query, int part) {
     int position = query.property().map(frame::position).orElse(-1);
     String property =

@@ -24,9 +24,7 @@ import org.apache.spark.sql.types.DataTypes;
 import org.apache.spark.sql.types.StructField;
 import org.jspecify.annotations.Nullable;
 
-/**
- * The columns as a query sees them. It would compare typed values that are held as text wrongly.
- */
+/** Gives SQL rules the contract's types for columns that are held as text. */
 final class TypedView {
   private static final int MAX_DIGITS = 38;
 
@@ -129,7 +127,7 @@ final class TypedView {
       type = column.type();
     }
 
-    /** More than any decimal has for a number that is not finite. */
+    /** The digits before the point; for a number that is not finite, more than any decimal has. */
     int wholeDigits(@Nullable String cell) {
       ParsedValue value = read(cell);
       if (value instanceof ParsedValue.ExactValue exact) {

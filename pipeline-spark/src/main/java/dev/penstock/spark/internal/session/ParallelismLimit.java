@@ -5,9 +5,11 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.apache.spark.SparkConf;
 
-/** Holds a local master, which none of Spark's settings bounds, to {@code max_parallelism}. */
+/**
+ * Refuses a local master with more threads than {@code max_parallelism}; Spark has no such limit.
+ */
 final class ParallelismLimit {
-  /** Set by {@code pipeline run}. */
+  /** The setting in which {@code pipeline run} passes the limit. */
   private static final String LIMIT = "spark.penstock.maxParallelism";
 
   private static final Pattern THREADS = Pattern.compile("local\\[(\\d{1,9})\\b.*");

@@ -20,7 +20,7 @@ import org.apache.spark.sql.types.StructType;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Ties the Spark jobs of one attempt to it: their names, their metrics and their end. */
+/** Ties Spark's jobs to an attempt: it tags them, counts their metrics and cancels them with it. */
 public final class SessionBinding implements RunServices.AttemptResource {
   private static final Logger LOG = LoggerFactory.getLogger(SparkAssets.class);
   private static final String GROUP = "spark.jobGroup.id";
@@ -51,7 +51,7 @@ public final class SessionBinding implements RunServices.AttemptResource {
     SparkContext spark = session.sparkContext();
     SessionBinding binding =
         run.companion(spark, SessionBinding.class, () -> new SessionBinding(run, spark));
-    binding.earlier.computeIfAbsent(Thread.currentThread(), thread -> binding.mark());
+    binding.earlier.computeIfAbsent(Thread.currentThread(), thread -> binding.tagThread());
     return binding;
   }
 
@@ -59,13 +59,13 @@ public final class SessionBinding implements RunServices.AttemptResource {
    * From now on, Spark jobs are the gate's: they can be cancelled, but do not count as progress.
    */
   public void beginChecks() {
-    earlier.computeIfAbsent(Thread.currentThread(), thread -> mark());
+    earlier.computeIfAbsent(Thread.currentThread(), thread -> tagThread());
     awaitMetrics();
     spark.removeSparkListener(progress);
   }
 
-  /** What a thread locks while it writes an output's files. */
-  public Object turnToWrite(String asset) {
+  /** The lock that a thread holds while it writes an output's files. */
+  public Object writeLock(String asset) {
     return turns.computeIfAbsent(asset, unused -> new Object());
   }
 
@@ -82,7 +82,7 @@ public final class SessionBinding implements RunServices.AttemptResource {
     }
   }
 
-  /** Spark reports tasks on a thread of its own, a moment after their job has ended. */
+  /** Waits for task metrics, which Spark reports on its own thread after their job has ended. */
   public void awaitMetrics() {
     try {
       spark.listenerBus().waitUntilEmpty(2_000);
@@ -104,9 +104,9 @@ public final class SessionBinding implements RunServices.AttemptResource {
   }
 
   /**
-   * Returns what the thread's properties were. A tag survives a job group that the job sets itself.
+   * Tags this thread's jobs, and returns its old properties. A tag survives the job's own group.
    */
-  private Map<String, Optional<String>> mark() {
+  private Map<String, Optional<String>> tagThread() {
     RunContext context = run.context();
     Map<String, String> ours =
         new HashMap<>(
@@ -130,9 +130,7 @@ public final class SessionBinding implements RunServices.AttemptResource {
     return before;
   }
 
-  /**
-   * An interrupt ends the wait for a Spark job, and not the job. One that is swallowed starts more.
-   */
+  /** Cancels again and again, since a job that swallows its interrupt may start more Spark jobs. */
   private void cancelOnceStopped() {
     try {
       boolean unused = run.sleep(FOR_EVER);

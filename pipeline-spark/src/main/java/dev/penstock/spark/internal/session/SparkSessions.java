@@ -7,7 +7,7 @@ import org.apache.spark.SparkConf;
 import org.apache.spark.deploy.SparkHadoopUtil;
 import org.apache.spark.sql.SparkSession;
 
-/** Finds Spark's settings for a sink, which is called before the job, and after it. */
+/** Finds Spark's session and settings for a sink, which is also called outside the job. */
 public final class SparkSessions {
   private SparkSessions() {}
 
@@ -20,7 +20,7 @@ public final class SparkSessions {
         .findFirst();
   }
 
-  /** With no session, what {@code spark-submit} and Hadoop's own files say. */
+  /** The running session's settings, or else those of {@code spark-submit} and Hadoop's files. */
   public static Configuration hadoop() {
     return running()
         .map(SparkSessions::hadoop)

@@ -62,7 +62,7 @@ final class TaskProgress extends SparkListener {
         run.progress(name, totals.merge(name, amount, Long::sum));
       }
     } catch (PipelineException e) {
-      // The job has used up the names.
+      // The run has as many progress counters as it may, so this one is dropped.
     }
   }
 }

@@ -1,3 +1,4 @@
+/** Ties a Spark session to an attempt. Start with {@code SessionBinding}. */
 @NullMarked
 package dev.penstock.spark.internal.session;
 

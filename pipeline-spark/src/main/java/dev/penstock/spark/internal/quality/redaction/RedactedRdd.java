@@ -9,8 +9,8 @@ import scala.collection.AbstractIterator;
 import scala.collection.Iterator;
 
 /**
- * Its parent's rows, or a failure that holds no cell. A call of mapPartitions would not do, since
- * some operators do their work before they give an iterator.
+ * Passes on its parent's rows, and replaces a failure with one that holds no cell. A call of
+ * mapPartitions would not do, since some operators work before they give an iterator.
  */
 final class RedactedRdd extends RDD<InternalRow> {
   RedactedRdd(RDD<InternalRow> parent) {

@@ -110,7 +110,7 @@ public final class RedactionRule extends Rule<LogicalPlan> {
         : plan.mapChildren(this::apply).mapExpressions(RedactionRule::redact);
   }
 
-  /** It changes nothing a second time, since Spark repeats a rule until the plan stays the same. */
+  /** Is idempotent, since Spark repeats a rule until the plan stays the same. */
   private static Expression redact(Expression expression) {
     Expression bare = unwrap(expression);
     if (bare.foldable()) {
@@ -146,7 +146,7 @@ public final class RedactionRule extends Rule<LogicalPlan> {
   }
 
   private static Expression unwrap(Expression expression) {
-    // A tree gives its nodes by their number, counted from the top down the first children.
+    // apply(n) gives a tree's nth node, counted from the top down through the first children.
     return expression instanceof GetArrayItem
             && expression.apply(3) instanceof ArrayRepeat box
             && wrap(box.left()).equals(expression)
@@ -154,7 +154,9 @@ public final class RedactionRule extends Rule<LogicalPlan> {
         : expression;
   }
 
-  /** Spark lets a date wrap around even in ANSI mode, but not its number of days. */
+  /**
+   * Computes dates as day numbers, since a date wraps around even in ANSI mode and a number fails.
+   */
   private static Expression checked(Expression expression) {
     if (expression instanceof DateAdd sum) {
       return new DateFromUnixDate(new Add(new UnixDate(sum.startDate()), asInteger(sum.days())));

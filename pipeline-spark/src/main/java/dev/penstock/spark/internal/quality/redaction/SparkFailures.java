@@ -12,7 +12,9 @@ import java.util.regex.Pattern;
 import org.apache.spark.TaskKilledException;
 import org.apache.spark.shuffle.FetchFailedException;
 
-/** Tells Spark's failures apart, in words that hold no cell, as Spark's own often do. */
+/**
+ * Classifies Spark's failures, and describes them without Spark's text, which often quotes cells.
+ */
 public final class SparkFailures {
 
   private static final Pattern LOST =
@@ -29,7 +31,7 @@ public final class SparkFailures {
     T run() throws Exception;
   }
 
-  /** Its message is the kind of the failure that it stands for. */
+  /** Stands in for a task's failure. Its message is only the kind of that failure. */
   private static final class CellFreeException extends RuntimeException {
     CellFreeException(String kind) {
       super(kind);
@@ -39,7 +41,7 @@ public final class SparkFailures {
   private SparkFailures() {}
 
   /**
-   * Runs work.
+   * Runs work in Spark, and turns its failures into ones that hold no cell.
    *
    * @throws JobFailure if a later try may work, or Spark ran out of memory
    * @throws UnreadableDataException for any other failure
