@@ -121,7 +121,9 @@ final class DumpedStory {
   private void govern() {
     store.policies().apply(POLICY, "short backfills");
     store.deployments().deploy(List.of(stage.definition("orders"), stage.definition("totals")));
-    store.tokens().create("ci", AccessToken.Role.WORKER, new TokenScope(List.of("ord*")), TOKEN_DIGEST);
+    store
+        .tokens()
+        .create("ci", AccessToken.Role.WORKER, new TokenScope(List.of("ord*")), TOKEN_DIGEST);
     new CallerCredentials(store.database()).signIn(TOKEN_DIGEST, SESSION_DIGEST);
     store.outbox().subscribe(SUBSCRIBER, Set.of(RunEvent.Type.BLOCKED, RunEvent.Type.REJECTED));
   }
@@ -144,7 +146,9 @@ final class DumpedStory {
               StoryEnvironment.writes(GOOD).run(run);
             });
     lead.approve(orders(3, StoryEnvironment.writes(REPEATED)), "known repeats");
-    stage.runtime().execute(stage.request("totals", 3).build(), StoryEnvironment.writes("total\n4\n"));
+    stage
+        .runtime()
+        .execute(stage.request("totals", 3).build(), StoryEnvironment.writes("total\n4\n"));
   }
 
   private void goWrong() {
@@ -161,7 +165,10 @@ final class DumpedStory {
     stage.claim(stage.request("priced", 2).parameter("currency", "SGD").build());
     store
         .assets()
-        .record(Arrival.of("rates", "s3://bank/rates").partition(StoryEnvironment.day(1)).recordCount(170));
+        .record(
+            Arrival.of("rates", "s3://bank/rates")
+                .partition(StoryEnvironment.day(1))
+                .recordCount(170));
     stage.claim(stage.request("priced", 1).build());
   }
 
@@ -192,7 +199,7 @@ final class DumpedStory {
   }
 
   private void hearFromOthers() {
-    JdbcForeignJobs others = new JdbcForeignJobs(store);
+    JdbcForeignJobs others = new JdbcForeignJobs(store.database());
     others.record(event("extract", List.of()));
     String ours = LineageRun.id(store.runs().list(1).get(0).runId(), 1).toString();
     others.noteIfInner(event("inner", List.of(ours)));
@@ -207,7 +214,8 @@ final class DumpedStory {
         Optional.of(LineageRun.id(job, 1).toString()),
         ancestors,
         List.of(new ForeignEvent.ReportedDataset(new DatasetName("s3://crm", "raw"), List.of())),
-        List.of(new ForeignEvent.ReportedDataset(new DatasetName("s3://crm", "orders"), List.of())));
+        List.of(
+            new ForeignEvent.ReportedDataset(new DatasetName("s3://crm", "orders"), List.of())));
   }
 
   private String orders(int day, Job job) {

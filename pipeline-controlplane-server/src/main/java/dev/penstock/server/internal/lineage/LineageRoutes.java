@@ -36,7 +36,7 @@ public final class LineageRoutes {
   }
 
   private static boolean record(AuthenticatedRequest request, ForeignEvent event) {
-    JdbcForeignJobs jobs = new JdbcForeignJobs(request.unguarded());
+    JdbcForeignJobs jobs = new JdbcForeignJobs(request.unguarded().database());
     // This precedes the scope check: an agent in a job uses the job's token with its own names.
     if (jobs.noteIfInner(event)) {
       return false;

@@ -6,7 +6,7 @@ import dev.penstock.controlplane.internal.jdbc.db.EpochMicros;
 import dev.penstock.controlplane.internal.jdbc.db.ResultColumns;
 import dev.penstock.controlplane.internal.jdbc.db.StoreTx;
 import dev.penstock.controlplane.internal.jdbc.definition.DefinitionRepository;
-import dev.penstock.controlplane.internal.jdbc.lineage.AssetDependencies;
+import dev.penstock.runtime.internal.spec.BackfillIsolation;
 import dev.penstock.runtime.internal.spec.OutputSpec;
 import dev.penstock.runtime.internal.spec.PipelineSpec;
 import dev.penstock.runtime.internal.spec.ScheduleSpec;
@@ -108,7 +108,7 @@ final class FreshnessDeadlines {
                           by -> cycle(asset, published, by, requireNonNull(terms.get(by.digest()))))
                       .map(cycle -> end(asset, cycle, crons)));
             })
-        .filter(each -> !AssetDependencies.isIsolated(each.asset()))
+        .filter(each -> !BackfillIsolation.isIsolated(each.asset()))
         .withStream(all -> all.limit(MetricsQueries.MAX_ROWS + 1).toList());
   }
 

@@ -19,6 +19,10 @@ public final class BackfillIsolation {
     return PREFIX.matcher(asset).replaceFirst("");
   }
 
+  public static boolean isIsolated(String asset) {
+    return PREFIX.matcher(asset).find();
+  }
+
   /** Delivers nothing, and registers no table. */
   public static PipelineSpec of(PipelineSpec spec, String backfillId) {
     if (spec.outputs().isEmpty()

@@ -14,8 +14,9 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /**
- * Spells other producers' names and ours in one way, which is safe to store and to show. Each has a
- * slash, so none is the name of an asset or a pipeline.
+ * Normalises the names of datasets and jobs, so that two producers' names for one thing are equal,
+ * and are safe to store and to show. Each has a slash, which no asset or pipeline can have, except
+ * for a bare {@link #table} name.
  */
 public final class DatasetNameSpelling {
   /** Leaves room in an entry of a PostgreSQL index, whatever the script. */
@@ -29,7 +30,7 @@ public final class DatasetNameSpelling {
           "(?s)/(versions|staging)/\\p{XDigit}{8}(-\\p{XDigit}{4}){3}-\\p{XDigit}{12}(/.*)?$");
 
   /** A last part of a path that differs from run to run, while the dataset is the same. */
-  private static final Pattern PASSING = Pattern.compile("[^=]+=\\d.*|.*\\*.*|part-\\d.*");
+  private static final Pattern VARYING_PART = Pattern.compile("[^=]+=\\d.*|.*\\*.*|part-\\d.*");
 
   private DatasetNameSpelling() {}
 
@@ -61,7 +62,7 @@ public final class DatasetNameSpelling {
         .map(table -> TABLE_PREFIX + table.toLowerCase(Locale.ROOT));
   }
 
-  /** Each {@link #table} that the dataset could be: with its database, and without. */
+  /** The {@link #table} names that the dataset could have: with its database, and without. */
   public static Stream<String> tables(DatasetName dataset) {
     String name = dataset.name();
     return dataset.namespace().equals(DatasetName.OURS) || table(name).isEmpty()
@@ -70,12 +71,7 @@ public final class DatasetNameSpelling {
             .flatMap(each -> table(each).stream());
   }
 
-  /** Two other producers do not mean the same data by such a one, since it has no server. */
-  public static boolean isTable(String name) {
-    return !isForeign(name);
-  }
-
-  /** With no user, password or option, and with the port that goes without saying. */
+  /** Drops the user, the password and the options, and adds the default port. */
   private static String server(String namespace) {
     String address = namespace.replaceFirst("^jdbc:", "");
     if (!address.contains("://")) {
@@ -95,17 +91,16 @@ public final class DatasetNameSpelling {
             .filter(part -> !part.isEmpty())
             .toList();
     int kept = parts.size();
-    while (kept > 1 && isPassing(parts.get(kept - 1))) {
+    while (kept > 1 && VARYING_PART.matcher(parts.get(kept - 1)).matches()) {
       kept--;
     }
     return "/" + String.join("/", parts.subList(0, kept));
   }
 
-  private static boolean isPassing(String part) {
-    return PASSING.matcher(part).matches();
-  }
-
-  /** Long names stay apart by their digests. Half a surrogate pair would not read back the same. */
+  /**
+   * Ends a long name with its digest, and replaces half a surrogate pair, which a store cannot
+   * keep.
+   */
   private static String bounded(String name) {
     String cut =
         name.length() <= MAX_LENGTH

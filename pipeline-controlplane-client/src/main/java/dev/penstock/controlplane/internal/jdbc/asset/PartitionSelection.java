@@ -13,6 +13,9 @@ import org.jdbi.v3.core.statement.SqlStatement;
 
 /** One partition of an asset, or all that it has. */
 public record PartitionSelection(String asset, Optional<Partition> partition) {
+  /** Sorts after the name of every partition. */
+  public static final String AFTER_ALL = "~";
+
   private static final String SLOTS =
       """
       SELECT asset, partition_name FROM pipeline_slot
@@ -34,17 +37,13 @@ public record PartitionSelection(String asset, Optional<Partition> partition) {
    * @throws PipelineException if it is unknown, or can have no such partition
    */
   public AssetRow require(StoreTx tx, String action) {
-    AssetRow row =
-        AssetRepository.find(tx, NameRules.require("asset", asset))
-            .orElseThrow(
-                () ->
-                    refused(
-                        action,
-                        "this store has no such asset"
-                            + SpellingHint.hint(asset, AssetRepository.names(tx))
-                            + "."));
+    Optional<AssetRow> row = AssetRepository.find(tx, NameRules.require("asset", asset));
+    if (row.isEmpty()) {
+      String hint = SpellingHint.hint(asset, AssetRepository.names(tx));
+      throw refused(action, "this store has no such asset" + hint + ".");
+    }
     if (partition.isPresent()) {
-      AssetLayout layout = row.layout();
+      AssetLayout layout = row.get().layout();
       if (layout.partitionKey().isEmpty()) {
         throw refused(action, "it has no partitions. Leave that out.");
       }
@@ -54,10 +53,16 @@ public record PartitionSelection(String asset, Optional<Partition> partition) {
             action, "it is " + OwnershipRules.partitioning(layout) + ". Name the start of one.");
       }
     }
-    return row;
+    return row.get();
   }
 
-  /** Those that are published, oldest first. */
+  /** Locks the asset, and then does as {@link #require}. */
+  public AssetRow lock(StoreTx tx, String action) {
+    tx.lock("asset", List.of(NameRules.require("asset", asset)));
+    return require(tx, action);
+  }
+
+  /** The selected slots that are published, oldest first. */
   public List<AssetSlot> slots(StoreTx tx) {
     return bind(tx.query(SLOTS)).map((row, context) -> SlotRepository.read(row)).list();
   }
@@ -68,7 +73,7 @@ public record PartitionSelection(String asset, Optional<Partition> partition) {
     return statement
         .bind("asset", asset)
         .bind("first", name.orElse(""))
-        .bind("last", name.orElse("~"));
+        .bind("last", name.orElse(AFTER_ALL));
   }
 
   public PipelineException refused(String action, String cause) {

@@ -3,14 +3,12 @@ package dev.penstock.controlplane.internal.jdbc.asset;
 import dev.penstock.controlplane.internal.jdbc.db.AuditTrail;
 import dev.penstock.controlplane.internal.jdbc.db.StoreTx;
 import dev.penstock.runtime.internal.protocol.AssetLayout;
-import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.stream.Collectors;
 
 /**
- * The states that publications left an Iceberg table in. They are made one at a time, so the latest
+ * Keeps the snapshots that publications made of a table. They are made one at a time, so the latest
  * holds the current version of every slot, and is the only one that a run can newly pin.
  */
 public final class SnapshotRepository {
@@ -63,26 +61,30 @@ public final class SnapshotRepository {
     return tx.query(LATEST).bind("asset", asset).mapTo(String.class).findOne();
   }
 
+  /**
+   * The versions whose snapshots are past their retention, and pinned by no open or blocked run.
+   */
   public static Set<String> unneeded(StoreTx tx, String asset) {
-    return tx.query(UNNEEDED)
-        .bind("asset", asset)
-        .bind("now", tx.now())
-        .mapTo(String.class)
-        .collect(Collectors.toSet());
+    return tx.query(UNNEEDED).bind("asset", asset).bind("now", tx.now()).mapTo(String.class).set();
   }
 
-  /** Records that the table has given up those versions' snapshots. The first time stays. */
-  public static void released(StoreTx tx, String asset, Set<String> versions) {
-    Map<Long, String> kept = new LinkedHashMap<>();
-    tx.query(KEPT)
-        .bind("asset", asset)
-        .map((row, context) -> Map.entry(row.getLong("ordinal"), row.getString("version")))
-        .forEach(snapshot -> kept.put(snapshot.getKey(), snapshot.getValue()));
-    kept.values().retainAll(versions);
-    kept.forEach(
-        (ordinal, version) -> {
-          tx.update(RELEASE).bind("asset", asset).bind("ordinal", ordinal).bind("now", tx.now()).execute();
-          AuditTrail.change(tx, "asset.cleaned", asset, "the snapshot of version " + version);
-        });
+  /**
+   * Records that the table has deleted those versions' snapshots, and returns whether any were
+   * given. A repeat keeps the first time.
+   */
+  public static boolean release(StoreTx tx, String asset, Set<String> versions) {
+    for (Map.Entry<Long, String> kept :
+        tx.query(KEPT)
+            .bind("asset", asset)
+            .map((row, context) -> Map.entry(row.getLong("ordinal"), row.getString("version")))
+            .list()) {
+      if (versions.contains(kept.getValue())) {
+        tx.update(RELEASE)
+            .bindMap(Map.of("asset", asset, "ordinal", kept.getKey(), "now", tx.now()))
+            .execute();
+        AuditTrail.change(tx, "asset.cleaned", asset, "the snapshot of version " + kept.getValue());
+      }
+    }
+    return !versions.isEmpty();
   }
 }

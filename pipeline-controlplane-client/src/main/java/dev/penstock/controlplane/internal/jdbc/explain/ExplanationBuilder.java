@@ -1,20 +1,17 @@
 package dev.penstock.controlplane.internal.jdbc.explain;
 
 import dev.penstock.controlplane.internal.jdbc.asset.PartitionSelection;
-import dev.penstock.controlplane.internal.jdbc.db.EpochMicros;
-import dev.penstock.controlplane.internal.jdbc.db.ResultColumns;
 import dev.penstock.controlplane.internal.jdbc.db.StoreTx;
-import dev.penstock.controlplane.internal.jdbc.input.InputPins;
+import dev.penstock.controlplane.internal.jdbc.input.InputRepository;
 import dev.penstock.controlplane.internal.jdbc.run.PinRepository;
-import dev.penstock.controlplane.internal.jdbc.run.RunRecordReader;
-import dev.penstock.controlplane.internal.jdbc.status.StalenessCheck;
 import dev.penstock.runtime.Partition;
 import dev.penstock.runtime.internal.explanation.ExplanationEntry;
 import dev.penstock.runtime.internal.explanation.RetentionDeletion;
 import dev.penstock.runtime.internal.explanation.StoredExplanation;
+import dev.penstock.runtime.internal.explanation.StoredExplanation.InputKind;
+import dev.penstock.runtime.internal.explanation.StoredExplanation.InputRead;
 import dev.penstock.runtime.internal.model.asset.PinnedInput;
 import dev.penstock.runtime.spi.sink.AssetSlot;
-import dev.penstock.runtime.store.Explanation;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -24,63 +21,50 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 
-/** Gathers one {@link Explanation}. Nothing in it depends on a collation, or on the time now. */
+/** Gathers one explanation. Nothing in it depends on a collation, or on the present time. */
 public final class ExplanationBuilder {
-  private static final String LATEST =
-      """
-      SELECT coalesce(max(CASE WHEN published_at <= :until THEN partition_name END),
-        max(partition_name), '')
-      FROM pipeline_version WHERE asset = :asset AND created_at <= :until
-      """;
-
-  /** Later than any record, and within what the store can count. */
-  private static final Instant END = Instant.parse("9999-12-31T23:59:59Z");
-
-  private record Key(AssetSlot slot, String version) {}
+  private record SlotVersion(SlotHistory history, String version) {}
 
   private final StoreTx tx;
   private final Optional<Instant> asOf;
-  private final Instant until;
-  private final ProducingRuns makings;
-  private final VersionDeletions deletions;
+  private final ExplanationRepository repository;
   private final Map<AssetSlot, SlotHistory> histories = new HashMap<>();
-  private final List<Key> found = new ArrayList<>();
-  private final List<StoredExplanation.InputRead> inputs = new ArrayList<>();
+  private final List<SlotVersion> found = new ArrayList<>();
+  private final List<InputRead> inputs = new ArrayList<>();
 
   public ExplanationBuilder(StoreTx tx, Optional<Instant> asOf) {
     this.tx = tx;
     this.asOf = asOf;
-    until =
-        asOf.filter(END::isAfter)
-            .map(time -> time.isBefore(Instant.EPOCH) ? Instant.EPOCH : time)
-            .orElse(END);
-    makings = new ProducingRuns(tx, until);
-    deletions = new VersionDeletions(tx, asOf);
+    repository = new ExplanationRepository(tx, asOf);
   }
 
   public StoredExplanation explain(PartitionSelection selection) {
     selection.require(tx, "explain");
+    Optional<String> partition = selection.partition().map(Partition::toString);
+    String asset = selection.asset();
     AssetSlot slot =
-        new AssetSlot(
-            selection.asset(),
-            selection
-                .partition()
-                .map(Partition::toString)
-                .orElseGet(() -> latest(selection.asset())));
-    SlotHistory history = history(slot);
+        new AssetSlot(asset, partition.orElseGet(() -> repository.latestPartition(asset)));
+    SlotHistory history = histories.computeIfAbsent(slot, repository::history);
     Optional<String> version = history.current();
     if (version.isEmpty()) {
       return new StoredExplanation(
-          slot, asOf, Optional.empty(), history.isPruned(), history.tries(), List.of(), List.of());
+          slot,
+          asOf,
+          Optional.empty(),
+          history.isPruned(),
+          history.withheld(),
+          List.of(),
+          List.of());
     }
     include(slot, version.get());
     Set<String> runs = new HashSet<>();
+    // The list grows as each run's inputs are added.
     for (int next = 0; next < found.size(); next++) {
-      Key key = found.get(next);
-      history(key.slot()).runId(key.version()).filter(runs::add).ifPresent(this::addInputs);
+      SlotVersion each = found.get(next);
+      each.history().get(each.version()).runId().filter(runs::add).ifPresent(this::addInputs);
     }
     List<ExplanationEntry> all =
-        found.stream().map(key -> history(key.slot()).evidence(key.version())).toList();
+        found.stream().map(each -> each.history().entry(each.version())).toList();
     return new StoredExplanation(
         slot,
         asOf,
@@ -91,53 +75,31 @@ public final class ExplanationBuilder {
         List.copyOf(inputs));
   }
 
-  private String latest(String asset) {
-    return tx.query(LATEST)
-        .bind("asset", asset)
-        .bind("until", EpochMicros.of(until))
-        .mapTo(String.class)
-        .one();
-  }
-
   private void addInputs(String runId) {
     for (Map.Entry<PinnedInput, RetentionDeletion> read : PinRepository.withDeletions(tx, runId)) {
       PinnedInput pin = read.getKey();
-      StoredExplanation.InputKind kind =
-          pin.version()
-              .map(version -> include(pin.slot(), version))
-              .orElse(StoredExplanation.InputKind.EXTERNAL);
+      InputKind kind = pin.version().map(id -> include(pin.slot(), id)).orElse(InputKind.EXTERNAL);
       Optional<RetentionDeletion> deletion =
-          Optional.of(read.getValue())
-              .filter(known -> pin.deleted() && known.showsAsOf(asOf));
+          Optional.of(read.getValue()).filter(known -> pin.deleted() && known.showsAsOf(asOf));
       inputs.add(
-          new StoredExplanation.InputRead(
+          new InputRead(
               runId, pin.slot(), kind, pin.version(), Optional.of(pin.storageRef()), deletion));
     }
-    for (AssetSlot gap : StalenessCheck.gaps(tx, runId)) {
+    for (AssetSlot gap : InputRepository.gaps(tx, runId)) {
       inputs.add(
-          new StoredExplanation.InputRead(
-              runId,
-              gap,
-              StoredExplanation.InputKind.SKIPPED,
-              Optional.empty(),
-              Optional.empty(),
-              Optional.empty()));
+          new InputRead(
+              runId, gap, InputKind.SKIPPED, Optional.empty(), Optional.empty(), Optional.empty()));
     }
   }
 
-  private StoredExplanation.InputKind include(AssetSlot slot, String version) {
-    SlotHistory history = history(slot);
+  private InputKind include(AssetSlot slot, String version) {
+    SlotHistory history = histories.computeIfAbsent(slot, repository::history);
     if (!history.has(version)) {
-      return StoredExplanation.InputKind.PRUNED;
+      return InputKind.PRUNED;
     }
     if (history.include(version)) {
-      found.add(new Key(slot, version));
+      found.add(new SlotVersion(history, version));
     }
-    return StoredExplanation.InputKind.PINNED;
-  }
-
-  private SlotHistory history(AssetSlot wanted) {
-    return histories.computeIfAbsent(
-        wanted, slot -> new SlotHistory(tx, makings, deletions, slot, until));
+    return InputKind.PINNED;
   }
 }

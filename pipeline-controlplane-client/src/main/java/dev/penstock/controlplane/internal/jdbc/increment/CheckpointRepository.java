@@ -1,9 +1,7 @@
 package dev.penstock.controlplane.internal.jdbc.increment;
 
-import static java.util.Objects.requireNonNull;
 
 import dev.penstock.controlplane.internal.jdbc.asset.AssetRepository;
-import dev.penstock.controlplane.internal.jdbc.asset.AssetRow;
 import dev.penstock.controlplane.internal.jdbc.asset.VersionRepository;
 import dev.penstock.controlplane.internal.jdbc.db.AuditTrail;
 import dev.penstock.controlplane.internal.jdbc.db.ResultColumns;
@@ -13,13 +11,12 @@ import dev.penstock.runtime.internal.json.JsonCodec;
 import dev.penstock.runtime.internal.protocol.PublicationStore;
 import dev.penstock.runtime.spi.sink.AssetSlot;
 import dev.penstock.runtime.spi.sink.Sink;
+import java.sql.ResultSet;
+import java.sql.SQLException;
 import java.util.List;
 import java.util.Optional;
-import java.util.concurrent.atomic.AtomicReference;
 
-/**
- * The store's copy of each table's {@link TableCheckpoint}. Whoever changes one has locked its asset.
- */
+/** Keeps the store's copy of each {@link TableCheckpoint}. Lock the asset before changing one. */
 public final class CheckpointRepository {
   private static final String SAVE =
       """
@@ -40,7 +37,9 @@ public final class CheckpointRepository {
 
   /** Empty for a table that has taken no increment. */
   static Optional<TableCheckpoint> find(StoreTx tx, String asset) {
-    return saved(tx, asset).map(CheckpointRepository::read).or(() -> fromHistory(tx, asset, Long.MAX_VALUE));
+    return saved(tx, asset)
+        .map(CheckpointRepository::read)
+        .or(() -> fromHistory(tx, asset, Long.MAX_VALUE));
   }
 
   public static Optional<String> saved(StoreTx tx, String asset) {
@@ -55,21 +54,23 @@ public final class CheckpointRepository {
   }
 
   /**
-   * Takes the table's word for how far it has got, unless a publication may have come between the
-   * caller's reading of the store and of the table.
+   * Replaces the store's checkpoint with the table's own, and returns whether that changed it. It
+   * does nothing if a publication may have come between the caller's readings of the two.
    */
   public static boolean align(StoreTx tx, String asset, PublicationStore.TableProgress table) {
     tx.lock("asset", List.of(asset));
-    if (!saved(tx, asset).equals(table.storeHad())
+    Optional<String> saved = saved(tx, asset);
+    if (!saved.equals(table.storeHad())
         || tx.query(PENDING).bind("asset", asset).mapTo(Boolean.class).one()) {
       return false;
     }
     Optional<TableCheckpoint> truth =
-        table.checkpoint().map(CheckpointRepository::read).or(() -> impliedBy(tx, asset, table.marker()));
+        table
+            .checkpoint()
+            .map(CheckpointRepository::read)
+            .or(() -> impliedBy(tx, asset, table.marker()));
     if (truth.isEmpty()
-        || truth
-            .map(TableCheckpoint::version)
-            .equals(saved(tx, asset).map(body -> read(body).version()))) {
+        || saved.filter(body -> read(body).version().equals(truth.get().version())).isPresent()) {
       return false;
     }
     save(tx, asset, JsonCodec.write(truth.get()));
@@ -84,7 +85,8 @@ public final class CheckpointRepository {
   }
 
   /** A table that was last published in format 1 has only its marker. */
-  private static Optional<TableCheckpoint> impliedBy(StoreTx tx, String asset, Optional<Sink.Marker> marker) {
+  private static Optional<TableCheckpoint> impliedBy(
+      StoreTx tx, String asset, Optional<Sink.Marker> marker) {
     if (marker.isEmpty()) {
       return Optional.of(TableCheckpoint.EMPTY);
     }
@@ -95,35 +97,32 @@ public final class CheckpointRepository {
 
   /** Published increments are never pruned, so their runs tell what format 1 did not record. */
   private static Optional<TableCheckpoint> fromHistory(StoreTx tx, String asset, long generation) {
-    boolean appends = AssetRepository.find(tx, asset).filter(row -> row.layout().isAppend()).isPresent();
-    AtomicReference<TableCheckpoint> last = new AtomicReference<>(TableCheckpoint.EMPTY);
-    tx.query(HISTORY)
-        .bind("asset", asset)
-        .bind("generation", generation)
-        .setFetchSize(500)
-        .map(
-            (row, context) -> {
-              String state = row.getString("state");
-              boolean cursorless =
-                  appends
-                      && ResultColumns.text(row, "state_at_claim")
-                          .filter(before -> sameState(before, state))
-                          .isPresent()
-                      && ResultColumns.number(row, "record_count").orElse(1L) > 0;
-              return requireNonNull(last.get())
-                  .next(
-                      row.getString("version"),
-                      JsonCodec.readMap(state, String.class),
-                      cursorless
-                          ? AppendGuard.range(RunRow.read(row), ResultColumns.text(row, "caller_key"))
-                          : Optional.empty());
-            })
-        .forEach(last::set);
-    return Optional.ofNullable(last.get()).filter(found -> !found.equals(TableCheckpoint.EMPTY));
+    boolean appends =
+        AssetRepository.find(tx, asset).filter(row -> row.layout().isAppend()).isPresent();
+    TableCheckpoint last =
+        tx.query(HISTORY)
+            .bind("asset", asset)
+            .bind("generation", generation)
+            .setFetchSize(500)
+            .reduceResultSet(
+                TableCheckpoint.EMPTY, (before, row, context) -> next(before, row, appends));
+    return Optional.of(last).filter(found -> !found.equals(TableCheckpoint.EMPTY));
   }
 
-  static boolean sameState(String one, String other) {
-    return JsonCodec.readMap(one, String.class).equals(JsonCodec.readMap(other, String.class));
+  private static TableCheckpoint next(TableCheckpoint before, ResultSet row, boolean appends)
+      throws SQLException {
+    CursorProgress progress = CursorProgress.read(row);
+    boolean cursorless =
+        appends
+            && row.getString("state_at_claim") != null
+            && !progress.movesCursor()
+            && ResultColumns.number(row, "record_count").orElse(1L) > 0;
+    return before.next(
+        row.getString("version"),
+        progress.after(),
+        cursorless
+            ? AppendGuard.range(RunRow.read(row), ResultColumns.text(row, "caller_key"))
+            : Optional.empty());
   }
 
   private static TableCheckpoint read(String body) {

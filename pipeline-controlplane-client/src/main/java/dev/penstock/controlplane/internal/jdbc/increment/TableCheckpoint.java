@@ -10,8 +10,8 @@ import java.util.TreeMap;
  * How far the increments of one table have got. It is committed in the table with their rows, and
  * the store keeps a copy.
  *
- * @param version that of the increment which left it
- * @param state the job's own, with its cursor
+ * @param version the version that the latest increment published
+ * @param state the job's own state, which holds its cursor
  * @param appended what has been appended with no cursor, least recent first
  * @param hasForgotten whether older ranges have been dropped
  */
@@ -46,7 +46,8 @@ public record TableCheckpoint(
         .anyMatch(own -> own.overlaps(range) && own.start <= range.start && range.end <= own.end);
   }
 
-  public TableCheckpoint next(String nextVersion, Map<String, String> nextState, Optional<AppendedRange> added) {
+  public TableCheckpoint next(
+      String nextVersion, Map<String, String> nextState, Optional<AppendedRange> added) {
     List<AppendedRange> ranges = new ArrayList<>(appended);
     if (added.isPresent()) {
       AppendedRange range = added.get();

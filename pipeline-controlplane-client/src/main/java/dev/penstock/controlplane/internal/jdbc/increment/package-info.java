@@ -1,3 +1,7 @@
+/**
+ * Rules for runs that append to or merge into a table: their cursors, and never loading rows twice.
+ * Start at {@code IncrementalRuns}.
+ */
 @NullMarked
 package dev.penstock.controlplane.internal.jdbc.increment;
 

@@ -1,143 +1,110 @@
 package dev.penstock.controlplane.internal.jdbc.invalidation;
 
 import dev.penstock.controlplane.internal.jdbc.asset.AssetRepository;
-import dev.penstock.controlplane.internal.jdbc.asset.AssetRow;
 import dev.penstock.controlplane.internal.jdbc.asset.PartitionSelection;
+import dev.penstock.controlplane.internal.jdbc.asset.SlotRepository;
 import dev.penstock.controlplane.internal.jdbc.db.AuditTrail;
 import dev.penstock.controlplane.internal.jdbc.db.EpochMicros;
-import dev.penstock.controlplane.internal.jdbc.db.ResultColumns;
 import dev.penstock.controlplane.internal.jdbc.db.StoreTx;
-import dev.penstock.controlplane.internal.jdbc.status.AssetStates;
 import dev.penstock.runtime.internal.model.asset.StoredNotice;
+import dev.penstock.runtime.internal.text.NameRules;
+import dev.penstock.runtime.spi.sink.AssetSlot;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 
 /**
- * Keeps an {@code append} or {@code merge} table invalid for as long as it may hold wrong rows.
+ * Marks versions as invalid, and carries the mark downstream.
+ *
+ * <p>An {@code append} or {@code merge} table stays invalid for as long as it may hold wrong rows.
  * Each version has the rows of all earlier ones, so only a person can say that they are mended.
  */
 public final class InvalidationCascade {
-
-  /** For each table, its first publication that was made from the selection's invalid versions. */
-  private static final String FIRST_REACHED =
-      """
-      WITH RECURSIVE reached (version, partition_name, asset) AS (
-        SELECT version, partition_name, asset FROM pipeline_version
-        WHERE asset = :asset AND partition_name BETWEEN :first AND :last
-          AND invalid_at IS NOT NULL AND (replaced_at IS NULL OR generation > :after)
-        UNION
-        SELECT made.version, made.partition_name, made.asset
-        FROM reached r CROSS JOIN pipeline_pin p CROSS JOIN pipeline_version made
-        WHERE p.version = r.version AND p.partition_name = r.partition_name AND p.asset = r.asset
-          AND made.run_id = p.run_id)
-      SELECT v.asset, min(v.generation) AS generation
-      FROM reached JOIN pipeline_version v USING (asset, partition_name, version)
-      WHERE v.publication = 'PUBLISHED' AND NOT v.versioned AND v.asset <> :asset
-      GROUP BY v.asset
-      """;
-
-  private static final String MARK_LATER =
-      """
-      UPDATE pipeline_version SET invalid_at = :now, invalid_by = :actor, invalid_reason = :reason
-      WHERE asset = :asset AND partition_name = '' AND generation > :after
-        AND publication = 'PUBLISHED' AND invalid_at IS NULL
-      """;
-
-  private static final String CURRENT =
-      """
-      SELECT v.run_id, v.invalid_at, v.invalid_by, v.invalid_reason
-      FROM pipeline_slot s JOIN pipeline_version v USING (asset, partition_name, version)
-      WHERE s.asset = :asset AND s.partition_name = ''
-      """;
-
-  private static final String MARK_NEXT =
-      """
-      UPDATE pipeline_version SET invalid_at = :at, invalid_by = :by, invalid_reason = :reason
-      WHERE asset = :asset AND partition_name = '' AND version = :version
-      """;
-
-  /** A table's current version: the run that made it, and its invalidation. */
-  private record Head(Optional<String> runId, Optional<StoredNotice> mark) {}
-
   private InvalidationCascade() {}
 
-  /**
-   * Marks each version of a table that follows one made from the source, since no pin leads from it
-   * to the earlier increments.
-   *
-   * @param after the generation above which the source's replaced versions count too
-   */
-  static void markDownstream(StoreTx tx, PartitionSelection source, long after) {
-    for (Map.Entry<String, Long> first :
-        source
-            .bind(tx.query(FIRST_REACHED))
-            .bind("after", after)
-            .map((row, context) -> Map.entry(row.getString("asset"), row.getLong("generation")))
-            .list()) {
-      String table = first.getKey();
-      if (AssetRepository.find(tx, table).filter(row -> row.layout().isIncremental()).isPresent()
-          && markLater(tx, table, first.getValue(), source.asset())) {
-        InvalidInputs.markDownstream(tx, new PartitionSelection(table, Optional.empty()), first.getValue());
-      }
+  /** Sets or clears the mark of the selection's current versions, and returns their slots. */
+  public static List<AssetSlot> mark(
+      StoreTx tx, PartitionSelection selection, boolean invalid, String reason) {
+    String action = invalid ? "invalidate" : "revalidate";
+    selection.lock(tx, action);
+    List<AssetSlot> slots = selection.slots(tx);
+    if (slots.isEmpty()) {
+      throw selection.refused(action, "nothing is published there.");
     }
+    NameRules.requireText("reason", reason);
+    List<AssetSlot> changed =
+        InvalidationRepository.markCurrent(
+            tx, selection, Optional.of(reason).filter(unused -> invalid));
+    if (!changed.isEmpty()) {
+      if (invalid) {
+        markDownstream(tx, selection, Long.MAX_VALUE);
+      }
+      audit(tx, invalid ? "asset.invalidated" : "asset.revalidated", changed, reason);
+    }
+    return slots;
+  }
+
+  /**
+   * Marks a version that its sink found damaged, and returns whether it did. A version that readers
+   * have been shown is left for an approver to invalidate.
+   */
+  public static boolean markDamaged(StoreTx tx, AssetSlot slot, String version, String reason) {
+    tx.lock("asset", List.of(slot.asset()));
+    boolean marked =
+        SlotRepository.find(tx, slot).filter(pointer -> pointer.dirty()).isPresent()
+            && InvalidationRepository.markDamaged(tx, slot, version, reason);
+    if (marked) {
+      markDownstream(tx, new PartitionSelection(slot.asset(), slot.partition()), Long.MAX_VALUE);
+      audit(tx, "asset.invalidated", List.of(slot), reason);
+    }
+    return marked;
   }
 
   /**
    * Hands the invalidation of a table, or of what its latest increment was made from, on to the
-   * version that is about to become its current one. The table's asset is locked.
+   * version that is about to become its current one. The caller has locked the table's asset.
    */
   public static void passOn(StoreTx tx, String table, String nextVersion) {
     InvalidInputs.excludeInvalidations(tx);
-    head(tx, table)
-        .flatMap(head -> head.mark().or(() -> markForInvalidInput(tx, table, head)))
-        .ifPresent(
-            mark ->
-                tx.update(MARK_NEXT)
-                    .bind("asset", table)
-                    .bind("version", nextVersion)
-                    .bind("at", EpochMicros.of(mark.at()))
-                    .bind("by", mark.by())
-                    .bind("reason", mark.reason())
-                    .execute());
+    InvalidationRepository.tableHead(tx, table)
+        .flatMap(head -> head.mark().or(() -> head.runId().flatMap(id -> inherit(tx, table, id))))
+        .ifPresent(mark -> InvalidationRepository.markIncrement(tx, table, nextVersion, mark));
   }
 
-  private static boolean markLater(StoreTx tx, String table, long after, String source) {
-    int changed =
-        tx.update(MARK_LATER)
-            .bind("asset", table)
-            .bind("after", after)
-            .bind("now", tx.now())
-            .bind("actor", tx.actor())
-            .bind("reason", reason(source))
-            .execute();
-    if (changed > 0) {
-      audit(tx, table, source);
+  /**
+   * Marks the pins downstream of the source's invalid versions as suspect. It also invalidates each
+   * version of a table that follows one made from them, since no pin leads to earlier increments.
+   *
+   * @param after the generation above which the source's replaced versions count too
+   */
+  private static void markDownstream(StoreTx tx, PartitionSelection source, long after) {
+    tx.lock(InvalidationRepository.LOCK, List.of("store"));
+    InvalidationRepository.markPins(tx, source, after);
+    String reason = inheritedFrom(source.asset());
+    for (Map.Entry<String, Long> first : InvalidationRepository.tablesReached(tx, source, after)) {
+      String table = first.getKey();
+      if (AssetRepository.get(tx, table).layout().isIncremental()
+          && InvalidationRepository.markIncrementsAfter(tx, table, first.getValue(), reason)) {
+        audit(tx, "asset.invalidated", List.of(AssetSlot.whole(table)), reason);
+        markDownstream(tx, PartitionSelection.all(table), first.getValue());
+      }
     }
-    return changed > 0;
   }
 
-  private static Optional<StoredNotice> markForInvalidInput(StoreTx tx, String table, Head head) {
-    Optional<String> source =
-        head.runId()
-            .flatMap(runId -> InvalidInputs.ofRun(tx, runId))
-            .map(found -> found.source().orElse(found.input()).asset());
-    source.ifPresent(asset -> audit(tx, table, asset));
-    return source.map(
-        asset -> new StoredNotice(tx.actor(), EpochMicros.toInstant(tx.now()), reason(asset)));
+  /** The mark that a table gets if the given increment had an invalid input. */
+  private static Optional<StoredNotice> inherit(StoreTx tx, String table, String runId) {
+    Optional<String> reason =
+        InvalidInputs.ofRun(tx, runId)
+            .map(found -> inheritedFrom(found.source().orElse(found.input()).asset()));
+    reason.ifPresent(why -> audit(tx, "asset.invalidated", List.of(AssetSlot.whole(table)), why));
+    return reason.map(why -> new StoredNotice(tx.actor(), EpochMicros.toInstant(tx.now()), why));
   }
 
-  private static void audit(StoreTx tx, String table, String source) {
-    AuditTrail.change(tx, "asset.invalidated", table, "the whole asset: " + reason(source));
-  }
-
-  private static String reason(String source) {
+  private static String inheritedFrom(String source) {
     return "an earlier increment was made from " + source + ", which was invalidated";
   }
 
-  private static Optional<Head> head(StoreTx tx, String table) {
-    return tx.query(CURRENT)
-        .bind("asset", table)
-        .map((row, context) -> new Head(ResultColumns.text(row, "run_id"), AssetStates.invalidation(row)))
-        .findOne();
+  private static void audit(StoreTx tx, String action, List<AssetSlot> slots, String reason) {
+    AuditTrail.change(tx, action, slots.get(0).asset(), AssetSlot.range(slots) + ": " + reason);
   }
 }

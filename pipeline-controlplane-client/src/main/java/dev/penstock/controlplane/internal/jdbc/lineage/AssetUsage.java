@@ -4,13 +4,13 @@ import dev.penstock.controlplane.internal.jdbc.asset.AssetNameIndex;
 import dev.penstock.controlplane.internal.jdbc.asset.AssetRepository;
 import dev.penstock.controlplane.internal.jdbc.asset.AssetRow;
 import dev.penstock.controlplane.internal.jdbc.asset.DatasetNameSpelling;
-import dev.penstock.controlplane.internal.jdbc.db.ResultColumns;
 import dev.penstock.controlplane.internal.jdbc.db.StoreTx;
 import dev.penstock.controlplane.internal.jdbc.definition.DefinitionRepository;
 import dev.penstock.controlplane.internal.jdbc.definition.DeploymentRepository;
-import dev.penstock.controlplane.internal.jdbc.run.RunRecordReader;
+import dev.penstock.runtime.internal.model.asset.StoredGraph.StoredEdge;
+import dev.penstock.runtime.internal.model.dataset.DatasetName;
 import dev.penstock.runtime.internal.model.governance.StoredDeployment;
-import dev.penstock.runtime.internal.spec.InputSpec;
+import dev.penstock.runtime.internal.spec.BackfillIsolation;
 import dev.penstock.runtime.internal.spec.PipelineSpec;
 import dev.penstock.runtime.internal.text.SafeText;
 import java.util.ArrayList;
@@ -18,120 +18,150 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.TreeMap;
+import java.util.TreeSet;
 import java.util.stream.Stream;
-import org.jdbi.v3.core.statement.Query;
 
 /**
- * Which definitions read and write an asset: those that are deployed, and those that last published
- * something. Each answer comes by an index, and is kept.
+ * Tells which definitions read and write an asset, and under which names other producers know it.
+ * It counts the definitions that are deployed, and those that last published an asset. Answers are
+ * kept for one transaction.
  */
-public final class AssetUsage {
-  private static final String DEPLOYED_READERS =
-      """
-      SELECT i.digest FROM pipeline_input i WHERE i.asset = :asset AND i.digest = (
-        SELECT d.definition_digest FROM pipeline_deployed p JOIN pipeline_deployment d USING (pipeline_id, revision)
-        WHERE p.pipeline_id = i.pipeline_id)
-      """;
-  private static final String PUBLISHED_READERS =
-      """
-      SELECT a.asset, i.digest FROM pipeline_input i JOIN pipeline_asset a ON a.definition_digest = i.digest
-      WHERE i.asset = :asset
-      """;
+final class AssetUsage {
+  private static final String OWN_NAMESPACE = DatasetName.OURS + "/";
 
-  /** One definition makes that output from the asset that was asked about. */
-  public record Reading(PipelineSpec by, Optional<String> output) {}
+  /**
+   * A definition that reads an asset, and one output. Each deployed one also has a use with none.
+   */
+  private record InputUse(PipelineSpec reader, Optional<String> output) {}
 
   private final StoreTx tx;
   private final String subject;
-  private final Map<String, Optional<AssetRow>> assets = new HashMap<>();
+  private final Map<String, Optional<AssetRow>> rows = new HashMap<>();
   private final Map<String, Optional<PipelineSpec>> deployed = new HashMap<>();
-  private final Map<String, List<Reading>> readings = new HashMap<>();
+  private final Map<String, List<InputUse>> uses = new HashMap<>();
+  private final Map<String, Set<String>> namesByAsset = new HashMap<>();
+  private final Map<String, Set<String>> assetsByName = new HashMap<>();
 
   /** Leaves out the assets of isolated backfills, unless one is the subject. */
-  public AssetUsage(StoreTx tx, String subject) {
+  AssetUsage(StoreTx tx, String subject) {
     this.tx = tx;
     this.subject = subject;
   }
 
-
-  public Optional<AssetRow> asset(String name) {
-    return assets.computeIfAbsent(
-        name,
-        key ->
-            isHidden(key) || DatasetNameSpelling.isForeign(key)
-                ? Optional.empty()
-                : AssetRepository.find(tx, key));
+  Optional<String> producer(String asset) {
+    return row(asset).flatMap(AssetRow::producer);
   }
 
-  public Optional<String> producer(String asset) {
-    return asset(asset).flatMap(AssetRow::producer);
-  }
-
-  /** The owner of its producer. */
-  public Optional<String> owner(String asset) {
-    return producer(asset)
-        .flatMap(
-            id ->
-                deployed(id)
-                    .or(() -> published(asset).filter(spec -> spec.pipelineId().equals(id))))
+  /** The owner of the pipeline that produces the asset. */
+  Optional<String> owner(String asset) {
+    Optional<String> producer = producer(asset);
+    return producer
+        .flatMap(this::deployed)
+        .or(() -> published(asset).filter(spec -> producer.equals(Optional.of(spec.pipelineId()))))
         .map(PipelineSpec::owner);
   }
 
-  /** Those that make the asset. */
-  public List<PipelineSpec> writers(String asset) {
-    return Stream.concat(
-            producer(asset)
-                .flatMap(this::deployed)
-                .filter(spec -> spec.output(asset).isPresent())
-                .stream(),
-            published(asset).stream())
-        .toList();
+  Stream<StoredEdge> edgesInto(String asset) {
+    Optional<PipelineSpec> current =
+        producer(asset).flatMap(this::deployed).filter(spec -> spec.output(asset).isPresent());
+    return Stream.concat(current.stream(), published(asset).stream())
+        .flatMap(
+            spec ->
+                spec.inputs().stream()
+                    .map(input -> new StoredEdge(input.asset(), asset, spec.pipelineId())));
   }
 
-  /** Also one with no output, for each deployed pipeline that reads it. */
-  public List<Reading> readings(String asset) {
-    return readings.computeIfAbsent(asset, this::findReadings);
+  Stream<StoredEdge> edgesOutOf(String asset) {
+    return uses(asset).stream()
+        .filter(use -> use.output().isPresent())
+        .map(use -> new StoredEdge(asset, use.output().get(), use.reader().pipelineId()));
   }
 
-  /** The pipelines that have it as an input; a deployed one counts as it is deployed. */
-  public List<PipelineSpec> readers(String asset) {
+  /** The pipelines that read the asset, by id. For a deployed one, only that definition counts. */
+  List<PipelineSpec> readers(String asset) {
     Map<String, PipelineSpec> byId = new TreeMap<>();
-    readings(asset).stream()
-        .filter(
-            reading -> reading.output().isEmpty() || deployed(reading.by().pipelineId()).isEmpty())
-        .forEach(reading -> byId.putIfAbsent(reading.by().pipelineId(), reading.by()));
+    uses(asset).stream()
+        .filter(use -> use.output().isEmpty() || deployed(use.reader().pipelineId()).isEmpty())
+        .forEach(use -> byId.putIfAbsent(use.reader().pipelineId(), use.reader()));
     return List.copyOf(byId.values());
   }
 
-  private List<Reading> findReadings(String asset) {
-    if (DatasetNameSpelling.isForeign(asset)) {
-      return List.of();
+  /** The dataset names under which other producers may report the asset. */
+  Set<String> namesOf(String asset) {
+    return namesByAsset.computeIfAbsent(asset, this::findNames);
+  }
+
+  /** The assets with that dataset name, or else those at the nearest folder above it. */
+  Set<String> assetsAt(String name) {
+    return assetsByName.computeIfAbsent(name, this::findAssets);
+  }
+
+  private Set<String> findNames(String asset) {
+    Set<String> found = new TreeSet<>();
+    row(asset)
+        .ifPresent(row -> found.addAll(AssetNameIndex.namesOf(row.layout(), row.reportedAt())));
+    readers(asset).stream()
+        .flatMap(reader -> reader.inputs().stream())
+        .filter(input -> input.asset().equals(asset))
+        .forEach(input -> AssetNameIndex.nameOf(input).ifPresent(found::add));
+    if (row(asset).isPresent() || !readers(asset).isEmpty()) {
+      found.add(OWN_NAMESPACE + asset);
     }
-    Query published = tx.query(PUBLISHED_READERS).bind("asset", SafeText.shorten(asset, 300));
-    List<Reading> found = new ArrayList<>();
-    for (String digest :
-        tx.query(DEPLOYED_READERS)
-            .bind("asset", SafeText.shorten(asset, 300))
-            .mapTo(String.class)
-            .list()) {
-      PipelineSpec spec = DefinitionRepository.get(tx, digest);
-      deployed.put(spec.pipelineId(), Optional.of(spec));
-      found.add(new Reading(spec, Optional.empty()));
-      spec.outputs().forEach(output -> found.add(new Reading(spec, Optional.of(output.asset()))));
-    }
-    published
-        .map(
-            (row, context) ->
-                new Reading(
-                    DefinitionRepository.get(tx, row.getString("digest")), ResultColumns.text(row, "asset")))
-        .filter(reading -> reading.output().filter(this::isHidden).isEmpty())
-        .forEach(found::add);
     return found;
   }
 
+  private Set<String> findAssets(String name) {
+    List<String> places = new ArrayList<>();
+    for (int end = name.length(); end > 0; end = name.lastIndexOf('/', end - 1)) {
+      places.add(name.substring(0, end));
+    }
+    Set<String> candidates = new TreeSet<>(AssetNameIndex.candidates(tx, places));
+    if (name.startsWith(OWN_NAMESPACE)) {
+      candidates.add(name.substring(OWN_NAMESPACE.length()).split("/", 2)[0]);
+    }
+    for (String place : places) {
+      Set<String> found = new TreeSet<>(candidates);
+      found.removeIf(asset -> !namesOf(asset).contains(place));
+      if (!found.isEmpty()) {
+        return found;
+      }
+    }
+    return Set.of();
+  }
+
+  private List<InputUse> uses(String asset) {
+    return DatasetNameSpelling.isForeign(asset)
+        ? List.of()
+        : uses.computeIfAbsent(SafeText.shorten(asset, 300), this::findUses);
+  }
+
+  private List<InputUse> findUses(String asset) {
+    List<InputUse> found = new ArrayList<>();
+    for (String digest : LineageRepository.deployedReaders(tx, asset)) {
+      PipelineSpec spec = DefinitionRepository.get(tx, digest);
+      deployed.put(spec.pipelineId(), Optional.of(spec));
+      found.add(new InputUse(spec, Optional.empty()));
+      spec.outputs().forEach(output -> found.add(new InputUse(spec, Optional.of(output.asset()))));
+    }
+    for (Map.Entry<String, String> output : LineageRepository.publishedReaders(tx, asset)) {
+      if (!isHidden(output.getKey())) {
+        PipelineSpec spec = DefinitionRepository.get(tx, output.getValue());
+        found.add(new InputUse(spec, Optional.of(output.getKey())));
+      }
+    }
+    return found;
+  }
+
+  private Optional<AssetRow> row(String asset) {
+    return isHidden(asset) || DatasetNameSpelling.isForeign(asset)
+        ? Optional.empty()
+        : rows.computeIfAbsent(asset, name -> AssetRepository.find(tx, name));
+  }
+
   private Optional<PipelineSpec> published(String asset) {
-    return asset(asset)
+    return row(asset)
         .flatMap(AssetRow::definitionDigest)
         .map(digest -> DefinitionRepository.get(tx, digest));
   }
@@ -142,6 +172,6 @@ public final class AssetUsage {
   }
 
   private boolean isHidden(String asset) {
-    return AssetDependencies.isIsolated(asset) && !asset.equals(subject);
+    return BackfillIsolation.isIsolated(asset) && !asset.equals(subject);
   }
 }

@@ -1,11 +1,11 @@
 package dev.penstock.controlplane.internal.jdbc.lineage;
 
-import dev.penstock.controlplane.internal.jdbc.asset.AssetNameIndex;
 import dev.penstock.controlplane.internal.jdbc.asset.DatasetNameSpelling;
 import dev.penstock.controlplane.internal.jdbc.db.StoreTx;
-import dev.penstock.controlplane.internal.jdbc.openlineage.ForeignJobUpdate;
+import dev.penstock.controlplane.internal.jdbc.openlineage.ForeignJobRepository;
+import dev.penstock.controlplane.internal.jdbc.openlineage.ForeignJobRepository.ReportedJob;
 import dev.penstock.runtime.internal.model.asset.StoredConsumer;
-import dev.penstock.runtime.internal.model.asset.StoredGraph;
+import dev.penstock.runtime.internal.model.asset.StoredGraph.StoredEdge;
 import dev.penstock.runtime.internal.model.asset.StoredStatus;
 import dev.penstock.runtime.internal.text.SafeText;
 import dev.penstock.runtime.spi.sink.AssetSlot;
@@ -14,7 +14,6 @@ import dev.penstock.runtime.store.AssetState;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
-import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
@@ -23,183 +22,131 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.BiFunction;
+import java.util.stream.Stream;
 
 /**
- * Reads other producers' edges, one node at a time. A dataset is matched to our assets only now, so
- * it does not matter which of them the store heard of first.
+ * Adds other producers' jobs to one graph, a node at a time. Their datasets are matched to our
+ * assets only here, so it does not matter which of the two the store heard of first.
  */
-public final class ForeignGraph {
-  private static final int MAX_LINKS = 2_000;
+final class ForeignGraph {
+  private static final int MAX_EDGES = 2_000;
   private static final int MAX_JOBS = 1_000;
   private static final int MAX_READERS = 10_000;
 
   /** The node that stands for all that is past those limits. */
   private static final String MORE = ".../...";
 
-  /** After a slash, the next character is a zero. */
-  private static final String AT_OR_BELOW =
-      """
-      SELECT e.job_id, e.name, j.job, j.reported_by FROM (
-        SELECT job_id, name FROM pipeline_foreign_edge WHERE written = :written AND name = :name
-        UNION ALL
-        SELECT job_id, name FROM pipeline_foreign_edge
-        WHERE :below AND written = :written AND name >= :first AND name < :last
-        LIMIT :limit) e
-      JOIN pipeline_foreign_job j USING (job_id)
-      """;
-
-  private static final String SIDE =
-      """
-      SELECT dataset, name FROM pipeline_foreign_edge WHERE job_id = :id AND written = :written
-      ORDER BY dataset, name
-      """;
-
-  private record Job(String id, String name, String reportedBy) {}
-
   private final StoreTx tx;
-  private final AssetNameIndex places;
-  private final boolean empty;
+  private final AssetUsage usage;
+  private final boolean anyJobs;
 
-  /** For the datasets that are none of ours: the node of each name, and the names of each node. */
-  private final Map<String, String> nodes = new HashMap<>();
+  /** A dataset that is not one of our assets may have several names, which share one node. */
+  private final Map<String, String> nodeByName = new HashMap<>();
 
-  private final Map<String, Set<String>> names = new HashMap<>();
+  private final Map<String, Set<String>> namesByNode = new HashMap<>();
   private final Map<String, String> writers = new HashMap<>();
-  private final Map<Job, Set<String>> farSides = new HashMap<>();
-  private int room = MAX_LINKS;
-  private int roomForReaders = MAX_READERS;
+  private final Map<ReportedJob, Set<String>> farSides = new HashMap<>();
+  private int edgesLeft = MAX_EDGES;
+  private int readersLeft = MAX_READERS;
 
-  public ForeignGraph(StoreTx tx, AssetNameIndex places) {
+  ForeignGraph(StoreTx tx, AssetUsage usage) {
     this.tx = tx;
-    this.places = places;
-    empty =
-        tx.query("SELECT 1 FROM pipeline_foreign_job LIMIT 1")
-            .mapTo(Integer.class)
-            .findOne()
-            .isEmpty();
+    this.usage = usage;
+    anyJobs = ForeignJobRepository.anyJobs(tx);
   }
 
-  /** Empty for an asset. */
-  public static Optional<StoredStatus> status(String node) {
+  static StoredStatus status(String node) {
     String cause =
         node.equals(MORE)
             ? "more is left out: a graph has at most %s of other producers, and %s at one dataset"
-                .formatted(SafeText.count(MAX_LINKS, "edge"), SafeText.count(MAX_JOBS, "job"))
+                .formatted(SafeText.count(MAX_EDGES, "edge"), SafeText.count(MAX_JOBS, "job"))
             : "known from OpenLineage events";
-    return Optional.of(node)
-        .filter(DatasetNameSpelling::isForeign)
-        .map(
-            name ->
-                new StoredStatus(AssetSlot.whole(name), AssetState.UNKNOWN, cause, Optional.empty()));
+    return new StoredStatus(AssetSlot.whole(node), AssetState.UNKNOWN, cause, Optional.empty());
   }
 
-  public List<StoredConsumer> readers(String node) {
-    List<Job> jobs = roomForReaders == 0 ? List.of() : jobs(node, false);
-    int shown = Math.min(jobs.size(), Math.min(MAX_JOBS, roomForReaders));
-    roomForReaders -= shown;
+  List<StoredConsumer> readers(String node) {
+    List<ReportedJob> jobs = readersLeft == 0 ? List.of() : jobs(node, false);
+    int shown = Math.min(jobs.size(), Math.min(MAX_JOBS, readersLeft));
+    readersLeft -= shown;
     return jobs.stream()
         .limit(shown)
         .map(job -> new StoredConsumer(job.name(), AssetConsumer.Kind.JOB, job.reportedBy()))
         .toList();
   }
 
-  /** The first that the walk has met. */
-  public Optional<String> writer(String node) {
+  /** The first job that the walk has met which writes the node. */
+  Optional<String> writer(String node) {
     return Optional.ofNullable(writers.get(node));
   }
 
-  /** One graph uses either this or {@link #outOf}. */
-  public List<StoredGraph.StoredEdge> into(String node) {
-    if (places.isProduced(node)) {
-      return List.of();
-    }
-    List<Job> jobs = jobs(node, true);
+  /** One instance serves either this method or {@link #edgesOutOf}, and never both. */
+  Stream<StoredEdge> edgesInto(String node) {
+    List<ReportedJob> jobs = usage.producer(node).isPresent() ? List.of() : jobs(node, true);
     jobs.stream().findFirst().ifPresent(job -> writers.put(node, job.name()));
-    return links(jobs, false, (job, far) -> new StoredGraph.StoredEdge(far, node, job.name()));
+    return edges(jobs, false, (job, far) -> new StoredEdge(far, node, job.name())).stream();
   }
 
-  public List<StoredGraph.StoredEdge> outOf(String node) {
-    List<StoredGraph.StoredEdge> links =
-        links(jobs(node, false), true, (job, far) -> new StoredGraph.StoredEdge(node, far, job.name()));
-    links.stream()
-        .filter(link -> !link.to().equals(MORE))
-        .forEach(link -> writers.putIfAbsent(link.to(), link.producer()));
-    return links;
+  Stream<StoredEdge> edgesOutOf(String node) {
+    List<StoredEdge> edges =
+        edges(jobs(node, false), true, (job, far) -> new StoredEdge(node, far, job.name()));
+    edges.stream()
+        .filter(edge -> !edge.to().equals(MORE))
+        .forEach(edge -> writers.putIfAbsent(edge.to(), edge.producer()));
+    return edges.stream();
   }
 
-  private List<StoredGraph.StoredEdge> links(
-      List<Job> jobs, boolean written, BiFunction<Job, String, StoredGraph.StoredEdge> link) {
-    List<StoredGraph.StoredEdge> links = new ArrayList<>();
+  private List<StoredEdge> edges(
+      List<ReportedJob> jobs, boolean written, BiFunction<ReportedJob, String, StoredEdge> edge) {
+    List<StoredEdge> edges = new ArrayList<>();
     for (int i = 0; i < jobs.size(); i++) {
-      Job job = jobs.get(i);
-      boolean full = room == 0 || i == MAX_JOBS;
+      ReportedJob job = jobs.get(i);
+      boolean full = edgesLeft == 0 || i == MAX_JOBS;
       Set<String> far = full ? Set.of() : farSides.computeIfAbsent(job, key -> side(key, written));
-      far.stream().limit(room).forEach(node -> links.add(link.apply(job, node)));
-      full |= far.size() > room;
-      room -= Math.min(room, far.size());
+      far.stream().limit(edgesLeft).forEach(node -> edges.add(edge.apply(job, node)));
+      full |= far.size() > edgesLeft;
+      edgesLeft -= Math.min(edgesLeft, far.size());
       if (full) {
-        links.add(link.apply(job, MORE));
+        edges.add(edge.apply(job, MORE));
         break;
       }
     }
-    return links;
+    return edges;
   }
 
-  /** An asset has one producer, so a job that says it writes a pipeline's makes no edge to it. */
-  private Set<String> side(Job job, boolean written) {
-    Map<String, List<String>> datasets = new LinkedHashMap<>();
-    tx.query(SIDE)
-        .bind("id", job.id())
-        .bind("written", written)
-        .map((row, context) -> Map.entry(row.getString("dataset"), row.getString("name")))
-        .forEach(
-            row ->
-                datasets
-                    .computeIfAbsent(row.getKey(), unused -> new ArrayList<>())
-                    .add(row.getValue()));
-    Set<String> side = new LinkedHashSet<>();
-    datasets.forEach((dataset, all) -> side.addAll(nodesOf(dataset, all)));
-    side.removeIf(node -> written && places.isProduced(node));
-    return side;
+  /** An asset has one producer, so a job that claims to write a pipeline's asset gets no edge. */
+  private Set<String> side(ReportedJob job, boolean written) {
+    Set<String> nodes = new LinkedHashSet<>();
+    ForeignJobRepository.namesByDataset(tx, job.id(), written)
+        .forEach((dataset, names) -> nodes.addAll(nodesOf(dataset, names)));
+    nodes.removeIf(node -> written && usage.producer(node).isPresent());
+    return nodes;
   }
 
-  private List<String> nodesOf(String dataset, List<String> all) {
-    List<String> ours = all.stream().flatMap(name -> places.assetsAt(name).stream()).toList();
+  /** A bare table name has no server, so it does not join the datasets of two other producers. */
+  private List<String> nodesOf(String dataset, List<String> names) {
+    List<String> ours = names.stream().flatMap(name -> usage.assetsAt(name).stream()).toList();
     if (!ours.isEmpty()) {
       return ours;
     }
-    List<String> exact = all.stream().filter(name -> !DatasetNameSpelling.isTable(name)).toList();
+    List<String> exact = names.stream().filter(DatasetNameSpelling::isForeign).toList();
     String node =
-        exact.stream().map(nodes::get).filter(Objects::nonNull).findFirst().orElse(dataset);
-    exact.forEach(name -> nodes.putIfAbsent(name, node));
-    names.computeIfAbsent(node, unused -> new TreeSet<>()).addAll(exact);
+        exact.stream().map(nodeByName::get).filter(Objects::nonNull).findFirst().orElse(dataset);
+    exact.forEach(name -> nodeByName.putIfAbsent(name, node));
+    namesByNode.computeIfAbsent(node, unused -> new TreeSet<>()).addAll(exact);
     return List.of(node);
   }
 
-  /** By name. */
-  private List<Job> jobs(String node, boolean written) {
-    if (empty) {
+  /** The jobs that write or read the node, by name. */
+  private List<ReportedJob> jobs(String node, boolean written) {
+    if (!anyJobs) {
       return List.of();
     }
     boolean ours = !DatasetNameSpelling.isForeign(node);
-    Set<Job> jobs = new TreeSet<>(Comparator.comparing(Job::name).thenComparing(Job::id));
-    for (String name : ours ? places.namesOf(node) : names.getOrDefault(node, Set.of())) {
-      tx.query(AT_OR_BELOW)
-          .bind("written", written)
-          .bind("name", name)
-          .bind("below", ours)
-          .bind("first", name + "/")
-          .bind("last", name + "0")
-          .bind("limit", ForeignJobUpdate.MAX_NAMES + MAX_JOBS + 1)
-          .map(
-              (row, context) ->
-                  Map.entry(
-                      row.getString("name"),
-                      new Job(
-                          row.getString("job_id"),
-                          row.getString("job"),
-                          row.getString("reported_by"))))
-          .filter(found -> !ours || places.assetsAt(found.getKey()).contains(node))
+    Set<ReportedJob> jobs =
+        new TreeSet<>(Comparator.comparing(ReportedJob::name).thenComparing(ReportedJob::id));
+    for (String name : ours ? usage.namesOf(node) : namesByNode.getOrDefault(node, Set.of())) {
+      ForeignJobRepository.jobsAt(tx, name, written, ours, MAX_JOBS + 1).stream()
+          .filter(found -> !ours || usage.assetsAt(found.getKey()).contains(node))
           .forEach(found -> jobs.add(found.getValue()));
     }
     return List.copyOf(jobs);

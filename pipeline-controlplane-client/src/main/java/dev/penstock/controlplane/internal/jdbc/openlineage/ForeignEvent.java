@@ -21,16 +21,16 @@ public record ForeignEvent(
     List<ReportedDataset> inputs,
     List<ReportedDataset> outputs) {
 
-  /** How much of the job is known once this event is. */
+  /** How far the job's run had got, and so how complete its datasets are. */
   public enum JobStage {
     UNDER_WAY,
     /** Its run failed or was aborted, perhaps before it came to its outputs. */
     CUT_SHORT,
     COMPLETE,
-    /** A JobEvent, which says all by itself. */
+    /** A JobEvent, which lists all the datasets of the job. */
     DECLARED
   }
 
-  /** The aliases are those of its symlinks facet. */
+  /** A dataset, with the other names that its symlinks facet gives. */
   public record ReportedDataset(DatasetName name, List<DatasetName> aliases) {}
 }
