@@ -33,7 +33,7 @@ public final class HttpControlPlane {
     private Optional<String> environment = Optional.empty();
     private Optional<SSLContext> tls = Optional.empty();
     private Duration timeout = HttpTransport.TIMEOUT;
-    private Duration budget = HttpTransport.PATIENCE;
+    private Duration budget = HttpTransport.RETRY_FOR;
 
     private Builder(String url, String token) {
       this.url = url;

@@ -3,10 +3,10 @@ package dev.penstock.server;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.penstock.controlplane.internal.calls.GreetingCalls;
 import dev.penstock.controlplane.internal.calls.StoreCall;
 import dev.penstock.controlplane.internal.calls.StoreCalls;
 import dev.penstock.controlplane.internal.calls.WireCodec;
+import dev.penstock.controlplane.internal.http.HttpStore;
 import dev.penstock.controlplane.internal.jdbc.token.CallerCredentials;
 import dev.penstock.runtime.FailureClass;
 import dev.penstock.runtime.definition.Definition;
@@ -163,10 +163,13 @@ class AccessTest extends ServerTestBase {
     if (row.isPage()) {
       String session = AccessToken.newSecret();
       if (!name.isEmpty() && !name.equals("unknown")) {
-        new CallerCredentials(served.direct().database()).signIn(UniqueIds.digest(secrets.get(name)), UniqueIds.digest(session));
+        new CallerCredentials(served.direct().database())
+            .signIn(UniqueIds.digest(secrets.get(name)), UniqueIds.digest(session));
       }
       HttpRequest.Builder request = request(path, "").header("Sec-Fetch-Site", "same-origin");
-      return (name.isEmpty() ? request : request.header("Cookie", RequestGateway.COOKIE + "=" + session))
+      return (name.isEmpty()
+              ? request
+              : request.header("Cookie", RequestGateway.COOKIE + "=" + session))
           .method(
               row.method(),
               HttpRequest.BodyPublishers.ofString(
@@ -246,12 +249,14 @@ class AccessTest extends ServerTestBase {
     values.put("marker", new Sink.Marker("store", 1, "version", Optional.empty()));
     values.put("version", new PublicationStore.RetiredVersion(slot, "version"));
     values.put(
-        "takeover", new MarkerTakeover(order.layouts().get(0), List.of(), Optional.empty(), "text"));
+        "takeover",
+        new MarkerTakeover(order.layouts().get(0), List.of(), Optional.empty(), "text"));
     values.put(
         "progress",
-        new PublicationStore.TableProgress(Optional.of("other"), Optional.empty(), Optional.empty()));
+        new PublicationStore.TableProgress(
+            Optional.of("other"), Optional.empty(), Optional.empty()));
 
-    values.put("format", GreetingCalls.FORMAT);
+    values.put("format", HttpStore.FORMAT);
     values.put("arrival", Arrival.of("gold.orders", "/feed"));
     values.put("queue", new DispatchStore.RunQueue(Optional.empty(), Set.of("orders"), true));
     values.putAll(Map.of("role", AccessToken.Role.READER, "scope", TokenScope.STORE));

@@ -1,6 +1,7 @@
 package dev.penstock.server.internal;
 
 import dev.penstock.controlplane.internal.calls.GreetingCalls;
+import dev.penstock.controlplane.internal.http.HttpStore;
 import dev.penstock.controlplane.internal.jdbc.JdbcStore;
 import dev.penstock.runtime.PipelineException;
 import dev.penstock.runtime.internal.json.JsonCodec;
@@ -45,7 +46,7 @@ final class HealthRoute {
     if (System.nanoTime() - askedAt >= CACHE_TIME.toNanos() && asking.tryLock()) {
       try {
         GreetingCalls.ServerGreeting unused =
-            store.greeting().hello(Optional.empty(), GreetingCalls.FORMAT);
+            store.greeting().hello(Optional.empty(), HttpStore.FORMAT);
         up = true;
       } catch (PipelineException e) {
         up = false;

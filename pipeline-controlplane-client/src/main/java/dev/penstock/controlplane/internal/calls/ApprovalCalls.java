@@ -5,9 +5,9 @@ import dev.penstock.runtime.store.Approvals;
 import java.util.List;
 import java.util.Optional;
 
-/** {@link Approvals} as calls. */
+/** The remote form of {@link Approvals}, whose lists come in pages. */
 public interface ApprovalCalls extends Approvals {
-  /** The newest first. */
+  /** Lists approvals, newest first. */
   ResultPage<Approval> page(boolean pending, Optional<String> cursor, int limit);
 
   @Override

@@ -7,9 +7,9 @@ import dev.penstock.runtime.store.Materialization;
 import java.util.List;
 import java.util.Optional;
 
-/** {@link Assets} as calls. */
+/** The remote form of {@link Assets}, whose lists come in pages. */
 public interface AssetCalls extends Assets {
-  /** By name. */
+  /** Lists assets by name. */
   ResultPage<Asset> page(Optional<String> cursor, int limit);
 
   /** See {@link #currentVersions(String, int)}. */

@@ -5,12 +5,12 @@ import dev.penstock.runtime.store.AuditEntry;
 import java.util.List;
 import java.util.Optional;
 
-/** {@link Audit} as one call. */
+/** The remote form of {@link Audit}: one call that takes all the filters. */
 public interface AuditCalls {
-  /** The newest first, of those that pass every filter. */
+  /** Lists the entries that pass every filter, newest first. */
   ResultPage<AuditEntry> page(List<AuditFilter> filters, Optional<String> cursor, int limit);
 
-  /** One for each filter of {@link Audit}. */
+  /** What a filter compares. Each method of {@link Audit} that filters has one. */
   enum AuditField {
     ACTOR,
     SUBJECT,

@@ -7,9 +7,9 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 
-/** {@link Backfills} as calls. */
+/** The remote form of {@link Backfills}, whose lists come in pages. */
 public interface BackfillCalls extends Backfills {
-  /** The newest first. */
+  /** Lists backfills, newest first. */
   ResultPage<Backfill> page(Optional<String> cursor, int limit);
 
   /** See {@link #runs}. */

@@ -11,11 +11,11 @@ import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
-/** Takes the calls that are made on a store, to check them or to send them elsewhere. */
+/** Intercepts the calls that are made on a store, to check them or to send them elsewhere. */
 public interface CallRelay {
   @Nullable Object pass(StoreCall call, Map<String, Object> arguments);
 
-  /** A store whose every call comes here. */
+  /** Returns a store that hands each of its calls to {@link #pass}. */
   default StoreCalls asStore(Runnable onClose) {
     Map<String, Object> parts = new ConcurrentHashMap<>();
     return proxy(

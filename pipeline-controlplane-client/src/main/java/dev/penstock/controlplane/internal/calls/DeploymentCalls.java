@@ -5,9 +5,9 @@ import dev.penstock.runtime.store.Deployments;
 import java.util.List;
 import java.util.Optional;
 
-/** {@link Deployments} as calls. */
+/** The remote form of {@link Deployments}, whose list comes in pages. */
 public interface DeploymentCalls extends Deployments {
-  /** What is in force, by pipeline. */
+  /** Lists the deployments that are in force, by pipeline. */
   ResultPage<Deployment> page(Optional<String> cursor, int limit);
 
   @Override

@@ -4,7 +4,7 @@ import dev.penstock.runtime.store.StoreExport;
 import java.time.Instant;
 import java.util.Optional;
 
-/** A {@link StoreExport}. */
+/** What an export holds, as the answer to an export or an import. */
 public record ExportSummary(
     String storeId,
     Optional<String> environment,

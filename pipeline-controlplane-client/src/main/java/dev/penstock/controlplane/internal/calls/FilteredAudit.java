@@ -3,10 +3,10 @@ package dev.penstock.controlplane.internal.calls;
 import dev.penstock.runtime.store.Audit;
 import dev.penstock.runtime.store.AuditEntry;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.List;
-import java.util.stream.Stream;
 
-/** {@link Audit}. */
+/** An {@link Audit} that collects its filters, and sends them together when it is listed. */
 record FilteredAudit(AuditCalls log, List<AuditCalls.AuditFilter> filters) implements Audit {
   @Override
   public Audit actor(String actor) {
@@ -44,8 +44,8 @@ record FilteredAudit(AuditCalls log, List<AuditCalls.AuditFilter> filters) imple
   }
 
   private Audit with(AuditCalls.AuditField by, String value) {
-    return new FilteredAudit(
-        log,
-        Stream.concat(filters.stream(), Stream.of(new AuditCalls.AuditFilter(by, value))).toList());
+    List<AuditCalls.AuditFilter> all = new ArrayList<>(filters);
+    all.add(new AuditCalls.AuditFilter(by, value));
+    return new FilteredAudit(log, List.copyOf(all));
   }
 }

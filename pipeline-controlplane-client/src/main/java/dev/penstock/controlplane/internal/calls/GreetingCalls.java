@@ -1,6 +1,5 @@
 package dev.penstock.controlplane.internal.calls;
 
-import dev.penstock.controlplane.internal.jdbc.db.StoreSchema;
 import java.util.Optional;
 
 /** A client's first call. */
@@ -12,9 +11,6 @@ public interface GreetingCalls {
    */
   ServerGreeting hello(Optional<String> environment, Optional<Integer> format);
 
-  /** The format that this version knows. */
-  Optional<Integer> FORMAT = Optional.of(StoreSchema.CURRENT.scripts().size());
-
-  /** Which store has answered, and who it takes the caller for. */
+  /** Says which store has answered, and which actor the caller's token stands for. */
   record ServerGreeting(String storeId, Optional<String> environment, String actor) {}
 }

@@ -3,6 +3,6 @@ package dev.penstock.controlplane.internal.calls;
 import dev.penstock.runtime.store.Pruning;
 import java.time.Instant;
 
-/** A {@link Pruning}. */
+/** What a pruning deleted, or would delete. */
 public record PruneSummary(Instant endedBefore, long runs, long backfills, long keptRuns)
     implements Pruning {}

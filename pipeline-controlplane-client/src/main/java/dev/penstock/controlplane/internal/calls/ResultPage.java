@@ -5,7 +5,7 @@ import java.util.List;
 import java.util.Optional;
 
 /**
- * Part of a list. Rows that are added meanwhile neither repeat nor hide one on a later page.
+ * One page of a list. Rows that are added meanwhile never make a later page repeat or skip one.
  *
  * @param next the cursor of the page after it; empty at the end
  */
@@ -18,7 +18,7 @@ public record ResultPage<T>(List<T> items, Optional<String> next) {
     ResultPage<T> page(Optional<String> cursor, int limit);
   }
 
-  /** The first 1 to 10,000 items. */
+  /** Collects the first items from as many pages as it takes. The limit is 1 to 10,000. */
   static <T> List<T> first(int limit, PageSource<T> source) {
     return collect(RowLimit.checked(limit), source);
   }

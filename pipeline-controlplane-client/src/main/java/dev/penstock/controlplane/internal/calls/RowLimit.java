@@ -2,7 +2,7 @@ package dev.penstock.controlplane.internal.calls;
 
 import dev.penstock.runtime.PipelineException;
 
-/** How many rows a list may have. */
+/** Checks the number of rows that a caller asks for in one list. */
 public final class RowLimit {
   private static final int MAX = 10_000;
 

@@ -9,9 +9,9 @@ import dev.penstock.runtime.store.Runs;
 import java.util.List;
 import java.util.Optional;
 
-/** {@link Runs} as calls. */
+/** The remote form of {@link Runs}, whose lists come in pages. */
 public interface RunCalls extends Runs {
-  /** The newest first. */
+  /** Lists runs, newest first. */
   ResultPage<RunRecord> page(
       Optional<String> pipelineId,
       Optional<RunStatus> status,

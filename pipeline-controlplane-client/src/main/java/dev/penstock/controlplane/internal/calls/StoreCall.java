@@ -16,23 +16,24 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.SortedMap;
 import java.util.TreeMap;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One method of one part of {@link StoreCalls}. Overloads are one call, whose extra arguments are
- * optional.
+ * One method of one part of {@link StoreCalls}, such as {@code runs.cancel}. Overloads count as one
+ * call, whose extra arguments are optional.
  */
 public final class StoreCall {
   /** The routes of all calls start with this. */
   public static final String ROOT = "/api/v1/store/";
 
-  /** By {@link #name}. */
+  /** Every call, by its {@link #name}. */
   public static final SortedMap<String, StoreCall> ALL = findAll();
 
   private final Method part;
 
-  /** The longest first. */
+  /** The overloads, longest first. */
   private final List<Method> forms;
 
   private StoreCall(Method part, List<Method> forms) {
@@ -45,7 +46,6 @@ public final class StoreCall {
     return requireNonNull(ALL.get(name), name);
   }
 
-  /** Such as {@code runs.cancel}. */
   public String name() {
     return part.getName() + "." + forms.get(0).getName();
   }
@@ -54,7 +54,7 @@ public final class StoreCall {
     return ROOT + name().replace('.', '/');
   }
 
-  /** In the method's order. */
+  /** Returns the parameters' types by name, in the method's order. */
   public Map<String, Type> parameters() {
     Map<String, Type> types = new LinkedHashMap<>();
     for (Parameter parameter : forms.get(0).getParameters()) {
@@ -63,7 +63,7 @@ public final class StoreCall {
     return types;
   }
 
-  /** The parameters that no form goes without, and that are no {@link Optional}. */
+  /** Returns the parameters that every overload has, except those of type {@link Optional}. */
   public List<String> required() {
     return Stream.of(forms.get(forms.size() - 1).getParameters())
         .filter(parameter -> parameter.getType() != Optional.class)
@@ -75,22 +75,18 @@ public final class StoreCall {
     return forms.get(0).getGenericReturnType();
   }
 
-  /** Whether it moves a file of the caller's, so that the file is the body or the reply. */
+  /** Whether the call moves a caller's file, which is then the body of the request or the reply. */
   public boolean isTransfer() {
     return parameters().containsValue(Path.class);
   }
 
-  /** Makes the call. The arguments include all that are {@link #required}. */
+  /** Makes the call. The arguments must include all that are {@link #required}. */
   public @Nullable Object invoke(StoreCalls store, Map<String, Object> arguments) {
+    Predicate<Parameter> isGiven =
+        it -> arguments.containsKey(it.getName()) || it.getType() == Optional.class;
     Method form =
         forms.stream()
-            .filter(
-                each ->
-                    Stream.of(each.getParameters())
-                        .allMatch(
-                            p ->
-                                arguments.containsKey(p.getName())
-                                    || p.getType() == Optional.class))
+            .filter(it -> Stream.of(it.getParameters()).allMatch(isGiven))
             .findFirst()
             .orElseThrow();
     Object[] values =
@@ -114,18 +110,12 @@ public final class StoreCall {
 
   private static SortedMap<String, StoreCall> findAll() {
     SortedMap<String, StoreCall> calls = new TreeMap<>();
-    remote(StoreCalls.class)
-        .filter(part -> part.getReturnType().isInterface())
-        .forEach(
-            part ->
-                remote(part.getReturnType())
-                    .collect(groupingBy(Method::getName))
-                    .values()
-                    .forEach(
-                        forms -> {
-                          StoreCall call = new StoreCall(part, forms);
-                          calls.put(call.name(), call);
-                        }));
+    for (Method part :
+        remote(StoreCalls.class).filter(it -> it.getReturnType().isInterface()).toList()) {
+      remote(part.getReturnType()).collect(groupingBy(Method::getName)).values().stream()
+          .map(forms -> new StoreCall(part, forms))
+          .forEach(call -> calls.put(call.name(), call));
+    }
     return Collections.unmodifiableSortedMap(calls);
   }
 

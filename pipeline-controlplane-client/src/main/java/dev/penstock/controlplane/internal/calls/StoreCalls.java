@@ -6,8 +6,8 @@ import java.util.List;
 
 /**
  * A store in the form that crosses a network. Each abstract method of a part is a {@link
- * StoreCall}; default methods are put together from those by the caller. The names of parts,
- * methods, parameters and record components are on the wire, and so are kept for good.
+ * StoreCall}; default methods run in the client. The names of parts, methods, parameters and record
+ * components are on the wire, so they must never change.
  */
 public interface StoreCalls extends RuntimeStore {
   @Override

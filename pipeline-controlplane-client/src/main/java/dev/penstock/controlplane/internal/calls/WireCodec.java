@@ -1,6 +1,5 @@
 package dev.penstock.controlplane.internal.calls;
 
-import static java.util.stream.Collectors.joining;
 
 import dev.penstock.internal.shaded.jackson.annotation.JsonSetter;
 import dev.penstock.internal.shaded.jackson.annotation.Nulls;
@@ -27,7 +26,7 @@ import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** The JSON of calls. Fields that a later version added are passed over. */
+/** Reads and writes the JSON of calls. It ignores fields that a later version added. */
 public final class WireCodec {
   /** How deep JSON may nest. */
   public static final int MAX_DEPTH = 64;
@@ -124,26 +123,20 @@ public final class WireCodec {
       }
       if (cause instanceof StreamConstraintsException) {
         return PipelineException.invalid(
-            cannot
-                + "they nest deeper than "
-                + MAX_DEPTH
-                + " levels, or a number or name is too long.");
+            "%sthey nest deeper than %s levels, or a number or name is too long."
+                .formatted(cannot, MAX_DEPTH));
       }
     }
     if (!(thrown instanceof JsonMappingException mismatch)) {
       return PipelineException.invalid(cannot + "they are not valid JSON.");
     }
-    String path =
-        mismatch.getPath().stream()
-            .map(
-                step ->
-                    step.getFieldName() == null
-                        ? "[" + step.getIndex() + "]"
-                        : "." + step.getFieldName())
-            .collect(joining("", argument, ""));
+    StringBuilder path = new StringBuilder(argument);
+    for (JsonMappingException.Reference step : mismatch.getPath()) {
+      String field = step.getFieldName();
+      path.append(field == null ? "[" + step.getIndex() + "]" : "." + field);
+    }
     return PipelineException.invalid(
-        cannot
-            + SafeText.quote(path)
-            + " is missing, or is not as /api/v1/openapi.json describes it.");
+        "%s%s is missing, or is not as /api/v1/openapi.json describes it."
+            .formatted(cannot, SafeText.quote(path.toString())));
   }
 }

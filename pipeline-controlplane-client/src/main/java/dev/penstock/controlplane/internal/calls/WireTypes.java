@@ -63,7 +63,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 
-/** How the types that are no plain records cross the wire. */
+/** Tells databind how to read and write the types of calls that are not plain records. */
 public final class WireTypes {
   /** The record that stands for each of the API's interfaces. */
   public static final Map<Class<?>, Class<?>> RECORDS =
@@ -91,7 +91,7 @@ public final class WireTypes {
           Map.entry(Pruning.class, PruneSummary.class),
           Map.entry(StoreExport.class, ExportSummary.class));
 
-  /** What stands in for a constant that a later version added, where it is only shown. */
+  /** The stand-ins for constants that a later version added, in enums that are only shown. */
   private static final Map<Class<?>, Object> FALLBACKS =
       Map.of(
           Reason.class, Reason.UNKNOWN,
@@ -126,7 +126,7 @@ public final class WireTypes {
     module.addAbstractTypeMapping(api, record.asSubclass(api));
   }
 
-  /** As plain text, where the library would look for a file system to fit a URI. */
+  /** Reads a path as plain text, where databind would look for a file system that fits a URI. */
   private static final class PathDeserializer extends JsonDeserializer<Path> {
     @Override
     public Path deserialize(JsonParser parser, DeserializationContext context) throws IOException {
@@ -142,7 +142,7 @@ public final class WireTypes {
     }
   }
 
-  /** A worker's variables never leave it. */
+  /** Leaves out a worker's environment variables, which must never leave its process. */
   private static final class ReferenceFilter extends BeanSerializerModifier {
     @Override
     public List<BeanPropertyWriter> changeProperties(

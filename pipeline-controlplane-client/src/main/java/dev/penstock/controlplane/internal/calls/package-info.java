@@ -1,4 +1,7 @@
-/** The store as calls with named arguments: what an HTTP client and its server have in common. */
+/**
+ * The store as calls with named arguments, which an HTTP client and its server share. Start with
+ * {@code StoreCalls}; {@code WireCodec} has the JSON.
+ */
 @NullMarked
 package dev.penstock.controlplane.internal.calls;
 

@@ -22,16 +22,17 @@ import java.time.format.DateTimeParseException;
 import java.util.Collections;
 import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.stream.Stream;
 import javax.net.ssl.SSLException;
 
-/** Puts into words what went wrong between a client and a server. */
+/** Turns a failed exchange with a server into an exception that says what to do. */
 final class HttpFailures {
   private static final Duration LONGEST_RETRY_AFTER = Duration.ofDays(1);
 
   private HttpFailures() {}
 
-  /** As {@link StoreUnavailable}, if it may pass. */
+  /** Returns a {@link StoreUnavailable} if trying again may help. */
   static PipelineException describe(URI server, IOException e, Duration timeout) {
     if (has(e, CertificateException.class)) {
       return PipelineException.invalid(
@@ -62,10 +63,9 @@ final class HttpFailures {
   }
 
   /**
-   * A body that is not our own is never shown: a proxy's page may quote the request.
+   * Explains a reply that is an error. A foreign body is never shown: it may quote the request.
    *
-   * @param known whether the store has answered before, so that a stranger's answer is a proxy's
-   *     lapse
+   * @param known whether the store has answered before, so that a 404 is a proxy's passing fault
    */
   static PipelineException refusal(URI server, HttpResponse<byte[]> reply, boolean known) {
     int status = reply.statusCode();
@@ -74,7 +74,7 @@ final class HttpFailures {
         return ((HttpProblem) requireNonNull(WireCodec.read(reply.body(), HttpProblem.class)))
             .toException();
       } catch (IOException e) {
-        // Someone else's problem, then.
+        // Another program wrote this body, so only the status is used.
       }
     }
     String answered = cannot(server) + "it answered with the status " + status;
@@ -88,20 +88,15 @@ final class HttpFailures {
                 : ", and not as a Penstock server would. Check the URL, and any proxy before it."));
   }
 
-  /** Seconds, or a date; zero if there is neither. */
+  /** Reads {@code Retry-After}, which holds seconds or a date. Returns zero if it has neither. */
   static Duration retryAfter(HttpResponse<?> reply) {
     String value = reply.headers().firstValue("Retry-After").orElse("").strip();
     try {
+      Optional<String> sent = reply.headers().firstValue("Date");
       Duration asked =
           value.matches("\\d{1,9}")
               ? Duration.ofSeconds(Long.parseLong(value))
-              : Duration.between(
-                  reply
-                      .headers()
-                      .firstValue("Date")
-                      .map(HttpFailures::date)
-                      .orElseGet(Instant::now),
-                  date(value));
+              : Duration.between(sent.map(HttpFailures::date).orElseGet(Instant::now), date(value));
       return asked.isNegative()
           ? Duration.ZERO
           : Collections.min(List.of(asked, LONGEST_RETRY_AFTER));

@@ -8,6 +8,8 @@ import dev.penstock.controlplane.internal.calls.GreetingCalls;
 import dev.penstock.controlplane.internal.calls.StoreCall;
 import dev.penstock.controlplane.internal.calls.StoreCalls;
 import dev.penstock.controlplane.internal.calls.WireCodec;
+import dev.penstock.controlplane.internal.http.HttpTransport.CallRequest;
+import dev.penstock.controlplane.internal.jdbc.db.StoreSchema;
 import dev.penstock.controlplane.internal.jdbc.export.ExportFile;
 import dev.penstock.controlplane.internal.jdbc.export.StoreImporter;
 import dev.penstock.runtime.ExitCode;
@@ -17,8 +19,10 @@ import dev.penstock.runtime.internal.text.IoErrors;
 import dev.penstock.runtime.store.StoreExport;
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.OutputStream;
 import java.net.URLEncoder;
-import java.net.http.HttpRequest;
+import java.net.http.HttpRequest.BodyPublisher;
+import java.net.http.HttpRequest.BodyPublishers;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -31,15 +35,18 @@ import org.jspecify.annotations.Nullable;
 
 /** Sends each call of a {@link RuntimeStore} to its server. */
 public final class HttpStore implements CallRelay {
+  /** The latest store format that this version knows, which it names in its greeting. */
+  public static final Optional<Integer> FORMAT = Optional.of(StoreSchema.CURRENT.scripts().size());
+
   private static final String JSON = "application/json";
 
-  /** A URL that is wrong should say so soon. */
+  /** The first call gives up early, so that a wrong URL is reported soon. */
   private static final Duration FIRST_CONTACT = Duration.ofSeconds(5);
 
-  /** For calls that are no work. The next heartbeat, or server, is better than a late answer. */
+  /** A greeting or a heartbeat is quick, and trying again is better than waiting for it. */
   private static final Duration PROMPT = Duration.ofSeconds(10);
 
-  /** For the calls that work through the whole store before they answer. */
+  /** Pruning and importing work through the whole store before they answer. */
   private static final Duration LONG_WORK = Duration.ofHours(12);
 
   private final HttpTransport transport;
@@ -50,7 +57,7 @@ public final class HttpStore implements CallRelay {
 
   public static RuntimeStore open(HttpTransport transport, Optional<String> environment) {
     StoreCalls store = new HttpStore(transport).asStore(transport::close);
-    GreetingCalls.ServerGreeting unused = store.greeting().hello(environment, GreetingCalls.FORMAT);
+    GreetingCalls.ServerGreeting unused = store.greeting().hello(environment, FORMAT);
     return store;
   }
 
@@ -61,79 +68,73 @@ public final class HttpStore implements CallRelay {
       return call.name().equals("maintenance.exportTo") ? download(call, file) : upload(call, file);
     }
     Duration timeout = transport.timeout();
-    Duration patience = transport.patience();
+    Duration retryFor = transport.retryFor();
     switch (call.name()) {
       case "greeting.hello" -> {
         timeout = shorter(timeout, PROMPT);
-        patience = shorter(patience, FIRST_CONTACT);
+        retryFor = shorter(retryFor, FIRST_CONTACT);
       }
       case "workers.renew" -> {
         timeout = shorter(timeout, PROMPT);
-        patience = shorter(patience, PROMPT);
+        retryFor = shorter(retryFor, PROMPT);
       }
       case "maintenance.prune", "maintenance.planPrune" -> timeout = LONG_WORK;
       default -> {}
     }
-    HttpRequest.BodyPublisher body =
-        HttpRequest.BodyPublishers.ofByteArray(WireCodec.write(arguments));
-    return result(
-        call,
-        transport.send(
-            new HttpTransport.CallRequest(
-                call.path(), JSON, body, timeout, patience, true, Optional.empty())));
+    BodyPublisher body = BodyPublishers.ofByteArray(WireCodec.write(arguments));
+    return send(
+        call, new CallRequest(call.path(), JSON, body, timeout, retryFor, true, Optional.empty()));
   }
 
-  /** Through a file of its own, so that a download can start again and is checked before use. */
+  /** Downloads to a temporary file, so that it can start again and is checked before use. */
   private StoreExport download(StoreCall call, Path file) {
     Supplier<String> storeId =
-        () -> asStore(() -> {}).greeting().hello(Optional.empty(), GreetingCalls.FORMAT).storeId();
-    return new ExportFile(file, transport.name(), storeId)
-        .write(
-            out -> {
-              Path whole = Files.createTempFile("pipeline-export-", ".part");
-              try {
-                byte[] unused =
-                    transport.send(
-                        new HttpTransport.CallRequest(
-                            call.path(),
-                            JSON,
-                            HttpRequest.BodyPublishers.noBody(),
-                            transport.timeout(),
-                            transport.patience(),
-                            true,
-                            Optional.of(whole)));
-                StoreExport export = ExportFile.verify(whole);
-                Files.copy(whole, out);
-                return export;
-              } finally {
-                Files.deleteIfExists(whole);
-              }
-            });
+        () -> asStore(() -> {}).greeting().hello(Optional.empty(), FORMAT).storeId();
+    return new ExportFile(file, transport.name(), storeId).write(out -> download(call, out));
   }
 
-  /** A second import would be refused as one into a store that is not empty. */
+  private StoreExport download(StoreCall call, OutputStream out) throws IOException {
+    Path whole = Files.createTempFile("pipeline-export-", ".part");
+    try {
+      BodyPublisher none = BodyPublishers.noBody();
+      Duration timeout = transport.timeout();
+      byte[] unused =
+          transport.send(
+              new CallRequest(
+                  call.path(),
+                  JSON,
+                  none,
+                  timeout,
+                  transport.retryFor(),
+                  true,
+                  Optional.of(whole)));
+      StoreExport export = ExportFile.verify(whole);
+      Files.copy(whole, out);
+      return export;
+    } finally {
+      Files.deleteIfExists(whole);
+    }
+  }
+
+  /** An import is never sent twice, since the second would find a store that is not empty. */
   private @Nullable Object upload(StoreCall call, Path file) {
     try (InputStream in = StoreImporter.open(file)) {
-      return result(
+      String path = call.path() + "?name=" + URLEncoder.encode(file.toString(), UTF_8);
+      BodyPublisher body = BodyPublishers.ofInputStream(() -> in);
+      Duration retryFor = transport.retryFor();
+      return send(
           call,
-          transport.send(
-              new HttpTransport.CallRequest(
-                  call.path() + "?name=" + URLEncoder.encode(file.toString(), UTF_8),
-                  "application/jsonl",
-                  HttpRequest.BodyPublishers.ofInputStream(() -> in),
-                  LONG_WORK,
-                  transport.patience(),
-                  false,
-                  Optional.empty())));
+          new CallRequest(
+              path, "application/jsonl", body, LONG_WORK, retryFor, false, Optional.empty()));
     } catch (IOException e) {
       throw new PipelineException(
           ExitCode.FAILED, "Cannot import " + file + ": " + IoErrors.describe(e) + ".");
     }
   }
 
-  private @Nullable Object result(StoreCall call, byte[] reply) {
+  private @Nullable Object send(StoreCall call, CallRequest request) {
     try {
-      return WireCodec.read(reply, call.result());
+      return WireCodec.read(transport.send(request), call.result());
     } catch (IOException e) {
       throw new PipelineException(
           ExitCode.FAILED,

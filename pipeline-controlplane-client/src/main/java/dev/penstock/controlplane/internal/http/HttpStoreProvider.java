@@ -21,21 +21,18 @@ public final class HttpStoreProvider implements StoreProvider {
           "Cannot use --as with the store %s: a server takes the actor from the token. Leave it out."
               .formatted(servers));
     }
-    String token =
-        address
-            .token()
-            .orElseThrow(
-                () ->
-                    PipelineException.invalid(
-                        "Cannot open the store %s: it needs a token. Set PIPELINE_TOKEN or PIPELINE_TOKEN_FILE to one from 'pipeline tokens create'."
-                            .formatted(servers)));
+    if (address.token().isEmpty()) {
+      throw PipelineException.invalid(
+          "Cannot open the store %s: it needs a token. Set PIPELINE_TOKEN or PIPELINE_TOKEN_FILE to one from 'pipeline tokens create'."
+              .formatted(servers));
+    }
     HttpTransport transport =
         new HttpTransport(
             servers,
-            token,
+            address.token().get(),
             address.authorities().map(PemCertificates::trusting),
             HttpTransport.TIMEOUT,
-            HttpTransport.PATIENCE);
+            HttpTransport.RETRY_FOR);
     return HttpStore.open(transport, address.environment());
   }
 

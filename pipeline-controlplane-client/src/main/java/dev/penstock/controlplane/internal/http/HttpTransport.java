@@ -20,10 +20,10 @@ import java.util.Set;
 import java.util.concurrent.ThreadLocalRandom;
 import javax.net.ssl.SSLContext;
 
-/** Sends a request until a server answers it, or patience runs out. Thread-safe. */
+/** Sends a request to one server after another, until one answers or time is up. Thread-safe. */
 public final class HttpTransport {
   public static final Duration TIMEOUT = Duration.ofMinutes(1);
-  public static final Duration PATIENCE = Duration.ofSeconds(30);
+  public static final Duration RETRY_FOR = Duration.ofSeconds(30);
 
   private static final Duration CONNECT = Duration.ofSeconds(5);
   private static final long LONGEST_PAUSE_MILLIS = 2_000;
@@ -33,19 +33,20 @@ public final class HttpTransport {
    * One request.
    *
    * @param timeout how long a server may stay silent
-   * @param repeatable false for one that is sent again only if it never left
-   * @param sink takes the body of a reply that is no error; if empty, that body is returned
+   * @param retryFor how long after the first try a failed request is still sent again
+   * @param repeatable false if the request may be sent again only when it never reached a server
+   * @param download the file that takes a successful reply's body; if empty, the body is returned
    */
   record CallRequest(
       String path,
       String mediaType,
       HttpRequest.BodyPublisher body,
       Duration timeout,
-      Duration patience,
+      Duration retryFor,
       boolean repeatable,
-      Optional<Path> sink) {}
+      Optional<Path> download) {}
 
-  /** Why one try failed, and how long the server has asked to be left alone. */
+  /** Why one try failed, and how long the server asked the client to wait before the next. */
   private static final class FailedTry extends Exception {
     private final PipelineException reason;
     private final Duration pause;
@@ -60,7 +61,7 @@ public final class HttpTransport {
   private final ServerAddresses servers;
   private final String authorization;
   private final Duration timeout;
-  private final Duration patience;
+  private final Duration retryFor;
   private final HttpClient client;
   private volatile boolean answered;
   private volatile boolean closed;
@@ -70,7 +71,7 @@ public final class HttpTransport {
       String token,
       Optional<SSLContext> tls,
       Duration timeout,
-      Duration patience) {
+      Duration retryFor) {
     if (!AccessToken.isSecret(token.strip())) {
       throw PipelineException.invalid(
           "Cannot open the store %s: that is no token of Penstock's. One is 47 characters long, and starts with pst_. Make one with 'pipeline tokens create'."
@@ -78,7 +79,7 @@ public final class HttpTransport {
     }
     this.servers = servers;
     this.timeout = timeout;
-    this.patience = patience;
+    this.retryFor = retryFor;
     authorization = "Bearer " + token.strip();
     HttpClient.Builder builder =
         HttpClient.newBuilder()
@@ -96,16 +97,18 @@ public final class HttpTransport {
     return timeout;
   }
 
-  Duration patience() {
-    return patience;
+  Duration retryFor() {
+    return retryFor;
   }
 
-  /** An interrupt is kept for later, since a job that is being stopped still has to report. */
+  /**
+   * Returns the reply's body. An interrupt is put off, since a stopping job still has to report.
+   */
   byte[] send(CallRequest request) {
     if (closed) {
       throw PipelineException.invalid("Cannot use the store: it has been closed.");
     }
-    long deadline = System.nanoTime() + request.patience().toNanos();
+    long deadline = System.nanoTime() + request.retryFor().toNanos();
     boolean interrupted = false;
     try {
       for (int tries = 1; ; tries++) {
@@ -118,15 +121,16 @@ public final class HttpTransport {
           if (!request.repeatable()) {
             throw unknownOutcome("the wait for it was interrupted");
           }
-        } catch (FailedTry setback) {
+        } catch (FailedTry failed) {
           servers.leave(server);
-          Duration pause = tries % servers.count() == 0 ? pause(tries, setback) : Duration.ZERO;
+          Duration pause = tries % servers.count() == 0 ? pause(tries, failed) : Duration.ZERO;
           boolean late = System.nanoTime() + pause.toNanos() - deadline > 0;
-          // One silence may have used all the patience up, and says little behind a load balancer.
-          boolean enough = late && (tries > 1 || !setback.pause.isZero());
+          // One timeout can use up all the time. Behind a load balancer, a second try may still
+          // work.
+          boolean enough = late && (tries > 1 || !failed.pause.isZero());
           if (tries >= servers.count()
-              && (enough || !(setback.reason instanceof StoreUnavailable))) {
-            throw setback.reason;
+              && (enough || !(failed.reason instanceof StoreUnavailable))) {
+            throw failed.reason;
           }
           StoreRetry.sleep(pause);
         }
@@ -169,8 +173,8 @@ public final class HttpTransport {
       return reply.body();
     }
     PipelineException refusal = HttpFailures.refusal(server, reply, answered);
-    boolean passing = refusal instanceof StoreUnavailable || TRY_AGAIN.contains(status);
-    if (!passing || !request.repeatable()) {
+    boolean temporary = refusal instanceof StoreUnavailable || TRY_AGAIN.contains(status);
+    if (!temporary || !request.repeatable()) {
       throw refusal;
     }
     throw new FailedTry(
@@ -179,19 +183,21 @@ public final class HttpTransport {
 
   private static HttpResponse.BodySubscriber<byte[]> body(
       HttpResponse.ResponseInfo head, CallRequest request) {
-    if (head.statusCode() != 200 || request.sink().isEmpty()) {
+    if (head.statusCode() != 200 || request.download().isEmpty()) {
       return HttpResponse.BodySubscribers.ofByteArray();
     }
     return HttpResponse.BodySubscribers.mapping(
         HttpResponse.BodySubscribers.ofFile(
-            request.sink().get(), StandardOpenOption.WRITE, StandardOpenOption.TRUNCATE_EXISTING),
+            request.download().get(),
+            StandardOpenOption.WRITE,
+            StandardOpenOption.TRUNCATE_EXISTING),
         file -> new byte[0]);
   }
 
-  /** With jitter, so that jobs which lost a server together do not come back together. */
-  private Duration pause(int tries, FailedTry setback) {
+  /** The pause has jitter, so that jobs which lost a server together do not return together. */
+  private Duration pause(int tries, FailedTry failed) {
     long longest = Math.min(25L << Math.min(tries / servers.count(), 10), LONGEST_PAUSE_MILLIS);
-    return setback.pause.plusMillis(ThreadLocalRandom.current().nextLong(longest / 2, longest));
+    return failed.pause.plusMillis(ThreadLocalRandom.current().nextLong(longest / 2, longest));
   }
 
   private PipelineException unknownOutcome(String cause) {

@@ -25,14 +25,14 @@ public final class PemCertificates {
   private PemCertificates() {}
 
   /**
-   * All in the file, in its order.
+   * Returns all the certificates in a file, in their order.
    *
    * @throws PipelineException if it has none
    */
   public static List<Certificate> read(Path file) {
     String cannot = "Cannot read certificates from " + file + ": ";
     try {
-      // The factory stumbles over a byte order mark, and over a key in the same file.
+      // The factory fails on a byte order mark, and on a key in the same file.
       String blocks =
           Pattern.compile("-----BEGIN CERTIFICATE-----[^-]+-----END CERTIFICATE-----")
               .matcher(TextFile.read(file))
@@ -55,7 +55,7 @@ public final class PemCertificates {
         cannot + "it has none. Name a PEM file, with a line -----BEGIN CERTIFICATE-----.");
   }
 
-  /** Trusts the authorities in the file, and no others. */
+  /** Returns a TLS context that trusts the authorities in the file, and no others. */
   public static SSLContext trusting(Path file) {
     try {
       KeyStore trusted = KeyStore.getInstance("PKCS12");

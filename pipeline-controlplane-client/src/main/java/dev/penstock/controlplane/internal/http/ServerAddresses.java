@@ -19,7 +19,7 @@ public final class ServerAddresses {
 
   private ServerAddresses(List<URI> addresses) {
     this.addresses = addresses;
-    // Jobs that are given the same list spread over it.
+    // A random start spreads the jobs that were given the same list over its servers.
     current = new AtomicInteger(ThreadLocalRandom.current().nextInt(addresses.size()));
   }
 
@@ -31,9 +31,8 @@ public final class ServerAddresses {
     String[] each = urls.split(",", -1);
     if (each.length > MAX) {
       throw PipelineException.invalid(
-          "Cannot open the store: it has more than "
-              + MAX
-              + " URLs. Put a load balancer before them.");
+          "Cannot open the store: it has more than %s URLs. Put a load balancer before them."
+              .formatted(MAX));
     }
     return new ServerAddresses(Stream.of(each).map(ServerAddresses::address).distinct().toList());
   }
@@ -46,7 +45,7 @@ public final class ServerAddresses {
     return addresses.get(current.get());
   }
 
-  /** Turns to the next, unless another thread has done so already. */
+  /** Moves on to the next server, unless another thread has already left the failed one. */
   void leave(URI failed) {
     int index = addresses.indexOf(failed);
     current.compareAndSet(index, (index + 1) % addresses.size());
@@ -71,7 +70,7 @@ public final class ServerAddresses {
         return uri;
       }
     } catch (URISyntaxException e) {
-      // Said below.
+      // It is reported below, without the URL.
     }
     throw PipelineException.invalid(
         "Cannot open the store: its URL is malformed. Write it as https://HOST:PORT, with commas between several.");

@@ -13,7 +13,7 @@ import java.util.concurrent.Flow;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
-/** Gives a reply up when its body stalls, since a request's own timeout ends with the headers. */
+/** Fails a reply whose body stalls, since a request's own timeout ends with the headers. */
 final class StallTimeoutSubscriber<T> implements HttpResponse.BodySubscriber<T> {
   private final HttpResponse.BodySubscriber<T> target;
   private final Duration silence;
@@ -24,18 +24,7 @@ final class StallTimeoutSubscriber<T> implements HttpResponse.BodySubscriber<T> 
   StallTimeoutSubscriber(HttpResponse.BodySubscriber<T> target, Duration silence) {
     this.target = target;
     this.silence = silence;
-    CompletionStage<T> unused =
-        target
-            .getBody()
-            .whenComplete(
-                (value, failure) -> {
-                  alarm.complete(true);
-                  if (failure == null) {
-                    body.complete(value);
-                  } else {
-                    body.completeExceptionally(failure);
-                  }
-                });
+    CompletionStage<T> unused = target.getBody().whenComplete(this::finish);
   }
 
   @Override
@@ -64,6 +53,15 @@ final class StallTimeoutSubscriber<T> implements HttpResponse.BodySubscriber<T> 
   @Override
   public void onComplete() {
     target.onComplete();
+  }
+
+  private void finish(T value, @Nullable Throwable failure) {
+    alarm.complete(true);
+    if (failure == null) {
+      body.complete(value);
+    } else {
+      body.completeExceptionally(failure);
+    }
   }
 
   private void rearm() {

@@ -1,4 +1,7 @@
-/** The store through its server. */
+/**
+ * A store that is reached through its server. {@code HttpStore} turns each call into a request, and
+ * {@code HttpTransport} sends and retries it.
+ */
 @NullMarked
 package dev.penstock.controlplane.internal.http;
 

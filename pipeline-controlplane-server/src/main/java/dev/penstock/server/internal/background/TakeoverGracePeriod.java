@@ -1,6 +1,7 @@
 package dev.penstock.server.internal.background;
 
 import dev.penstock.controlplane.internal.calls.GreetingCalls;
+import dev.penstock.controlplane.internal.http.HttpStore;
 import dev.penstock.controlplane.internal.jdbc.JdbcStore;
 import java.time.Duration;
 import java.util.Optional;
@@ -38,7 +39,7 @@ public final class TakeoverGracePeriod {
   void probe(JdbcStore store) {
     try {
       GreetingCalls.ServerGreeting unused =
-          store.greeting().hello(Optional.empty(), GreetingCalls.FORMAT);
+          store.greeting().hello(Optional.empty(), HttpStore.FORMAT);
     } catch (RuntimeException e) {
       contact = Optional.empty();
       throw e;

@@ -5,11 +5,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.penstock.controlplane.internal.calls.AssetCalls;
 import dev.penstock.controlplane.internal.calls.CallRelay;
-import dev.penstock.controlplane.internal.calls.GreetingCalls;
 import dev.penstock.controlplane.internal.calls.HttpProblem;
 import dev.penstock.controlplane.internal.calls.StoreCall;
 import dev.penstock.controlplane.internal.calls.StoreCalls;
 import dev.penstock.controlplane.internal.calls.WireCodec;
+import dev.penstock.controlplane.internal.http.HttpStore;
 import dev.penstock.runtime.ExitCode;
 import dev.penstock.runtime.Interval;
 import dev.penstock.runtime.Partition;
@@ -96,7 +96,11 @@ class StoreTrafficTest {
         ShopScenario target = new ShopScenario(to)) {
       source.deploy("orders");
       String file =
-          source.admin.send("POST", StoreCall.ROOT + "maintenance/exportTo", new byte[0]).http().body();
+          source
+              .admin
+              .send("POST", StoreCall.ROOT + "maintenance/exportTo", new byte[0])
+              .http()
+              .body();
 
       target
           .admin
@@ -108,7 +112,8 @@ class StoreTrafficTest {
   }
 
   private void produce(ShopScenario shop, StoreCalls worker, Definition orders) {
-    DefaultPipelineRuntime engine = DefaultPipelineRuntime.forProcess(worker, shop.served.settings());
+    DefaultPipelineRuntime engine =
+        DefaultPipelineRuntime.forProcess(worker, shop.served.settings());
     RunRequest.Builder request =
         RunRequest.builder(orders).date(DAY).launcher("airflow", "sales", "manual", 1);
     RunResult failed = engine.execute(request.parameter("amount", "fail").build(), ShopScenario::job);
@@ -116,11 +121,14 @@ class StoreTrafficTest {
         engine.execute(
             request.parameter("amount", "-1").build(),
             run -> {
-              AttemptStore.AttemptLease lease = new AttemptStore.AttemptLease(run.context().runId(), 1);
+              AttemptStore.AttemptLease lease =
+                  new AttemptStore.AttemptLease(run.context().runId(), 1);
               assertThat(
                       worker
                           .workers()
-                          .renew(lease, new AttemptProgress(Map.of("rows", 1L), List.of(), Optional.empty())))
+                          .renew(
+                              lease,
+                              new AttemptProgress(Map.of("rows", 1L), List.of(), Optional.empty())))
                   .isEqualTo(AttemptStore.LeaseRenewal.HELD);
               ShopScenario.job(run);
             });
@@ -197,7 +205,7 @@ class StoreTrafficTest {
     assertThat(reader.backfills().list(10)).hasSize(1);
     assertThat(reader.audit().action("run").list(3)).hasSize(3);
     assertThat(reader.outbox().backlog("mail").events()).isPositive();
-    assertThat(reader.greeting().hello(Optional.empty(), GreetingCalls.FORMAT).actor())
+    assertThat(reader.greeting().hello(Optional.empty(), HttpStore.FORMAT).actor())
         .isEqualTo("dashboard");
   }
 

@@ -63,7 +63,9 @@ public record JdbcBackfills(StoreDatabase database) implements BackfillCalls {
       String id, Set<Backfill.Standing> standings, Optional<String> cursor, int limit) {
     return database.read(
         tx -> {
-          BackfillRepository.find(tx, id).orElseThrow(() -> StoredBackfill.unknown(id));
+          if (BackfillRepository.find(tx, id).isEmpty()) {
+            throw StoredBackfill.unknown(id);
+          }
           return BackfillItemRepository.runs(tx, id, standings, cursor, limit);
         });
   }

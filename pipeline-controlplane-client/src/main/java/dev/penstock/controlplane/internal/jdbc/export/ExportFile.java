@@ -19,7 +19,10 @@ import java.nio.file.StandardCopyOption;
 import java.nio.file.StandardOpenOption;
 import java.util.function.Supplier;
 
-/** The file that an export goes to: it appears whole or not at all, and replaces nothing else. */
+/**
+ * The file that an export goes to. It appears whole or not at all, and replaces only an earlier
+ * export of the same store.
+ */
 public final class ExportFile {
   private static final int HEADER_BYTES = 500;
   private static final Path STANDARD_OUTPUT = Path.of("/dev/stdout");
@@ -55,7 +58,7 @@ public final class ExportFile {
     }
     try {
       if (file.equals(STANDARD_OUTPUT)) {
-        // Opened anew, a file behind it would be replaced, and a socket would be refused.
+        // Opening this path again would replace a file behind it, and fail for a socket.
         return content.writeTo(new FileOutputStream(FileDescriptor.out));
       }
       if (!Files.exists(file)) {
@@ -85,9 +88,8 @@ public final class ExportFile {
       }
       if (!start.isEmpty() && !start.contains("\"storeId\":\"" + storeId.get() + "\"")) {
         throw refused(
-            "it is the export of another store than "
-                + storeName
-                + ". Check PIPELINE_STORE and PIPELINE_HOME, or name another file");
+            "it is the export of another store than %s. Check PIPELINE_STORE and PIPELINE_HOME, or name another file"
+                .formatted(storeName));
       }
     }
   }

@@ -16,9 +16,9 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The lines of an export: a header; for each table a heading, then an array for each row; and a
- * trailer. The digest is of all lines before the trailer as we write them, so that a file may be
- * saved again in another encoding or with other line ends.
+ * Makes, counts and digests the lines of an export: a header; for each table a heading and an array
+ * for each row; and a trailer. The digest covers the lines before the trailer as this class writes
+ * them, so a file may be saved again in another encoding or with other line ends.
  */
 final class ExportFormat {
   static final String KIND = "store-export";
@@ -26,9 +26,7 @@ final class ExportFormat {
   /** How every export starts. */
   static final String START = "{\"penstock\":\"" + KIND + "\"";
 
-  /**
-   * @param format that of the store
-   */
+  /** The first line. The format is that of the store's schema. */
   record ExportHeader(
       String penstock,
       int format,
@@ -36,9 +34,7 @@ final class ExportFormat {
       Optional<String> environment,
       Instant exportedAt) {}
 
-  /**
-   * @param lastId the highest that the table ever gave, or 0
-   */
+  /** Starts a table. The last id is the highest that the table ever gave a row, or 0. */
   record TableHeading(String table, List<String> columns, long lastId) {}
 
   record ExportTrailer(Map<String, Long> rows, String sha256) {}
@@ -48,7 +44,6 @@ final class ExportFormat {
   private final MessageDigest digest;
   private String table = "";
 
-  /** Starts to count and digest the lines of one file. */
   ExportFormat(ExportHeader header) {
     this.header = header;
     try {
@@ -74,7 +69,7 @@ final class ExportFormat {
     return digested(values);
   }
 
-  /** Called once, after the last row. */
+  /** Returns the last line. Call it once, after the last row. */
   ExportTrailer end() {
     return new ExportTrailer(counts, HexFormat.of().formatHex(digest.digest()));
   }

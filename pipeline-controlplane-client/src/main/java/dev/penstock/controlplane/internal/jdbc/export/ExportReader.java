@@ -33,7 +33,7 @@ final class ExportReader {
   private static final String CUT =
       "it ends before its last line, so it was cut short. Copy or export it again";
 
-  /** Takes what is read. Any of it may be wrong until {@link #read} has returned. */
+  /** Receives the lines. They are not known to be right until {@link #read} has returned. */
   interface ExportListener {
     default void header(ExportFormat.ExportHeader header) {}
 
@@ -42,7 +42,7 @@ final class ExportReader {
     default void row(List<@Nullable Object> values) {}
   }
 
-  /** What is wrong with the file, as a clause. */
+  /** Says what is wrong with the file, in a clause that the caller completes. */
   static final class InvalidExport extends IOException {
     InvalidExport(String cause) {
       super(cause);
@@ -91,7 +91,10 @@ final class ExportReader {
           target.row(row);
           continue;
         }
-        Map<String, @Nullable Object> line = object();
+        if (parser.currentToken() != JsonToken.START_OBJECT) {
+          throw damaged();
+        }
+        Map<String, @Nullable Object> line = fields();
         if (line.containsKey("sha256")) {
           return end(format, line);
         }
@@ -137,19 +140,9 @@ final class ExportReader {
           "its rows do not match the counts and digest in its last line, so it was changed after the export. Export it again");
     }
     if (parser.nextToken() != null) {
-      throw new InvalidExport(
-          "line "
-              + parser.currentLocation().getLineNr()
-              + " follows the end of the export. Remove what was added");
+      throw atLine("follows the end of the export. Remove what was added");
     }
     return format.summary(expected);
-  }
-
-  private Map<String, @Nullable Object> object() throws IOException {
-    if (parser.currentToken() != JsonToken.START_OBJECT) {
-      throw damaged();
-    }
-    return fields();
   }
 
   private Map<String, @Nullable Object> fields() throws IOException {
@@ -197,9 +190,10 @@ final class ExportReader {
   }
 
   private InvalidExport damaged() {
-    return new InvalidExport(
-        "line "
-            + parser.currentLocation().getLineNr()
-            + " is damaged or cut short. Copy or export it again");
+    return atLine("is damaged or cut short. Copy or export it again");
+  }
+
+  private InvalidExport atLine(String fault) {
+    return new InvalidExport("line " + parser.currentLocation().getLineNr() + " " + fault);
   }
 }

@@ -12,13 +12,13 @@ import java.util.Set;
 import org.jdbi.v3.core.result.ResultIterable;
 import org.jspecify.annotations.Nullable;
 
-/** One of the store's tables as the database has it, for copying whole. */
+/** One of the store's tables, with the columns that the database reports for it. */
 record ExportedTable(String name, List<ExportedColumn> columns) {
   static final String STORE = "pipeline_store";
   static final String AUDIT = "pipeline_audit";
   static final String RUN = "pipeline_run";
 
-  /** Who may call a store. An empty one has these, or nobody could import through its server. */
+  /** An empty store may have rows in these, or else nobody could import through its server. */
   static final Set<String> CREDENTIALS = Set.of("pipeline_token", "pipeline_session");
 
   enum ColumnKind {
@@ -27,7 +27,7 @@ record ExportedTable(String name, List<ExportedColumn> columns) {
     FLAG
   }
 
-  /** Its values are null, or of {@link String}, {@link Long} or {@link Boolean}. */
+  /** A column, whose values are null or a {@link String}, {@link Long} or {@link Boolean}. */
   record ExportedColumn(String name, ColumnKind kind) {
     boolean takes(@Nullable Object value) {
       return value == null
@@ -50,7 +50,7 @@ record ExportedTable(String name, List<ExportedColumn> columns) {
     }
   }
 
-  /** All but {@link #STORE}, each after those that it refers to. */
+  /** Describes all tables but {@link #STORE}, each after those that it refers to. */
   static List<ExportedTable> all(StoreTx tx) {
     return StoreSchema.CURRENT.tables().stream()
         .filter(name -> !name.equals(STORE))
@@ -90,9 +90,8 @@ record ExportedTable(String name, List<ExportedColumn> columns) {
               ResultSetMetaData described = results.get().getMetaData();
               List<ExportedColumn> columns = new ArrayList<>();
               for (int i = 1; i <= described.getColumnCount(); i++) {
-                columns.add(
-                    new ExportedColumn(
-                        described.getColumnName(i), kind(described.getColumnTypeName(i))));
+                ColumnKind kind = kind(described.getColumnTypeName(i));
+                columns.add(new ExportedColumn(described.getColumnName(i), kind));
               }
               return new ExportedTable(name, List.copyOf(columns));
             });

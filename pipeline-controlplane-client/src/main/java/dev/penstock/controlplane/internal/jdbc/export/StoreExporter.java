@@ -14,14 +14,8 @@ import java.io.UncheckedIOException;
 import java.nio.file.Path;
 import java.util.function.Consumer;
 
-/** Writes one moment of a store, in the {@link ExportFormat}. */
-public final class StoreExporter {
-  private final StoreDatabase database;
-
-  public StoreExporter(StoreDatabase database) {
-    this.database = database;
-  }
-
+/** Writes a consistent snapshot of a store, in the {@link ExportFormat}. */
+public record StoreExporter(StoreDatabase database) {
   public StoreExport export(Path file) {
     ExportFile target =
         new ExportFile(file, database.name(), () -> database.read(StoreSchema::storeId));

@@ -30,15 +30,10 @@ import org.jdbi.v3.core.JdbiException;
 import org.jdbi.v3.core.statement.PreparedBatch;
 import org.jspecify.annotations.Nullable;
 
-/**
- * Fills an empty store from an export, in one transaction. Only the store's own names reach SQL.
- */
+/** Fills an empty store from an export, in one transaction. No name from the file reaches SQL. */
 public final class StoreImporter {
   private static final int BATCH_ROWS = 500;
   private static final int BATCH_CHARS = 2_000_000;
-
-  private static final String BECOME =
-      "UPDATE pipeline_store SET store_id = :id, environment = coalesce(:environment, environment)";
 
   private final StoreDatabase database;
   private final StoreTx tx;
@@ -55,24 +50,21 @@ public final class StoreImporter {
     this.name = name;
   }
 
-  /** Refuses a folder, and a file that is not there. */
+  /** Opens a file to import. Refuses a folder, and a file that does not exist. */
   public static InputStream open(Path file) throws IOException {
     if (file.equals(Path.of("/dev/stdin"))) {
-      // It may be a socket, which cannot be opened by that name.
+      // Standard input may be a socket, which cannot be opened by that name.
       return new FilterInputStream(System.in) {
         @Override
         public void close() {
-          // It is the host's.
+          // Standard input belongs to the host program.
         }
       };
     }
     if (Files.isDirectory(file) || !Files.exists(file)) {
-      throw PipelineException.invalid(
-          cannot(
-              file.toString(),
-              Files.exists(file)
-                  ? "it is a folder. Name a file that 'pipeline store export' wrote"
-                  : file + " does not exist"));
+      String folder = "it is a folder. Name a file that 'pipeline store export' wrote";
+      String cause = Files.exists(file) ? folder : file + " does not exist";
+      throw PipelineException.invalid(cannot(file.toString(), cause));
     }
     return Files.newInputStream(file);
   }
@@ -83,7 +75,7 @@ public final class StoreImporter {
       throw refused("it is the store's own file. Name a file that 'pipeline store export' wrote");
     }
     ExportedTable.all(tx).forEach(table -> tables.put(table.name(), table));
-    // Once before locking, so that a store in use is not held up only to be refused.
+    // The first check takes no lock, so that a store in use is not held up only to be refused.
     requireEmpty();
     dialect.allowPauses(tx);
     dialect.lockTables(tx, StoreSchema.CURRENT.tables());
@@ -93,14 +85,16 @@ public final class StoreImporter {
     List<List<@Nullable Object>> ownAudit = audit.rows(tx).list();
     tx.update("DELETE FROM pipeline_audit").execute();
     StoreExport loaded = read();
-    tx.update(BECOME)
+    tx.update(
+            "UPDATE pipeline_store SET store_id = :id, environment = coalesce(:environment, environment)")
         .bind("id", loaded.storeId())
         .bind("environment", loaded.environment())
         .execute();
     lastIds.forEach((table, id) -> dialect.continueAfter(tx, table, id));
 
-    // What this store had logged of its making follows, since the file's rows have its ids.
-    BatchInserter again = new BatchInserter(audit, audit.columns().subList(1, audit.columns().size()));
+    // This store's own audit rows go last with new ids, since the file's rows took theirs.
+    BatchInserter again =
+        new BatchInserter(audit, audit.columns().subList(1, audit.columns().size()));
     ownAudit.forEach(row -> again.add(row.subList(1, row.size())));
     again.flush();
     AuditTrail.change(
@@ -118,12 +112,10 @@ public final class StoreImporter {
 
   private void requireEmpty() {
     for (String table : tables.keySet()) {
-      if (!table.equals(ExportedTable.AUDIT)
-          && !ExportedTable.CREDENTIALS.contains(table)
-          && tx.query("SELECT 1 FROM " + table + " LIMIT 1")
-              .mapTo(Integer.class)
-              .findOne()
-              .isPresent()) {
+      boolean mayHaveRows =
+          table.equals(ExportedTable.AUDIT) || ExportedTable.CREDENTIALS.contains(table);
+      String sql = "SELECT 1 FROM " + table + " LIMIT 1";
+      if (!mayHaveRows && tx.query(sql).mapTo(Integer.class).findOne().isPresent()) {
         throw refused(
             "the store %s is not empty: %s has rows. Point PIPELINE_STORE at a new file, database or schema"
                 .formatted(database.name(), table));
@@ -153,7 +145,7 @@ public final class StoreImporter {
     return "Cannot import " + name + ": " + cause + ". Nothing was imported.";
   }
 
-  /** Holds a row's failure back until the digest has shown that the file was not simply changed. */
+  /** Holds back a row's failure until the digest is checked, since an edit may be the cause. */
   private final class TableLoader implements ExportReader.ExportListener {
     private @Nullable BatchInserter rows;
     private @Nullable RuntimeException failure;
@@ -175,39 +167,39 @@ public final class StoreImporter {
 
     @Override
     public void heading(ExportFormat.TableHeading heading) {
-      attempt(
-          () -> {
-            flush();
-            skipping =
-                !tables.containsKey(heading.table()) && StoreSchema.CURRENT.hasDropped(heading.table());
-            if (skipping) {
-              return;
-            }
-            ExportedTable table = tables.get(heading.table());
-            if (table == null) {
-              throw unknown("table", heading.table());
-            }
-            rows =
-                new BatchInserter(
-                    table, heading.columns().stream().map(name -> column(table, name)).toList());
-            if (table.hasIdentity()) {
-              lastIds.put(table.name(), heading.lastId());
-            }
-          });
+      attempt(() -> start(heading));
     }
 
     @Override
     public void row(List<@Nullable Object> values) {
-      attempt(
-          () -> {
-            if (skipping) {
-              return;
-            }
-            if (rows == null) {
-              throw refused("it has rows of no table");
-            }
-            rows.add(values);
-          });
+      if (!skipping) {
+        attempt(() -> add(values));
+      }
+    }
+
+    private void start(ExportFormat.TableHeading heading) {
+      flush();
+      ExportedTable table = tables.get(heading.table());
+      skipping = table == null && StoreSchema.CURRENT.hasDropped(heading.table());
+      if (skipping) {
+        return;
+      }
+      if (table == null) {
+        throw unknown("table", heading.table());
+      }
+      rows =
+          new BatchInserter(
+              table, heading.columns().stream().map(it -> column(table, it)).toList());
+      if (table.hasIdentity()) {
+        lastIds.put(table.name(), heading.lastId());
+      }
+    }
+
+    private void add(List<@Nullable Object> values) {
+      if (rows == null) {
+        throw refused("it has rows of no table");
+      }
+      rows.add(values);
     }
 
     void end() {
@@ -284,7 +276,9 @@ public final class StoreImporter {
                   table.name(),
                   columns.stream().map(ExportedTable.ExportedColumn::name).collect(joining(", ")),
                   String.join(", ", Collections.nCopies(columns.size(), "?")),
-                  ExportedTable.CREDENTIALS.contains(table.name()) ? " ON CONFLICT DO NOTHING" : "");
+                  ExportedTable.CREDENTIALS.contains(table.name())
+                      ? " ON CONFLICT DO NOTHING"
+                      : "");
       PreparedBatch batch = tx.prepareBatch(sql);
       for (List<@Nullable Object> values : waiting) {
         for (int i = 0; i < columns.size(); i++) {
