@@ -57,7 +57,8 @@ class SparkEngineTest {
     Data data =
         new Data(
             new SparkData(
-                new SealedFrame(unreadable, SparkCarrier.PARQUET.stage(written, folder).parquet())));
+                new SealedFrame(
+                    unreadable, SparkCarrier.PARQUET.stage(written, folder).parquet())));
 
     QualityReport report =
         columns(
@@ -82,7 +83,8 @@ class SparkEngineTest {
   @Test
   void hashesProveAKeyUniqueWithNoLookAtIt() {
     SparkData data =
-        new SparkData(new SealedFrame(spark.range(50_000).selectExpr("string(id) AS id"), List.of()));
+        new SparkData(
+            new SealedFrame(spark.range(50_000).selectExpr("string(id) AS id"), List.of()));
 
     assertThat(faults(columns("name: id, primaryKey: true").check(new Data(data)))).isEmpty();
     assertThat(data.streamed()).isEmpty();
@@ -113,7 +115,7 @@ class SparkEngineTest {
                 spark.sql("SELECT * FROM VALUES ('x', NULL), (NULL, 'x') AS t(a, b)"), List.of()));
 
     assertThat(faults(contract.check(new Data(data)))).isEmpty();
-    assertThat(data.streamed()).containsExactly("Repeats");
+    assertThat(data.streamed()).containsExactly("RepeatedKeys");
   }
 
   @Test
@@ -216,7 +218,8 @@ class SparkEngineTest {
     String file =
         java.nio.file.Files.writeString(folder.resolve("a.parquet"), "id\n1\n2\n3\n4\n5\n6\n7\n8\n")
             .toString();
-    SealedFrame staged = new SealedFrame(spark.read().schema("id int").parquet(file), List.of(file));
+    SealedFrame staged =
+        new SealedFrame(spark.read().schema("id int").parquet(file), List.of(file));
 
     assertThat(faults(columns("name: id").check(new Data(new SparkData(staged)))))
         .contains("readable ERROR");

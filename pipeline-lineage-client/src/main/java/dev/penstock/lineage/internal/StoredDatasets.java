@@ -102,14 +102,12 @@ final class StoredDatasets {
   private static List<EventDataset> withTouched(
       List<EventDataset> declared, List<DatasetAccess> touched, boolean written) {
     Map<DatasetName, List<String>> boundaries = new LinkedHashMap<>();
-    touched.stream()
-        .filter(touch -> touch.written() == written)
-        .filter(touch -> declared.stream().noneMatch(data -> holds(data.name(), touch.dataset())))
-        .forEach(
-            touch ->
-                boundaries
-                    .computeIfAbsent(touch.dataset(), name -> new ArrayList<>())
-                    .add(touch.boundary()));
+    for (DatasetAccess touch : touched) {
+      DatasetName name = touch.dataset();
+      if (touch.written() == written && declared.stream().noneMatch(it -> holds(it.name(), name))) {
+        boundaries.computeIfAbsent(name, unused -> new ArrayList<>()).add(touch.boundary());
+      }
+    }
     List<EventDataset> all = new ArrayList<>(declared);
     boundaries.forEach((name, through) -> all.add(EventDataset.named(name, through)));
     return all;

@@ -43,11 +43,7 @@ public final class TrackedJob implements Lineage.Datasets {
   private TrackedJob(DefaultRunContext context, String caller, Optional<LineageConfig> config) {
     // Under the wrapper the pipeline is the parent's job, and a job cannot be its own parent.
     wrapped =
-        context
-            .origin()
-            .parent()
-            .filter(parent -> parent.job().equals(context.pipelineId()))
-            .isPresent();
+        context.origin().parent().filter(it -> it.job().equals(context.pipelineId())).isPresent();
     String job = wrapped || context.pipelineId().isEmpty() ? caller : context.pipelineId();
     // The id is new, since a launcher may give two tries the same context.
     subject =
@@ -95,13 +91,8 @@ public final class TrackedJob implements Lineage.Datasets {
   private <E extends Exception> void around(TrackedJobSender events, Lineage.Work<E> work)
       throws E {
     events.start(lineage(LineageEvent.Kind.START, details(), Optional.empty()));
-    Runnable abort =
-        () ->
-            events.end(
-                lineage(
-                    LineageEvent.Kind.ABORT,
-                    details(),
-                    Optional.of("The process ended before the job was done.")));
+    Optional<String> cause = Optional.of("The process ended before the job was done.");
+    Runnable abort = () -> events.end(lineage(LineageEvent.Kind.ABORT, details(), cause));
     try (ShutdownHook hook = new ShutdownHook(abort)) {
       events.whenDone(hook::close);
       try {

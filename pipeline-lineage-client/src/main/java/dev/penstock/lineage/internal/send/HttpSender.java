@@ -86,12 +86,8 @@ final class HttpSender implements EventSender {
     own.put("type", "http");
     String endpoint =
         requireNonNullElse(own.remove("endpoint"), "").toString().replaceFirst("^/+", "");
-    own.put(
-        "url",
-        url.group(1)
-            + url.group(2)
-            + (endpoint.isEmpty() ? "" : "/" + endpoint)
-            + requireNonNullElse(url.group(3), ""));
+    String path = url.group(2) + (endpoint.isEmpty() ? "" : "/" + endpoint);
+    own.put("url", url.group(1) + path + requireNonNullElse(url.group(3), ""));
     Map<String, Object> auth = LineageConfig.asMap(own.get("auth"));
     if (auth.containsKey("api_key")) {
       auth.putIfAbsent("apiKey", auth.get("api_key"));

@@ -165,10 +165,8 @@ final class ColumnProfile {
     if (objects > 0) {
       List<OdcsMapping> properties =
           fields.entrySet().stream()
-              .filter(field -> !field.getKey().isBlank())
-              .map(
-                  field ->
-                      field.getValue().describe(OdcsMapping.of("name", field.getKey()), objects))
+              .filter(it -> !it.getKey().isBlank())
+              .map(it -> it.getValue().describe(OdcsMapping.of("name", it.getKey()), objects))
               .toList();
       OdcsMapping object = named.with("logicalType", "object");
       return properties.isEmpty() || fields.size() > MAX_PROPERTIES
@@ -200,13 +198,9 @@ final class ColumnProfile {
       }
     }
     boolean respelled = allText && type.isTemporal() && guess.format().isEmpty();
-    ParsedValue value =
-        guess
-            .reader()
-            .read(
-                respelled && cell instanceof String text
-                    ? DateSpellings.toIsoInAnyOrder(text)
-                    : cell);
+    Object spelled =
+        respelled && cell instanceof String text ? DateSpellings.toIsoInAnyOrder(text) : cell;
+    ParsedValue value = guess.reader().read(spelled);
     return type == LogicalType.INTEGER
         ? value instanceof ParsedValue.ExactValue exact
             && exact.number().scale() <= 0

@@ -1,5 +1,6 @@
 package dev.penstock.quality.internal.draft;
 
+import dev.penstock.quality.internal.draft.ContractChange.Kind;
 import dev.penstock.quality.internal.model.ContractTable;
 import dev.penstock.quality.internal.model.DataColumn;
 import dev.penstock.quality.internal.model.DataMetric;
@@ -43,7 +44,7 @@ public final class ContractDiff {
     List<ContractChange> changes = new ArrayList<>();
     for (ContractTable table : old.tables()) {
       ContractChange gone =
-          new ContractChange(ContractChange.Kind.BREAKING, table.name(), "", "the object is gone");
+          new ContractChange(Kind.BREAKING, table.name(), "", "the object is gone");
       Optional<ContractTable> same = next.named(table.name());
       changes.addAll(same.map(it -> new ContractDiff(table, it).compare()).orElse(List.of(gone)));
     }
@@ -51,9 +52,7 @@ public final class ContractDiff {
         .filter(table -> old.tables().stream().noneMatch(known -> table.isNamed(known.name())))
         .forEach(
             table ->
-                changes.add(
-                    new ContractChange(
-                        ContractChange.Kind.SAFE, table.name(), "", "the object is new")));
+                changes.add(new ContractChange(Kind.SAFE, table.name(), "", "the object is new")));
     changes.sort(Comparator.comparing(ContractChange::kind));
     return changes;
   }
@@ -61,7 +60,7 @@ public final class ContractDiff {
   private List<ContractChange> compare() {
     if (!before.physicalName().equals(after.physicalName())) {
       note(
-          ContractChange.Kind.BREAKING,
+          Kind.BREAKING,
           "",
           "its physical name was " + before.physicalName() + " and is " + after.physicalName());
     }
@@ -73,7 +72,7 @@ public final class ContractDiff {
         boolean required = after.rules().stream().anyMatch(rule -> rule.isRequired(column));
         boolean top = column.parent().isEmpty();
         note(
-            required || top ? ContractChange.Kind.STRICTER : ContractChange.Kind.SAFE,
+            required || top ? Kind.STRICTER : Kind.SAFE,
             column.path(),
             "the property is new"
                 + (required ? ", and required" : top ? ", and the data must have its column" : ""));
@@ -91,29 +90,29 @@ public final class ContractDiff {
     if (next != null && before.sensitive().contains(old) != after.sensitive().contains(next)) {
       boolean classified = after.sensitive().contains(next);
       note(
-          classified ? ContractChange.Kind.STRICTER : ContractChange.Kind.BREAKING,
+          classified ? Kind.STRICTER : Kind.BREAKING,
           old.path(),
           classified ? "it is now classified" : "it is no longer classified");
     }
     if (next == null) {
-      note(ContractChange.Kind.BREAKING, old.path(), "the property is gone");
+      note(Kind.BREAKING, old.path(), "the property is gone");
       settled.add(old.path());
     } else if (old.type() != next.type()) {
       boolean narrower =
           old.type() == LogicalType.ANY
               || (old.type() == LogicalType.NUMBER && next.type() == LogicalType.INTEGER);
       note(
-          narrower ? ContractChange.Kind.STRICTER : ContractChange.Kind.BREAKING,
+          narrower ? Kind.STRICTER : Kind.BREAKING,
           old.path(),
           "its type was " + old.type().word() + " and is " + next.type().word());
       if (!narrower) {
         settled.add(old.path());
       }
     } else if (onlyStatesIso(old.spelling(), next.spelling())) {
-      note(ContractChange.Kind.STRICTER, old.path(), "its values must now be in ISO 8601");
+      note(Kind.STRICTER, old.path(), "its values must now be in ISO 8601");
       comparePhysicalTypes(old, next);
     } else if (!old.spelling().equals(next.spelling())) {
-      note(ContractChange.Kind.BREAKING, old.path(), "its format or time zone has changed");
+      note(Kind.BREAKING, old.path(), "its format or time zone has changed");
       settled.add(old.path());
     } else {
       comparePhysicalTypes(old, next);
@@ -129,10 +128,7 @@ public final class ContractDiff {
     String was = before.physicalTypes().get(old);
     String is = after.physicalTypes().get(next);
     if (was != null && is != null && !was.replace(" ", "").equalsIgnoreCase(is.replace(" ", ""))) {
-      note(
-          ContractChange.Kind.BREAKING,
-          old.path(),
-          "its physical type was " + was + " and is " + is);
+      note(Kind.BREAKING, old.path(), "its physical type was " + was + " and is " + is);
     }
   }
 
@@ -151,21 +147,17 @@ public final class ContractDiff {
                 RuleImplication.implies(left.constraint(), right.constraint())
                     || RuleImplication.implies(right.constraint(), left.constraint()))) {
       for (TableRule rule : List.copyOf(old)) {
-        next.stream()
-            .filter(other -> isSame.test(rule, other))
-            .findFirst()
-            .ifPresent(
-                other -> {
-                  old.remove(rule);
-                  next.remove(other);
-                  compare(rule, other);
-                });
+        TableRule other =
+            next.stream().filter(it -> isSame.test(rule, it)).findFirst().orElse(null);
+        if (other != null) {
+          old.remove(rule);
+          next.remove(other);
+          compare(rule, other);
+        }
       }
     }
-    old.forEach(
-        rule -> note(blocking(rule, ContractChange.Kind.BREAKING), rule.id(), "the rule is gone"));
-    next.forEach(
-        rule -> note(blocking(rule, ContractChange.Kind.STRICTER), rule.id(), "the rule is new"));
+    old.forEach(rule -> note(blocking(rule, Kind.BREAKING), rule.id(), "the rule is gone"));
+    next.forEach(rule -> note(blocking(rule, Kind.STRICTER), rule.id(), "the rule is new"));
   }
 
   private void compare(TableRule old, TableRule next) {
@@ -189,10 +181,8 @@ public final class ContractDiff {
     if (!differences.isEmpty()) {
       note(
           blocked && !(blocks && kept)
-              ? ContractChange.Kind.BREAKING
-              : blocks && !(blocked && met)
-                  ? ContractChange.Kind.STRICTER
-                  : ContractChange.Kind.SAFE,
+              ? Kind.BREAKING
+              : blocks && !(blocked && met) ? Kind.STRICTER : Kind.SAFE,
           next.id(),
           String.join("; ", differences));
     }
@@ -218,11 +208,11 @@ public final class ContractDiff {
   }
 
   /** A change to a rule that does not block is always safe. */
-  private static ContractChange.Kind blocking(TableRule rule, ContractChange.Kind kind) {
-    return rule.severity() == Severity.ERROR ? kind : ContractChange.Kind.SAFE;
+  private static Kind blocking(TableRule rule, Kind kind) {
+    return rule.severity() == Severity.ERROR ? kind : Kind.SAFE;
   }
 
-  private void note(ContractChange.Kind kind, String subject, String message) {
+  private void note(Kind kind, String subject, String message) {
     changes.add(new ContractChange(kind, before.name(), subject, message));
   }
 }

@@ -141,13 +141,9 @@ public final class ContractInference {
             .limit(MAX_KEYS_TRIED)
             .<DataMetric>map(column -> new DataMetric.RepeatedKeys(List.of(column), true))
             .toList();
+    List<DataMetric> metrics = Stream.concat(types.stream(), keys.stream()).toList();
     MetricValues found =
-        data.measure(
-            new MetricPlan(
-                table,
-                Stream.concat(types.stream(), keys.stream()).toList(),
-                key -> Optional.empty(),
-                progress));
+        data.measure(new MetricPlan(table, metrics, key -> Optional.empty(), progress));
     Predicate<DataMetric> holds =
         metric -> found.of(metric) instanceof MetricValue.RowCounts count && count.total() == 0;
     List<DataColumn> refuted =

@@ -2,7 +2,6 @@ package dev.penstock.quality.internal.draft;
 
 import static java.util.stream.Collectors.joining;
 import static java.util.stream.Collectors.toCollection;
-import static java.util.stream.Collectors.toMap;
 
 import dev.penstock.quality.internal.model.DataColumn;
 import dev.penstock.quality.internal.model.DataMetric;
@@ -12,12 +11,12 @@ import dev.penstock.quality.internal.model.ValueRule;
 import dev.penstock.quality.internal.value.ExactNumbers;
 import dev.penstock.runtime.internal.text.SafeText;
 import java.math.BigDecimal;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** Tells whether all data that meets one condition meets another. If it cannot tell, it says no. */
@@ -174,12 +173,11 @@ final class RuleImplication {
   }
 
   private static Map<String, String> target(DataMetric.OrphanKeys key) {
-    return IntStream.range(0, key.columns().size())
-        .boxed()
-        .collect(
-            toMap(
-                i -> key.columns().get(i).path(),
-                i -> key.targetNames().get(0) + "." + key.targetColumns().get(i).path(),
-                (first, second) -> first));
+    Map<String, String> targets = new HashMap<>();
+    for (int i = 0; i < key.columns().size(); i++) {
+      String target = key.targetNames().get(0) + "." + key.targetColumns().get(i).path();
+      targets.putIfAbsent(key.columns().get(i).path(), target);
+    }
+    return targets;
   }
 }

@@ -1,6 +1,7 @@
 package dev.penstock.quality.internal.files;
 
 import dev.penstock.quality.internal.csv.CsvFile;
+import dev.penstock.quality.internal.model.DataColumn;
 import dev.penstock.quality.internal.rows.CellVector;
 import dev.penstock.quality.internal.rows.RowBatch;
 import dev.penstock.quality.internal.rows.UnreadableDataException;
@@ -48,12 +49,8 @@ public record TextFiles(
         file,
         text -> {
           if (file.format() == DataFile.FileFormat.CSV) {
-            CsvFile csv =
-                CsvFile.detect(
-                    text,
-                    file.name(),
-                    batch.top().stream().map(CellVector::column).toList(),
-                    nulls);
+            List<DataColumn> wanted = batch.top().stream().map(CellVector::column).toList();
+            CsvFile csv = CsvFile.detect(text, file.name(), wanted, nulls);
             layouts.accept(file.name(), csv.layout());
             csv.read(file.name(), batch);
           } else {
@@ -65,12 +62,9 @@ public record TextFiles(
 
   /** The names of the file's columns, where no contract gives them. */
   public List<String> names(DataFile file) throws UnreadableDataException, InterruptedException {
+    boolean csv = file.format() == DataFile.FileFormat.CSV;
     return open(
-        file,
-        text ->
-            file.format() == DataFile.FileFormat.CSV
-                ? CsvFile.header(text, file.name())
-                : new JsonLines(text).names());
+        file, text -> csv ? CsvFile.header(text, file.name()) : new JsonLines(text).names());
   }
 
   private <T> T open(DataFile file, TextParser<T> reading)

@@ -83,16 +83,12 @@ record FigureJudge(ContractTable table, RuleContext context) {
     }
     BigDecimal age = IsoTimes.micros(context.end()).subtract(newest).movePointLeft(6);
     BigDecimal allowed = BigDecimal.valueOf(rule.within().toMillis(), 3);
-    return verdict(
-        age.compareTo(allowed) <= 0,
-        age,
-        isSensitive(column),
-        "In seconds before %s, the age of the newest %s".formatted(context.end(), column.path()),
-        "must be at most "
-            + ExactNumbers.tidy(allowed)
-            + (found.above() == 0
-                ? ""
-                : ", leaving out " + SafeText.count(found.above(), "value") + " in the future"));
+    String subject =
+        "In seconds before %s, the age of the newest %s".formatted(context.end(), column.path());
+    String future = ", leaving out " + SafeText.count(found.above(), "value") + " in the future";
+    String demand =
+        "must be at most " + ExactNumbers.tidy(allowed) + (found.above() == 0 ? "" : future);
+    return verdict(age.compareTo(allowed) <= 0, age, isSensitive(column), subject, demand);
   }
 
   /** Reports only the difference, since the control total may be as secret as the sum. */

@@ -102,14 +102,11 @@ public record RuleJudge(
     if (rule instanceof RuleCondition.MaxAge fresh) {
       return figures.fresh(fresh, (MetricValue.ColumnStats) measure);
     }
-    return rule instanceof RuleCondition.SqlLimit sql
-        ? figures.query(sql, ((MetricValue.QueryFigure) measure).figure())
-        : RuleVerdict.of(
-            true,
-            0,
-            "The column "
-                + ((RuleCondition.HasColumn) rule).metric().column().name()
-                + " is not missing.");
+    if (rule instanceof RuleCondition.SqlLimit sql) {
+      return figures.query(sql, ((MetricValue.QueryFigure) measure).figure());
+    }
+    String column = ((RuleCondition.HasColumn) rule).metric().column().name();
+    return RuleVerdict.of(true, 0, "The column " + column + " is not missing.");
   }
 
   private RuleVerdict overAllParts(RuleCondition rule, List<MetricValues> parts) {
@@ -144,9 +141,8 @@ public record RuleJudge(
     Severity severity =
         table.rules().stream()
             .filter(
-                rule ->
-                    verdict(rule.constraint()).outcome()
-                        != other.verdict(rule.constraint()).outcome())
+                it ->
+                    verdict(it.constraint()).outcome() != other.verdict(it.constraint()).outcome())
             .map(TableRule::severity)
             .min(Comparator.naturalOrder())
             .orElse(Severity.INFO);

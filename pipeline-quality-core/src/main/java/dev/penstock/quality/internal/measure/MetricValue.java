@@ -42,13 +42,9 @@ public sealed interface MetricValue {
 
     /** Counts from an engine that does not know where the rows are. */
     public static RowCounts of(long hits, long nulls, boolean mistyped) {
+      MatchedRows none = MatchedRows.NONE;
       return new RowCounts(
-          MatchedRows.of(hits),
-          MatchedRows.of(nulls),
-          MatchedRows.NONE,
-          0,
-          mistyped,
-          CountNote.NONE);
+          MatchedRows.of(hits), MatchedRows.of(nulls), none, 0, mistyped, CountNote.NONE);
     }
 
     public static RowCounts of(MatchedRows hits) {

@@ -3,6 +3,7 @@ package dev.penstock.quality.internal.model;
 import dev.penstock.quality.internal.value.ParsedValue;
 import dev.penstock.quality.internal.value.TimeSpelling;
 import java.math.BigDecimal;
+import java.util.Optional;
 import java.util.Set;
 
 /** What a single value must be. A null breaks only {@link NotNull} and {@link InPartition}. */
@@ -21,15 +22,11 @@ public sealed interface ValueRule {
     @Override
     public String breach(DataColumn column) {
       TimeSpelling spelling = column.spelling();
-      return "is not "
-          + spelling
-              .format()
-              .map(format -> "a " + column.type().word() + " written as " + format)
-              .orElse(column.type().description())
-          + spelling
-              .zoned()
-              .map(zoned -> zoned ? " with an offset" : " without its offset")
-              .orElse("");
+      Optional<String> written =
+          spelling.format().map(format -> "a " + column.type().word() + " written as " + format);
+      Optional<String> offset =
+          spelling.zoned().map(zoned -> zoned ? " with an offset" : " without its offset");
+      return "is not " + written.orElse(column.type().description()) + offset.orElse("");
     }
   }
 

@@ -146,14 +146,11 @@ final class MetricLoader {
     List<ValueRule> demands =
         switch (metric) {
           case "nullValues" -> List.of(new ValueRule.NotNull());
-          case "missingValues" ->
-              List.of(
-                  new ValueRule.NotNull(),
-                  new ValueRule.InList(
-                      arguments.has("missingValues")
-                          ? ValueLists.read(arguments, "missingValues")
-                          : Set.of(""),
-                      false));
+          case "missingValues" -> {
+            Set<String> missing =
+                arguments.has(metric) ? ValueLists.read(arguments, metric) : Set.of("");
+            yield List.of(new ValueRule.NotNull(), new ValueRule.InList(missing, false));
+          }
           default -> validity();
         };
     return column.filter(it -> !demands.isEmpty()).map(it -> new DataMetric.BadValues(it, demands));

@@ -100,12 +100,8 @@ final class ObjectLoader {
   Optional<LoadedProperty> find(List<String> path) {
     Optional<LoadedProperty> found = find(path.get(0));
     for (String step : path.subList(1, path.size())) {
-      found =
-          found.flatMap(
-              outer ->
-                  described.stream()
-                      .filter(it -> it.isFieldOf(outer) && it.goesBy(step))
-                      .findFirst());
+      Stream<LoadedProperty> named = described.stream().filter(it -> it.goesBy(step));
+      found = found.flatMap(outer -> named.filter(it -> it.isFieldOf(outer)).findFirst());
     }
     return found;
   }
@@ -126,13 +122,9 @@ final class ObjectLoader {
     String own = named ? fields.requiredText("name") : fields.text("name").orElse("");
     String columnName = fields.text("physicalName").orElse(own);
     TypeLoader type = new TypeLoader(fields, warnings);
+    Optional<DataColumn> holder = parent.map(LoadedProperty::column);
     DataColumn column =
-        new DataColumn(
-            parent.map(LoadedProperty::column),
-            step,
-            named ? columnName : "",
-            type.type(),
-            type.spelling());
+        new DataColumn(holder, step, named ? columnName : "", type.type(), type.spelling());
     LoadedProperty property =
         new LoadedProperty(
             DataColumn.path(parent.map(LoadedProperty::label), step, own),

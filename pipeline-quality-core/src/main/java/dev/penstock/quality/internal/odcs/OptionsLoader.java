@@ -111,22 +111,15 @@ final class OptionsLoader {
   }
 
   private void loadVector() {
-    options
-        .integer("dimensions", 1, Integer.MAX_VALUE)
-        .ifPresent(
-            size ->
-                rules.addImplied(
-                    property,
-                    "dimensions",
-                    new ValueRule.SizeBound(BoundSide.MINIMUM, size),
-                    new ValueRule.SizeBound(BoundSide.MAXIMUM, size)));
+    Optional<Integer> size = options.integer("dimensions", 1, Integer.MAX_VALUE);
+    if (size.isPresent()) {
+      ValueRule least = new ValueRule.SizeBound(BoundSide.MINIMUM, size.get());
+      ValueRule most = new ValueRule.SizeBound(BoundSide.MAXIMUM, size.get());
+      rules.addImplied(property, "dimensions", least, most);
+    }
+    Optional<DataColumn> vector = Optional.of(property.column());
     DataColumn items =
-        new DataColumn(
-            Optional.of(property.column()),
-            DataColumn.PathStep.ITEMS,
-            "",
-            LogicalType.NUMBER,
-            TimeSpelling.ISO);
+        new DataColumn(vector, DataColumn.PathStep.ITEMS, "", LogicalType.NUMBER, TimeSpelling.ISO);
     rules.addImplied(
         property.id("elements"),
         RuleCondition.CountLimit.none(items, new ValueRule.NotNull(), new ValueRule.OfType()));

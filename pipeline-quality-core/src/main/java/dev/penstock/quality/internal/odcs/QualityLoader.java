@@ -65,16 +65,15 @@ final class QualityLoader {
       rule.problem(
           "query", "{property} needs a column; move the rule under one of the 'properties'");
     }
+    DataMetric.SqlQuery metric = new DataMetric.SqlQuery(query, name);
+    RuleCondition refused =
+        new RuleCondition.NotSupported(
+            "the query has a semicolon that may start a second statement");
     return ThresholdLoader.load(rule, object.warnings())
         .map(
-            threshold ->
-                new LoadedRule(
-                    "sql",
-                    QueryText.isOneStatement(query)
-                        ? new RuleCondition.SqlLimit(
-                            new DataMetric.SqlQuery(query, name), threshold)
-                        : new RuleCondition.NotSupported(
-                            "the query has a semicolon that may start a second statement")));
+            it ->
+                QueryText.isOneStatement(query) ? new RuleCondition.SqlLimit(metric, it) : refused)
+        .map(condition -> new LoadedRule("sql", condition));
   }
 
   private void add(YamlFields rule, LoadedRule loaded) {
@@ -95,13 +94,8 @@ final class QualityLoader {
         return severity;
       }
     }
-    object
-        .warnings()
-        .add(
-            rule.line("severity"),
-            "severity '"
-                + word
-                + "' is not error, warning or info, so the rule blocks as error does");
+    String outcome = "is not error, warning or info, so the rule blocks as error does";
+    object.warnings().add(rule.line("severity"), "severity '" + word + "' " + outcome);
     return Severity.ERROR;
   }
 
@@ -112,12 +106,8 @@ final class QualityLoader {
           .forEach(key -> rule.problem(key, "'" + key + "' needs 'type: " + other + "'"));
     }
     if ((type.equals("text") || type.equals("custom")) && !ThresholdLoader.given(rule).isEmpty()) {
-      rule.problem(
-          "type",
-          "a rule of type "
-              + type
-              + " takes no operator"
-              + (type.equals("text") ? "" : "; move it into the 'implementation'"));
+      String advice = type.equals("text") ? "" : "; move it into the 'implementation'";
+      rule.problem("type", "a rule of type " + type + " takes no operator" + advice);
     }
   }
 

@@ -1,6 +1,7 @@
 package dev.penstock.quality.internal.scan;
 
 import dev.penstock.quality.internal.measure.CountNote;
+import dev.penstock.quality.internal.measure.MatchedRows;
 import dev.penstock.quality.internal.measure.MetricValue;
 import dev.penstock.quality.internal.model.DataMetric;
 import dev.penstock.quality.internal.rows.CellVector;
@@ -51,17 +52,15 @@ final class RepeatTally implements MetricTally {
   @Override
   public void finish(RowBatch batch, Map<DataMetric, MetricValue> measures)
       throws InterruptedException {
-    measures.put(
-        metric,
-        oversized.count() > 0
-            ? oversized.oversized("the key", batch)
-            : new MetricValue.RowCounts(
-                log.repeats().hits(batch),
-                nulls.hits(batch),
-                doubtful.hits(batch),
-                onBlanks,
-                false,
-                CountNote.NONE));
+    if (oversized.count() > 0) {
+      measures.put(metric, oversized.oversized("the key", batch));
+    } else {
+      MatchedRows repeats = log.repeats().hits(batch);
+      measures.put(
+          metric,
+          new MetricValue.RowCounts(
+              repeats, nulls.hits(batch), doubtful.hits(batch), onBlanks, false, CountNote.NONE));
+    }
     close();
   }
 

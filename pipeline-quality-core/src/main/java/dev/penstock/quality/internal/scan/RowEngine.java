@@ -22,6 +22,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Predicate;
 
 /** Measures rows from any source. */
 public final class RowEngine {
@@ -68,14 +69,9 @@ public final class RowEngine {
   }
 
   private void prepare(boolean filtering) {
-    int keys =
-        (int)
-            plan.metrics().stream()
-                .filter(
-                    it ->
-                        it instanceof DataMetric.RepeatedKeys
-                            || it instanceof DataMetric.OrphanKeys)
-                .count();
+    Predicate<DataMetric> isKey =
+        it -> it instanceof DataMetric.RepeatedKeys || it instanceof DataMetric.OrphanKeys;
+    int keys = (int) plan.metrics().stream().filter(isKey).count();
     for (DataMetric metric : plan.metrics()) {
       TallyGroup lane =
           filtering

@@ -151,12 +151,8 @@ final class ViolationTally implements MetricTally {
       return oversized.oversized(metric.column().path(), batch);
     }
 
+    CountNote note = new CountNote(emptyStrings, hint);
     return new MetricValue.RowCounts(
-        hits.hits(batch),
-        MatchedRows.NONE,
-        doubtful.hits(batch),
-        onBlanks,
-        mistyped,
-        new CountNote(emptyStrings, hint));
+        hits.hits(batch), MatchedRows.NONE, doubtful.hits(batch), onBlanks, mistyped, note);
   }
 }

@@ -16,12 +16,8 @@ import java.util.function.Function;
  */
 record SelectedColumn(String name, String type, String sql) {
   static String query(List<SelectedColumn> columns, String from) {
-    return "SELECT "
-        + (columns.isEmpty()
-            ? "1 AS \"?\""
-            : columns.stream().map(SelectedColumn::sql).collect(joining(", ")))
-        + " FROM "
-        + from;
+    String list = columns.stream().map(SelectedColumn::sql).collect(joining(", "));
+    return "SELECT " + (columns.isEmpty() ? "1 AS \"?\"" : list) + " FROM " + from;
   }
 
   /**

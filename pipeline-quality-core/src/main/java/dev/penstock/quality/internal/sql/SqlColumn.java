@@ -90,13 +90,9 @@ public record SqlColumn(
         };
     // The cast takes off the padding of a char(n), which a pattern would see.
     String text = type.equals(PADDED) ? "CAST(" + sql + " AS text)" : sql;
+    String compared = kind == Kind.TEXT ? dialect.binary(text) : sql;
     return new SqlColumn(
-        dialect,
-        kind == Kind.TEXT ? dialect.binary(text) : sql,
-        kind,
-        type,
-        columns.getPrecision(number),
-        columns.getScale(number));
+        dialect, compared, kind, type, columns.getPrecision(number), columns.getScale(number));
   }
 
   /** Whether the database compares values just as the row engine does under the contract's type. */

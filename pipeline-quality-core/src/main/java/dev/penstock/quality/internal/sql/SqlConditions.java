@@ -62,12 +62,8 @@ public final class SqlConditions {
       return beyond(within.bound(), within.limit());
     }
     if (demand instanceof ValueRule.SizeBound size && text) {
-      return Optional.of(
-          "length("
-              + name
-              + ")"
-              + (size.bound() == BoundSide.MINIMUM ? " < " : " > ")
-              + size.limit());
+      String side = size.bound() == BoundSide.MINIMUM ? " < " : " > ";
+      return Optional.of("length(" + name + ")" + side + size.limit());
     }
     // Nothing would stop a pattern that runs away in Spark.
     if (demand instanceof ValueRule.MatchesPattern matches
@@ -110,16 +106,10 @@ public final class SqlConditions {
   }
 
   private Optional<String> beyond(BoundSide bound, BigDecimal limit) {
-    String side = bound.allows(1) ? " <" : " >";
+    String beyond = name + (bound.allows(1) ? " <" : " >");
+    String orNan = " OR " + sql.isNan();
     return sql.nearest(limit)
-        .map(
-            it ->
-                name
-                    + side
-                    + (bound.allows(it.tie()) ? " " : "= ")
-                    + it.sql()
-                    + " OR "
-                    + sql.isNan());
+        .map(it -> beyond + (bound.allows(it.tie()) ? " " : "= ") + it.sql() + orNan);
   }
 
   private Optional<List<String>> literals(Set<String> values) {

@@ -90,13 +90,11 @@ final class SqlEngine {
     List<DataMetric> rest =
         plan.metrics().stream().filter(metric -> !pushedDown.contains(metric)).toList();
     if (!rest.isEmpty()) {
-      new StreamedData(stream)
-          .measure(plan.only(rest))
+      boolean ordered = !relation.files().isEmpty();
+      MetricValues streamed = new StreamedData(stream).measure(plan.only(rest));
+      streamed
           .measures()
-          .forEach(
-              (metric, measure) ->
-                  measures.put(
-                      metric, relation.files().isEmpty() ? measure.withoutRowNumbers() : measure));
+          .forEach((key, it) -> measures.put(key, ordered ? it : it.withoutRowNumbers()));
     }
     return new MetricValues(rows, MatchedRows.NONE, measures, pushedDown);
   }

@@ -67,14 +67,12 @@ public final class NestedValues {
     }
     Object contents = open(cell);
     if (contents instanceof Map<?, ?> map) {
-      return map.entrySet().stream()
-          .map(
-              it ->
-                  JsonCodec.write(String.valueOf(it.getKey()))
-                      + ":"
-                      + json(it.getValue(), depth + 1))
-          .sorted()
-          .collect(joining(",", "{", "}"));
+      List<String> fields = new ArrayList<>();
+      for (Map.Entry<?, ?> it : map.entrySet()) {
+        fields.add(
+            JsonCodec.write(String.valueOf(it.getKey())) + ":" + json(it.getValue(), depth + 1));
+      }
+      return fields.stream().sorted().collect(joining(",", "{", "}"));
     }
     return ((List<?>) contents)
         .stream().map(item -> json(item, depth + 1)).collect(joining(",", "[", "]"));

@@ -20,16 +20,13 @@ public final class PinnedPartitions {
       return all;
     }
     String key = first.partition().get().key();
-    StructField column =
-        SparkColumns.find(all.schema(), key)
-            .filter(
-                field ->
-                    field.dataType() instanceof DateType || field.dataType() instanceof StringType)
-            .orElseThrow(
-                () ->
-                    PipelineException.invalid(
-                        "Cannot pick the partitions of %s: %s has no column %s that is a date or a string. Read it with Spark itself."
-                            .formatted(first.asset(), first.storageRef(), key)));
+    StructField column = SparkColumns.find(all.schema(), key).orElse(null);
+    if (column == null
+        || !(column.dataType() instanceof DateType || column.dataType() instanceof StringType)) {
+      throw PipelineException.invalid(
+          "Cannot pick the partitions of %s: %s has no column %s that is a date or a string. Read it with Spark itself."
+              .formatted(first.asset(), first.storageRef(), key));
+    }
     return all.where(
         SparkColumns.named(column.name())
             .cast("string")

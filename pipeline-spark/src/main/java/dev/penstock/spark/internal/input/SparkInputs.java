@@ -65,19 +65,10 @@ public final class SparkInputs {
         return found;
       }
     }
-    StructType asked =
-        settings
-            .orElse(reader -> reader)
-            .apply(spark.read())
-            .json(spark.emptyDataset(Encoders.STRING()))
-            .schema();
-    StructType own =
-        asked.isEmpty()
-            ? sources
-                .contract()
-                .flatMap(contract -> ContractColumns.of(contract, asset))
-                .orElse(asked)
-            : asked;
+    DataFrameReader reader = settings.orElse(unchanged -> unchanged).apply(spark.read());
+    StructType asked = reader.json(spark.emptyDataset(Encoders.STRING())).schema();
+    var contract = sources.contract().filter(unused -> asked.isEmpty());
+    StructType own = contract.flatMap(text -> ContractColumns.of(text, asset)).orElse(asked);
     boolean hourly = sources.grain().equals(Optional.of(Grain.HOUR));
     return sources
         .partitionKey()

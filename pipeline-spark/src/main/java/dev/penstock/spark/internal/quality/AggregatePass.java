@@ -10,6 +10,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.IntStream;
+import org.apache.spark.sql.Column;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.functions;
@@ -78,13 +79,11 @@ final class AggregatePass {
           boolean nan = floating && row.getLong(first + 1) > 0;
           return Optional.of(MetricValue.RowCounts.of(row.getLong(first), 0, nan));
         };
-    return broken
-        .map(
-            it ->
-                floating
-                    ? List.of(count(it), count(it + " AND " + sql.isNan()))
-                    : List.of(count(it)))
-        .map(counts -> new SparkAggregate(metric, counts, reading));
+    return broken.map(
+        it -> {
+          List<String> both = List.of(count(it), count(it + " AND " + sql.isNan()));
+          return new SparkAggregate(metric, floating ? both : both.subList(0, 1), reading);
+        });
   }
 
   private static Optional<SparkAggregate> figures(DataMetric.MinMaxSum metric, SqlColumn sql) {
@@ -106,13 +105,9 @@ final class AggregatePass {
     }
     String value =
         metric.ceiling().isEmpty() ? number : "IF(" + above.get() + ", NULL, " + number + ")";
-    List<String> aggregates =
-        new ArrayList<>(
-            List.of(
-                "count(" + value + ")",
-                "min(" + value + ")",
-                "max(" + value + ")",
-                metric.summed() ? "try_sum(" + value + ")" : "0"));
+    List<String> aggregates = new ArrayList<>();
+    List.of("count", "min", "max").forEach(name -> aggregates.add(name + "(" + value + ")"));
+    aggregates.add(metric.summed() ? "try_sum(" + value + ")" : "0");
     metric.ceiling().ifPresent(unused -> aggregates.add(count(above.get())));
     // NaN is the largest value to Spark, so the two ends show whether every value is finite.
     RowDecoder reading =
@@ -138,11 +133,11 @@ final class AggregatePass {
   }
 
   private void run(List<SparkAggregate> query) {
-    org.apache.spark.sql.Column[] aggregates =
+    Column[] aggregates =
         query.stream()
             .flatMap(pushed -> pushed.aggregates().stream())
             .map(functions::expr)
-            .toArray(org.apache.spark.sql.Column[]::new);
+            .toArray(Column[]::new);
     // Without groups, Spark needs no hash table.
     boolean grouped = findings.parts() > 1;
     Dataset<Row> rows = frame.rows();

@@ -64,14 +64,9 @@ record FooterPass(CheckedFrame frame, PartMetrics findings) {
     if (metric.demands().equals(List.of(new ValueRule.NotNull()))) {
       return onlyNulls;
     }
+    boolean between = metric.demands().stream().allMatch(it -> holdsBetween(it, metric.column()));
     Optional<List<Object>> ends =
-        stats
-            .ends()
-            .filter(
-                two ->
-                    Set.copyOf(two).size() <= 1
-                        || metric.demands().stream()
-                            .allMatch(demand -> holdsBetween(demand, metric.column())));
+        stats.ends().filter(two -> between || Set.copyOf(two).size() <= 1);
     return ends.isPresent()
             && measure(metric, ends.get()) instanceof MetricValue.RowCounts count
             && count.total() == 0

@@ -13,6 +13,8 @@ import org.apache.parquet.hadoop.metadata.ColumnChunkMetaData;
 import org.apache.parquet.hadoop.metadata.FileMetaData;
 import org.apache.parquet.io.api.Binary;
 import org.apache.parquet.schema.LogicalTypeAnnotation;
+import org.apache.parquet.schema.LogicalTypeAnnotation.DecimalLogicalTypeAnnotation;
+import org.apache.parquet.schema.LogicalTypeAnnotation.IntLogicalTypeAnnotation;
 import org.apache.parquet.schema.Type;
 import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.DecimalType;
@@ -87,12 +89,11 @@ record FooterStats(long nulls, Optional<List<Object>> ends) {
       case INTEGER ->
           (end instanceof Integer || end instanceof Long)
                   && (stored == null
-                      || (stored instanceof LogicalTypeAnnotation.IntLogicalTypeAnnotation whole
-                          && whole.isSigned()))
+                      || (stored instanceof IntLogicalTypeAnnotation whole && whole.isSigned()))
               ? (Object) ((Number) end).longValue()
               : null;
       case DECIMAL ->
-          stored instanceof LogicalTypeAnnotation.DecimalLogicalTypeAnnotation decimal
+          stored instanceof DecimalLogicalTypeAnnotation decimal
                   && decimal.getScale() == ((DecimalType) type).scale()
               ? new BigDecimal(
                   end instanceof Binary bytes

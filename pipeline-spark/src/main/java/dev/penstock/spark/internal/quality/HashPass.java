@@ -1,7 +1,5 @@
 package dev.penstock.spark.internal.quality;
 
-import static java.util.stream.Collectors.joining;
-
 import dev.penstock.quality.internal.measure.MetricValue;
 import dev.penstock.quality.internal.model.DataMetric;
 import java.util.ArrayList;
@@ -22,14 +20,11 @@ record HashPass(CheckedFrame frame, PartMetrics findings) {
   /** An expression that is equal for equal keys of a part, and null for a row that has no key. */
   static String hash(CheckedFrame frame, DataMetric.RepeatedKeys key) {
     List<String> names = key.columns().stream().map(column -> frame.sql(column).sql()).toList();
+    String noKey =
+        String.join(key.primary() ? " IS NULL OR " : " IS NULL AND ", names) + " IS NULL";
+    String marker = key.primary() ? HashBlocks.ALWAYS_SUSPECT + "L" : "NULL";
     return "IF(%s, %s, xxhash64(%s, %s))"
-        .formatted(
-            names.stream()
-                .map(name -> name + " IS NULL")
-                .collect(joining(key.primary() ? " OR " : " AND ")),
-            key.primary() ? HashBlocks.ALWAYS_SUSPECT + "L" : "NULL",
-            CheckedFrame.PART,
-            String.join(", ", names));
+        .formatted(noKey, marker, CheckedFrame.PART, String.join(", ", names));
   }
 
   /** Records the keys that it proves unique, and returns the repeated hashes of the others. */

@@ -11,6 +11,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import org.apache.spark.sql.Column;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.functions;
@@ -31,7 +32,7 @@ record KeyPass(CheckedFrame frame, PartMetrics findings) {
         few,
         few.stream()
             .map(key -> requireNonNull(suspects.get(key)).include(HashPass.hash(frame, key)))
-            .reduce(functions.lit(false), org.apache.spark.sql.Column::or));
+            .reduce(functions.lit(false), Column::or));
     repeats(findings.unmeasured(DataMetric.RepeatedKeys.class), functions.lit(true));
     for (DataMetric.OrphanKeys key : findings.unmeasured(DataMetric.OrphanKeys.class)) {
       try {
@@ -45,7 +46,7 @@ record KeyPass(CheckedFrame frame, PartMetrics findings) {
     }
   }
 
-  private void repeats(List<DataMetric.RepeatedKeys> keys, org.apache.spark.sql.Column condition) {
+  private void repeats(List<DataMetric.RepeatedKeys> keys, Column condition) {
     if (keys.isEmpty()) {
       return;
     }
@@ -107,18 +108,14 @@ record KeyPass(CheckedFrame frame, PartMetrics findings) {
             .groupBy("part")
             .agg(sum("count", "TRUE"), sum("count", "state = " + KeyRows.OVERSIZED))
             .collectAsList();
-    counts.forEach(
-        row ->
-            findings.put(
-                row.getInt(0),
-                key,
-                row.getLong(2) > 0
-                    ? OVERSIZED
-                    : MetricValue.RowCounts.of(row.getLong(1), 0, false)));
+    for (Row row : counts) {
+      MetricValue found = MetricValue.RowCounts.of(row.getLong(1), 0, false);
+      findings.put(row.getInt(0), key, row.getLong(2) > 0 ? OVERSIZED : found);
+    }
     return Optional.empty();
   }
 
-  private static org.apache.spark.sql.Column sum(String number, String condition) {
+  private static Column sum(String number, String condition) {
     return functions.expr("sum(IF(" + condition + ", " + number + ", 0))");
   }
 }

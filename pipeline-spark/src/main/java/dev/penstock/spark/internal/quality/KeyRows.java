@@ -10,6 +10,7 @@ import java.util.List;
 import java.util.NoSuchElementException;
 import java.util.Queue;
 import java.util.concurrent.CancellationException;
+import org.apache.spark.sql.Column;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.RowFactory;
@@ -52,17 +53,13 @@ final class KeyRows implements Iterator<Row> {
   }
 
   /** The keys of the rows that meet a condition. The column {@code metric} is a key's index. */
-  static Dataset<Row> of(
-      CheckedFrame frame, org.apache.spark.sql.Column condition, List<List<DataColumn>> keys) {
+  static Dataset<Row> of(CheckedFrame frame, Column condition, List<List<DataColumn>> keys) {
     RowFeed feed = RowFeed.of(frame, keys.stream().flatMap(List::stream));
     byte[] packed = RecordSerializer.pack(keys);
-    return frame
-        .spark()
-        .createDataFrame(
-            feed.select(frame, condition)
-                .javaRDD()
-                .mapPartitions(rows -> new KeyRows(rows, feed, RecordSerializer.unpack(packed))),
-            SCHEMA);
+    var selected = feed.select(frame, condition).javaRDD();
+    var encoded =
+        selected.mapPartitions(rows -> new KeyRows(rows, feed, RecordSerializer.unpack(packed)));
+    return frame.spark().createDataFrame(encoded, SCHEMA);
   }
 
   @Override

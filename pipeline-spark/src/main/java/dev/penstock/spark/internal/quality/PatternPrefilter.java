@@ -5,6 +5,7 @@ import dev.penstock.quality.internal.model.ValueRule;
 import dev.penstock.quality.internal.sql.SqlColumn;
 import java.util.List;
 import java.util.Optional;
+import org.apache.spark.sql.Column;
 import org.apache.spark.sql.api.java.UDF1;
 import org.apache.spark.sql.functions;
 import org.apache.spark.sql.types.DataTypes;
@@ -14,8 +15,8 @@ final class PatternPrefilter {
   private PatternPrefilter() {}
 
   /** A condition that holds at least for the rows that any of the metrics would count. */
-  static org.apache.spark.sql.Column suspects(CheckedFrame frame, List<DataMetric> metrics) {
-    org.apache.spark.sql.Column any = functions.lit(false);
+  static Column suspects(CheckedFrame frame, List<DataMetric> metrics) {
+    Column any = functions.lit(false);
     for (DataMetric metric : metrics) {
       Optional<SimplePattern> simple = simple(frame, metric);
       if (simple.isEmpty()) {

@@ -9,6 +9,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.apache.spark.sql.Column;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.types.DataType;
@@ -62,7 +63,7 @@ record RowFeed(List<String> names, List<DataType> types) implements Serializable
   /**
    * The frame's rows that meet a condition, as {@link #part} and a {@link BatchFiller} take them.
    */
-  Dataset<Row> select(CheckedFrame frame, org.apache.spark.sql.Column condition) {
+  Dataset<Row> select(CheckedFrame frame, Column condition) {
     List<String> selected = new ArrayList<>(List.of(CheckedFrame.PART));
     for (int i = 0; i < names.size(); i++) {
       String column = CheckedFrame.name(frame.position(names.get(i)));

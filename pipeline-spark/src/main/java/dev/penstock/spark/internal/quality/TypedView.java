@@ -16,6 +16,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.apache.spark.sql.Column;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.api.java.UDF1;
@@ -92,7 +93,7 @@ final class TypedView {
     if (numbers.isEmpty()) {
       return new int[0];
     }
-    org.apache.spark.sql.Column[] maxima =
+    Column[] maxima =
         numbers.stream()
             .flatMap(
                 column -> {
@@ -102,7 +103,7 @@ final class TypedView {
                       .map(count -> count.apply(functions.expr(frame.sql(column).sql())));
                 })
             .map(functions::max)
-            .toArray(org.apache.spark.sql.Column[]::new);
+            .toArray(Column[]::new);
     Row row = frame.rows().select(maxima).first();
     return IntStream.range(0, row.size()).map(i -> row.isNullAt(i) ? 0 : row.getInt(i)).toArray();
   }
