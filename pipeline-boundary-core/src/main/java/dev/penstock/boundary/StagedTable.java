@@ -21,13 +21,15 @@ import java.time.Instant;
 import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Adds rows to the staging table of an output, each of them once, whatever happens to the
- * connection. A job may as well write to {@link RunOutput#table()} with any other tool.
+ * connection. {@link JdbiStaging} does the same for SQL of the job's own. A job may as well write
+ * to {@link RunOutput#table()} with any other tool.
  */
 public final class StagedTable {
   private static final int ROWS_PER_BATCH = 1_000;
@@ -71,11 +73,9 @@ public final class StagedTable {
   public void insert(List<? extends List<? extends @Nullable Object>> rows) {
     requireWidth("rows", rows, columns);
     if (!rows.isEmpty()) {
-      output.nameColumns(columns);
+      announceColumns();
     }
-    String names =
-        columns.stream().map(name -> '"' + name.replace("\"", "\"\"") + '"').collect(joining(", "));
-    add(output.table() + " (" + names + ")", columns.size(), rows);
+    add(table() + " (" + columnList() + ")", columns.size(), rows);
   }
 
   /**
@@ -94,6 +94,65 @@ public final class StagedTable {
     add(table, names.size(), keys);
   }
 
+  /** Tells a merge's sink which columns the rows that follow will have. */
+  void announceColumns() {
+    output.nameColumns(columns);
+  }
+
+  String table() {
+    return output.table();
+  }
+
+  /** The quoted names of the columns, with commas between them. */
+  String columnList() {
+    return columns.stream()
+        .map(name -> '"' + name.replace("\"", "\"\"") + '"')
+        .collect(joining(", "));
+  }
+
+  /**
+   * Commits the work exactly once. If a commit gets no answer, the database is asked how it ended.
+   */
+  void commitOnce(JdbcBoundary.Work<?> work) {
+    AtomicLong transaction = new AtomicLong();
+    AtomicBoolean finished = new AtomicBoolean();
+    database.write(
+        connection -> {
+          finished.set(false);
+          transaction.set(transactionId(connection));
+          try (Statement setting = connection.createStatement()) {
+            setting.execute(StagedColumnDetector.NAMED_WRITE);
+          }
+          work.run(connection);
+          if (transactionId(connection) != transaction.get()) {
+            throw endedByWork();
+          }
+          finished.set(true);
+          return true;
+        },
+        connection ->
+            switch (ask(connection, "SELECT txid_status(" + transaction.get() + ")")) {
+              case "committed" -> {
+                if (!finished.get()) {
+                  throw endedByWork();
+                }
+                yield Optional.of(true);
+              }
+              case "aborted" -> Optional.empty();
+              default ->
+                  throw new JobFailure(FailureClass.TRANSIENT, "The insert is still in progress.");
+            });
+  }
+
+  private static long transactionId(Connection connection) throws SQLException {
+    return Long.parseLong(ask(connection, "SELECT txid_current()"));
+  }
+
+  private static PipelineException endedByWork() {
+    return PipelineException.invalid(
+        "Cannot stage the rows just once: the work ended its transaction. Do not commit or roll back.");
+  }
+
   private static void requireWidth(String what, List<? extends List<?>> rows, List<String> names) {
     if (rows.stream().anyMatch(row -> row.size() != names.size())) {
       throw PipelineException.invalid(
@@ -106,28 +165,16 @@ public final class StagedTable {
     String insert =
         "INSERT INTO %s VALUES (%s)"
             .formatted(into, String.join(", ", Collections.nCopies(width, "?")));
-    AtomicLong transaction = new AtomicLong();
-    database.write(
+    commitOnce(
         connection -> {
-          transaction.set(Long.parseLong(ask(connection, "SELECT txid_current()")));
           send(connection, insert, rows);
           return true;
-        },
-        connection ->
-            switch (ask(connection, "SELECT txid_status(" + transaction.get() + ")")) {
-              case "committed" -> Optional.of(true);
-              case "aborted" -> Optional.empty();
-              default ->
-                  throw new JobFailure(FailureClass.TRANSIENT, "The insert is still in progress.");
-            });
+        });
   }
 
   private static void send(
       Connection connection, String insert, List<? extends List<? extends @Nullable Object>> rows)
       throws SQLException {
-    try (Statement setting = connection.createStatement()) {
-      setting.execute(StagedColumnDetector.NAMED_WRITE);
-    }
     try (PreparedStatement statement = connection.prepareStatement(insert)) {
       int pending = 0;
       for (List<? extends @Nullable Object> row : rows) {
@@ -143,7 +190,7 @@ public final class StagedTable {
     }
   }
 
-  private static void bind(PreparedStatement statement, int index, @Nullable Object value)
+  static void bind(PreparedStatement statement, int index, @Nullable Object value)
       throws SQLException {
     if (value instanceof String) {
       statement.setObject(index, value, Types.OTHER);

@@ -39,6 +39,7 @@ class ArchitectureIT {
               List.of(
                   "io.micrometer..",
                   "io.github.resilience4j..",
+                  "org.jdbi..",
                   "javax.crypto..",
                   "javax.net.ssl..")),
           Map.entry(

@@ -18,7 +18,7 @@ class PublicApiTest {
       Pattern.compile(".*/dev/penstock/(.*internal|cli|support)/.*");
   private static final Pattern SHOWN =
       Pattern.compile(
-          "[a-z]+|(java|javax|dev\\.penstock|io\\.micrometer|org\\.apache\\.spark|org\\.assertj)\\..*");
+          "[a-z]+|(java|javax|dev\\.penstock|io\\.micrometer|org\\.apache\\.spark|org\\.assertj|org\\.jdbi)\\..*");
 
   private static final List<JavaClass> API =
       new ClassFileImporter()
