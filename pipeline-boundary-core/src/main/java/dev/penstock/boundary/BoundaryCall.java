@@ -16,7 +16,6 @@ import dev.penstock.runtime.FailureClass;
 import dev.penstock.runtime.JobFailure;
 import dev.penstock.runtime.internal.attempt.RunServices;
 import dev.penstock.runtime.internal.attempt.TestHarness;
-import dev.penstock.runtime.internal.failure.CauseChain;
 import dev.penstock.runtime.internal.failure.FailureAnalysis;
 import dev.penstock.runtime.internal.text.SafeText;
 import dev.penstock.runtime.spi.FailureClassifier.Circumstances;
@@ -73,7 +72,8 @@ final class BoundaryCall<T extends @Nullable Object> {
   private @Nullable FailedTry last;
   private @Nullable Function<Throwable, Optional<Duration>> pauses;
 
-  BoundaryCall(BoundaryScope scope, CallKind kind, CallStep<T> step, @Nullable CallStep<Optional<T>> probe) {
+  BoundaryCall(
+      BoundaryScope scope, CallKind kind, CallStep<T> step, @Nullable CallStep<Optional<T>> probe) {
     this.scope = scope.onThisThread();
     this.kind = kind;
     this.step = step;
@@ -147,41 +147,14 @@ final class BoundaryCall<T extends @Nullable Object> {
   }
 
   private T tryOnce(TryProgress progress) throws Exception {
-    TryTimer timer = progress.timer();
-    timer.start(timeForTry());
-    T result;
-    try {
-      try {
-        result = kind == CallKind.WRITE ? progress.asWrite(step) : step.run(progress);
-      } finally {
-        timer.stop();
-        // The run's own interrupt may have come while ours was set, and been cleared with it.
-        if (timer.hasExpired() && scope.isStopped()) {
-          Thread.currentThread().interrupt();
-        }
-      }
-    } catch (Exception e) {
-      if (!timer.hasExpired()) {
-        throw e;
-      }
-      // The same interrupt has cut short any write that is nested in this try.
-      if (CauseChain.of(e).stream()
-          .anyMatch(
-              cause ->
-                  cause instanceof BoundaryFailure inner
-                      && inner.failureClass() == OUTCOME_UNKNOWN
-                      && !inner.isRetryable())) {
-        throw e;
-      }
-      JobFailure overdue = overdue(progress);
-      overdue.setStackTrace(e.getStackTrace());
-      throw overdue;
-    }
-    // Work that returns when it is interrupted may return only a part of its result.
-    if (timer.hasExpired() && !progress.isWhole()) {
-      throw overdue(progress);
-    }
-    return result;
+    return progress
+        .timer()
+        .run(
+            timeForTry(),
+            () -> kind == CallKind.WRITE ? progress.asWrite(step) : step.run(progress),
+            scope::isStopped,
+            progress::isWhole,
+            () -> overdue(progress));
   }
 
   /**
@@ -189,7 +162,9 @@ final class BoundaryCall<T extends @Nullable Object> {
    * is left with only the scraps of the budget.
    */
   private Duration timeForTry() {
-    return kind == CallKind.WRITE || isProbe ? scope.tuning().budget() : scope.budgetLeft(startedAt);
+    return kind == CallKind.WRITE || isProbe
+        ? scope.tuning().budget()
+        : scope.budgetLeft(startedAt);
   }
 
   private JobFailure overdue(TryProgress progress) {

@@ -1,8 +1,14 @@
 package dev.penstock.boundary;
 
+import dev.penstock.runtime.FailureClass;
+import dev.penstock.runtime.JobFailure;
 import dev.penstock.runtime.internal.concurrent.DaemonThreads;
+import dev.penstock.runtime.internal.failure.CauseChain;
 import java.time.Duration;
+import java.util.concurrent.Callable;
 import java.util.concurrent.Future;
+import java.util.function.BooleanSupplier;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -20,7 +26,59 @@ final class TryTimer {
   private boolean interrupted;
   private volatile boolean expired;
 
-  void start(Duration limit) {
+  /**
+   * Runs one try on this thread, and throws the {@code overdue} failure if its time ran out.
+   *
+   * @param runStopped whether the run has been told to stop
+   * @param isWhole whether the work is known to have ended in time, so that its result counts
+   */
+  <T extends @Nullable Object> T run(
+      Duration limit,
+      Callable<T> work,
+      BooleanSupplier runStopped,
+      BooleanSupplier isWhole,
+      Supplier<JobFailure> overdue)
+      throws Exception {
+    start(limit);
+    T result;
+    try {
+      try {
+        result = work.call();
+      } finally {
+        stop();
+        // The run's own interrupt may have come while ours was set, and been cleared with it.
+        if (expired && runStopped.getAsBoolean()) {
+          thread.interrupt();
+        }
+      }
+    } catch (Exception e) {
+      if (!expired || hasCutShortAWrite(e)) {
+        throw e;
+      }
+      JobFailure failure = overdue.get();
+      failure.setStackTrace(e.getStackTrace());
+      throw failure;
+    }
+    // Work that returns when it is interrupted may return only a part of its result.
+    if (expired && !isWhole.getAsBoolean()) {
+      throw overdue.get();
+    }
+    return result;
+  }
+
+  /**
+   * The interrupt also ends a write that is nested in the try, whose unknown outcome must be kept.
+   */
+  private static boolean hasCutShortAWrite(Exception e) {
+    return CauseChain.of(e).stream()
+        .anyMatch(
+            cause ->
+                cause instanceof BoundaryFailure inner
+                    && inner.failureClass() == FailureClass.OUTCOME_UNKNOWN
+                    && !inner.isRetryable());
+  }
+
+  private void start(Duration limit) {
     alarm = DaemonThreads.after(limit, this::expire);
     enclosing = RUNNING.get();
     RUNNING.set(this);
@@ -36,7 +94,7 @@ final class TryTimer {
   }
 
   /** Called on the try's thread. No interrupt of ours is left set, and none comes later. */
-  synchronized void stop() {
+  private synchronized void stop() {
     stopped = true;
     if (alarm != null) {
       alarm.cancel(false);

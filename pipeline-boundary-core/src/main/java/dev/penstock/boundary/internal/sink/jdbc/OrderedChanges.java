@@ -49,15 +49,18 @@ final class OrderedChanges {
     List<List<TargetTable>> childrenFirst = new ArrayList<>(parentsFirst);
     Collections.reverse(childrenFirst);
     List<List<TargetTable>> postponed = new ArrayList<>();
+    Set<List<TargetTable>> swapped = new HashSet<>();
     for (List<TargetTable> group : childrenFirst) {
       if (mustDeleteLast(group)) {
         postponed.add(group);
-      } else if (!isSwapped(group)) {
+      } else if (isSwapped(group)) {
+        swapped.add(group);
+      } else {
         delete(group);
       }
     }
     for (List<TargetTable> group : parentsFirst) {
-      write(group);
+      write(group, swapped.contains(group));
     }
     for (List<TargetTable> group : postponed) {
       delete(group);
@@ -127,7 +130,7 @@ final class OrderedChanges {
     together(group.stream().flatMap(table -> change(table).delete().stream()).toList());
   }
 
-  private void write(List<TargetTable> group) throws SQLException, SinkException {
+  private void write(List<TargetTable> group, boolean swapped) throws SQLException, SinkException {
     requireNoSpreadingUpdate(group);
     List<ForeignKey> cascading =
         keysTo(group).stream()
@@ -135,7 +138,7 @@ final class OrderedChanges {
             .toList();
     new UpdateCascades(sql, cascading, this::change).requireNoneReachStagedRows();
     List<String> statements = new ArrayList<>();
-    boolean swapped = isSwapped(group);
+
     if (swapped) {
       requireNoSpreadingDelete(group);
       statements.add(change(group.get(0)).delete().orElseThrow());

@@ -42,12 +42,19 @@ record RowSecurity(SinkTransaction sql, TargetTable target) {
   private static final String IS_ENABLED =
       "SELECT count(*) FROM pg_class WHERE oid = to_regclass(?) AND relrowsecurity";
 
-  /** For a table that the job has yet to fill, perhaps as a staging role in SQL's spelling. */
-  void protectStaging(String table, Optional<String> role) throws SQLException {
-    if ((role.isEmpty() || sql.count(RESTRICTED_MEMBERS, role.get()) == 0)
-        && backupRoles().isEmpty()) {
+  /**
+   * Protects a table that the job has yet to fill.
+   *
+   * @param role the staging role, as SQL spells it
+   * @return the backup roles for whose sake row security stays off
+   */
+  List<String> protectStaging(String table, Optional<String> role) throws SQLException {
+    List<String> backupRoles = sql.list(BACKUP_ROLES, row -> row.getString(1), target.name());
+    if (backupRoles.isEmpty()
+        && (role.isEmpty() || sql.count(RESTRICTED_MEMBERS, role.get()) == 0)) {
       sql.executeEach(ENABLE, table);
     }
+    return backupRoles;
   }
 
   void protectSealed(String table) throws SQLException {
@@ -55,8 +62,8 @@ record RowSecurity(SinkTransaction sql, TargetTable target) {
   }
 
   /**
-   * Deleted keys have passed the gate, and their table lasts and could stop any later backup. So
-   * they are hidden only where the target's own rows are.
+   * Hides deleted keys only where the target's own rows are hidden. They have passed the gate, and
+   * their table lasts, so row security on it could stop any later backup.
    */
   void protectDeletedKeys(String table) throws SQLException {
     if (sql.count(IS_ENABLED, target.name()) > 0) {
@@ -64,17 +71,12 @@ record RowSecurity(SinkTransaction sql, TargetTable target) {
     }
   }
 
-  void warnOfBackupRoles() throws SQLException {
-    List<String> roles = backupRoles();
+  void warnOfBackupRoles(List<String> roles) {
     if (!roles.isEmpty()) {
       LOG.warn(
           "Cannot hide the staged rows of {} from a later GRANT ON ALL TABLES: row security would make pg_dump fail for these members of pg_read_all_data: {}. Give them BYPASSRLS.",
           target.destination().location(),
           String.join(", ", roles));
     }
-  }
-
-  private List<String> backupRoles() throws SQLException {
-    return sql.list(BACKUP_ROLES, row -> row.getString(1), target.name());
   }
 }

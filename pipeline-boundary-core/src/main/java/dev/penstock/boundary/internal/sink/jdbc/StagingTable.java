@@ -51,8 +51,7 @@ final class StagingTable {
     if (TargetTable.columns(sql, name).isEmpty()) {
       String createTable = new LogicalReplication(sql, target).createTable();
       sql.execute(createTable + name + " (LIKE " + target.name() + " INCLUDING DEFAULTS)");
-      privileges.openForStaging(name);
-      new RowSecurity(sql, target).warnOfBackupRoles();
+      new RowSecurity(sql, target).warnOfBackupRoles(privileges.openForStaging(name));
       sentinel.create();
       privileges.makePrivate(sentinel.name());
       List<String> unnumbered = privileges.unusableIdentities();

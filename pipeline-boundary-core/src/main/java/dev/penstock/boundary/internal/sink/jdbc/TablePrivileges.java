@@ -68,10 +68,14 @@ record TablePrivileges(SinkTransaction sql, TargetTable target) {
         UNUSABLE_IDENTITIES, row -> row.getString(1), target.name(), stagingRole().orElse(null));
   }
 
-  /** Takes back what default privileges gave, and lets the definition's staging role write. */
-  void openForStaging(String table) throws SQLException, SinkException {
+  /**
+   * Revokes what default privileges gave, and lets the definition's staging role write.
+   *
+   * @return see {@link RowSecurity#protectStaging}
+   */
+  List<String> openForStaging(String table) throws SQLException, SinkException {
     open(table, "SELECT, INSERT, UPDATE, DELETE, TRUNCATE");
-    new RowSecurity(sql, target).protectStaging(table, stagingRole());
+    return new RowSecurity(sql, target).protectStaging(table, stagingRole());
   }
 
   /** Takes back every grant, the staging role's too, and guards the rows against later ones. */
