@@ -31,6 +31,7 @@
     <module>pipeline-spark</module>
     <module>pipeline-cli</module>
     <module>examples</module>
+    <module>examples/custom-sink</module>
     <module>benchmarks</module>
   </modules>
 

@@ -1,23 +1,29 @@
 package dev.penstock.testkit;
 
+import dev.penstock.testkit.fixture.SqliteFixture;
 import dev.penstock.testkit.internal.store.AdoptCases;
 import dev.penstock.testkit.internal.store.SinkCases;
+import dev.penstock.testkit.internal.store.SinkFencingCases;
+import dev.penstock.testkit.internal.store.SinkIncrementCases;
 import java.nio.file.Path;
 import org.junit.jupiter.api.Nested;
 
 /**
- * What a sink must do, as JUnit tests. Extend it to try Penstock's sinks on a file system, database
- * or catalog of your own. Later versions may add cases.
+ * What a sink must do, as JUnit tests. Extend it to test a sink that you have written, or to try
+ * Penstock's sinks on a file system, database or catalog of your own. The cases for a mode that the
+ * sink does not take are skipped. Later versions may add cases.
  */
 public abstract class SinkContract {
   protected SinkContract() {}
 
   /**
-   * Makes a new, empty store.
+   * Makes a new, empty store, which by default is a SQLite file.
    *
    * @param folder empty, and deleted after the test
    */
-  protected abstract StoreFixture newStore(Path folder);
+  protected StoreFixture newStore(Path folder) {
+    return new SqliteFixture(folder);
+  }
 
   /**
    * Makes a new, empty place to publish to.
@@ -29,6 +35,20 @@ public abstract class SinkContract {
   @Nested
   class Publishing extends SinkCases {
     Publishing() {
+      super(SinkContract.this::newStore, SinkContract.this::newSink);
+    }
+  }
+
+  @Nested
+  class Fencing extends SinkFencingCases {
+    Fencing() {
+      super(SinkContract.this::newStore, SinkContract.this::newSink);
+    }
+  }
+
+  @Nested
+  class Increments extends SinkIncrementCases {
+    Increments() {
       super(SinkContract.this::newStore, SinkContract.this::newSink);
     }
   }

@@ -12,7 +12,10 @@ import java.util.Map;
  * methods.
  */
 public interface SinkFixture extends AutoCloseable {
-  /** An unpartitioned output. The first call for an asset makes whatever must exist for it. */
+  /**
+   * An unpartitioned output with no mode, to which the cases add what they need. The first call for
+   * an asset makes whatever must exist for it.
+   */
   Output output(String asset);
 
   /** Whether one run can publish several outputs there, atomically. */

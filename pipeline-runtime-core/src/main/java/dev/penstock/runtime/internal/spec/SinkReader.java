@@ -1,5 +1,7 @@
 package dev.penstock.runtime.internal.spec;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.penstock.runtime.internal.sink.InstalledSinks;
 import dev.penstock.runtime.internal.text.SafeText;
 import dev.penstock.runtime.internal.text.SecretRedactor;
@@ -23,10 +25,19 @@ final class SinkReader {
   /** This option was a key of the output before there were options, and is still stored as one. */
   static final String STAGING_ROLE = "staging_role";
 
+  private static final Map<String, SinkCapability> MODES =
+      Map.of(
+          "replace",
+          SinkCapability.REPLACES,
+          "append",
+          SinkCapability.APPENDS,
+          "merge",
+          SinkCapability.MERGES);
   private static final String FOR_FILES = "is for files, not for a table; remove it";
 
   private final YamlFields output;
   private final SinkType type;
+
   private final String mode;
   private final Map<String, String> options = new TreeMap<>();
 
@@ -34,7 +45,9 @@ final class SinkReader {
   SinkReader(YamlFields output, List<SinkType> installed) {
     this.output = output;
     Optional<SinkType> named = named(installed);
-    type = named.orElseGet(() -> implied(installed));
+    boolean sinkIsKnown = named.isPresent() || !output.has("sink");
+    // An output whose sink is unknown is read as a folder, which requires no further keys.
+    type = named.orElseGet(() -> sinkIsKnown ? implied(installed) : BuiltInSinks.directory());
     mode =
         output
             .choice("mode", List.of("replace_partition", "replace", "append", "merge"))
@@ -44,7 +57,7 @@ final class SinkReader {
     checkPartitions();
     checkMerge();
     YamlFields declared = output.mapping("options");
-    if (named.isPresent() || !output.has("sink")) {
+    if (sinkIsKnown) {
       readOptions(declared);
       SinkKeys keys = new SinkKeys(output);
       type.validate(keys, new SinkKeys(declared));
@@ -183,11 +196,26 @@ final class SinkReader {
     if (!type.options().contains(STAGING_ROLE)) {
       keys.refuse(unused, STAGING_ROLE);
     }
-    if (isIncremental() && can(SinkCapability.KEEPS_VERSIONS)) {
-      output.problem("mode", "mode '" + mode + "' needs a table: add 'table' and 'connection'");
-    } else if (isIncremental()
-        && !can(mode.equals("merge") ? SinkCapability.MERGES : SinkCapability.APPENDS)) {
-      output.problem("mode", "mode '" + mode + "' " + unused);
+    checkMode();
+  }
+
+  private void checkMode() {
+    if (can(SinkCapability.KEEPS_VERSIONS)) {
+      if (isIncremental()) {
+        output.problem("mode", "mode '" + mode + "' needs a table: add 'table' and 'connection'");
+      }
+      return;
+    }
+    List<String> taken =
+        MODES.keySet().stream()
+            .filter(name -> can(requireNonNull(MODES.get(name))))
+            .sorted()
+            .toList();
+    if (!taken.contains(isIncremental() ? mode : "replace")) {
+      output.problem(
+          "mode",
+          "the sink %s takes only the mode %s; set 'mode'"
+              .formatted(type.name(), String.join(" or ", taken)));
     }
   }
 

@@ -4,6 +4,7 @@ import static dev.penstock.runtime.spi.sink.SinkCapability.APPENDS;
 import static dev.penstock.runtime.spi.sink.SinkCapability.KEEPS_SNAPSHOTS;
 import static dev.penstock.runtime.spi.sink.SinkCapability.KEEPS_VERSIONS;
 import static dev.penstock.runtime.spi.sink.SinkCapability.MERGES;
+import static dev.penstock.runtime.spi.sink.SinkCapability.REPLACES;
 import static dev.penstock.runtime.spi.sink.SinkCapability.SEVERAL_TABLES;
 
 import java.util.Set;
@@ -58,7 +59,7 @@ public final class BuiltInSinks {
   private record JdbcType(String name, StagingKind staging) implements SinkType {
     @Override
     public Set<SinkCapability> capabilities() {
-      return Set.of(APPENDS, MERGES, SEVERAL_TABLES);
+      return Set.of(REPLACES, APPENDS, MERGES, SEVERAL_TABLES);
     }
 
     @Override
@@ -70,7 +71,7 @@ public final class BuiltInSinks {
   private record IcebergType(String name, StagingKind staging) implements SinkType {
     @Override
     public Set<SinkCapability> capabilities() {
-      return Set.of(APPENDS, MERGES, KEEPS_SNAPSHOTS);
+      return Set.of(REPLACES, APPENDS, MERGES, KEEPS_SNAPSHOTS);
     }
 
     @Override

@@ -7,6 +7,8 @@ public enum SinkCapability {
    * A sink without this is an {@link InPlaceSink}, which changes the output's {@code table}.
    */
   KEEPS_VERSIONS,
+  /** It is an {@link InPlaceSink} that can replace a table's rows, or those of some partitions. */
+  REPLACES,
   /** It can keep the table as each publication left it, as a {@link SnapshotSink}. */
   KEEPS_SNAPSHOTS,
   /** It takes {@code mode: append}, as an {@link IncrementalSink}. */

@@ -14,7 +14,9 @@ import dev.penstock.runtime.RunResult;
 import dev.penstock.runtime.definition.Definition;
 import dev.penstock.runtime.definition.Input;
 import dev.penstock.runtime.definition.Output;
+import dev.penstock.runtime.internal.spec.CustomSinkSpec;
 import dev.penstock.runtime.internal.spec.LoadedDefinition;
+import dev.penstock.runtime.internal.spec.OutputSpec;
 import dev.penstock.runtime.store.Approval;
 import dev.penstock.runtime.store.ControlPlane;
 import dev.penstock.runtime.store.Materialization;
@@ -30,6 +32,7 @@ import java.time.Duration;
 import java.util.HashSet;
 import java.util.List;
 import java.util.function.Function;
+import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 
 /**
@@ -40,6 +43,11 @@ public abstract class AdoptCases extends SinkBase {
 
   protected AdoptCases(Function<Path, StoreFixture> stores, Function<Path, SinkFixture> sinks) {
     super(stores, sinks);
+  }
+
+  @BeforeEach
+  void needsReplacing() {
+    assumeTaken(sink.output(ASSET));
   }
 
   @Test
@@ -131,7 +139,8 @@ public abstract class AdoptCases extends SinkBase {
   @Test
   void runsThatTheBackupShowsUnderWayAreEnded() {
     PausedLaunch running =
-        closing(new PausedLaunch(withoutHeartbeats(), another(byDay(), 1), stages(1, "was running")));
+        closing(
+            new PausedLaunch(withoutHeartbeats(), another(byDay(), 1), stages(1, "was running")));
     PausedLaunch older =
         closing(new PausedLaunch(withoutHeartbeats(), another(byDay(), 1), stages(1, "older")));
     assertThatThrownBy(() -> publish(dyingAfter("decide"), 2, "was decided")).hasMessage("died");
@@ -215,7 +224,13 @@ public abstract class AdoptCases extends SinkBase {
   private Definition.Builder byDay() {
     Output output = sink.output(ASSET).partitionKey("day");
     LoadedDefinition plain = (LoadedDefinition) pipeline("orders").output(output).build();
-    boolean keepsNoVersions = plain.spec().outputs().get(0).connection().isPresent();
+    OutputSpec spec = plain.spec().outputs().get(0);
+    boolean keepsNoVersions =
+        spec.table().isPresent()
+            && spec.customSink()
+                .orElseGet(() -> CustomSinkSpec.ofBuiltIn(spec.sink()))
+                .snapshotInfix()
+                .isEmpty();
     return pipeline("orders").output(keepsNoVersions ? output : output.retain(1, Duration.ZERO));
   }
 

@@ -24,6 +24,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
+import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 
 /** Whatever the sink, readers see whole, gated output, and never an older run's over a newer. */
@@ -31,6 +32,11 @@ public abstract class SinkCases extends SinkBase {
 
   protected SinkCases(Function<Path, StoreFixture> stores, Function<Path, SinkFixture> sinks) {
     super(stores, sinks);
+  }
+
+  @BeforeEach
+  void needsReplacing() {
+    assumeTaken(sink.output(ASSET));
   }
 
   @Test
@@ -232,13 +238,5 @@ public abstract class SinkCases extends SinkBase {
   private Definition.Builder byDay(int lastPartitions) {
     return pipeline("orders")
         .output(sink.output(ASSET).partitionKey("day").lastPartitions(lastPartitions));
-  }
-
-  private Job stages(String... rows) {
-    return run -> sink.stage(run, ASSET, List.of(rows));
-  }
-
-  private static String row(int day, int id, String note) {
-    return day(day).value() + "," + id + "," + note;
   }
 }
