@@ -31,10 +31,11 @@ final class BackOff {
 
   /** For one call: gives the pause after each failed try, or empty when no try is left. */
   Function<Throwable, Optional<Duration>> start() {
-    // The blocking context would sleep by itself, and not wake when the run is stopped.
+    // Resilience4j's blocking context would sleep by itself, and would not wake when the run is
+    // stopped.
     Retry.AsyncContext<Object> context = retry.asyncContext();
     return thrown -> {
-      // It unwraps these two, and fails on one that has no cause.
+      // Resilience4j unwraps these two types, and fails on one that has no cause.
       boolean wrapper =
           thrown instanceof ExecutionException || thrown instanceof CompletionException;
       long millis = context.onError(wrapper ? new Exception(thrown) : thrown);

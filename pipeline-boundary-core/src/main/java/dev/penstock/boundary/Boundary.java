@@ -153,7 +153,9 @@ public final class Boundary {
   }
 
   <T extends @Nullable Object> T call(
-      BoundaryCall.CallKind kind, BoundaryCall.CallStep<T> step, @Nullable CallStep<Optional<T>> probe) {
+      BoundaryCall.CallKind kind,
+      BoundaryCall.CallStep<T> step,
+      @Nullable CallStep<Optional<T>> probe) {
     return new BoundaryCall<>(scope, kind, step, probe).make();
   }
 
@@ -165,7 +167,9 @@ public final class Boundary {
     return new Boundary(scope, subject.unrecorded());
   }
 
-  /** Notes what an adapter has found a call to be about; that is worked out only in a run. */
+  /**
+   * Records for lineage which dataset a call reads or writes. The name is computed only in a run.
+   */
   void touch(BoundaryCall.CallKind kind, Supplier<DatasetName> found) {
     scope.run().ifPresent(run -> subject.note(run, kind, found.get()));
   }
@@ -175,7 +179,9 @@ public final class Boundary {
   }
 
   private <T extends @Nullable Object> T plain(
-      BoundaryCall.CallKind kind, BoundaryCall.CallStep<T> step, @Nullable CallStep<Optional<T>> probe) {
+      BoundaryCall.CallKind kind,
+      BoundaryCall.CallStep<T> step,
+      @Nullable CallStep<Optional<T>> probe) {
     touch(kind);
     return call(kind, step, probe);
   }

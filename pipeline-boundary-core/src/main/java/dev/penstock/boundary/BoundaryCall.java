@@ -43,7 +43,7 @@ final class BoundaryCall<T extends @Nullable Object> {
     }
   }
 
-  /** One try. */
+  /** The work of one try. */
   interface CallStep<T extends @Nullable Object> {
     T run(TryProgress progress) throws Exception;
 
@@ -158,8 +158,8 @@ final class BoundaryCall<T extends @Nullable Object> {
   }
 
   /**
-   * A write that is cut short has an unknown outcome, and a probe is what settles one. So neither
-   * is left with only the scraps of the budget.
+   * How long one try may take. A write and a probe each get the whole budget, since cutting either
+   * short would leave an outcome unknown.
    */
   private Duration timeForTry() {
     return kind == CallKind.WRITE || isProbe
@@ -210,7 +210,10 @@ final class BoundaryCall<T extends @Nullable Object> {
     throw gaveUp(failed, "");
   }
 
-  /** The probe is asked even when no try is left, since its answer may be a success. */
+  /**
+   * Asks the probe about a write of unknown outcome. It is asked even when no try is left, since
+   * its answer may be a success.
+   */
   private Optional<T> settle(FailedTry failed) {
     if (probe == null) {
       throw gaveUp(failed, "");
@@ -310,7 +313,8 @@ final class BoundaryCall<T extends @Nullable Object> {
   }
 
   private @Nullable Throwable standIn(FailureClass found) {
-    // By this the runtime knows a host's interrupt, after which the run may be tried again.
+    // This cause tells the runtime that the host interrupted the thread, after which the run may be
+    // tried again.
     if (found == CANCELLED && Thread.currentThread().isInterrupted()) {
       return new InterruptedException();
     }

@@ -15,7 +15,8 @@ public final class BoundaryFailure extends JobFailure {
   private final boolean retryable;
   private final int tries;
 
-  // Spark serialises the exceptions of tasks, and would carry the raw text along.
+  // It is transient, since Spark serialises the exceptions of tasks and would carry the raw text
+  // along.
   private final transient @Nullable Throwable original;
 
   BoundaryFailure(

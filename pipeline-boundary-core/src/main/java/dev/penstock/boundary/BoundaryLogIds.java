@@ -19,7 +19,10 @@ final class BoundaryLogIds {
         new String[] {boundary, run.runId(), run.pipelineId(), Integer.toString(run.attempt())};
   }
 
-  /** It touches only keys that differ: copying the whole map would cost more than the call. */
+  /**
+   * Sets the ids. It touches only the keys that differ, since copying the whole map would cost more
+   * than the call.
+   */
   MdcScope enter() {
     @Nullable String[] earlier = new String[values.length];
     for (int i = 0; i < values.length; i++) {

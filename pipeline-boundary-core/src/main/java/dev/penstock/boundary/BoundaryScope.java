@@ -11,7 +11,10 @@ import java.time.Duration;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** A boundary's surroundings: a run, or what stands in for one. */
+/**
+ * What a boundary takes from its run, such as the stop signal, the lease and the meters; or their
+ * defaults outside a run.
+ */
 final class BoundaryScope {
   private final BoundarySettings tuning;
   private final @Nullable RunServices run;
@@ -25,11 +28,14 @@ final class BoundaryScope {
     this(tuning, run, run == null ? null : run.harness());
   }
 
-  private BoundaryScope(BoundarySettings tuning, @Nullable RunServices run, @Nullable TestHarness harness) {
+  private BoundaryScope(
+      BoundarySettings tuning, @Nullable RunServices run, @Nullable TestHarness harness) {
     this.tuning = tuning;
     this.harness = harness;
     threshold =
-        harness == null ? tuning.threshold() : harness.own(tuning.threshold(), CircuitBreaker::fresh);
+        harness == null
+            ? tuning.threshold()
+            : harness.own(tuning.threshold(), CircuitBreaker::fresh);
     ticker = harness == null ? tuning.ticker() : TimeSource.skipping(harness);
     this.run = run;
     String name = tuning.name();
@@ -43,7 +49,9 @@ final class BoundaryScope {
             name);
   }
 
-  /** A boundary that is in no run is still under the harness of the thread that calls it. */
+  /**
+   * Attaches the calling thread's test harness, which also applies to a boundary that is in no run.
+   */
   BoundaryScope onThisThread() {
     TestHarness lent = run == null ? TestHarness.current() : null;
     return lent == null ? this : new BoundaryScope(tuning, null, lent);

@@ -6,7 +6,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 
-/** What a boundary was built with, and shares with its bindings to runs. */
+/** The settings that a boundary was built with, which its copies for runs share. */
 record BoundarySettings(
     String name,
     BackOff backOff,

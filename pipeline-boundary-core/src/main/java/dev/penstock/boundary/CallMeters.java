@@ -48,7 +48,7 @@ final class CallMeters {
     return timer;
   }
 
-  // As Iterable, since older registries lack the overloads that take Tags.
+  // The tags are passed as an Iterable, since older registries lack the overloads that take Tags.
   private Iterable<Tag> with(String failureClass) {
     return tags.and("class", failureClass);
   }

@@ -28,7 +28,8 @@ final class EffectCall {
   private final Boundary.Action action;
   private final @Nullable CallStep<Optional<Boolean>> probe;
 
-  EffectCall(BoundaryScope scope, String name, Boundary.Action action, @Nullable Callable<Boolean> probe) {
+  EffectCall(
+      BoundaryScope scope, String name, Boundary.Action action, @Nullable Callable<Boolean> probe) {
     this.scope = scope;
     this.run = scope.requireRun("carry out the effect " + SafeText.quote(name));
     this.name = name;
@@ -49,7 +50,9 @@ final class EffectCall {
         LOG.info("Skipping the effect {}: it has landed before.", name);
         return false;
       }
-      BoundaryCall<Boolean> call = new BoundaryCall<>(scope, BoundaryCall.CallKind.WRITE, BoundaryCall.CallStep.of(action), probe);
+      BoundaryCall<Boolean> call =
+          new BoundaryCall<>(
+              scope, BoundaryCall.CallKind.WRITE, BoundaryCall.CallStep.of(action), probe);
       call.markEffect(name);
       if (sentBefore) {
         call.markSentBefore();
@@ -67,7 +70,8 @@ final class EffectCall {
       throw new BoundaryFailure(OUTCOME_UNKNOWN, false, cannot + wayOut(), 0, null, null);
     }
     try {
-      boolean landed = new BoundaryCall<>(scope, BoundaryCall.CallKind.READ, probe, null).make().isPresent();
+      boolean landed =
+          new BoundaryCall<>(scope, BoundaryCall.CallKind.READ, probe, null).make().isPresent();
       return landed ? State.LANDED : State.NOT_LANDED;
     } catch (BoundaryFailure e) {
       throw e.asUnknown(cannot + "The probe failed. " + e.getMessage() + " " + wayOut());
@@ -81,7 +85,7 @@ final class EffectCall {
             .toList();
     try {
       call.make();
-      // A refusal here leaves the effect unknown, so that no attempt skips it or repeats it.
+      // If a watch refuses, the effect stays unknown, so that no attempt skips it or repeats it.
       watches.forEach(EffectGuard.EffectWatch::requireUntouched);
       return State.LANDED;
     } catch (BoundaryFailure e) {
@@ -91,7 +95,7 @@ final class EffectCall {
     }
   }
 
-  /** Does the work, and tells the ledger how it ended, however that was. */
+  /** Does the work, and records in the ledger how it ended, also if it failed. */
   private State holding(Supplier<State> work) {
     State outcome;
     try {
@@ -110,7 +114,8 @@ final class EffectCall {
   }
 
   private void end(State outcome) {
-    // A pool refuses an interrupted thread, and a known outcome would then stay unknown.
+    // The interrupt is cleared for the moment, since a pool refuses an interrupted thread and a
+    // known outcome would then stay unknown.
     boolean interrupted = Thread.interrupted();
     try {
       run.ledger().end(name, outcome);

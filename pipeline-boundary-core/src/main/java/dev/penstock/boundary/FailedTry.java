@@ -18,7 +18,7 @@ import java.util.concurrent.ExecutionException;
 /** What one try threw, and what that means. */
 record FailedTry(Throwable thrown, FailureClass failureClass, boolean recognised) {
   static FailedTry of(Throwable thrown, TryProgress progress, BoundaryScope scope) {
-    // Beneath these wrappers, it was another thread that was interrupted.
+    // An InterruptedException beneath one of these wrappers belongs to another thread.
     if (CauseChain.of(thrown).stream()
         .takeWhile(e -> !(e instanceof ExecutionException || e instanceof CompletionException))
         .anyMatch(InterruptedException.class::isInstance)) {
@@ -57,7 +57,7 @@ record FailedTry(Throwable thrown, FailureClass failureClass, boolean recognised
         .orElse(pause);
   }
 
-  /** A clause with no full stop. */
+  /** Describes the failure in a clause with no full stop. */
   String describe(BoundaryScope scope) {
     String text = FailureAnalysis.describe(thrown, scope.redactor(), scope.classification());
     return text.endsWith(".") ? text.substring(0, text.length() - 1) : text;

@@ -33,7 +33,7 @@ public final class FileBoundary {
     void writeTo(OutputStream out) throws Exception;
   }
 
-  /** A step on one path. */
+  /** An operation on one path. */
   interface PathStep {
     void run(Path path) throws IOException;
   }
@@ -63,7 +63,8 @@ public final class FileBoundary {
 
   /** Makes a file, or fails as CONFLICT if there is one. The file system must have hard links. */
   public void createNew(Path file, Content content) {
-    // A rename would replace a file that another writer had made since we looked.
+    // It links and does not rename, since a rename would replace a file that another writer had
+    // just made.
     write(BoundaryCall.CallKind.WRITE, file, content, draft -> Files.createLink(file, draft));
   }
 
@@ -91,7 +92,8 @@ public final class FileBoundary {
   }
 
   /**
-   * A file's name or a folder such as {@code city=Oslo} may be made from the data, and is left out.
+   * Names the folder for lineage. A file's name or a folder such as {@code city=Oslo} may be made
+   * from the data, and is left out.
    */
   private DatasetName dataset(Path folder) {
     return boundary.scope().classification().compareTo(Classification.CONFIDENTIAL) >= 0

@@ -75,7 +75,7 @@ public final class HttpBoundary {
 
   /** The handler sees accepted responses only. The request's body must be able to be sent again. */
   public <T> HttpResponse<T> send(HttpRequest request, BodyHandler<T> handler) {
-    // A path may be made from the data, so the server and the boundary name it.
+    // The path may be made from the data, so lineage names only the server and the boundary.
     URI uri = request.uri();
     boundary.touch(
         kindOf(request),
@@ -121,7 +121,10 @@ public final class HttpBoundary {
     return switch (request.method()) {
       case "GET", "HEAD", "OPTIONS", "TRACE" -> BoundaryCall.CallKind.READ;
       case "PUT", "DELETE" -> BoundaryCall.CallKind.IDEMPOTENT_WRITE;
-      default -> HttpTry.hasIdempotencyKey(request) ? BoundaryCall.CallKind.IDEMPOTENT_WRITE : BoundaryCall.CallKind.WRITE;
+      default ->
+          HttpTry.hasIdempotencyKey(request)
+              ? BoundaryCall.CallKind.IDEMPOTENT_WRITE
+              : BoundaryCall.CallKind.WRITE;
     };
   }
 

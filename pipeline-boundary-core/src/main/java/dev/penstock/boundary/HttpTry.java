@@ -90,7 +90,8 @@ record HttpTry(
   }
 
   /**
-   * The failure may be that of a redirect or a body handler, which came after the change was made.
+   * Makes a failure's outcome unknown if the request may have been carried out, as when a redirect
+   * or the body handler failed afterwards.
    */
   private static void doubtIfCommitting(TryProgress progress) {
     if (progress.phase() == Phase.COMMIT) {

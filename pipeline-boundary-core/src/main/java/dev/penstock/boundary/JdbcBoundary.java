@@ -65,17 +65,20 @@ public final class JdbcBoundary {
 
   /** Runs a transaction that changes nothing. It is read-only where the driver can make it so. */
   public <T extends @Nullable Object> T read(Work<T> work) {
-    return boundary.call(BoundaryCall.CallKind.READ, step(JdbcTry.TransactionMode.READ, work), null);
+    return boundary.call(
+        BoundaryCall.CallKind.READ, step(JdbcTry.TransactionMode.READ, work), null);
   }
 
   /** Runs a transaction that is harmless to commit twice, such as an upsert. */
   public <T extends @Nullable Object> T idempotentWrite(Work<T> work) {
-    return boundary.call(BoundaryCall.CallKind.IDEMPOTENT_WRITE, step(JdbcTry.TransactionMode.WRITE, work), null);
+    return boundary.call(
+        BoundaryCall.CallKind.IDEMPOTENT_WRITE, step(JdbcTry.TransactionMode.WRITE, work), null);
   }
 
   /** Runs a transaction that must not commit twice. A commit with no answer is not repeated. */
   public <T extends @Nullable Object> T write(Work<T> work) {
-    return boundary.call(BoundaryCall.CallKind.WRITE, step(JdbcTry.TransactionMode.WRITE, work), null);
+    return boundary.call(
+        BoundaryCall.CallKind.WRITE, step(JdbcTry.TransactionMode.WRITE, work), null);
   }
 
   /**
@@ -86,17 +89,22 @@ public final class JdbcBoundary {
    */
   public <T> T write(Work<T> work, Work<Optional<T>> probe) {
     return boundary.call(
-        BoundaryCall.CallKind.WRITE, step(JdbcTry.TransactionMode.WRITE, work), step(JdbcTry.TransactionMode.PROBE, probe));
+        BoundaryCall.CallKind.WRITE,
+        step(JdbcTry.TransactionMode.WRITE, work),
+        step(JdbcTry.TransactionMode.PROBE, probe));
   }
 
-  private <T extends @Nullable Object> BoundaryCall.CallStep<T> step(JdbcTry.TransactionMode mode, Work<T> work) {
+  private <T extends @Nullable Object> BoundaryCall.CallStep<T> step(
+      JdbcTry.TransactionMode mode, Work<T> work) {
     return progress -> {
       progress.enter(Phase.CONNECT);
       try (JdbcTry transaction = new JdbcTry(dataSource.getConnection(), mode, progress)) {
         if (mode != JdbcTry.TransactionMode.PROBE) {
           String url = transaction.url();
           boundary.touch(
-              mode == JdbcTry.TransactionMode.READ ? BoundaryCall.CallKind.READ : BoundaryCall.CallKind.WRITE,
+              mode == JdbcTry.TransactionMode.READ
+                  ? BoundaryCall.CallKind.READ
+                  : BoundaryCall.CallKind.WRITE,
               () -> DatasetName.ofTable(url, table));
         }
         return transaction.run(work);

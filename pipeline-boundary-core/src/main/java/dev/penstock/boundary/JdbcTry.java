@@ -23,7 +23,9 @@ import org.slf4j.LoggerFactory;
 final class JdbcTry implements AutoCloseable {
   enum TransactionMode {
     READ,
-    /** Not read-only, so that it can take a lock to wait for a commit that is under way. */
+    /**
+     * A probe is not read-only, so that it can take a lock to wait for a commit that is under way.
+     */
     PROBE,
     WRITE
   }
@@ -31,11 +33,17 @@ final class JdbcTry implements AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger(Boundary.class);
   private static final Duration CANCEL_WAIT = Duration.ofSeconds(1);
 
-  /** A match inside a literal only makes a later failure count as unknown, which is safe. */
+  /**
+   * Matches a statement that commits. A match inside a literal only makes a later failure count as
+   * unknown, which is safe.
+   */
   private static final Pattern COMMITS =
       startingWith("COMMIT\\b|END(\\s+(WORK|TRANSACTION)\\b|\\s*(;|$|--|/\\*))");
 
-  /** MySQL, Oracle and others commit before these, or let a procedure do so. */
+  /**
+   * Matches a statement before which MySQL, Oracle and others commit, or which calls a procedure
+   * that may.
+   */
   private static final Pattern MAY_COMMIT =
       startingWith(
           "(CREATE|ALTER|DROP|TRUNCATE|RENAME|GRANT|REVOKE|LOCK|BEGIN|START|EXEC|EXECUTE|\\{?\\s*CALL)\\b");
@@ -71,7 +79,7 @@ final class JdbcTry implements AutoCloseable {
     return result;
   }
 
-  /** Empty text for a driver that does not say. */
+  /** The connection's URL, or empty text if the driver does not say. */
   String url() throws SQLException {
     return requireNonNullElse(connection.getMetaData().getURL(), "");
   }
@@ -91,7 +99,7 @@ final class JdbcTry implements AutoCloseable {
   }
 
   private void commit() throws Exception {
-    // The work may have swallowed it, and a second commit would then seem to succeed.
+    // The work may have swallowed a failed commit, and a second commit would then seem to succeed.
     if (failedCommit != null) {
       throw failedCommit;
     }
@@ -126,7 +134,7 @@ final class JdbcTry implements AutoCloseable {
     }
   }
 
-  /** SQLite's driver fixes its own flag when it opens the file. */
+  /** SQLite gets a pragma, since its driver fixes the read-only flag when it opens the file. */
   private void setReadOnly(boolean readOnly) throws SQLException {
     if (!sqlite) {
       connection.setReadOnly(readOnly);
@@ -214,8 +222,8 @@ final class JdbcTry implements AutoCloseable {
   }
 
   /**
-   * Drivers ignore an interrupt. The cancel frees the server's locks, and the abort ends the wait
-   * for a server that no longer answers.
+   * Ends a try that has run out of time, since drivers ignore an interrupt. The cancel frees the
+   * server's locks, and the abort ends the wait for a server that no longer answers.
    */
   private synchronized void abort() {
     // Once it is back in a pool, the connection may be another thread's.
@@ -249,7 +257,9 @@ final class JdbcTry implements AutoCloseable {
     connection.close();
   }
 
-  /** Never throws: the outcome is settled, and a failure here must not pass for the call's. */
+  /**
+   * Never throws, since the outcome is settled and a failure here must not be taken for the call's.
+   */
   @Override
   public void close() {
     try (AutoCloseable releasing = this::release) {

@@ -22,7 +22,7 @@ final class LineageSubject {
     written = new DatasetAccess(dataset, boundary, true);
   }
 
-  /** Known by the boundary's name alone, unless an adapter knows better. */
+  /** A subject that has only the boundary's name, unless an adapter finds a better one. */
   static LineageSubject unstated(String boundary) {
     return new LineageSubject(boundary, Optional.empty(), true);
   }
@@ -31,7 +31,10 @@ final class LineageSubject {
     return new LineageSubject(boundary, Optional.of(dataset), true);
   }
 
-  /** For calls on a run's own staging, which its outputs stand for. */
+  /**
+   * A subject that lineage leaves out. It is for calls to a run's own staging, which its outputs
+   * already stand for.
+   */
   LineageSubject unrecorded() {
     return new LineageSubject(boundary, stated, false);
   }
@@ -44,7 +47,8 @@ final class LineageSubject {
 
   void note(RunServices run, BoundaryCall.CallKind kind, DatasetName found) {
     if (recorded) {
-      run.touched(new DatasetAccess(stated.orElse(found), boundary, kind != BoundaryCall.CallKind.READ));
+      run.touched(
+          new DatasetAccess(stated.orElse(found), boundary, kind != BoundaryCall.CallKind.READ));
     }
   }
 }

@@ -195,7 +195,7 @@ public final class StagedTable {
     if (value instanceof String) {
       statement.setObject(index, value, Types.OTHER);
     } else if (value instanceof Instant instant) {
-      // As text, so that a column with no zone gets UTC and not the JVM's time.
+      // An instant is sent as text, so that a column with no zone gets UTC and not the JVM's time.
       statement.setObject(index, instant.toString(), Types.OTHER);
     } else {
       statement.setObject(index, value);

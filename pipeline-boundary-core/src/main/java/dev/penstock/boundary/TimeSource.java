@@ -5,7 +5,7 @@ import dev.penstock.runtime.internal.attempt.TestHarness;
 import java.time.Duration;
 import org.jspecify.annotations.Nullable;
 
-/** The passing of time, which tests replace. */
+/** The clock and the sleep of a boundary, which tests replace. */
 interface TimeSource {
   TimeSource SYSTEM =
       new TimeSource() {
@@ -24,7 +24,7 @@ interface TimeSource {
         }
       };
 
-  /** Time in which a pause passes at once. */
+  /** A source in which every pause passes at once. */
   static TimeSource skipping(TestHarness harness) {
     return new TimeSource() {
       @Override

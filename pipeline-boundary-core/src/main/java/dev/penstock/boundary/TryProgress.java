@@ -4,7 +4,10 @@ import dev.penstock.runtime.spi.FailureClassifier.Phase;
 import java.util.concurrent.CancellationException;
 import org.jspecify.annotations.Nullable;
 
-/** How far one try has come. An adapter moves it on; for other calls it is the worst case. */
+/**
+ * The phase that one try has reached. An adapter advances it; a call without an adapter is assumed
+ * to be in its riskiest phase.
+ */
 final class TryProgress {
   private static final ThreadLocal<@Nullable TryProgress> WRITING = new ThreadLocal<>();
 
@@ -32,7 +35,10 @@ final class TryProgress {
     return phase;
   }
 
-  /** A try whose time is up goes no further, since work that was interrupted may be half done. */
+  /**
+   * Advances to a phase, or fails if the try's time is up, since work that was interrupted may be
+   * half done.
+   */
   void enter(Phase next) {
     if (timer.hasExpired()) {
       throw new CancellationException("The try's time is up.");
@@ -46,7 +52,10 @@ final class TryProgress {
     return whole;
   }
 
-  /** From now on, no failure of this try shows that nothing was changed. */
+  /**
+   * Notes that the try has committed something, so that no later failure of it proves that nothing
+   * changed.
+   */
   void markPartlyStored() {
     partlyStored = true;
   }
@@ -55,7 +64,7 @@ final class TryProgress {
     return partlyStored;
   }
 
-  /** Makes a try at a write, which the writes nested in it can then find. */
+  /** Runs a try of a write, and lets the writes that are nested in it find this progress. */
   <T extends @Nullable Object> T asWrite(BoundaryCall.CallStep<T> step) throws Exception {
     TryProgress enclosing = WRITING.get();
     WRITING.set(this);
@@ -70,7 +79,10 @@ final class TryProgress {
     }
   }
 
-  /** Once a write has landed, the one around it cannot fail as if nothing had changed. */
+  /**
+   * Tells the enclosing write, if there is one, that a nested write has landed, so that it cannot
+   * fail as if nothing had changed.
+   */
   static void landed() {
     TryProgress enclosing = WRITING.get();
     if (enclosing == null) {

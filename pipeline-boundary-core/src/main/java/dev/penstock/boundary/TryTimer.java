@@ -88,12 +88,17 @@ final class TryTimer {
     return expired;
   }
 
-  /** For a wait that no interrupt ends, such as a read from a socket. It gets its own thread. */
+  /**
+   * Sets what ends a wait that ignores interrupts, such as a read from a socket. The action gets
+   * its own thread.
+   */
   synchronized void onExpiry(Runnable action) {
     unblock = action;
   }
 
-  /** Called on the try's thread. No interrupt of ours is left set, and none comes later. */
+  /**
+   * Stops the timer, on the try's thread. No interrupt of ours is left set, and none comes later.
+   */
   private synchronized void stop() {
     stopped = true;
     if (alarm != null) {
@@ -112,7 +117,10 @@ final class TryTimer {
     }
   }
 
-  /** A timer within this one has cleared the thread's one flag, which both may have set. */
+  /**
+   * Interrupts the thread again if this timer has expired, since a nested timer has cleared the
+   * flag that they share.
+   */
   private synchronized void repeatInterrupt() {
     if (expired) {
       interrupted = true;

@@ -14,7 +14,10 @@ import java.io.IOException;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** The AWS SDK 2. It retries by itself, so its last error may hide an attempt that landed. */
+/**
+ * Classifies the exceptions of the AWS SDK 2. The SDK retries by itself, so its last error may hide
+ * a try that landed.
+ */
 public final class AwsClassifier implements BuiltInClassifier {
   private static final String PACKAGE = "software.amazon.awssdk.core.exception.";
 

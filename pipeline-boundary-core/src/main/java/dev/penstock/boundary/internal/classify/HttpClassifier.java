@@ -20,7 +20,7 @@ import java.util.stream.Stream;
 import javax.net.ssl.SSLException;
 import javax.net.ssl.SSLHandshakeException;
 
-/** The exceptions of {@code java.net.http} and TLS, and the statuses of HTTP. */
+/** Classifies the exceptions of {@code java.net.http} and TLS, and the statuses of HTTP. */
 public final class HttpClassifier implements BuiltInClassifier {
   @Override
   public Optional<FailureClass> classify(Throwable thrown, Circumstances circumstances) {
@@ -49,7 +49,7 @@ public final class HttpClassifier implements BuiltInClassifier {
   public static FailureClass ofStatus(
       int status, boolean hasRetryAfter, Circumstances circumstances) {
     return switch (status) {
-      // Servers answer a POST that they have carried out with these.
+      // A server may answer with one of these after it has carried out a POST.
       case 302, 303 -> circumstances.unlessCommitting(CONFIG_OR_BUG);
       case 400, 422 -> BAD_DATA;
       case 401, 403, 407, 511 -> AUTH;

@@ -11,7 +11,7 @@ import dev.penstock.runtime.internal.failure.ForeignExceptions;
 import java.util.Map;
 import java.util.Optional;
 
-/** Goes by the full names of Iceberg's exceptions. */
+/** Classifies Iceberg's exceptions by their full names. */
 public final class IcebergClassifier implements BuiltInClassifier {
   private static final String PACKAGE = "org.apache.iceberg.exceptions.";
   private static final Map<String, FailureClass> BY_TYPE =

@@ -34,9 +34,15 @@ import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** Goes by vendor code, then SQLSTATE, then its class, and last by type, which misleads most. */
+/**
+ * Classifies an SQLException by its vendor code, then its SQLSTATE, then that state's class, and
+ * last by its type, which is the least reliable.
+ */
 public final class JdbcClassifier implements BuiltInClassifier {
-  /** Both drivers throw the JDK's own types, so only code and state together show the vendor. */
+  /**
+   * The MySQL and MariaDB drivers throw the JDK's own types, so only the code and the state
+   * together show the vendor.
+   */
   private static final Map<String, FailureClass> MYSQL =
       Map.ofEntries(
           entry("1021/HY000", RESOURCE_EXHAUSTED),

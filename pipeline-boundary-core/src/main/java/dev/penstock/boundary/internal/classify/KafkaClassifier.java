@@ -17,7 +17,10 @@ import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** Goes by the nearest type that it knows, since Kafka's supertypes promise too much. */
+/**
+ * Classifies a Kafka exception by the nearest type that is listed here, since Kafka's supertypes
+ * call some failures retriable that are not safe to retry.
+ */
 public final class KafkaClassifier implements BuiltInClassifier {
   private static final String ERRORS = "org.apache.kafka.common.errors.";
   private static final String CLIENTS = "org.apache.kafka.clients.";

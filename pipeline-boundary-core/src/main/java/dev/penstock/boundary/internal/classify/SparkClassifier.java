@@ -13,14 +13,18 @@ import dev.penstock.runtime.internal.failure.ForeignExceptions;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** Goes by Spark's error condition, then its SQLSTATE. A wrapper is left to its cause. */
+/**
+ * Classifies Spark's exceptions by their error condition, then their SQLSTATE. A wrapper is left to
+ * its cause.
+ */
 public final class SparkClassifier implements BuiltInClassifier {
   @Override
   public Optional<FailureClass> classify(Throwable thrown, Circumstances circumstances) {
     if (!ForeignExceptions.is(thrown, "org.apache.spark.SparkThrowable")) {
       return Optional.empty();
     }
-    String condition = ForeignExceptions.sparkCondition(thrown).orElse("").replaceFirst("\\..*", "");
+    String condition =
+        ForeignExceptions.sparkCondition(thrown).orElse("").replaceFirst("\\..*", "");
     return Optional.ofNullable(ofCondition(condition, circumstances))
         .or(() -> ForeignExceptions.text(thrown, "getSqlState").map(SparkClassifier::ofState));
   }

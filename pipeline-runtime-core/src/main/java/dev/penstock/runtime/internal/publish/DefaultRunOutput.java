@@ -176,7 +176,7 @@ public final class DefaultRunOutput implements OutputServices {
           ? glance(Path.of(staging))
           : ports.sink(layout).stagingChecksum(layout, version());
     } catch (IOException | UncheckedIOException e) {
-      // The job may be replacing its folder or holding a lock, and sealing reports a real fault.
+      // The job may be replacing its folder or holding a lock. The seal reports any real fault.
       return OptionalLong.empty();
     }
   }
@@ -313,7 +313,7 @@ public final class DefaultRunOutput implements OutputServices {
     return emitted;
   }
 
-  /** Puts a sink's failure into words. An interrupt is left for the attempt to recognise. */
+  /** Turns a sink's failure into the job's. An interrupt stays recognisable as one. */
   RuntimeException cannot(String action, IOException e) {
     if (e instanceof ClosedByInterruptException) {
       return new UncheckedIOException(e);
@@ -337,7 +337,7 @@ public final class DefaultRunOutput implements OutputServices {
     if (recordCount < 0) {
       throw PipelineException.invalid("Cannot report " + slot + ": its record count is negative.");
     }
-    // The job has written already, so a credential in the location is masked and not refused.
+    // The job has already written there, so a credential in the location is masked and not refused.
     String where = claim.references().redactor().apply(location);
     if (where.isBlank()) {
       throw PipelineException.invalid("Cannot report " + slot + ": its location is empty.");

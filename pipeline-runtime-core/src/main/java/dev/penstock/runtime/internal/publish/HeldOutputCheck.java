@@ -23,7 +23,10 @@ public final class HeldOutputCheck {
 
   private HeldOutputCheck() {}
 
-  /** Why one output of a run must not be published now; a sentence that starts in lower case. */
+  /**
+   * Says why one output of a run must not be published now, in a sentence that starts in lower
+   * case.
+   */
   public static Optional<String> objection(
       WorkerPlugins ports, AssetLayout layout, PublicationStore.HeldOutput held)
       throws IOException {
@@ -88,8 +91,8 @@ public final class HeldOutputCheck {
   }
 
   /**
-   * The table may have changed while the increment was blocked. One that passed the gate has kept
-   * all others out.
+   * Finds a conflict that arose while the increment was blocked. An increment that passed the gate
+   * needs no such check, since no other could be published after it.
    */
   private static Optional<String> newConflict(
       WorkerPlugins ports,

@@ -18,8 +18,9 @@ import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Keeps a whole folder or table to one store, and to one copy of it. Markers guard only the slots
- * that exist, and a copy of a store has the same id as the original.
+ * Lets only one store, and only one copy of that store, publish to a folder or table. Markers
+ * cannot do that, since they guard only the slots that exist, and a copy of a store has the
+ * original's id.
  */
 public final class LocationGuard {
   private final PublicationStore upkeep;
@@ -51,7 +52,8 @@ public final class LocationGuard {
     if (sink.isEmpty() || isOurs(layout)) {
       return Optional.empty();
     }
-    // The pointers first: a publication between the two reads then only puts a marker ahead.
+    // The pointers are read first, so that a publication between the two reads only puts a marker
+    // ahead.
     List<PublicationStore.SlotPointer> pointers =
         placed ? StoreRetry.briefly(() -> upkeep.pointers(layout.asset())) : List.of();
     Map<AssetSlot, Sink.Marker> published =
@@ -80,7 +82,7 @@ public final class LocationGuard {
     if (markers.isEmpty() && !rebuilding) {
       for (PublicationStore.SlotPointer pointer : pointers) {
         if (!awaitsFirstLink(layout, pointer)) {
-          return Optional.of(MarkerGuard.gone(layout, pointer.slot()));
+          return Optional.of(MarkerGuard.lostData(layout, pointer.slot()));
         }
       }
     }
@@ -108,7 +110,10 @@ public final class LocationGuard {
     return objection;
   }
 
-  /** For an adoption, by which an operator says whose the location is. */
+  /**
+   * Takes the location over with no check. Only an adoption may, since there an operator has
+   * decided.
+   */
   public void takeRegardless(AssetLayout layout) throws IOException {
     ports.sink(layout).setOwner(layout, copyId());
   }

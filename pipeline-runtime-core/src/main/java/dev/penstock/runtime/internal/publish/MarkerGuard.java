@@ -18,7 +18,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
 
-/** Finds the slots where a sink and the store disagree, which nothing may then write or read. */
+/** Finds the slots where a sink and the store disagree. Nothing may write or read such a slot. */
 public final class MarkerGuard {
   private final PublicationStore upkeep;
   private final WorkerPlugins ports;
@@ -29,8 +29,8 @@ public final class MarkerGuard {
   }
 
   /**
-   * Says why the first of the slots must stop, unless the sink shows what the store published in
-   * each, or is known not to show it yet.
+   * Says why one of the slots must not be used. It is empty if the sink shows what the store
+   * published in each, or if the store knows that the sink is still behind.
    *
    * @param rebuilding whether the caller means to replace what the sink may have lost
    */
@@ -39,7 +39,10 @@ public final class MarkerGuard {
     return objection(layout, slots, rebuilding, true);
   }
 
-  /** Unless the asset is {@code placed}, the store is known to have no pointer for it. */
+  /**
+   * As above. If {@code placed} is false, the store has published nothing of the asset, and is not
+   * asked.
+   */
   Optional<String> objection(
       AssetLayout layout, List<AssetSlot> slots, boolean rebuilding, boolean placed)
       throws IOException {
@@ -47,7 +50,8 @@ public final class MarkerGuard {
     if (sink.isEmpty() || slots.isEmpty()) {
       return Optional.empty();
     }
-    // The pointers first: a publication between the two reads then only puts a marker ahead.
+    // The pointers are read first, so that a publication between the two reads only puts a marker
+    // ahead.
     List<Optional<PublicationStore.SlotPointer>> pointers =
         slots.stream()
             .map(
@@ -72,15 +76,15 @@ public final class MarkerGuard {
       long shown = marker.map(Sink.Marker::generation).orElse(0L);
       if (!rebuilding
           && pointer.filter(p -> !p.dirty() && p.marker().generation() > shown).isPresent()) {
-        return Optional.of(gone(layout, slot));
+        return Optional.of(lostData(layout, slot));
       }
     }
     return Optional.empty();
   }
 
   /**
-   * Says so if an Iceberg table has been rolled back past the latest publication of one of these
-   * slots.
+   * Says which of these slots have lost their latest publication to a rollback of the table, if any
+   * have.
    */
   public Optional<String> rolledBack(AssetLayout layout, Predicate<AssetSlot> which)
       throws IOException {
@@ -107,7 +111,8 @@ public final class MarkerGuard {
   Optional<String> objectionToInput(String asset, List<PinnedInput> pins) throws IOException {
     Optional<AssetLayout> layout = StoreRetry.briefly(() -> upkeep.layout(asset));
     Optional<VersionedSink> sink = layout.flatMap(ports::findVersioned);
-    // A table that was made anew would give no rows for the partitions that it has lost.
+    // A table with snapshots is checked too: if it was made anew, it would silently give no rows
+    // for the partitions that it has lost.
     if (sink.isEmpty()
         && layout.filter(AssetLayout::keepsSnapshots).filter(ports::reaches).isEmpty()) {
       return Optional.empty();
@@ -121,14 +126,14 @@ public final class MarkerGuard {
       if (objection.isEmpty()
           && sink.isPresent()
           && !sink.get().hasVersion(layout.get(), pin.slot(), pin.version().orElseThrow())) {
-        return Optional.of(gone(layout.get(), pin.slot()));
+        return Optional.of(lostData(layout.get(), pin.slot()));
       }
     }
     Set<AssetSlot> pinned = kept.stream().map(PinnedInput::slot).collect(toSet());
     return objection.isPresent() ? objection : rolledBack(layout.get(), pinned::contains);
   }
 
-  static String gone(AssetLayout layout, AssetSlot slot) {
+  static String lostData(AssetLayout layout, AssetSlot slot) {
     return "Cannot use %s: %s lacks what the store published there. %s or, %s."
         .formatted(
             slot,

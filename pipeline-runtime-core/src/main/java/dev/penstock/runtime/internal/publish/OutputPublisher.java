@@ -28,8 +28,8 @@ import java.util.SortedMap;
 import java.util.TreeMap;
 
 /**
- * Takes a publication that is decided, but not yet in place, to its end. Any process may, at any
- * time.
+ * Finishes a publication that the store has decided on, and that is not yet in the sink. Any
+ * process may do this at any time.
  */
 public final class OutputPublisher {
   private static final Duration PATIENCE = Duration.ofSeconds(20);
@@ -53,8 +53,8 @@ public final class OutputPublisher {
   }
 
   /**
-   * As {@link #finish(String)}, for a caller that takes approved folders which are missing for
-   * lost.
+   * As {@link #finish(String)}, but approved folders that are missing count as lost, and their
+   * publication is given up.
    */
   public Optional<StoredRun> finishOrGiveUp(String runId) {
     return finish(runId, true, true);
@@ -89,7 +89,7 @@ public final class OutputPublisher {
       try {
         Optional<StoredFailure> unfit = waited ? objection(pending) : Optional.empty();
         cause = unfit.orElse(cause);
-        // If it was applied after all, the markers say so.
+        // If the publication was applied after all, abandon finds that in the markers.
         outcome = unfit.isPresent() ? abandon(sink, pending) : apply(sink, pending);
       } catch (SinkException e) {
         if (!e.isHopeless()) {
@@ -120,8 +120,8 @@ public final class OutputPublisher {
   }
 
   /**
-   * Folders that were approved where nobody could see them are verified here, and only then take
-   * their slots.
+   * Verifies folders that were approved on a machine that could not see them, and only then lets
+   * the store publish them.
    */
   private Optional<StoredRun> finishFolders(UnappliedPublication pending, boolean givingUp) {
     String runId = pending.runId();
@@ -145,7 +145,7 @@ public final class OutputPublisher {
             () -> unfit.isPresent() ? upkeep.abandon(runId, unfit.get()) : upkeep.confirm(runId)));
   }
 
-  /** Files that are missing from a bare mount point have not been damaged. */
+  /** Whether the asset's disk is here. If it is not, its missing files do not count as damage. */
   private boolean isMounted(UnappliedPublication.AssetChange change) throws IOException {
     Optional<VersionedSink> sink = ports.findVersioned(change.layout());
     return sink.isPresent()
@@ -214,7 +214,10 @@ public final class OutputPublisher {
     }
   }
 
-  /** A slot moves on only once its publication has ended, unless the marker is not this store's. */
+  /**
+   * Handles markers that are ahead of a publication. That is normal if another process has ended it
+   * meanwhile; otherwise the markers are not this store's.
+   */
   private Optional<StoredRun> passedBy(UnappliedPublication pending) {
     if (StoreRetry.repeat(PATIENCE, () -> upkeep.pending(pending.runId())).isEmpty()) {
       return Optional.empty();

@@ -37,8 +37,8 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * Keeps what sinks show and hold in step with the store. Any process may do this at any time, and
- * trouble with one slot or version holds up no other.
+ * Makes the sinks show the store's current versions, and deletes what the store has given up. Any
+ * process may do this at any time. A failure in one slot or version does not hold up the others.
  */
 public final class SinkHousekeeping {
   private static final Logger LOG = LoggerFactory.getLogger(PipelineRuntime.class);
@@ -57,7 +57,8 @@ public final class SinkHousekeeping {
   }
 
   /**
-   * Returns what keeps readers from seeing the run's publication, if it made one.
+   * Shows and cleans up a run's outputs, and returns the failure that keeps readers from seeing its
+   * publication, if there is one.
    *
    * @param placed see {@link AttemptStore.LaunchReply}
    * @param justVerified whether the caller has only just sealed or verified the run's output
@@ -79,7 +80,7 @@ public final class SinkHousekeeping {
       if (!placed.contains(layout.asset())
           && run.outputs().stream()
               .anyMatch(each -> !each.isFenced() && each.asset().equals(layout.asset()))) {
-        // It has only ever been reported, so the store has no version of it that a sink holds.
+        // The asset has only ever been reported, so no sink holds a version of it.
         int unused = cleanUp(layout, warn, false);
         continue;
       }
@@ -107,7 +108,8 @@ public final class SinkHousekeeping {
     }
     int linked = 0;
     try (Closeable lock = sink.get().lock(layout)) {
-      // Runs that end together each find all their slots dirty, and the first links them all.
+      // Runs that end together all see the same dirty slots. The first shows them all, so the list
+      // is read again under the lock.
       for (AssetSlot slot :
           dirty.size() > 1 ? StoreRetry.briefly(() -> upkeep.dirtySlots(layout.asset())) : dirty) {
         try {
@@ -133,40 +135,41 @@ public final class SinkHousekeeping {
   }
 
   private int cleanUp(AssetLayout layout, Consumer<PipelineException> problems, boolean retiring) {
-    Deque<CleanupStep> chores = new ArrayDeque<>();
-    ports
-        .findSink(layout)
-        .ifPresent(sink -> chores.add(() -> plan(sink, layout, retiring, chores)));
-    return work(chores, layout, problems);
+    Deque<CleanupStep> steps = new ArrayDeque<>();
+    ports.findSink(layout).ifPresent(sink -> steps.add(() -> plan(sink, layout, retiring, steps)));
+    return work(steps, layout, problems);
   }
 
   /**
-   * What is dead for a copy of the store may be alive for the original, so only the owner deletes.
+   * Queues the deletions for an asset. Only the location's owner deletes, since a version that is
+   * dead in a copy of the store may be alive in the original.
    */
-  private boolean plan(Sink sink, AssetLayout layout, boolean retiring, Deque<CleanupStep> chores)
+  private boolean plan(Sink sink, AssetLayout layout, boolean retiring, Deque<CleanupStep> steps)
       throws IOException {
     if (!locations.isOurs(layout)) {
       return false;
     }
     if (retiring) {
-      // Before any deletion, since the catalog may point at a version that retention gives up.
+      // This comes before any deletion, since the catalog may point at a version that retention
+      // gives up.
       boolean catalogIsRight = repairCatalog(layout);
       List<PublicationStore.RetiredVersion> retired =
           StoreRetry.briefly(() -> upkeep.retire(layout.asset()));
       if (sink instanceof VersionedSink folders && catalogIsRight) {
-        retired.forEach(dead -> chores.add(() -> delete(folders, layout, dead)));
+        retired.forEach(dead -> steps.add(() -> delete(folders, layout, dead)));
       }
       ports
           .findSnapshots(layout)
-          .ifPresent(snapshots -> chores.add(() -> release(snapshots, layout)));
+          .ifPresent(snapshots -> steps.add(() -> release(snapshots, layout)));
     }
-    chores.addFirst(() -> findStaged(sink, layout, chores));
+    steps.addFirst(() -> findStaged(sink, layout, steps));
     return false;
   }
 
   /**
-   * No marker guards a catalog, so a worker that woke late and then died may have set it back.
-   * Returns false if this process cannot tell.
+   * Points a registered table at the current versions. No marker guards a catalog, so a worker that
+   * woke late and then died may have set it back. Returns false if this process cannot check the
+   * table.
    */
   private boolean repairCatalog(AssetLayout layout) throws IOException {
     Optional<VersionedSink> sink = ports.findVersioned(layout);
@@ -204,11 +207,11 @@ public final class SinkHousekeeping {
   }
 
   private static int work(
-      Deque<CleanupStep> chores, AssetLayout layout, Consumer<PipelineException> problems) {
+      Deque<CleanupStep> steps, AssetLayout layout, Consumer<PipelineException> problems) {
     int deleted = 0;
-    while (!chores.isEmpty()) {
+    while (!steps.isEmpty()) {
       try {
-        deleted += chores.remove().deletes() ? 1 : 0;
+        deleted += steps.remove().deletes() ? 1 : 0;
       } catch (IOException e) {
         problems.accept(
             new PipelineException(
@@ -241,7 +244,8 @@ public final class SinkHousekeeping {
   private void show(VersionedSink sink, AssetLayout layout, AssetSlot slot, boolean astray)
       throws IOException {
     requireMarkers(layout, List.of(slot), true);
-    // No marker guards a catalog, so one that this worker has set back is set again.
+    // No marker guards a catalog. If the slot has moved on meanwhile, this worker may have set the
+    // table back, and so registers it again.
     for (boolean setBack = astray; ; setBack = layout.registerTable().isPresent()) {
       Optional<PublicationStore.SlotPointer> pointer =
           StoreRetry.briefly(() -> upkeep.pointer(slot));
@@ -263,12 +267,12 @@ public final class SinkHousekeeping {
     }
   }
 
-  private boolean findStaged(Sink sink, AssetLayout layout, Deque<CleanupStep> chores)
+  private boolean findStaged(Sink sink, AssetLayout layout, Deque<CleanupStep> steps)
       throws IOException {
     Set<String> staged = sink.stagedVersions(layout);
     if (!staged.isEmpty()) {
       StoreRetry.briefly(() -> upkeep.standings(staged))
-          .forEach((id, standing) -> chores.add(() -> tidy(sink, layout, id, standing)));
+          .forEach((id, standing) -> steps.add(() -> tidy(sink, layout, id, standing)));
     }
     return false;
   }
@@ -289,7 +293,10 @@ public final class SinkHousekeeping {
     return dead;
   }
 
-  /** A version that its own worker did not get to show has lain unguarded since its checks. */
+  /**
+   * Invalidates a version that has changed since its checks, as it may have if its own worker died
+   * before showing it.
+   */
   private void requireWhole(VersionedSink sink, AssetLayout layout, AssetSlot slot, String version)
       throws IOException {
     if (verified.contains(version)
@@ -314,12 +321,14 @@ public final class SinkHousekeeping {
       return false;
     }
     boolean anyWasKept = sink.releaseSnapshots(layout, unneeded);
-    // Also if none was, since whoever released them may have died before saying so.
+    // The store is told even if none was kept, since whoever released them may have died before
+    // telling it.
     return StoreRetry.briefly(() -> upkeep.released(layout.asset(), unneeded)) && anyWasKept;
   }
 
-  // A machine with neither the marker nor the version does not have the asset's disk. With a
-  // strange marker, the store's idea of what is dead cannot be trusted.
+  // Nothing is deleted on a machine that has neither the marker nor the version, since it lacks the
+  // asset's disk; nor under a marker that the store does not know, since the store may be out of
+  // date.
   private boolean delete(
       VersionedSink sink, AssetLayout layout, PublicationStore.RetiredVersion dead)
       throws IOException {

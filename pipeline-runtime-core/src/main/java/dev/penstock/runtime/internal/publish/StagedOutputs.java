@@ -75,7 +75,10 @@ public final class StagedOutputs {
     return requireNonNull(outputs.get(asset));
   }
 
-  /** Fails before the job has read the wrong data, or worked for nothing. */
+  /**
+   * Compares the sinks of all outputs and inputs with the store before the job starts, so that it
+   * neither reads the wrong data nor works for nothing.
+   */
   public void checkSinks() throws IOException {
 
     for (DefaultRunOutput output : outputs.values()) {
@@ -86,8 +89,8 @@ public final class StagedOutputs {
         }
         failOn(markers.objection(layout, output.slots(), isRebuilding(layout), isPlaced(layout)));
         failOn(markers.rolledBack(layout, slot -> !isRebuilding(layout)));
-        // A job may yet write an unplaced output by itself, and then no folder is to be made for
-        // it.
+        // The job may still report an output that was never published, so its folder is not made
+        // yet.
         failOn(
             isPlaced(layout)
                 ? locations.take(layout, isRebuilding(layout), true)
@@ -143,7 +146,7 @@ public final class StagedOutputs {
         throw entry.getKey().cannot("check", e);
       }
     }
-    // Last, so that a write during any of the checks is noticed.
+    // This comes last, so that it notices a write that was made during any of the checks.
     for (var entry : sealed.entrySet()) {
       try {
         AssetLayout layout = entry.getKey().layout();
@@ -165,7 +168,10 @@ public final class StagedOutputs {
     return results;
   }
 
-  /** Deletes what the attempt wrote. Not for one whose submission the store may yet accept. */
+  /**
+   * Deletes what the attempt wrote. Do not call it while the store may still accept the attempt's
+   * submission.
+   */
   public void discard() {
     for (DefaultRunOutput output : outputs.values()) {
       try {
@@ -179,7 +185,8 @@ public final class StagedOutputs {
   }
 
   /**
-   * A missing folder outside the home may be on a disk that is not mounted, so none is made for it.
+   * Whether the run may replace data that the sink has lost. A missing folder outside the home does
+   * not count as lost, since its disk may just not be mounted.
    */
   private boolean isRebuilding(AssetLayout layout) {
     return claim.context().reason() == Reason.REPROCESSING
@@ -201,7 +208,10 @@ public final class StagedOutputs {
     }
   }
 
-  /** A job that writes its table by itself needs nothing of what a publication does. */
+  /**
+   * Whether the job has reported this output before. Such a job may write the table by itself, and
+   * then needs none of the set-up for a publication.
+   */
   private boolean wasReported(AssetLayout layout) {
     return claim.launched().reported().contains(layout.asset());
   }
@@ -312,8 +322,8 @@ public final class StagedOutputs {
   }
 
   /**
-   * A key that is unique among the staged rows can still repeat one in the table, and then its rule
-   * has failed.
+   * Adds the conflicts to the results. A conflict replaces a passed result of the same rule, since
+   * a key that is unique among the staged rows can still repeat one in the table.
    */
   private static List<StoredCheckResult> withConflicts(
       List<StoredCheckResult> checks, List<StoredCheckResult> conflicts) {

@@ -15,15 +15,19 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 
-/** Has the store take a table's word for its cursor, which was committed there with the rows. */
+/**
+ * Makes the store's copy of a cursor agree with the table's, which was committed together with the
+ * rows.
+ */
 public final class TableCursor {
-  /** The part of a checkpoint that is the job's own. */
+  /** The part of a checkpoint that holds the job's state. */
   record JobCursor(Map<String, String> state) {}
 
   private TableCursor() {}
 
   /**
-   * Does nothing for an output that is no increment, or that the store has never published there.
+   * Brings the store's cursor into line with the table's. It does nothing for an output that is no
+   * increment, or that the store has never published there.
    *
    * @param rebuilding whether a table that holds no increment is to be filled from the start
    * @throws PipelineException if the table was rolled back to a cursor that cannot be known

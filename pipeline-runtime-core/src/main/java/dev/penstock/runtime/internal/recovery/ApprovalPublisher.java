@@ -29,7 +29,10 @@ import java.util.Optional;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Decides an approval, and does in the sinks what follows from it. It delivers no events. */
+/**
+ * Approves or rejects a blocked run, and then publishes or deletes its output. It delivers no
+ * events.
+ */
 public final class ApprovalPublisher {
   private static final Logger LOG = LoggerFactory.getLogger(PipelineRuntime.class);
 
@@ -38,7 +41,9 @@ public final class ApprovalPublisher {
   private final OutputPublisher publisher;
   private final SinkHousekeeping housekeeping;
 
-  /** What a run holds back cannot be published as things stand, however often it is tried. */
+  /**
+   * The run's output cannot be published until someone mends the cause, so a retry does not help.
+   */
   public static final class ApprovalRefused extends PipelineException {
     private ApprovalRefused(String message) {
       super(ExitCode.FAILED, message);
@@ -56,7 +61,8 @@ public final class ApprovalPublisher {
     Optional<Approval> blocked =
         StoreRetry.briefly(() -> store.approvals().find(id))
             .filter(found -> found.kind() == Approval.Kind.PUBLISH);
-    // By its own id from here on, so that nothing is approved but what was verified.
+    // The id may be a prefix or a run's. From here on the approval's own is used, so that only what
+    // was verified is approved.
     String named = blocked.map(Approval::id).orElse(id);
     boolean verified = blocked.isPresent() && verify(order(blocked.get()));
     while (true) {
@@ -80,7 +86,10 @@ public final class ApprovalPublisher {
     return rejected;
   }
 
-  /** False if this machine cannot see all that is held. */
+  /**
+   * Checks that the blocked output is still fit to publish. Returns false if this machine cannot
+   * see all of it.
+   */
   private boolean verify(LaunchableRun order) {
     String runId = order.run().runId();
     if (order.run().publication() != Publication.BLOCKED) {
@@ -115,7 +124,7 @@ public final class ApprovalPublisher {
       if (held.isEmpty() || slots.isEmpty()) {
         return Optional.empty();
       }
-      // An increment builds on what the table has, so it cannot stand in for what that has lost.
+      // An increment builds on the table's rows, so it cannot replace rows that the table has lost.
       Optional<String> objection =
           new MarkerGuard(upkeep, ports).objection(layout, slots, !layout.isIncremental());
       if (objection.isEmpty()) {
@@ -148,7 +157,7 @@ public final class ApprovalPublisher {
           approval.subject());
       return;
     }
-    // Verified once more, since only now can no other increment come between.
+    // The publisher verifies the output again, since only now can no other increment come between.
     Optional<StoredRun> voided =
         publisher.finish(approval.subject()).filter(run -> run.publication() == Publication.VOID);
     voided.flatMap(StoredRun::failure).ifPresent(failure -> LOG.warn("{}", failure.message()));

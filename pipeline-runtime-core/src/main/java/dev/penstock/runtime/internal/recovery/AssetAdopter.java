@@ -40,9 +40,9 @@ import java.util.SortedMap;
 import java.util.TreeMap;
 
 /**
- * Takes over the slots whose markers the store does not know. The store records each first, and the
- * slot stays stopped until the sink has the new marker too. That marker names this store and a
- * higher generation, so that whoever decided on the old one can no longer apply.
+ * Takes over the slots whose markers the store does not know. The store records each slot first,
+ * and the slot stays stopped until the sink has the new marker too. That marker names this store
+ * and a higher generation, so a worker that decided under the old one can no longer publish.
  */
 public final class AssetAdopter {
   private static final int TRIES = 3;
@@ -75,9 +75,9 @@ public final class AssetAdopter {
     try {
       // Each try is followed by another look, which also shows whether the sink took the markers.
       for (int tries = 0; ; tries++) {
-        List<MarkerTakeover.FoundMarker> strange = strange(sink);
-        strange.forEach(found -> adopted.put(found.slot(), found));
-        if (strange.isEmpty() || dryRun) {
+        List<MarkerTakeover.FoundMarker> unknown = findUnknown(sink);
+        unknown.forEach(found -> adopted.put(found.slot(), found));
+        if (unknown.isEmpty() || dryRun) {
           break;
         }
         if (tries == TRIES) {
@@ -85,7 +85,7 @@ public final class AssetAdopter {
               ExitCode.RETRYABLE,
               "its markers keep changing. Stop whatever else publishes there, and adopt it again");
         }
-        take(sink, strange);
+        take(sink, unknown);
       }
       if (!dryRun) {
         new LocationGuard(upkeep, ports).takeRegardless(layout);
@@ -105,7 +105,7 @@ public final class AssetAdopter {
     return new AdoptionResult(List.copyOf(adopted.values()), List.copyOf(warnings));
   }
 
-  private List<MarkerTakeover.FoundMarker> strange(Sink sink) throws IOException {
+  private List<MarkerTakeover.FoundMarker> findUnknown(Sink sink) throws IOException {
     Map<String, Long> generations = StoreRetry.briefly(() -> upkeep.generations(layout.asset()));
     List<AssetSlot> slots =
         request.partition().isPresent()
@@ -128,10 +128,10 @@ public final class AssetAdopter {
             ? table.voidSlots(layout, List.copyOf(markers.keySet()))
             : Set.of();
     boolean formatOne = layout.partitionKey().isPresent() || sink.owner(layout).isEmpty();
-    List<MarkerTakeover.FoundMarker> strange = new ArrayList<>();
+    List<MarkerTakeover.FoundMarker> unknown = new ArrayList<>();
     for (Map.Entry<AssetSlot, Sink.Marker> each : markers.entrySet()) {
       AssetSlot slot = each.getKey();
-      strange.add(
+      unknown.add(
           new MarkerTakeover.FoundMarker(
               data(sink, slot, each.getValue()),
               each.getValue(),
@@ -141,12 +141,12 @@ public final class AssetAdopter {
                   .reach()
                   .or(() -> formatOne ? claimedAt(each.getValue()) : Optional.empty())));
     }
-    return strange;
+    return unknown;
   }
 
   /**
-   * A marker of format 1 has no reach, but no data goes beyond the claim that its version is named
-   * by.
+   * Estimates the reach of a marker of format 1, which has none: its data cannot be newer than the
+   * time in its version's id.
    */
   private static Optional<Long> claimedAt(Sink.Marker marker) {
     return UniqueIds.time(marker.version())
@@ -170,10 +170,10 @@ public final class AssetAdopter {
     return folders.describe(layout, slot, marker.version());
   }
 
-  private void take(Sink sink, List<MarkerTakeover.FoundMarker> strange) throws IOException {
+  private void take(Sink sink, List<MarkerTakeover.FoundMarker> unknown) throws IOException {
     if (sink instanceof VersionedSink folders) {
       try (Closeable lock = folders.lock(layout)) {
-        for (MarkerTakeover.MarkerUpdate stamp : record(strange, Optional.empty())) {
+        for (MarkerTakeover.MarkerUpdate stamp : record(unknown, Optional.empty())) {
           if (stamp
               .found()
               .equals(folders.markers(layout, List.of(stamp.slot())).get(stamp.slot()))) {
@@ -187,22 +187,23 @@ public final class AssetAdopter {
     endPending(table);
     Optional<String> snapshot = Optional.empty();
     if (table instanceof SnapshotSink snapshots
-        && strange.stream()
+        && unknown.stream()
             .anyMatch(found -> !found.isVoid() || found.marker().reach().isPresent())) {
       snapshot = Optional.of(UniqueIds.next());
       snapshots.keepSnapshot(layout, snapshot.get());
     }
-    table.swapMarkers(layout, List.copyOf(record(strange, snapshot)));
+    table.swapMarkers(layout, List.copyOf(record(unknown, snapshot)));
   }
 
   private List<MarkerTakeover.MarkerUpdate> record(
-      List<MarkerTakeover.FoundMarker> strange, Optional<String> snapshot) {
+      List<MarkerTakeover.FoundMarker> unknown, Optional<String> snapshot) {
     return StoreRetry.briefly(
-        () -> upkeep.adopt(new MarkerTakeover(layout, strange, snapshot, request.reason())));
+        () -> upkeep.adopt(new MarkerTakeover(layout, unknown, snapshot, request.reason())));
   }
 
   /**
-   * A publication is applied whole, so any one slot that still has its marker says how it ended.
+   * Confirms the pending publications that the table has applied. Each is applied whole, so one
+   * slot that still has its marker is proof.
    */
   private void endPending(InPlaceSink sink) throws IOException {
     for (String runId : StoreRetry.briefly(upkeep::publishing)) {

@@ -86,7 +86,8 @@ public final class AssetVerifier {
   }
 
   /**
-   * A publication that overlaps a comparison looks like damage, so its slots are compared again.
+   * Compares the sink with the store. A publication that overlaps the comparison looks like damage,
+   * so its slots are compared again.
    */
   private Map<AssetSlot, SinkComparison.SlotFinding> compare(AssetLayout layout)
       throws IOException {

@@ -59,7 +59,8 @@ final class SinkComparison {
   }
 
   /**
-   * Covers the wanted slots that the store has published, or in which the sink shows something.
+   * Compares those of the wanted slots that the store has published, or in which the sink shows
+   * something.
    *
    * @param pointers those of the whole asset
    * @throws IOException if the location cannot be read, or has nothing of the asset
@@ -83,7 +84,7 @@ final class SinkComparison {
     if (sink instanceof VersionedSink folders) {
       Map<AssetSlot, String> versions = new HashMap<>();
       pointers.forEach((slot, pointer) -> versions.put(slot, pointer.marker().version()));
-      // An entry whose name is that of no partition is held against the asset as a whole.
+      // A link whose name is no partition's counts as a fault of the whole asset.
       folders
           .findLinkFaults(layout, versions)
           .forEach(
@@ -122,7 +123,10 @@ final class SinkComparison {
     }
   }
 
-  /** A bare mount point, or the wrong database, says nothing of the data. */
+  /**
+   * Fails if the location has nothing of the asset, which suggests a disk that is not mounted or
+   * the wrong database, and not damage.
+   */
   private void requireAnyVersion(Map<AssetSlot, PublicationStore.SlotPointer> pointers)
       throws IOException {
     for (PublicationStore.SlotPointer pointer : pointers.values()) {
@@ -157,7 +161,8 @@ final class SinkComparison {
     if (marker == null) {
       return Optional.of("its marker is missing");
     }
-    // A table's marker is ahead after a void publication, and until the store hears of a real one.
+    // A table's marker is rightly ahead after a void publication, and until the store has confirmed
+    // an applied one.
     return layout.isInPlace() && marker.generation() > pointer.marker().generation()
         ? Optional.empty()
         : Optional.of(

@@ -12,7 +12,10 @@ import dev.penstock.runtime.store.RunRecord;
 import java.util.ArrayList;
 import java.util.List;
 
-/** Finishes in the sinks what workers left undone. Any process may, at any time. */
+/**
+ * Finishes the publications and the clean-up that workers left undone. Any process may do this at
+ * any time.
+ */
 public final class SinkRecovery {
   private final PublicationStore upkeep;
   private final WorkerPlugins ports;
@@ -26,19 +29,22 @@ public final class SinkRecovery {
     this.ports = ports;
   }
 
-  /** Also ends expired attempts, and counts a publication that is out of reach as a problem. */
+  /**
+   * Recovers every asset, and ends expired attempts. A publication that this machine cannot reach
+   * counts as a problem.
+   */
   public RecoveryReport everything() {
     List<RunRecord> expired = List.copyOf(StoreRetry.briefly(upkeep::endExpiredAttempts));
     StoreRetry.briefly(upkeep::publishing).forEach(this::finish);
-    // A table whose connection this machine does not have is another's to clean up.
+    // A table whose connection this machine lacks is left to other machines.
     StoreRetry.briefly(upkeep::layouts).stream()
         .filter(ports::reaches)
-        .forEach(layout -> mend(layout, true));
+        .forEach(layout -> recoverAsset(layout, true));
     return new RecoveryReport(expired, finished, links, deleted, problems);
   }
 
   /**
-   * Leaves to other machines what this one does not have.
+   * Recovers only the assets that this machine reaches.
    *
    * @param cleanUp whether to visit every asset for what is dead, which takes far longer
    */
@@ -49,7 +55,7 @@ public final class SinkRecovery {
       }
     }
     (cleanUp ? upkeep.layouts() : upkeep.dirtyLayouts())
-        .stream().filter(ports::has).forEach(layout -> mend(layout, cleanUp));
+        .stream().filter(ports::has).forEach(layout -> recoverAsset(layout, cleanUp));
     return new RecoveryReport(List.of(), finished, links, deleted, problems);
   }
 
@@ -65,7 +71,7 @@ public final class SinkRecovery {
     }
   }
 
-  private void mend(AssetLayout layout, boolean cleanUp) {
+  private void recoverAsset(AssetLayout layout, boolean cleanUp) {
     SinkHousekeeping housekeeping = new SinkHousekeeping(upkeep, ports);
     links += housekeeping.relink(layout, (slot, problem) -> problems.add(problem));
     if (cleanUp) {

@@ -14,7 +14,7 @@ public final class BackfillIsolation {
 
   private BackfillIsolation() {}
 
-  /** The name in the definition's file. */
+  /** The asset's name in the definition's file, without the prefix of an isolated backfill. */
   public static String declared(String asset) {
     return PREFIX.matcher(asset).replaceFirst("");
   }

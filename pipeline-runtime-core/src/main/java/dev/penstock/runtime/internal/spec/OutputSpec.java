@@ -65,7 +65,10 @@ public record OutputSpec(
     return table.map(TableSpec::connection).filter(name -> !name.isEmpty());
   }
 
-  /** An output whose location turns out to be a URI may stage in a Hadoop folder instead. */
+  /**
+   * What the job writes to. A default output whose location resolves to a URI stages in a Hadoop
+   * folder instead.
+   */
   public StagingKind staging() {
     return customSink.orElseGet(() -> CustomSinkSpec.ofBuiltIn(sink)).staging();
   }
@@ -100,7 +103,7 @@ public record OutputSpec(
    */
   public record RetentionSpec(int versions, Duration time) {}
 
-  /** The same rules for another place, which no catalog is pointed at. */
+  /** A copy of this output that goes to another place, and registers no table. */
   public OutputSpec movedTo(
       String newAsset, String newSink, Optional<String> newLocation, Optional<TableSpec> newTable) {
     return new OutputSpec(

@@ -2,9 +2,9 @@ package dev.penstock.runtime.spi.sink;
 
 import java.io.IOException;
 
-/** A slot's marker or link is there, and is not one that a sink wrote. */
+/** Something is in the place of a slot's marker or link, and is not one that the sink wrote. */
 public final class DamagedMarkerException extends IOException {
-  /** The message is a clause, to follow "Cannot ...: ". */
+  /** The message is a clause, as that of a {@link SinkException} is. */
   public DamagedMarkerException(String message) {
     super(message);
   }

@@ -2,9 +2,9 @@ package dev.penstock.runtime.spi.sink;
 
 /** What a publication does to the rows that a table already has. */
 public enum WriteMode {
-  /** Replaces them all or, with a partition key, those of the run's partitions. */
+  /** Replaces all rows or, with a partition key, the rows of the run's partitions. */
   REPLACE,
   APPEND,
-  /** Replaces those with the same keys, and adds the rest. */
+  /** Replaces the rows that have the staged keys, and adds the other staged rows. */
   MERGE
 }

@@ -45,8 +45,8 @@ import org.apache.spark.util.SerializableConfiguration;
 import org.jspecify.annotations.Nullable;
 
 /**
- * CSV files of versions, as one frame of strings. Each file is read in a task of its own by the
- * gate's reader, since Spark's cannot pass over titles or empty rows.
+ * Reads the CSV files of pinned versions as one frame of strings. Each file is read in a task of
+ * its own by the gate's reader, since Spark's cannot skip titles or empty rows.
  */
 public final class CsvInput {
   private final SparkSession spark;
@@ -61,7 +61,7 @@ public final class CsvInput {
     hadoop = SparkSessions.hadoop(spark);
   }
 
-  /** All the CSV below a folder, of which there is some. */
+  /** Reads all CSV files below a folder, which must have at least one. */
   public static Dataset<Row> whole(SparkSession spark, String folder, Optional<String> encoding) {
     CsvInput input = new CsvInput(spark, folder);
     try {
@@ -168,7 +168,7 @@ public final class CsvInput {
             .toArray(StructField[]::new));
   }
 
-  /** Spark ignores letter case in names. */
+  /** Folds a column's name to lower case, since Spark ignores letter case in names. */
   static String fold(String name) {
     return name.toLowerCase(Locale.ROOT);
   }

@@ -55,7 +55,7 @@ record CsvSource(
     }
   }
 
-  /** Spark's own reader names empty and repeated columns in the same way. */
+  /** Renames empty and repeated columns as Spark's own reader does. */
   private static List<String> distinct(List<String> names) {
     Map<String, Long> counts = names.stream().collect(groupingBy(CsvInput::fold, counting()));
     List<String> distinct = new ArrayList<>();
@@ -68,7 +68,7 @@ record CsvSource(
   }
 
   /**
-   * The rows. The file is closed when the task ends.
+   * Reads the rows. The file is closed when the task ends.
    *
    * @param positions gives the frame's column for each of the {@link #names}
    * @param constants a row that holds only what the folders give
@@ -125,7 +125,7 @@ record CsvSource(
     }
   }
 
-  /** The cause stays, since it may be the storage's, which tells whether a retry can help. */
+  /** Keeps the cause, since a failure of the storage tells whether a retry can help. */
   private UncheckedIOException unreadable(IOException e) {
     return new UncheckedIOException(
         "Cannot read %s: %s.".formatted(path, TextBytes.describe(e, Optional.ofNullable(encoding))),

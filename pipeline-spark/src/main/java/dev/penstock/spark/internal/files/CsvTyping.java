@@ -35,7 +35,10 @@ record CsvTyping(SparkSession spark, String asset, UnaryOperator<DataFrameReader
   /** Spark would drop the empty line that stands for a row of one null. */
   private static final String LINE_END = "_penstock_line_end";
 
-  /** The columns of {@code text} that follow those {@code inFiles} stay, whatever the schema. */
+  /**
+   * Types the rows. The columns that come from folders and not from the files stay, whatever the
+   * caller's schema says.
+   */
   Dataset<Row> apply(Dataset<Row> text, List<String> inFiles) {
     StructField[] asked =
         reader().csv(lines(text, inFiles.stream().map(SparkColumns::named))).schema().fields();
@@ -75,7 +78,10 @@ record CsvTyping(SparkSession spark, String asset, UnaryOperator<DataFrameReader
                         .formatted(asset, SafeText.quote(name))));
   }
 
-  /** What says how the files are written is settled by now, whatever the caller has set. */
+  /**
+   * The caller's reader, with the options that describe the files overridden, since it reads the
+   * lines that this class has made.
+   */
   private DataFrameReader reader() {
     return settings
         .apply(SparkFileFormat.CSV.reader(spark))

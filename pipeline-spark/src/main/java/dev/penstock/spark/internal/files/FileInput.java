@@ -35,7 +35,7 @@ import org.apache.spark.sql.types.DataTypes;
 import org.apache.spark.sql.types.StructType;
 import org.jspecify.annotations.Nullable;
 
-/** The pinned folders of an input, or the place of an external one, as one frame. */
+/** Reads the pinned folders of an input, or the location of an external one, as one frame. */
 public final class FileInput {
   private final SparkSession spark;
   private final String asset;
@@ -44,7 +44,10 @@ public final class FileInput {
 
   /** The {@code readings} are those of {@link PublicationStore#readings}. */
   public FileInput(
-      SparkSession spark, String asset, List<InputAsset> pins, Map<String, TextFileFormat> readings) {
+      SparkSession spark,
+      String asset,
+      List<InputAsset> pins,
+      Map<String, TextFileFormat> readings) {
     this.spark = spark;
     this.asset = asset;
     this.pins = pins;
@@ -54,7 +57,10 @@ public final class FileInput {
   /** Reads every row of a folder, without picking partitions. */
   public static FileInput whole(SparkSession spark, String asset, String folder) {
     return new FileInput(
-        spark, asset, List.of(new PinnedInput(AssetSlot.whole(asset), Optional.of(""), folder)), Map.of());
+        spark,
+        asset,
+        List.of(new PinnedInput(AssetSlot.whole(asset), Optional.of(""), folder)),
+        Map.of());
   }
 
   public Dataset<Row> read(UnaryOperator<DataFrameReader> settings) {
@@ -110,7 +116,8 @@ public final class FileInput {
     if (encoding.isPresent() && scan.format() == SparkFileFormat.JSONL) {
       reader.option("lineSep", "\n");
     }
-    // Otherwise one file's columns would stand for those of partitions that were written later.
+    // Without a merge, one file's columns would stand for those of partitions that were written
+    // later.
     reader.option("mergeSchema", some.size() > 1);
     reader.option("recursiveFileLookup", scan.recursive());
     // An external location may be a pattern on purpose.
@@ -151,7 +158,7 @@ public final class FileInput {
         .orElseGet(() -> rows.withColumn(key.get(), byPath));
   }
 
-  /** For files that leave the partition's column to their folder. */
+  /** The partition's value for each row, for files that have it only in their folder's name. */
   private Column partitionOf(Dataset<Row> rows, List<InputAsset> some) {
     Partition first = some.get(0).partition().orElseThrow();
     String type = first.value().endsWith("Z") ? "string" : "date";

@@ -101,7 +101,10 @@ public final class FileOutput {
     }
   }
 
-  /** A contract has a rule for this, which then costs no pass of its own. */
+  /**
+   * Fails if a staged row belongs to another partition. It is skipped under a contract, which has a
+   * rule for that and needs no extra pass.
+   */
   private void requireInPartition(Path folder) {
     Optional<StructField> key = key();
     if (key.isEmpty() || output.spec().contract().isPresent()) {

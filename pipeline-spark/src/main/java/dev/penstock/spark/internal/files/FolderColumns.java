@@ -133,7 +133,10 @@ record FolderColumns(
         || (wanted instanceof DecimalType decimal && decimal.isWiderThan(found));
   }
 
-  /** A guessed type says little, since a date is guessed to be text, so the values are tried. */
+  /**
+   * Whether the values can be read as the column's type. A guessed type says too little, since a
+   * date is guessed to be text.
+   */
   private boolean parses(StructField column) {
     Dataset<Row> rows =
         input.read(

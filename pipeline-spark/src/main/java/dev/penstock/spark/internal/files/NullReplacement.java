@@ -18,8 +18,12 @@ import org.apache.spark.sql.types.NumericType;
 public final class NullReplacement {
   private NullReplacement() {}
 
-  /** In CSV any value may spell null, and in JSON only what is written in quotes. */
-  public static Dataset<Row> apply(Dataset<Row> rows, SparkFileFormat format, List<String> spellings) {
+  /**
+   * Replaces the spellings. In CSV any value may spell null, and in JSON only one that is written
+   * in quotes.
+   */
+  public static Dataset<Row> apply(
+      Dataset<Row> rows, SparkFileFormat format, List<String> spellings) {
     if (spellings.isEmpty()) {
       return rows;
     }

@@ -69,14 +69,16 @@ public final class SessionCatalog implements TableCatalog {
   }
 
   @Override
-  public Set<AssetSlot> astray(AssetLayout layout, Map<AssetSlot, String> folders) throws IOException {
+  public Set<AssetSlot> astray(AssetLayout layout, Map<AssetSlot, String> folders)
+      throws IOException {
     String name = layout.registerTable().orElseThrow();
     SparkSession spark = session(name);
     try {
       Map<String, URI> shown =
           TableLocations.of(spark, quoted(name), layout.partitionKey().isPresent());
       FileSystem disk =
-          new Path(SparkPaths.qualified(layout.location())).getFileSystem(SparkSessions.hadoop(spark));
+          new Path(SparkPaths.qualified(layout.location()))
+              .getFileSystem(SparkSessions.hadoop(spark));
       Set<AssetSlot> astray = new HashSet<>();
       folders.forEach(
           (slot, folder) -> {
@@ -110,7 +112,9 @@ public final class SessionCatalog implements TableCatalog {
   }
 
   private static String quoted(String name) {
-    return Stream.of(literal(name).split("\\.", -1)).map(SparkColumns::quoted).collect(joining("."));
+    return Stream.of(literal(name).split("\\.", -1))
+        .map(SparkColumns::quoted)
+        .collect(joining("."));
   }
 
   private static void create(SparkSession spark, String table, AssetLayout layout, String folder)
@@ -131,17 +135,23 @@ public final class SessionCatalog implements TableCatalog {
                 table,
                 Stream.concat(data, partition).collect(joining(", ")),
                 columns.format().source(),
-                key.map(column -> " PARTITIONED BY (" + SparkColumns.quoted(column) + ")").orElse(""),
+                key.map(column -> " PARTITIONED BY (" + SparkColumns.quoted(column) + ")")
+                    .orElse(""),
                 text(
                     SparkPaths.qualified(
                         key.isEmpty() ? folder : layout.location() + "/_penstock/table"))));
   }
 
-  /** Comes before the table is pointed at the folder, so that no reader sees the two disagree. */
-  private static void fitColumns(SparkSession spark, String table, AssetLayout layout, String folder)
-      throws IOException {
+  /**
+   * Adds the folder's new columns to the table. This comes before the table is pointed at the
+   * folder, so that no reader sees the two disagree.
+   */
+  private static void fitColumns(
+      SparkSession spark, String table, AssetLayout layout, String folder) throws IOException {
     Path path = new Path(SparkPaths.qualified(folder));
-    if (new HadoopFolders(path.getFileSystem(SparkSessions.hadoop(spark)), folder).files(path).isEmpty()) {
+    if (new HadoopFolders(path.getFileSystem(SparkSessions.hadoop(spark)), folder)
+        .files(path)
+        .isEmpty()) {
       return;
     }
     FolderColumns columns = FolderColumns.of(spark, layout, folder);
@@ -158,7 +168,8 @@ public final class SessionCatalog implements TableCatalog {
   }
 
   private static void requireFormat(SparkSession spark, String table, SparkFileFormat format) {
-    SparkFileFormat other = format == SparkFileFormat.PARQUET ? SparkFileFormat.JSONL : SparkFileFormat.PARQUET;
+    SparkFileFormat other =
+        format == SparkFileFormat.PARQUET ? SparkFileFormat.JSONL : SparkFileFormat.PARQUET;
     if (spark.sql("DESCRIBE TABLE EXTENDED " + table).collectAsList().stream()
         .anyMatch(
             row ->
@@ -183,7 +194,10 @@ public final class SessionCatalog implements TableCatalog {
     }
   }
 
-  /** Spark would put a variable's value, which may be a secret, in the place of such a name. */
+  /**
+   * Refuses a name that looks like a variable, since Spark would replace it with a value that may
+   * be a secret.
+   */
   private static String literal(String names) {
     if (names.contains("${")) {
       throw PipelineException.invalid(

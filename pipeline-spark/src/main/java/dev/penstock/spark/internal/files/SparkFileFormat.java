@@ -21,10 +21,13 @@ public enum SparkFileFormat {
   PARQUET("parquet", "parquet|pq"),
   JSONL("json", "jsonl|ndjson|json"),
   CSV("csv", "csv"),
-  /** Only read. */
+  /** It is read, but never written. */
   TSV("csv", "tsv");
 
-  /** With the default, empty text, Spark would read a quoted empty string as null too. */
+  /**
+   * The spelling of null in CSV. With Spark's default, which is empty text, a quoted empty string
+   * would be read as null too.
+   */
   private static final String NO_TEXT = "\0null\0";
 
   private final String source;
@@ -35,7 +38,7 @@ public enum SparkFileFormat {
     this.extensions = extensions;
   }
 
-  /** The one that an output declares, or else Parquet. */
+  /** The format that an output declares, or else Parquet. */
   public static SparkFileFormat of(OutputSpec output) {
     return output.format().map(SparkFileFormat::named).orElse(PARQUET);
   }
@@ -44,7 +47,7 @@ public enum SparkFileFormat {
     return valueOf(declared.toUpperCase(Locale.ROOT));
   }
 
-  /** Empty if the name does not tell. */
+  /** The format that a file's name shows; empty if it shows none. */
   public static Optional<SparkFileFormat> ofFile(String name) {
     String bare =
         name.toLowerCase(Locale.ROOT).replaceFirst("\\.(gz|bz2|zst|snappy|lz4|deflate)$", "");
@@ -95,7 +98,7 @@ public enum SparkFileFormat {
           .option("ignoreLeadingWhiteSpace", false)
           .option("ignoreTrailingWhiteSpace", false);
     }
-    // A column of nulls is still a column, and the default keeps only milliseconds.
+    // Spark would leave out a column of nulls, and would keep only the milliseconds of a time.
     return this == PARQUET
         ? writer
         : writer

@@ -10,12 +10,15 @@ public final class SparkPaths {
 
   private SparkPaths() {}
 
-  /** A bare path would be looked for on the cluster's default file system. */
+  /**
+   * Gives a local path its scheme, since Spark would look for a bare path on the cluster's default
+   * file system.
+   */
   public static String qualified(String location) {
     return LocationSyntax.isUri(location) ? location : "file:" + location;
   }
 
-  /** For {@code load}, which takes its paths for patterns. */
+  /** Escapes a location for {@code load}, which takes its paths for patterns. */
   public static String literal(String location) {
     return qualified(location).replaceAll("[\\\\{}\\[\\]*?]", "\\\\$0");
   }

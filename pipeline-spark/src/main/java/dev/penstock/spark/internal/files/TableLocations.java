@@ -10,7 +10,10 @@ import org.apache.spark.sql.catalyst.TableIdentifier;
 import org.apache.spark.sql.catalyst.catalog.CatalogTablePartition;
 import scala.Option;
 
-/** Asks the session's catalog where a table points, in as many calls for any size of table. */
+/**
+ * Asks the session's catalog where a table points. The number of calls does not grow with the
+ * number of partitions.
+ */
 final class TableLocations {
   private static final String SESSION_CATALOG = "spark_catalog";
 

@@ -1,4 +1,7 @@
-/** Assets that are files: their reading and writing, the Hadoop sink, and catalogs. */
+/**
+ * Reads and writes frames as files, and points catalog tables at published folders. Start with
+ * {@code FileInput} and {@code FileOutput}.
+ */
 @NullMarked
 package dev.penstock.spark.internal.files;
 

@@ -35,16 +35,20 @@ import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.types.StructType;
 
-/** One write of keys to delete. They pass through the driver, into a delete file on the branch. */
+/**
+ * Stages the keys that a merge is to delete. They pass through the driver, into a delete file on
+ * the attempt's branch.
+ */
 public final class BranchDeletions {
   private BranchDeletions() {}
 
-  /** Returns the table's columns. */
+  /** Stages the keys, and returns the table's columns. */
   public static StructType write(OutputServices output, Dataset<Row> keys) {
     String unused = output.stage();
     Optional<SparkSession> spark = Optional.of(keys.sparkSession());
     try {
-      // The frame is computed outside, so that its failures are not taken for the catalog's.
+      // The frame is computed outside the catalog's call, so that its failures are not taken for
+      // the catalog's.
       DeletionSchema draft =
           IcebergCatalogs.on(spark, output.layout(), target -> draft(target, keys.schema()));
       List<Row> rows =
@@ -64,7 +68,7 @@ public final class BranchDeletions {
     }
   }
 
-  /** Its columns allow nulls, as those of any frame may. */
+  /** The columns of a deletion. They allow nulls, as those of any frame may. */
   private record DeletionSchema(Schema columns, List<Integer> keys, StructType table) {}
 
   private static DeletionSchema draft(IcebergTarget target, StructType frame) throws SinkException {
@@ -123,7 +127,10 @@ public final class BranchDeletions {
         });
   }
 
-  /** Text comes as bytes, since Spark would replace those that are not valid UTF-8. */
+  /**
+   * The expression that collects a column. Text is collected as bytes, since Spark would replace
+   * those that are not valid UTF-8.
+   */
   private static String collected(Types.NestedField column) {
     String name = SparkColumns.quoted(column.name());
     return column.type() instanceof Types.StringType ? "CAST(" + name + " AS BINARY)" : name;

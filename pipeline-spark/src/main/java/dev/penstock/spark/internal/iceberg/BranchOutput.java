@@ -35,7 +35,7 @@ import org.apache.spark.sql.functions;
 import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.StructType;
 
-/** One write of a frame to an attempt's branch. Columns go by name. */
+/** Appends a frame to an attempt's branch, and matches its columns by name. */
 public final class BranchOutput {
   private BranchOutput() {}
 

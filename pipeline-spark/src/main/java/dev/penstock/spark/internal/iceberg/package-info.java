@@ -1,4 +1,7 @@
-/** Stages on a branch of an Iceberg table, and publishes it under a marker. */
+/**
+ * Writes a job's frames and deletions to the branch on which the Iceberg sink stages them. Start
+ * with {@code BranchOutput}.
+ */
 @NullMarked
 package dev.penstock.spark.internal.iceberg;
 

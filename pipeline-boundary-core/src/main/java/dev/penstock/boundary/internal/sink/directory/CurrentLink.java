@@ -14,7 +14,7 @@ import java.util.HashSet;
 import java.util.Optional;
 import java.util.Set;
 
-/** What one slot shows to readers: its {@code current} link, and the marker that vouches for it. */
+/** The {@code current} link that readers of one slot follow, and the slot's marker. */
 final class CurrentLink {
 
   private final DirectoryPaths folders;
@@ -58,7 +58,8 @@ final class CurrentLink {
     }
     Path target = Files.readSymbolicLink(link);
     Path folder = folders.version(version, slot);
-    // Where the folder is missing, that is the damage, and a link that spells its name is right.
+    // If the folder is missing, that is reported as damage, and a link that names the folder is not
+    // wrong as well.
     boolean right =
         Files.exists(folder)
             ? isSameFolder(link, folder)
@@ -72,8 +73,8 @@ final class CurrentLink {
   }
 
   /**
-   * The marker goes first. A crash before the link leaves the slot dirty in the store, so that this
-   * is done again.
+   * Writes the marker and then the link. A crash between them leaves the slot dirty in the store,
+   * so that this is called again.
    */
   void show(Sink.Marker marker) throws IOException {
     if (marker().filter(shown -> shown.generation() > marker.generation()).isPresent()) {
@@ -92,7 +93,7 @@ final class CurrentLink {
     Path link = folders.link(slot);
     Path parent = link.resolveSibling("");
     DurableFiles.createDirectories(parent);
-    // Relative, so that it works wherever the disk is mounted.
+    // The link is relative, so that it works wherever the disk is mounted.
     putInPlace(Files.createSymbolicLink(scratch, parent.relativize(version)), link);
   }
 

@@ -5,7 +5,7 @@ import dev.penstock.runtime.spi.sink.AssetSlot;
 import java.nio.file.Path;
 import java.util.regex.Pattern;
 
-/** Where everything is below an asset's location. */
+/** The paths of the files and folders below an asset's location. */
 record DirectoryPaths(Path root) {
   private static final Pattern VERSION = Pattern.compile("\\w[\\w.-]*");
 
@@ -22,12 +22,17 @@ record DirectoryPaths(Path root) {
     return staging(version).resolve("output");
   }
 
-  /** An empty file beside the output folder. A wipe takes it along, and no job puts it back. */
+  /**
+   * An empty file beside the output folder. Clean-up deletes it and no job puts it back, so its
+   * absence shows that staged files may be lost.
+   */
   Path stagingMark(String version) {
     return staging(version).resolve("intact");
   }
 
-  /** Holds the {@link FileListing#stamp} of a slot's files, from their seal to the attempt's end. */
+  /**
+   * Holds the {@link FileListing#stamp} of a slot's files, from their seal to the attempt's end.
+   */
   Path stamp(String version, AssetSlot slot) {
     return staging(version).resolve("stamp-" + fileName(slot));
   }
@@ -90,7 +95,8 @@ record DirectoryPaths(Path root) {
     return slot.partition().map(partition -> folder.resolve(partition.toString())).orElse(folder);
   }
 
-  // The name comes from the store, and what it leads to may be deleted.
+  // The name comes from the store and its folder may be deleted, so it must not lead out of the
+  // location.
   private static String checked(String version) {
     if (!VERSION.matcher(version).matches()) {
       throw new IllegalArgumentException("Not the name of a version: " + version);

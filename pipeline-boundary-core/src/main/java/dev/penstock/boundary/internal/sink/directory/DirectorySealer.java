@@ -54,7 +54,7 @@ final class DirectorySealer {
   List<Sink.Sealed> seal(boolean copy) throws IOException {
     requireIntact();
     List<Sink.Sealed> sealed = sealOutput(copy);
-    // A wipe deletes the mark first, so one that began during the seal shows too.
+    // Clean-up deletes the mark first, so this also notices one that began during the seal.
     requireIntact();
     return sealed;
   }
@@ -106,7 +106,10 @@ final class DirectorySealer {
     return sealed;
   }
 
-  /** Empty for a file such as {@code _SUCCESS} that stands beside several partitions. */
+  /**
+   * The path that a staged file gets in the version. It is empty for a file such as {@code
+   * _SUCCESS} that stands beside several partitions.
+   */
   private Optional<Path> target(String name) {
     String top = name.split("/", 2)[0];
     boolean inFolder = !top.equals(name);
@@ -148,7 +151,9 @@ final class DirectorySealer {
     DurableFiles.sync(target);
   }
 
-  /** Through a hard link, the file could be changed from outside the version. */
+  /**
+   * Whether the file has a hard link, through which it could be changed from outside the version.
+   */
   private static boolean hasAnotherName(Path file) throws IOException {
     return file.getFileSystem().supportedFileAttributeViews().contains("unix")
         && (Integer) Files.getAttribute(file, "unix:nlink", NOFOLLOW_LINKS) > 1;

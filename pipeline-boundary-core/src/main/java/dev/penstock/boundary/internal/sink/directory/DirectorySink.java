@@ -174,7 +174,10 @@ public final class DirectorySink implements VersionedSink {
     return true;
   }
 
-  /** The mark goes first, so that an attempt that is alive after all cannot seal what is left. */
+  /**
+   * Clean-up deletes the mark first, so that an attempt that is alive after all cannot seal what is
+   * left.
+   */
   private static void removeStagingMark(DirectoryPaths paths, String version) throws IOException {
     if (Files.isDirectory(paths.staging(version), NOFOLLOW_LINKS)) {
       Files.deleteIfExists(paths.stagingMark(version));

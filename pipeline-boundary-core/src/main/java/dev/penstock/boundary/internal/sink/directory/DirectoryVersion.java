@@ -42,7 +42,7 @@ final class DirectoryVersion {
         folders, DirectoryPaths.versionOf(Path.of(sealed.storageRef()), slot), slot);
   }
 
-  /** Writes the manifest. */
+  /** Writes the manifest, and describes the version. */
   Sink.Sealed seal() throws IOException {
     // The times are taken before the content is read, so that no write falls between the two.
     FileListing listing = FileListing.of(folder, slot.asset());
@@ -56,7 +56,9 @@ final class DirectoryVersion {
     return sealed(manifest.sizes(), manifest.digest());
   }
 
-  /** What its manifest says; for a version of format 1, which has none, what is in the folder. */
+  /**
+   * Describes the version from its manifest, or from its folder if it is of format 1 and has none.
+   */
   Sink.Sealed describe() throws IOException {
     try {
       FileListing listing = FileListing.of(folder, slot.asset());
@@ -71,7 +73,10 @@ final class DirectoryVersion {
     }
   }
 
-  /** Whether nothing has written to it. Until its attempt ends, the files' times tell. */
+  /**
+   * Whether nothing has written to the version. Until its attempt ends, the files' times tell that
+   * without a read.
+   */
   boolean isUntouched(Sink.Sealed sealed) throws IOException {
     Optional<String> stamp = DurableFiles.read(folders.stamp(version, slot));
     return stamp.isPresent()
@@ -82,7 +87,7 @@ final class DirectoryVersion {
   /** See {@link Sink#findDamage}. */
   List<String> damage(Sink.Sealed sealed) throws IOException {
     if (!Files.isDirectory(folder) && !Files.isDirectory(folders.markers())) {
-      // The disk is not here, which says nothing of the files on it.
+      // The disk is not mounted, which is no proof of damage.
       throw new NoSuchFileException(folder.toString());
     }
     FileListing found = FileListing.found(folder);
@@ -134,7 +139,7 @@ final class DirectoryVersion {
     return damage;
   }
 
-  /** Reads only the files whose names and sizes leave the question open. */
+  /** Compares the files with the manifest. It reads only those whose names and sizes match. */
   private List<String> differences(FileManifest manifest, FileListing found) throws IOException {
     try {
       // A name that the locale cannot spell would pass for one file missing and another added.

@@ -44,7 +44,7 @@ public final class DurableFiles {
     sync(parent);
   }
 
-  /** Sets a file's text at once and durably, and makes its folder. It needs no lock. */
+  /** Replaces a file's text atomically and durably, and makes its folder. It needs no lock. */
   static void write(Path file, String text) throws IOException {
     Path folder = file.resolveSibling("");
     createDirectories(folder);
@@ -72,7 +72,8 @@ public final class DurableFiles {
     return entries(folder).stream().map(entry -> entry.getFileName().toString()).collect(toSet());
   }
 
-  // A name that the locale cannot spell survives as a Path, and not as a String.
+  // The entries stay paths, since a name that the locale cannot spell would not survive as a
+  // String.
   private static List<Path> entries(Path folder) throws IOException {
     if (!Files.isDirectory(folder)) {
       return List.of();
@@ -105,7 +106,7 @@ public final class DurableFiles {
     try {
       Files.deleteIfExists(folder);
     } catch (DirectoryNotEmptyException e) {
-      // It holds other partitions.
+      // The folder still holds other partitions.
     }
   }
 

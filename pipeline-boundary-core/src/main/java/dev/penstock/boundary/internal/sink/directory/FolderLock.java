@@ -16,15 +16,19 @@ import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Excludes other threads and other processes. The system releases it if its holder dies. A holder
- * calls the store, and so may need long; it touches the file meanwhile, which a frozen one cannot.
+ * A lock on a file, which excludes other threads and other processes. The system releases it if its
+ * holder dies. A holder calls the store and so may need long. It touches the file meanwhile, so
+ * that waiters can tell it from a frozen one.
  */
 final class FolderLock implements Closeable {
   private static final Duration PULSE = Duration.ofSeconds(1);
   private static final Duration LONGEST_SILENCE = Duration.ofSeconds(10);
   private static final Duration LONGEST_WAIT = Duration.ofMinutes(5);
 
-  /** A file lock belongs to the process, and closing any channel to its file would drop it. */
+  /**
+   * The files that this process has locked. A file lock belongs to the process, and closing any
+   * channel to its file would drop it.
+   */
   private static final Set<Path> HELD_HERE = ConcurrentHashMap.newKeySet();
 
   private final Path file;
@@ -38,7 +42,7 @@ final class FolderLock implements Closeable {
     this.file = file;
   }
 
-  /** Waits a bounded time. The file's folder must exist. */
+  /** Takes the lock, or fails after a bounded wait. The file's folder must exist. */
   static FolderLock acquire(Path file) throws IOException {
     FolderLock lock =
         new FolderLock(file.resolveSibling("").toRealPath().resolve(file.getFileName()));
@@ -78,14 +82,16 @@ final class FolderLock implements Closeable {
     toucher.start();
   }
 
-  // Through the channel that holds the lock, since closing any other would drop it.
+  // The file is touched through the channel that holds the lock, since closing any other would drop
+  // it.
   private void pulse(FileChannel held) {
     try {
       while (!closed.await(PULSE.toMillis(), TimeUnit.MILLISECONDS)) {
         held.write(ByteBuffer.wrap(new byte[] {'\n'}), 0);
       }
     } catch (IOException e) {
-      // It has just been closed, or its disk is failing. Either way, waiting is no more use.
+      // The lock has just been closed, or its disk is failing. Either way, others should stop
+      // waiting.
     } catch (InterruptedException e) {
       Thread.currentThread().interrupt();
     }

@@ -19,7 +19,10 @@ record CrashSentinel(SinkTransaction sql, TargetTable target, String version) {
     return sql.exists(name()) && sql.rows(name(), "TRUE") == 0;
   }
 
-  /** The seal's own commit makes the rows of a logged table safe. */
+  /**
+   * Drops the sentinel if the sealed table is logged, since the seal's commit then makes its rows
+   * durable.
+   */
   void dropUnlessNeeded() throws SQLException {
     String logged =
         "SELECT count(*) FROM pg_class WHERE oid = to_regclass(?) AND relpersistence = 'p'";

@@ -24,8 +24,8 @@ record ForeignKey(
     boolean isReadable) {
   static final String NO_ACTION = "NO ACTION";
 
-  // PostgreSQL copies a key for each partition on either side. The topmost one speaks for those,
-  // but for a child of which the run has only a partition.
+  // PostgreSQL copies a key for each partition on either side. Only the topmost is listed, unless
+  // the run has just one partition of the referring table.
   private static final String REFERRING =
       """
       WITH RECURSIVE tree (output, relid) AS (
@@ -68,11 +68,13 @@ record ForeignKey(
   record KeySide(String table, List<String> columns) {
     /** The columns of a row with this alias, with commas between them. */
     String key(String alias) {
-      return String.join(", ", columns.stream().map(it -> alias + "." + SinkTransaction.quote(it)).toList());
+      return String.join(
+          ", ", columns.stream().map(it -> alias + "." + SinkTransaction.quote(it)).toList());
     }
   }
 
-  static List<ForeignKey> referringTo(SinkTransaction sql, List<TargetTable> outputs) throws SQLException {
+  static List<ForeignKey> referringTo(SinkTransaction sql, List<TargetTable> outputs)
+      throws SQLException {
     return sql.list(
         REFERRING,
         row ->
@@ -90,7 +92,10 @@ record ForeignKey(
         (Object) outputs.stream().map(TargetTable::name).toArray(String[]::new));
   }
 
-  /** A view may rename columns and leave out rows, so which rows a key would reach is not known. */
+  /**
+   * Refuses a view over a table that a cascading key refers to. A view may rename columns and leave
+   * out rows, so it is not known which rows the key would reach.
+   */
   static void requireNoCascadeBehindView(SinkTransaction sql, TargetTable target)
       throws SQLException, SinkException {
     List<String> causes =
@@ -107,7 +112,7 @@ record ForeignKey(
   }
 
   /** Whether the action changes the referring rows, where the others only refuse. */
-  static boolean spreads(String action) {
+  static boolean changesChildren(String action) {
     return !action.equals(NO_ACTION) && !action.equals("RESTRICT");
   }
 

@@ -10,8 +10,10 @@ import java.util.List;
  *
  * @param unnumbered identity columns in which a null stands for the table's next number
  */
-record InsertStatements(String table, String sealed, List<TableColumn> columns, List<TableColumn> unnumbered) {
-  static InsertStatements of(SinkTransaction sql, TargetTable target, String sealed) throws SQLException {
+record InsertStatements(
+    String table, String sealed, List<TableColumn> columns, List<TableColumn> unnumbered) {
+  static InsertStatements of(SinkTransaction sql, TargetTable target, String sealed)
+      throws SQLException {
     List<String> identities =
         TableColumn.names(
             TargetTable.columns(sql, target.name()).stream()
@@ -25,7 +27,10 @@ record InsertStatements(String table, String sealed, List<TableColumn> columns, 
         columns.stream().filter(it -> !it.notNull() && identities.contains(it.name())).toList());
   }
 
-  /** A query cannot say DEFAULT, so the rows with and without a number go in separately. */
+  /**
+   * The statements for the rows that meet a condition. A query cannot say DEFAULT, so the rows with
+   * and without a number are inserted separately.
+   */
   List<String> where(String condition) {
     if (unnumbered.isEmpty()) {
       String names = TableColumn.join(columns, "%s", ", ");
@@ -39,7 +44,8 @@ record InsertStatements(String table, String sealed, List<TableColumn> columns, 
     List<TableColumn> others = columns.stream().filter(column -> !column.equals(first)).toList();
     String number = condition + " AND s." + first.quoted();
     List<String> statements =
-        new ArrayList<>(new InsertStatements(table, sealed, columns, rest).where(number + " IS NOT NULL"));
+        new ArrayList<>(
+            new InsertStatements(table, sealed, columns, rest).where(number + " IS NOT NULL"));
     statements.addAll(new InsertStatements(table, sealed, others, rest).where(number + " IS NULL"));
     return statements;
   }

@@ -41,7 +41,10 @@ record LogicalReplication(SinkTransaction sql, TargetTable target) {
             AND (schemaname, tablename) IN ((nspname, relname), (?, ?)))
       """;
 
-  /** The start of the statement that makes one of an attempt's tables, which is never published. */
+  /**
+   * The start of the statement that makes one of an attempt's tables. It makes the table unlogged
+   * where a publication would otherwise replicate it.
+   */
   String createTable() throws SQLException {
     return publications(List.of()).isEmpty() ? "CREATE TABLE " : "CREATE UNLOGGED TABLE ";
   }
@@ -63,7 +66,10 @@ record LogicalReplication(SinkTransaction sql, TargetTable target) {
     }
   }
 
-  /** PostgreSQL refuses to update or delete published rows that a subscriber could not find. */
+  /**
+   * Whether the target is replicated without a replica identity, so that PostgreSQL would refuse to
+   * update or delete its rows.
+   */
   boolean lacksIdentity(boolean updating) throws SQLException {
     return sql.count(
             WITHOUT_IDENTITY,

@@ -15,7 +15,7 @@ final class MergeStaging {
   private final SinkTransaction sql;
   private final TargetTable target;
   private final String version;
-  private final SinkMetadataTables books;
+  private final SinkMetadataTables metadata;
   private final StagedColumnDetector watch;
   private final List<TableColumn> columns;
   private final List<TableColumn> keys;
@@ -26,7 +26,7 @@ final class MergeStaging {
     this.sql = sql;
     this.target = target;
     this.version = version;
-    books = new SinkMetadataTables(sql, target);
+    metadata = new SinkMetadataTables(sql, target);
     watch = new StagedColumnDetector(sql, target, version);
     columns = writable(sql, target);
     keys = target.named(columns, target.destination().keys());
@@ -50,7 +50,8 @@ final class MergeStaging {
   }
 
   /**
-   * Call it once the staging table exists.
+   * Makes the table of deletions, and prepares to learn the staged columns. Call it once the
+   * staging table exists.
    *
    * @param createTable see {@link LogicalReplication#createTable}
    */
@@ -84,7 +85,7 @@ final class MergeStaging {
     if (target.destination().columns().isPresent()) {
       return;
     }
-    Optional<StagedColumns> earlier = books.columns(version);
+    Optional<StagedColumns> earlier = metadata.columns(version);
     if (earlier.isEmpty()) {
       stageOnly(names);
     } else if (!Set.copyOf(earlier.get().merged()).equals(Set.copyOf(names))) {
@@ -95,7 +96,9 @@ final class MergeStaging {
     }
   }
 
-  /** Call it once the staging table has its sealed name. */
+  /**
+   * Seals the deletions, and checks the keys. Call it once the staging table has its sealed name.
+   */
   void seal() throws SQLException, SinkException {
     sql.execute(
         "ALTER TABLE %s RENAME TO %s"
@@ -105,10 +108,10 @@ final class MergeStaging {
     new TablePrivileges(sql, target).closeSealed(target.sealedDeletions(version));
     sql.execute("ANALYZE " + target.sealed(version) + ", " + target.sealedDeletions(version));
     if (target.destination().columns().isEmpty()) {
-      books.noteColumns(
+      metadata.noteColumns(
           version,
           watch.finish(
-              changeable(sealedColumns()), books.columns(version).map(StagedColumns::merged)));
+              changeable(sealedColumns()), metadata.columns(version).map(StagedColumns::merged)));
     }
     requireOneChangePerKey();
     sealed().fillUnstagedColumns();
@@ -116,7 +119,7 @@ final class MergeStaging {
 
   MergeStatements sealed() throws SQLException, SinkException {
     List<TableColumn> sealed = sealedColumns();
-    Optional<StagedColumns> noted = books.columns(version);
+    Optional<StagedColumns> noted = metadata.columns(version);
     StagedColumns staged = noted.isPresent() ? noted.get() : watch.guess(changeable(sealed));
     List<TableColumn> merged =
         changeable(sealed).stream()
@@ -142,9 +145,12 @@ final class MergeStaging {
             merged.stream().filter(column -> staged.omitted().contains(column.name())).toList()));
   }
 
-  /** A column that is left out may be null here, since an existing row already has its value. */
+  /**
+   * Records the staged columns, and lets the others be null in the staging table, since an existing
+   * row already has values for them.
+   */
   private void stageOnly(List<String> names) throws SQLException {
-    books.noteColumns(version, new StagedColumns(names, List.of()));
+    metadata.noteColumns(version, new StagedColumns(names, List.of()));
     List<TableColumn> relaxed =
         changeable(columns).stream()
             .filter(
@@ -210,7 +216,10 @@ final class MergeStaging {
         .toList();
   }
 
-  /** A row keeps its key and the numbers that the database gave it. */
+  /**
+   * The columns that a merge may change. An existing row keeps its key and the numbers that the
+   * database gave it.
+   */
   private List<TableColumn> changeable(List<TableColumn> among) {
     return among.stream()
         .filter(

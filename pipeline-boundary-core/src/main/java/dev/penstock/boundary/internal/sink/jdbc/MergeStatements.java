@@ -33,7 +33,10 @@ record MergeStatements(SinkTransaction sql, MergeTables tables, ColumnRoles colu
       List<TableColumn> merged,
       List<TableColumn> omitted) {}
 
-  /** Gives the contract whole rows to check, as the table will have them. */
+  /**
+   * Copies the columns that were not staged from the existing rows, so that the contract checks
+   * rows as the table will have them.
+   */
   void fillUnstagedColumns() throws SQLException {
     List<TableColumn> kept =
         columns.all().stream()
@@ -53,17 +56,22 @@ record MergeStatements(SinkTransaction sql, MergeTables tables, ColumnRoles colu
   }
 
   /** Remembers the deleted keys, where there is a version column. */
-  void buryDeletions() throws SQLException, SinkException {
+  void recordDeletions() throws SQLException, SinkException {
     if (tables.deletions().isPresent() && tables.tombstones().isPresent()) {
       tables.tombstones().get().add(tables.deletions().get());
     }
   }
 
   Optional<TableChange.DeleteCondition> deletion() {
-    return tables.deletions().map(table -> new TableChange.DeleteCondition(anyIn(table, "t"), survives()));
+    return tables
+        .deletions()
+        .map(table -> new TableChange.DeleteCondition(anyIn(table, "t"), survives()));
   }
 
-  /** Updates come first, so that a new row may take over a unique value. */
+  /**
+   * The merge's updates and inserts. Updates come first, so that a new row may take over a unique
+   * value.
+   */
   List<String> writes(InsertStatements inserts) {
     List<String> statements = new ArrayList<>();
     if (!columns.merged().isEmpty()) {
@@ -79,14 +87,19 @@ record MergeStatements(SinkTransaction sql, MergeTables tables, ColumnRoles colu
     return statements;
   }
 
-  /** Whether a row is deleted and staged anew, which takes the deletion to come first. */
+  /**
+   * Whether a row is both deleted and staged anew, in which case the deletion has to come first.
+   */
   boolean restagesDeletedRow() throws SQLException {
     return sql.rows(
             tables.target() + " t, " + tables.rows() + " s", updates() + " AND NOT " + survives())
         > 0;
   }
 
-  /** Whether the target's row gets another value in a key; empty if the merge sets none of it. */
+  /**
+   * The condition that the target's row gets another value in a foreign key; empty if the merge
+   * sets none of its columns.
+   */
   Optional<String> changes(ForeignKey.KeySide key) {
     List<TableColumn> merged = mergedOf(key);
     return merged.isEmpty()
@@ -99,7 +112,10 @@ record MergeStatements(SinkTransaction sql, MergeTables tables, ColumnRoles colu
                     TableColumn.join(merged, "s.%1$s IS DISTINCT FROM t.%1$s", " OR ")));
   }
 
-  /** Whether the staged row's value of a key is written, in a new row or in an existing one. */
+  /**
+   * The condition that the staged row's value of a foreign key is written, in a new row or in an
+   * existing one.
+   */
   String sets(ForeignKey.KeySide key) {
     return mergedOf(key).isEmpty()
         ? isNew()
@@ -107,17 +123,20 @@ record MergeStatements(SinkTransaction sql, MergeTables tables, ColumnRoles colu
             .formatted(isLive(), tables.target(), sameKey("t", "s"), isAtLeast("s", "t"));
   }
 
-  /** Whether the staged row is to update the target's. */
+  /** The condition that the staged row updates the target's row. */
   String updates() {
     return sameKey("t", "s") + " AND " + isAtLeast("s", "t") + " AND " + isLive();
   }
 
-  /** Whether no deletion of this attempt removes the target's row. */
+  /** The condition that no deletion of this attempt removes the target's row. */
   String survives() {
     return tables.deletions().map(table -> noneIn(table, "t")).orElse("TRUE");
   }
 
-  /** Whether no deletion, of this attempt or an earlier one, outranks the staged row. */
+  /**
+   * The condition that no deletion, of this attempt or an earlier one, is newer than the staged
+   * row.
+   */
   String isLive() {
     return tables.deletions().map(table -> noneIn(table, "s")).orElse("TRUE")
         + (tables.hasTombstones()
@@ -129,7 +148,10 @@ record MergeStatements(SinkTransaction sql, MergeTables tables, ColumnRoles colu
     return TableColumn.join(columns.keys(), left + ".%1$s = " + right + ".%1$s", " AND ");
   }
 
-  /** A row with no version is older than any other. */
+  /**
+   * The condition that a change is at least as new as a row. A row with no version is older than
+   * any other.
+   */
   String isAtLeast(String change, String row) {
     return columns
         .version()

@@ -67,7 +67,10 @@ final class OrderedChanges {
     }
   }
 
-  /** Each table by itself, after its parents. Those that a cycle holds up are the last group. */
+  /**
+   * Orders the tables into groups of one, with parents first. The tables that are in or behind a
+   * cycle form the last group.
+   */
   private List<List<TargetTable>> groups() {
     List<TargetTable> left = new ArrayList<>(changes.keySet());
     List<List<TargetTable>> groups = new ArrayList<>();
@@ -89,7 +92,10 @@ final class OrderedChanges {
         .anyMatch(key -> key.isFrom(List.of(child)) && !key.parentOutput().equals(child));
   }
 
-  /** A merge may delete a row that others of the run refer to only until they are updated. */
+  /**
+   * Whether a merge deletes a row that other tables of the run refer to until they have been
+   * updated.
+   */
   private boolean mustDeleteLast(List<TargetTable> group) throws SQLException {
     boolean referred = false;
     if (group.stream().allMatch(table -> change(table).merge().isPresent())) {
@@ -116,7 +122,7 @@ final class OrderedChanges {
                 key ->
                     key.isFrom(group)
                         && (!group.contains(key.parentOutput())
-                            || ForeignKey.spreads(key.onDelete())))
+                            || ForeignKey.changesChildren(key.onDelete())))
         && keysTo(group).stream()
             .anyMatch(
                 key ->
@@ -134,7 +140,7 @@ final class OrderedChanges {
     requireNoSpreadingUpdate(group);
     List<ForeignKey> cascading =
         keysTo(group).stream()
-            .filter(key -> key.isFrom(group) && ForeignKey.spreads(key.onUpdate()))
+            .filter(key -> key.isFrom(group) && ForeignKey.changesChildren(key.onUpdate()))
             .toList();
     new UpdateCascades(sql, cascading, this::change).requireNoneReachStagedRows();
     List<String> statements = new ArrayList<>();
@@ -162,7 +168,7 @@ final class OrderedChanges {
     }
     for (ForeignKey key : keysTo(group)) {
       Optional<TableChange.DeleteCondition> deletion = change(key.parentOutput()).deletion();
-      if (ForeignKey.spreads(key.onDelete()) && deletion.isPresent()) {
+      if (ForeignKey.changesChildren(key.onDelete()) && deletion.isPresent()) {
         requireUnlinked(
             key, "DELETE " + key.onDelete(), staying(key, group), deletion.get().goes());
       }
@@ -182,7 +188,7 @@ final class OrderedChanges {
 
   /** Whether a changed key can do more than be copied into the run's own tables. */
   private boolean updateEscapes(ForeignKey key, Set<ForeignKey> seen) {
-    if (!ForeignKey.spreads(key.onUpdate()) || !seen.add(key)) {
+    if (!ForeignKey.changesChildren(key.onUpdate()) || !seen.add(key)) {
       return false;
     }
     return !key.onUpdate().equals("CASCADE")
@@ -224,7 +230,10 @@ final class OrderedChanges {
     return deletion.isPresent() && key.links(sql, staying(key, group), deletion.get().goes());
   }
 
-  /** The deletions of any earlier group have been carried out. */
+  /**
+   * The condition for the referring rows that stay. The deletions of earlier groups have already
+   * been made.
+   */
   private String staying(ForeignKey key, List<TargetTable> group) {
     return key.childOutput()
         .filter(group::contains)

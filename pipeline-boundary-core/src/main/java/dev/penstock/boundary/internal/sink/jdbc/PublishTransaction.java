@@ -17,14 +17,19 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 
-/** One try at ending a publication: the markers' compare-and-set, with or without the data. */
+/**
+ * One transaction that applies or abandons a publication: it compares the markers, changes the rows
+ * if it applies, and sets the markers.
+ */
 final class PublishTransaction {
-  private record TablePart(PendingChange change, TargetTable target, SinkMetadataTables books) {}
+  private record TablePart(PendingChange change, TargetTable target, SinkMetadataTables metadata) {}
 
   private final SinkTransaction sql;
   private final List<TablePart> parts = new ArrayList<>();
 
-  /** Locks the tables against every other application, in an order that all share. */
+  /**
+   * Locks the tables against every other publication, in name order so that two cannot deadlock.
+   */
   PublishTransaction(SinkTransaction sql, SinkEnvironment environment, List<PendingChange> changes)
       throws SQLException, IOException {
     this.sql = sql;
@@ -45,7 +50,7 @@ final class PublishTransaction {
     }
     for (TablePart part : parts) {
       // A marker set in the wrong database would not stop the data landing in the right one.
-      if (!part.books().staged().contains(part.change().version())) {
+      if (!part.metadata().staged().contains(part.change().version())) {
         throw new SinkException(
             FailureClass.CONFLICT,
             "its output was not staged in the database that the connection leads to here");
@@ -55,12 +60,12 @@ final class PublishTransaction {
       changeRows();
     }
     for (TablePart part : parts) {
-      part.books().noteTarget();
+      part.metadata().noteTarget();
       for (var slot : part.change().markers().entrySet()) {
-        part.books().mark(slot.getKey(), slot.getValue(), !withData);
+        part.metadata().mark(slot.getKey(), slot.getValue(), !withData);
       }
       if (withData) {
-        part.books().keepCheckpoint(part.change().checkpoint());
+        part.metadata().keepCheckpoint(part.change().checkpoint());
       }
     }
     return withData ? InPlaceSink.Outcome.APPLIED : InPlaceSink.Outcome.VOID;
@@ -74,7 +79,7 @@ final class PublishTransaction {
           TableChange.of(
               sql, part.target(), part.change().version(), part.change().markers().keySet());
       if (change.merge().isPresent()) {
-        change.merge().get().buryDeletions();
+        change.merge().get().recordDeletions();
       }
       changes.add(change);
     }
@@ -87,7 +92,7 @@ final class PublishTransaction {
       Map<AssetSlot, Sink.Marker> found = new HashMap<>();
       Set<AssetSlot> voided = new HashSet<>();
       for (SinkMetadataTables.MarkerRow row :
-          part.books().markers(part.change().markers().keySet())) {
+          part.metadata().markers(part.change().markers().keySet())) {
         found.put(row.slot(), row.marker());
         if (row.isVoid()) {
           voided.add(row.slot());

@@ -26,7 +26,7 @@ record RowFingerprint(String filter, Optional<String> rows, Optional<String> del
       FROM %s s WHERE %s
       """;
 
-  /** In format 1 the text is just the filter. */
+  /** Reads a fingerprint. In format 1 the text is just the filter. */
   static RowFingerprint parse(String text) {
     Matcher parts = FORMAT_2.matcher(text);
     return parts.matches()

@@ -10,11 +10,15 @@ import java.util.Optional;
 
 /** Finds what in a database's set-up would stop a publication, or make it do harm. */
 record SetupCheck(SinkTransaction sql, TargetTable target) {
-  /** A run's failure is cut at 2,000 characters, of which a refusal's own words take the rest. */
+  /**
+   * How many characters of SQL fit in a message. A run's failure is cut at 2,000, and the refusal's
+   * own words take the rest.
+   */
   private static final int PRINTABLE = 1_550;
 
   /**
-   * Changes nothing. A table that is missing passes, since the job may yet make it.
+   * Fails if the set-up is wrong, and changes nothing. A missing table passes, since the job may
+   * still make it.
    *
    * @param outputs all tables of the run
    */
@@ -54,7 +58,7 @@ record SetupCheck(SinkTransaction sql, TargetTable target) {
     ForeignKey.requireNoCascadeBehindView(sql, target);
     for (ForeignKey key : ForeignKey.referringTo(sql, outputs)) {
       if (key.parentOutput().equals(target)
-          && ForeignKey.spreads(key.onDelete())
+          && ForeignKey.changesChildren(key.onDelete())
           && key.childOutput()
               .filter(child -> child.destination().mode() == WriteMode.REPLACE)
               .isEmpty()) {
@@ -69,9 +73,9 @@ record SetupCheck(SinkTransaction sql, TargetTable target) {
   /** The statements that make the lasting tables which this output needs and lacks. */
   private List<String> missingTables() throws SQLException, SinkException {
     List<String> statements = new ArrayList<>();
-    SinkMetadataSchema books = new SinkMetadataSchema(sql, target);
-    if (books.format() < 2) {
-      statements.add(books.ddl().strip());
+    SinkMetadataSchema metadata = new SinkMetadataSchema(sql, target);
+    if (metadata.format() < 2) {
+      statements.add(metadata.ddl().strip());
     }
     Optional<TombstoneTable> tombstones = MergeStaging.tombstones(sql, target);
     if (tombstones.isPresent() && !tombstones.get().exist()) {

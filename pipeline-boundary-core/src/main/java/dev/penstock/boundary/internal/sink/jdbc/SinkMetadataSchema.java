@@ -59,7 +59,7 @@ final class SinkMetadataSchema {
     owners = target.owners();
   }
 
-  /** It is 0 where the tables do not exist. */
+  /** The format of the tables: 1 or 2, or 0 if they do not exist. */
   int format() throws SQLException {
     return (int) sql.count("SELECT count(to_regclass(?)) + count(to_regclass(?))", staged, owners);
   }
@@ -76,7 +76,8 @@ final class SinkMetadataSchema {
     if (format() < 2) {
       bringUpToDate();
     }
-    // An operator may have made them. Grants that come after their first use are meant.
+    // An operator may have made the tables, so their grants are reset before their first use. Later
+    // grants are deliberate.
     if (sql.isEmpty(owners)) {
       // PostgreSQL fails the second of two changes to one table's privileges.
       sql.lock(markers);
@@ -89,7 +90,10 @@ final class SinkMetadataSchema {
     }
   }
 
-  /** Call it first in a transaction. It commits what it changes, so that its locks are brief. */
+  /**
+   * Upgrades tables of format 1. Call it first in a transaction: it commits what it changes, so
+   * that its locks are brief.
+   */
   void upgrade() throws SQLException, IOException {
     if (format() == 1) {
       bringUpToDate();

@@ -55,8 +55,9 @@ final class SinkMetadataTables {
   }
 
   /** Notes an attempt, in the transaction that makes its staging table. */
-  void enter(String version) throws SQLException, SinkException {
-    // The store tells tables apart by their names as written, which can differ for one table.
+  void addAttempt(String version) throws SQLException, SinkException {
+    // The store compares tables by their names as written, so it can miss that two names mean one
+    // table.
     List<String> others =
         sql.list(
             "SELECT asset FROM " + markers + " WHERE table_name = ? AND asset <> ? LIMIT 1",
@@ -108,7 +109,10 @@ final class SinkMetadataTables {
         version);
   }
 
-  /** Empty until they are noted, and for an attempt that format 1 sealed. */
+  /**
+   * The columns that an attempt has staged. It is empty until they are noted, and for an attempt
+   * that format 1 sealed.
+   */
   Optional<StagedColumns> columns(String version) throws SQLException {
     if (schema.format() < 2) {
       return Optional.empty();
@@ -128,8 +132,8 @@ final class SinkMetadataTables {
         .findFirst();
   }
 
-  /** The attempt whose sealed table this is, unless that has been dropped. */
-  Optional<String> sealer(String sealedTable) throws SQLException {
+  /** The version that a sealed table belongs to; empty if the table has been dropped. */
+  Optional<String> versionOf(String sealedTable) throws SQLException {
     return sql.exists(sealedTable)
         ? staged().stream()
             .filter(version -> target.sealed(version).equals(sealedTable))
@@ -137,7 +141,7 @@ final class SinkMetadataTables {
         : Optional.empty();
   }
 
-  void strike(String version) throws SQLException {
+  void removeAttempt(String version) throws SQLException {
     if (exist()) {
       sql.update(
           "DELETE FROM " + staged + " WHERE table_name = ? AND version = ?",
@@ -187,18 +191,21 @@ final class SinkMetadataTables {
         : Set.of();
   }
 
-  /** Takes the table's lock, as a publication does. */
-  void stamp(List<InPlaceSink.MarkerSwap> stamps) throws SQLException {
+  /**
+   * Replaces the markers that are still as they were found. It takes the table's lock, as a
+   * publication does.
+   */
+  void swapMarkers(List<InPlaceSink.MarkerSwap> swaps) throws SQLException {
     sql.lock(target.name());
     Map<AssetSlot, MarkerRow> entries =
-        markers(stamps.stream().map(InPlaceSink.MarkerSwap::slot).toList()).stream()
+        markers(swaps.stream().map(InPlaceSink.MarkerSwap::slot).toList()).stream()
             .collect(toMap(MarkerRow::slot, entry -> entry));
-    for (InPlaceSink.MarkerSwap stamp : stamps) {
-      MarkerRow entry = entries.get(stamp.slot());
+    for (InPlaceSink.MarkerSwap swap : swaps) {
+      MarkerRow entry = entries.get(swap.slot());
       if (entry != null
-          && entry.marker().isSameDecision(stamp.found())
-          && entry.isVoid() == stamp.isVoid()) {
-        mark(stamp.slot(), stamp.next(), stamp.isVoid());
+          && entry.marker().isSameDecision(swap.found())
+          && entry.isVoid() == swap.isVoid()) {
+        mark(swap.slot(), swap.next(), swap.isVoid());
       }
     }
   }
@@ -216,7 +223,10 @@ final class SinkMetadataTables {
         marker.reach().orElse(null));
   }
 
-  /** It is kept in the marker's row, so that no backup can hold the one without the other. */
+  /**
+   * Stores the checkpoint in the marker's row, so that no backup can hold the one without the
+   * other.
+   */
   void keepCheckpoint(Optional<String> checkpoint) throws SQLException {
     sql.update(
         "UPDATE " + markers + " SET checkpoint = ? WHERE table_name = ? AND partition_name = ''",
@@ -246,8 +256,8 @@ final class SinkMetadataTables {
   }
 
   /**
-   * A table that was restored or rebuilt with its rows is the same table from its next publication
-   * on.
+   * Records the target's present id, so that a table that was restored or rebuilt with its rows
+   * counts as the same table from now on.
    */
   void noteTarget() throws SQLException {
     sql.update(

@@ -18,10 +18,9 @@ import org.jspecify.annotations.Nullable;
 
 /** One transaction of the sink's. Values are bound; names go through {@link #quote}. */
 final class SinkTransaction {
-  // A frozen client is cut off before those who wait for its locks give up. Row security that hid
-  // rows from a replace would leave them in the table, so it is an error instead. The commit waits
-  // for
-  // the disk; only remote_apply waits for more.
+  // The timeouts cut off a frozen client before those who wait for its locks give up. Row security
+  // that hid rows from a replace would leave them in the table, so it is made an error. The commit
+  // waits for the disk; only remote_apply waits for more.
   private static final String BEGIN =
       """
       SET TRANSACTION ISOLATION LEVEL READ COMMITTED;
@@ -59,7 +58,10 @@ final class SinkTransaction {
     this.connection = connection;
   }
 
-  /** A lost commit counts as a passing fault, since the sink's callers can all find out or redo. */
+  /**
+   * Runs the work in a transaction. A commit with no answer counts as a passing fault, since every
+   * call of a sink is safe to repeat.
+   */
   static <T> T transaction(DataSource database, TransactionWork<T> work) throws IOException {
     Phase phase = Phase.CONNECT;
     try (Connection connection = database.getConnection()) {
@@ -88,7 +90,7 @@ final class SinkTransaction {
     }
   }
 
-  // Class 54 is a limit that the rows themselves are past, such as the size of an index entry.
+  // SQLSTATE class 54 means that the rows exceed a limit, such as the size of an index entry.
   private static FailureClass classOf(SQLException e, Phase phase) {
     return String.valueOf(e.getSQLState()).startsWith("54")
         ? FailureClass.BAD_DATA
@@ -161,7 +163,7 @@ final class SinkTransaction {
     execute(BEGIN);
   }
 
-  /** Until the transaction ends. */
+  /** Takes an advisory lock until the transaction ends. */
   void lock(String name) throws SQLException {
     long key = Long.parseUnsignedLong(TextDigest.of("penstock sink " + name).substring(0, 16), 16);
     count("SELECT 1 FROM pg_advisory_xact_lock(?)", key);
@@ -182,7 +184,7 @@ final class SinkTransaction {
       connection.setAutoCommit(autoCommit);
       connection.setNetworkTimeout(Runnable::run, timeout);
     } catch (SQLException e) {
-      // It is broken, and what broke it is being reported.
+      // The connection is broken, and the failure that broke it is already being reported.
     }
   }
 }

@@ -15,7 +15,7 @@ import java.util.Optional;
  * for each write that does not come from a {@code StagedTable}. Neither changes the table's shape.
  */
 public final class StagedColumnDetector {
-  /** Begins a transaction whose columns the sink has been told. */
+  /** The statement that tells the detector that this transaction's columns have been named. */
   public static final String NAMED_WRITE = "SET LOCAL penstock.columns_named = 'yes'";
 
   private static final String COUNTER = "CREATE SEQUENCE %1$s OWNED BY %2$s.%3$s;";
@@ -74,7 +74,8 @@ public final class StagedColumnDetector {
    *
    * @param named the columns that a {@code StagedTable} gave
    */
-  StagedColumns finish(List<TableColumn> columns, Optional<List<String>> named) throws SQLException {
+  StagedColumns finish(List<TableColumn> columns, Optional<List<String>> named)
+      throws SQLException {
     String table = target.sealed(version);
     List<UseCounter> counters = counters(table);
     remove(counters);
@@ -95,7 +96,10 @@ public final class StagedColumnDetector {
     return new StagedColumns(TableColumn.names(columns), omitted);
   }
 
-  /** Format 1 kept no counters, so any column with a default may have been left out. */
+  /**
+   * Guesses the staged columns of an attempt of format 1, which kept no counters. Any column with a
+   * default may have been left out.
+   */
   StagedColumns guess(List<TableColumn> columns) throws SQLException {
     List<String> omitted = new ArrayList<>();
     for (TableColumn column : columns) {
@@ -106,7 +110,7 @@ public final class StagedColumnDetector {
     return new StagedColumns(TableColumn.names(columns), omitted);
   }
 
-  /** For an attempt that was never sealed. */
+  /** Removes the counters of an attempt that was never sealed. */
   void abandon() throws SQLException {
     List<UseCounter> counters = counters(target.staging(version));
     if (!counters.isEmpty()) {
@@ -146,7 +150,10 @@ public final class StagedColumnDetector {
     return target.beside(target.counterName(version, suffix));
   }
 
-  /** Not {@code nextval}, which would change what {@code lastval()} gives the job. */
+  /**
+   * The expression that marks a counter as used. It avoids {@code nextval}, which would change what
+   * {@code lastval()} gives the job.
+   */
   private static String next(String counter) {
     return "coalesce(pg_sequence_last_value(%1$s), setval(%1$s, 1))"
         .formatted("E'" + counter.replace("\\", "\\\\").replace("'", "''") + "'");

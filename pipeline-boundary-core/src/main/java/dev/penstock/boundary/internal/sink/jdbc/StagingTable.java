@@ -13,16 +13,17 @@ import java.util.List;
 import java.util.Optional;
 import java.util.TreeMap;
 
-/** One attempt's table, from its making until it is applied or dropped. */
+/** The table in which one attempt stages its rows, from its creation until it is dropped. */
 final class StagingTable {
-  // Two looks must see the same rows, and must not wait for a transaction that the job has open.
+  // Two checksums of unchanged rows must agree, and must not wait for a transaction that the job
+  // has open.
   private static final String STEADY_SCAN =
       """
       SET LOCAL synchronize_seqscans = off;
       SET LOCAL max_parallel_workers_per_gather = 0;
       SET LOCAL lock_timeout = '100ms'
       """;
-  private static final String GLANCE =
+  private static final String CHECKSUM =
       """
       SELECT coalesce(sum(hashtext(CAST(ctid AS text) || xmin)), 0)
       FROM (SELECT ctid, xmin FROM %s LIMIT 20000) first_rows
@@ -42,11 +43,14 @@ final class StagingTable {
     sentinel = new CrashSentinel(sql, target, version);
   }
 
-  /** It has the target's columns, defaults and NOT NULLs, but no index or other constraint. */
+  /**
+   * Makes the table, with the target's columns, defaults and NOT NULLs, but no index or other
+   * constraint.
+   */
   String create() throws SQLException, IOException {
     List<TargetTable.TableColumn> columns = target.requireColumns(sql);
     new SinkMetadataSchema(sql, target).create();
-    new SinkMetadataTables(sql, target).enter(version);
+    new SinkMetadataTables(sql, target).addAttempt(version);
     String name = target.staging(version);
     if (TargetTable.columns(sql, name).isEmpty()) {
       String createTable = new LogicalReplication(sql, target).createTable();
@@ -78,13 +82,16 @@ final class StagingTable {
     return name;
   }
 
-  long glance() throws SQLException {
+  long checksum() throws SQLException {
     sql.execute(STEADY_SCAN);
-    return sql.count(GLANCE.formatted(target.staging(version)))
-        + (isMerge() ? sql.count(GLANCE.formatted(target.deletions(version))) : 0);
+    return sql.count(CHECKSUM.formatted(target.staging(version)))
+        + (isMerge() ? sql.count(CHECKSUM.formatted(target.deletions(version))) : 0);
   }
 
-  /** The rename waits for writers that are in a transaction, and shuts out all that come later. */
+  /**
+   * Renames the table, and fingerprints each slot's rows. The rename waits for writers that are in
+   * a transaction, and shuts out all that come later.
+   */
   List<Sink.Sealed> seal(List<AssetSlot> slots) throws SQLException, SinkException {
     sql.execute(
         "ALTER TABLE IF EXISTS "
@@ -130,7 +137,10 @@ final class StagingTable {
     return versions;
   }
 
-  /** For an attempt that is still running, and so can be made again. */
+  /**
+   * Fails as TRANSIENT if the database has crashed, since an attempt that is still running can be
+   * made again.
+   */
   void requireNoCrash() throws SQLException, SinkException {
     if (sentinel.sawCrash()) {
       throw new SinkException(
@@ -139,7 +149,10 @@ final class StagingTable {
     }
   }
 
-  /** Compares what is sealed with its fingerprint; only a thorough look reads the rows' values. */
+  /**
+   * Compares the sealed rows with their fingerprint. It reads their values only if {@code thorough}
+   * is set.
+   */
   List<String> damage(Sink.Sealed sealed, boolean thorough) throws SQLException {
     if (sentinel.sawCrash()) {
       return List.of(CrashSentinel.EMPTIED);
@@ -172,7 +185,7 @@ final class StagingTable {
                 target.deletions(version),
                 target.sealedDeletions(version),
                 sentinel.name()));
-    new SinkMetadataTables(sql, target).strike(version);
+    new SinkMetadataTables(sql, target).removeAttempt(version);
   }
 
   private boolean differs(String table, String filter, Optional<String> digest)

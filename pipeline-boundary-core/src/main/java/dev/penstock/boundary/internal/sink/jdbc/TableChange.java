@@ -71,7 +71,10 @@ record TableChange(
         && sql.rows(sealed + " s", condition + " AND " + written) > 0;
   }
 
-  /** Not TRUNCATE, which shows an empty table to readers with an older snapshot. */
+  /**
+   * The statement that deletes rows. It is not TRUNCATE, which shows an empty table to readers with
+   * an older snapshot.
+   */
   Optional<String> delete() {
     return deletion.map(rows -> "DELETE FROM " + target.name() + " t WHERE " + rows.goes());
   }

@@ -81,7 +81,10 @@ final class TableConflicts {
         + (column.defaultValue().isPresent() ? "" : " AND s." + column.quoted() + " IS NULL");
   }
 
-  /** Counts only rows that have no version, since for the others their version decides. */
+  /**
+   * Counts the existing rows that the merge would change or delete. Rows that have a version are
+   * left out, since their version decides.
+   */
   private long changed(MergeStatements merge) throws SQLException {
     String unversioned =
         merge.columns().version().map(column -> "t." + column.quoted() + " IS NULL").orElse("TRUE");
@@ -110,7 +113,10 @@ final class TableConflicts {
                 .formatted(merge.updates(), merge.survives(), String.join(" OR ", conditions)));
   }
 
-  /** Repeats among the staged rows, and a column that they lack, are the contract's to find. */
+  /**
+   * Counts the staged rows that would repeat a key of the table. The contract finds repeats among
+   * the staged rows, and a column that they lack.
+   */
   private long repeats(UniqueKey unique) throws SQLException {
     List<TableColumn> columns = TargetTable.columns(sql, sealed);
     List<TableColumn> key =
@@ -190,7 +196,7 @@ final class TableConflicts {
     return WITHOUT_EQUALITY.contains(column.type()) ? "CAST(" + value + " AS text)" : value;
   }
 
-  /** A contract may spell a column in another case than the table does. */
+  /** Finds a column by the contract's name for it, which may be in another letter case. */
   private static Optional<TableColumn> find(List<TableColumn> columns, String name) {
     return Stream.concat(
             columns.stream().filter(column -> column.name().equals(name)),

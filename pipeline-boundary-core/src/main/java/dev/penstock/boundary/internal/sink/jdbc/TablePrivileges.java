@@ -32,7 +32,10 @@ record TablePrivileges(SinkTransaction sql, TargetTable target) {
           pg_get_serial_sequence(CAST(CAST(attrelid AS regclass) AS text), attname), 'USAGE, UPDATE')) END
       """;
 
-  /** The class is one that leaves a decided publication waiting for the grant. */
+  /**
+   * Fails unless the role may change all of the target's rows. The class is AUTH, which leaves a
+   * decided publication waiting for the grant.
+   */
   void requireAccess() throws SQLException, SinkException {
     if (sql.count("SELECT count(*) WHERE row_security_active(to_regclass(?))", target.name()) > 0) {
       throw new SinkException(
@@ -93,7 +96,10 @@ record TablePrivileges(SinkTransaction sql, TargetTable target) {
     sql.executeEach(REVOCATIONS.formatted("TRUE"), table);
   }
 
-  /** For the tables that other roles' pipelines in this schema share. */
+  /**
+   * Revokes the grants of roles that cannot insert. It is for the tables that other roles'
+   * pipelines in this schema share.
+   */
   void hideFromReaders(String table) throws SQLException {
     sql.executeEach(REVOCATIONS.formatted("NOT bool_or(privilege_type = 'INSERT')"), table);
   }
@@ -106,7 +112,7 @@ record TablePrivileges(SinkTransaction sql, TargetTable target) {
     }
   }
 
-  /** As the database spells it in SQL. */
+  /** The definition's staging role, as SQL spells it. */
   private Optional<String> stagingRole() throws SQLException, SinkException {
     Optional<String> named = target.stagingRole();
     if (named.isEmpty()) {

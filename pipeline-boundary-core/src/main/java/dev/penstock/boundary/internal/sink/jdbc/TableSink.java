@@ -83,10 +83,10 @@ public final class TableSink implements IncrementalSink {
     on(
         destination,
         (sql, target) -> {
-          Optional<String> sealer =
-              new SinkMetadataTables(sql, target).sealer(sealed.get(0).storageRef());
-          if (sealer.isPresent()) {
-            new StagingTable(sql, target, sealer.get()).requireNoCrash();
+          Optional<String> attempt =
+              new SinkMetadataTables(sql, target).versionOf(sealed.get(0).storageRef());
+          if (attempt.isPresent()) {
+            new StagingTable(sql, target, attempt.get()).requireNoCrash();
           }
           for (Sealed version : sealed) {
             if (!damage(sql, target, version, false).isEmpty()) {
@@ -112,7 +112,7 @@ public final class TableSink implements IncrementalSink {
         (sql, target) -> {
           String version =
               new SinkMetadataTables(sql, target)
-                  .sealer(sealed.storageRef())
+                  .versionOf(sealed.storageRef())
                   .orElseThrow(() -> new SinkException(FailureClass.CONFIG_OR_BUG, DROPPED));
           return new TableConflicts(sql, target, version).find(keys, outOfOrder);
         });
@@ -122,7 +122,7 @@ public final class TableSink implements IncrementalSink {
   public OptionalLong stagingChecksum(Destination destination, String version) throws IOException {
     return on(
         destination,
-        (sql, target) -> OptionalLong.of(new StagingTable(sql, target, version).glance()));
+        (sql, target) -> OptionalLong.of(new StagingTable(sql, target, version).checksum()));
   }
 
   @Override
@@ -188,14 +188,14 @@ public final class TableSink implements IncrementalSink {
   }
 
   @Override
-  public void swapMarkers(Destination destination, List<InPlaceSink.MarkerSwap> stamps)
+  public void swapMarkers(Destination destination, List<InPlaceSink.MarkerSwap> swaps)
       throws IOException {
     on(
         destination,
         (sql, target) -> {
           new SinkMetadataSchema(sql, target).upgrade();
-          new SinkMetadataTables(sql, target).stamp(stamps);
-          return stamps;
+          new SinkMetadataTables(sql, target).swapMarkers(swaps);
+          return swaps;
         });
   }
 
@@ -227,7 +227,7 @@ public final class TableSink implements IncrementalSink {
   private static List<String> damage(
       SinkTransaction sql, TargetTable target, Sealed sealed, boolean thorough)
       throws SQLException {
-    Optional<String> version = new SinkMetadataTables(sql, target).sealer(sealed.storageRef());
+    Optional<String> version = new SinkMetadataTables(sql, target).versionOf(sealed.storageRef());
     return version.isEmpty()
         ? List.of(DROPPED)
         : new StagingTable(sql, target, version.get()).damage(sealed, thorough);

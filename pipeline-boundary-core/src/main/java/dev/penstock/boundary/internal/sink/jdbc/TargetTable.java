@@ -39,7 +39,7 @@ record TargetTable(
       """;
 
   /**
-   * A column.
+   * A column of a table.
    *
    * @param computed whether only the database may set it
    * @param identity for an identity or serial column, the expression of its next value
@@ -67,7 +67,7 @@ record TargetTable(
     }
   }
 
-  /** Reads the name as SQL does. The table need not exist. */
+  /** Finds the schema and the table that SQL would take the name for. The table need not exist. */
   static TargetTable resolve(
       SinkTransaction sql, SinkEnvironment environment, Destination destination)
       throws SQLException {
@@ -84,7 +84,7 @@ record TargetTable(
         .get(0);
   }
 
-  /** None if there is no such table. */
+  /** A table's columns; none if there is no such table. */
   static List<TableColumn> columns(SinkTransaction sql, String table) throws SQLException {
     return sql.list(
         COLUMNS,
@@ -132,7 +132,10 @@ record TargetTable(
     return beside("pipeline_stage_" + tag(version, ""));
   }
 
-  /** A name that no writer was given, and that none can tell from the staging table's. */
+  /**
+   * The name that the staging table gets at its seal. No writer was given it, and none can derive
+   * it from the staging table's.
+   */
   String sealedName(String version) {
     return "pipeline_sealed_" + tag(version, "sealed");
   }
@@ -153,7 +156,10 @@ record TargetTable(
     return beside(sealedDeletionsName(version));
   }
 
-  /** Versions can only be compared within one column and one key, so each pair has its own. */
+  /**
+   * The table of deleted keys. Versions can be compared only for one key and one version column, so
+   * each such pair has a table of its own.
+   */
   String tombstones(List<TableColumn> keysAndVersion) {
     return beside(
         "pipeline_deleted_" + tag(TableColumn.join(keysAndVersion, "%s", ","), "deleted"));

@@ -17,7 +17,8 @@ import java.util.function.Function;
  *
  * @param keys the keys with such an action that lead from one of those tables to one of them
  */
-record UpdateCascades(SinkTransaction sql, List<ForeignKey> keys, Function<TargetTable, TableChange> changes) {
+record UpdateCascades(
+    SinkTransaction sql, List<ForeignKey> keys, Function<TargetTable, TableChange> changes) {
   void requireNoneReachStagedRows() throws SQLException, SinkException {
     for (ForeignKey key : keys) {
       Optional<String> changed = changedParents(key, new HashSet<>());
@@ -33,7 +34,10 @@ record UpdateCascades(SinkTransaction sql, List<ForeignKey> keys, Function<Targe
     }
   }
 
-  /** Whether a parent's row {@code t} gets another key, from its merge or from a key's action. */
+  /**
+   * The condition that a parent's row {@code t} gets another key, from its merge or from a key's
+   * action.
+   */
   private Optional<String> changedParents(ForeignKey key, Set<ForeignKey> seen) {
     if (!seen.add(key)) {
       return Optional.empty();

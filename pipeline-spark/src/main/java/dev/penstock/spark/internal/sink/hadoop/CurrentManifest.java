@@ -19,10 +19,11 @@ import org.apache.hadoop.fs.FileStatus;
 import org.apache.hadoop.fs.Path;
 
 /**
- * What one slot shows to readers: the manifest with the highest generation. An object store has no
- * lock, so each has a name of its own, and a worker that wakes late can only add a lower one.
+ * The manifest that readers of one slot follow, which is the one with the highest generation. An
+ * object store has no lock, so each manifest has a name of its own, and a worker that wakes late
+ * can only add a lower one.
  */
-record CurrentManifest(HadoopFolders tree, AssetSlot slot) {
+record CurrentManifest(HadoopFolders folders, AssetSlot slot) {
   private static final Pattern NAME = Pattern.compile("\\d{12}\\.json");
 
   private static final int TRIES = 5;
@@ -51,7 +52,7 @@ record CurrentManifest(HadoopFolders tree, AssetSlot slot) {
         return Optional.empty();
       }
       Path newest = all.get(all.size() - 1);
-      try (InputStream in = tree.disk().open(newest)) {
+      try (InputStream in = folders.disk().open(newest)) {
         return Optional.of(
             SinkJson.read(new String(in.readAllBytes(), UTF_8), ManifestJson.class)
                 .orElseThrow(
@@ -60,7 +61,7 @@ record CurrentManifest(HadoopFolders tree, AssetSlot slot) {
                             "the manifest " + newest + " is damaged; restore it or delete it"))
                 .marker());
       } catch (FileNotFoundException e) {
-        // A newer one has just taken its place.
+        // A newer manifest has just taken its place.
         if (tries == TRIES) {
           throw e;
         }
@@ -79,13 +80,13 @@ record CurrentManifest(HadoopFolders tree, AssetSlot slot) {
     // A listing that is under way may miss the newest, so the one before it stays.
     List<Path> all = all();
     for (Path old : all.subList(0, Math.max(0, all.size() - 2))) {
-      tree.delete(old);
+      folders.delete(old);
     }
   }
 
   private void put(Sink.Marker marker) throws IOException {
-    Path folder = tree.version(marker.version(), slot);
-    if (!tree.disk().exists(folder)) {
+    Path folder = folders.version(marker.version(), slot);
+    if (!folders.disk().exists(folder)) {
       throw new FileNotFoundException(folder + " does not exist");
     }
     ManifestJson manifest =
@@ -94,16 +95,16 @@ record CurrentManifest(HadoopFolders tree, AssetSlot slot) {
             marker.generation(),
             marker.version(),
             marker.reach(),
-            HadoopFolders.folder(tree.root(), marker.version(), slot),
-            List.copyOf(tree.files(folder).keySet()));
+            HadoopFolders.folder(folders.root(), marker.version(), slot),
+            List.copyOf(folders.files(folder).keySet()));
     Path target =
         new Path(
-            tree.manifests(slot), String.format(Locale.ROOT, "%012d.json", marker.generation()));
-    tree.put(target, SinkJson.pretty(manifest) + "\n");
+            folders.manifests(slot), String.format(Locale.ROOT, "%012d.json", marker.generation()));
+    folders.put(target, SinkJson.pretty(manifest) + "\n");
   }
 
   private List<Path> all() throws IOException {
-    return tree.list(tree.manifests(slot)).stream()
+    return folders.list(folders.manifests(slot)).stream()
         .map(FileStatus::getPath)
         .filter(file -> NAME.matcher(file.getName()).matches())
         .sorted(Comparator.comparing(Path::getName))

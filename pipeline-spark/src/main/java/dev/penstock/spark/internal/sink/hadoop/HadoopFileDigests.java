@@ -29,21 +29,28 @@ record HadoopFileDigests(FileSystem disk) {
         word(checksum.getAlgorithmName()) + ":" + HexFormat.of().formatHex(checksum.getBytes()));
   }
 
-  /** The file may since have been moved to a storage that has checksums of its own. */
+  /**
+   * Digests a file in the way that the record was made, since the file may have moved to a storage
+   * with checksums of its own.
+   */
   FileManifest.Entry comparableTo(FileManifest.Entry recorded, FileStatus file) throws IOException {
     return recorded.digest().startsWith(SHA_256) ? read(file) : of(file);
   }
 
   private FileManifest.Entry read(FileStatus file) throws IOException {
 
-    // Hadoop's local checksums would make a changed file unreadable, where we want to name it.
+    // Hadoop's local checksums would make a changed file unreadable, so that it could not be
+    // reported as changed.
     FileSystem plain = disk instanceof ChecksumFileSystem local ? local.getRawFileSystem() : disk;
     try (InputStream in = plain.open(file.getPath())) {
       return FileManifest.Entry.read(in);
     }
   }
 
-  /** A storage may quote an ETag in one kind of answer and not in another. */
+  /**
+   * Removes quotes and spaces, since a storage may quote an ETag in one kind of answer and not in
+   * another.
+   */
   private static String word(String text) {
     return text.replaceAll("[\\x00-\\x20\"]", "");
   }

@@ -22,12 +22,13 @@ import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.Path;
 
 /**
- * Where everything is below an asset's location on a Hadoop file system. Files are written where
+ * The files and folders below an asset's location on a Hadoop file system. Files are written where
  * they will stay, since an object store renames by copying.
  */
 public record HadoopFolders(FileSystem disk, String root) {
   /**
-   * Spark drops the column that it names folders after, so it is given one that is not the data's.
+   * The column that partition folders are named after. Spark drops that column from the files, so
+   * it cannot be the data's own.
    */
   public static final String PARTITION = "penstock_partition";
 
@@ -37,8 +38,8 @@ public record HadoopFolders(FileSystem disk, String root) {
   private static final Pattern VERSION = Pattern.compile("\\w[\\w.-]*");
 
   /**
-   * These show a new file whole or not at all; elsewhere a rename does that. Not every object store
-   * belongs here: OBS, for one, can be set to show a file as soon as it is created.
+   * The schemes that show a new file whole or not at all; elsewhere a rename does that. Not every
+   * object store belongs here: OBS, for one, can be set to show a file as soon as it is created.
    */
   private static final Pattern ATOMIC_CREATE = Pattern.compile("(s3[an]?|gs):.*");
 
@@ -72,7 +73,10 @@ public record HadoopFolders(FileSystem disk, String root) {
         .toList();
   }
 
-  /** Markers, checksums and a committer's work folders, which no reader takes for data. */
+  /**
+   * Whether the name is that of a marker, a checksum or a committer's work folder, which no reader
+   * takes for data.
+   */
   static boolean isHidden(String name) {
     return name.startsWith(".") || (name.startsWith("_") && !name.contains("="));
   }
@@ -103,7 +107,7 @@ public record HadoopFolders(FileSystem disk, String root) {
         root + "/current" + (slot.partitionName().isEmpty() ? "" : "/" + slot.partitionName()));
   }
 
-  /** Nothing, if there is no such folder. */
+  /** A folder's entries; none if there is no such folder. */
   List<FileStatus> list(Path folder) throws IOException {
     try {
       return List.of(disk.listStatus(folder));
@@ -129,7 +133,7 @@ public record HadoopFolders(FileSystem disk, String root) {
     return files;
   }
 
-  /** Empty if there is no such file. */
+  /** A file's text; empty if there is no such file. */
   Optional<String> read(Path file) throws IOException {
     try (InputStream in = disk.open(file)) {
       return Optional.of(new String(in.readAllBytes(), UTF_8));
@@ -166,7 +170,9 @@ public record HadoopFolders(FileSystem disk, String root) {
     }
   }
 
-  /** Where the target exists, some file systems answer false and others throw. */
+  /**
+   * Renames a file, and returns false if the target exists. Some file systems throw in that case.
+   */
   private boolean rename(Path draft, Path target) throws IOException {
     try {
       return disk.rename(draft, target);
@@ -175,7 +181,8 @@ public record HadoopFolders(FileSystem disk, String root) {
     }
   }
 
-  // The name comes from the store, and what it leads to may be deleted.
+  // The name comes from the store and its folder may be deleted, so it must not lead out of the
+  // location.
   private static String checked(String version) {
     if (!VERSION.matcher(version).matches()) {
       throw new IllegalArgumentException("Not the name of a version: " + version);

@@ -40,15 +40,15 @@ public final class HadoopSink implements VersionedSink {
   private static final String WIPED = "wiped\n";
 
   private interface PathsWork<T> {
-    T on(HadoopFolders tree) throws IOException;
+    T on(HadoopFolders folders) throws IOException;
   }
 
   @Override
   public String stage(Destination destination, String version) throws IOException {
     return in(
         destination,
-        tree -> {
-          tree.disk().create(tree.staging(version), true).close();
+        folders -> {
+          folders.disk().create(folders.staging(version), true).close();
           return HadoopFolders.folder(
               destination.location(), version, AssetSlot.whole(destination.asset()));
         });
@@ -60,16 +60,16 @@ public final class HadoopSink implements VersionedSink {
       throws IOException {
     return in(
         destination,
-        tree -> {
+        folders -> {
           List<Sealed> sealed = new ArrayList<>();
-          requireStaging(tree, version);
+          requireStaging(folders, version);
           for (AssetSlot slot : slots) {
             sealed.add(
-                new HadoopVersion(tree, slot, storageRef(destination, slot, version))
+                new HadoopVersion(folders, slot, storageRef(destination, slot, version))
                     .seal()
                     .orElseThrow(() -> changed(destination)));
           }
-          requireStaging(tree, version);
+          requireStaging(folders, version);
           return sealed;
         });
   }
@@ -97,26 +97,29 @@ public final class HadoopSink implements VersionedSink {
       throws IOException {
     return in(
         destination,
-        tree -> new HadoopVersion(tree, sealed.slot(), sealed.storageRef()).damage(sealed, quick));
+        folders ->
+            new HadoopVersion(folders, sealed.slot(), sealed.storageRef()).damage(sealed, quick));
   }
 
   @Override
   public Optional<String> owner(Destination destination) throws IOException {
-    return in(destination, tree -> tree.read(tree.owner()).map(String::strip));
+    return in(destination, folders -> folders.read(folders.owner()).map(String::strip));
   }
 
   @Override
   public void setOwner(Destination destination, String owner) throws IOException {
-    // Every launch, approval and adoption takes the location over before it changes anything.
+    // This check covers every change, since each launch, approval and adoption sets the owner
+    // first.
     HadoopFolders.requireAtomicPut(destination.location());
     in(
         destination,
-        tree -> {
-          // A rename on HDFS replaces nothing. While there is no owner, no store deletes anything.
-          if (tree.read(tree.owner()).filter(old -> !old.strip().equals(owner)).isPresent()) {
-            tree.delete(tree.owner());
+        folders -> {
+          // A rename on HDFS replaces nothing, so the old owner is deleted first. That is safe,
+          // since no store deletes anything while there is no owner.
+          if (folders.read(folders.owner()).filter(old -> !old.strip().equals(owner)).isPresent()) {
+            folders.delete(folders.owner());
           }
-          tree.put(tree.owner(), owner + "\n");
+          folders.put(folders.owner(), owner + "\n");
           return owner;
         });
   }
@@ -126,10 +129,12 @@ public final class HadoopSink implements VersionedSink {
       throws IOException {
     return in(
         destination,
-        tree -> {
+        folders -> {
           Map<AssetSlot, Marker> markers = new HashMap<>();
           for (AssetSlot slot : slots) {
-            new CurrentManifest(tree, slot).marker().ifPresent(marker -> markers.put(slot, marker));
+            new CurrentManifest(folders, slot)
+                .marker()
+                .ifPresent(marker -> markers.put(slot, marker));
           }
           return markers;
         });
@@ -141,8 +146,8 @@ public final class HadoopSink implements VersionedSink {
         ? Set.of("")
         : in(
             destination,
-            tree ->
-                tree.list(tree.manifests(AssetSlot.whole(destination.asset()))).stream()
+            folders ->
+                folders.list(folders.manifests(AssetSlot.whole(destination.asset()))).stream()
                     .map(folder -> folder.getPath().getName())
                     .collect(toSet()));
   }
@@ -152,13 +157,14 @@ public final class HadoopSink implements VersionedSink {
       throws IOException {
     return in(
         destination,
-        tree -> new HadoopVersion(tree, slot, storageRef(destination, slot, version)).describe());
+        folders ->
+            new HadoopVersion(folders, slot, storageRef(destination, slot, version)).describe());
   }
 
   @Override
   public boolean hasVersion(Destination destination, AssetSlot slot, String version)
       throws IOException {
-    return in(destination, tree -> tree.disk().exists(tree.version(version, slot)));
+    return in(destination, folders -> folders.disk().exists(folders.version(version, slot)));
   }
 
   @Override
@@ -175,8 +181,8 @@ public final class HadoopSink implements VersionedSink {
   public void show(Destination destination, AssetSlot slot, Marker marker) throws IOException {
     in(
         destination,
-        tree -> {
-          new CurrentManifest(tree, slot).show(marker);
+        folders -> {
+          new CurrentManifest(folders, slot).show(marker);
           return marker;
         });
   }
@@ -185,22 +191,24 @@ public final class HadoopSink implements VersionedSink {
   public Set<String> stagedVersions(Destination destination) throws IOException {
     return in(
         destination,
-        tree ->
+        folders ->
             Set.copyOf(
-                tree.list(tree.staging()).stream().map(file -> file.getPath().getName()).toList()));
+                folders.list(folders.staging()).stream()
+                    .map(file -> file.getPath().getName())
+                    .toList()));
   }
 
   @Override
   public void discard(Destination destination, String version) throws IOException {
     in(
         destination,
-        tree -> {
-          if (!isShown(tree, destination, version)) {
+        folders -> {
+          if (!isShown(folders, destination, version)) {
             // The attempt may live on in a copy of the store, and must not seal the rest.
-            tree.overwrite(tree.staging(version), WIPED);
-            tree.delete(tree.version(version));
+            folders.overwrite(folders.staging(version), WIPED);
+            folders.delete(folders.version(version));
           }
-          tree.delete(tree.staging(version));
+          folders.delete(folders.staging(version));
           return version;
         });
   }
@@ -209,8 +217,8 @@ public final class HadoopSink implements VersionedSink {
   public void unstage(Destination destination, String version) throws IOException {
     in(
         destination,
-        tree -> {
-          tree.delete(tree.staging(version));
+        folders -> {
+          folders.delete(folders.staging(version));
           return version;
         });
   }
@@ -220,7 +228,7 @@ public final class HadoopSink implements VersionedSink {
     // The slot has no bearing on the files of a folder that is given.
     return in(
         storageRef,
-        tree -> new HadoopVersion(tree, AssetSlot.whole(""), storageRef).describe().files());
+        folders -> new HadoopVersion(folders, AssetSlot.whole(""), storageRef).describe().files());
   }
 
   @Override
@@ -228,30 +236,33 @@ public final class HadoopSink implements VersionedSink {
       throws IOException {
     return in(
         destination,
-        tree -> {
-          if (new CurrentManifest(tree, slot).shows(version)) {
+        folders -> {
+          if (new CurrentManifest(folders, slot).shows(version)) {
             return false;
           }
-          tree.delete(tree.version(version, slot));
-          if (tree.list(tree.version(version)).stream()
+          folders.delete(folders.version(version, slot));
+          if (folders.list(folders.version(version)).stream()
               .allMatch(left -> HadoopFolders.isHidden(left.getPath().getName()))) {
-            tree.delete(tree.version(version));
+            folders.delete(folders.version(version));
           }
           return true;
         });
   }
 
-  /** A store that was restored from a backup may take a published attempt for a dead one. */
-  private static boolean isShown(HadoopFolders tree, Destination destination, String version)
+  /**
+   * Whether a slot shows the version. A store that was restored from a backup may take a published
+   * attempt for a dead one.
+   */
+  private static boolean isShown(HadoopFolders folders, Destination destination, String version)
       throws IOException {
     if (destination.partitionKey().isEmpty()) {
-      return new CurrentManifest(tree, AssetSlot.whole(destination.asset())).shows(version);
+      return new CurrentManifest(folders, AssetSlot.whole(destination.asset())).shows(version);
     }
-    for (FileStatus folder : tree.list(tree.version(version))) {
+    for (FileStatus folder : folders.list(folders.version(version))) {
       String name = folder.getPath().getName();
       if (name.startsWith(HadoopFolders.PARTITION)
           && new CurrentManifest(
-                  tree,
+                  folders,
                   new AssetSlot(
                       destination.asset(),
                       name.replace(HadoopFolders.PARTITION, destination.partitionKey().get())))
@@ -262,13 +273,13 @@ public final class HadoopSink implements VersionedSink {
     return false;
   }
 
-  private static void requireStaging(HadoopFolders tree, String version) throws IOException {
+  private static void requireStaging(HadoopFolders folders, String version) throws IOException {
     try {
-      if (tree.disk().getFileStatus(tree.staging(version)).getLen() == 0) {
+      if (folders.disk().getFileStatus(folders.staging(version)).getLen() == 0) {
         return;
       }
     } catch (FileNotFoundException e) {
-      // The wipe has ended.
+      // Clean-up has already deleted the staging file too.
     }
     throw new SinkException(
         FailureClass.TRANSIENT,
@@ -290,8 +301,8 @@ public final class HadoopSink implements VersionedSink {
     Path root = new Path(location);
     boolean session = SparkSessions.running().isPresent();
     Configuration settings = SparkSessions.hadoop();
-    // Hadoop keeps the first client of a file system, and the job's session may have other
-    // settings.
+    // Without a session the client is not cached, since Hadoop keeps the first one of a file system
+    // and the job's session may have other settings.
     try (FileSystem own = session ? null : FileSystem.newInstance(root.toUri(), settings)) {
       return step.on(new HadoopFolders(own == null ? root.getFileSystem(settings) : own, location));
     } catch (ClosedByInterruptException | SinkException | JobFailure e) {

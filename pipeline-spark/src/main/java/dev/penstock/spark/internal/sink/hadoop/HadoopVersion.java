@@ -17,29 +17,34 @@ import org.apache.hadoop.fs.FileStatus;
 import org.apache.hadoop.fs.Path;
 
 /** The files of one version of a slot, and the manifest of their digests that lies beside them. */
-record HadoopVersion(HadoopFolders tree, AssetSlot slot, String folder) {
+record HadoopVersion(HadoopFolders folders, AssetSlot slot, String folder) {
   static final String MANIFEST = "_penstock_manifest";
 
-  /** Empty if a file was written while the digests were being taken. */
+  /**
+   * Writes the manifest, and describes the version. It is empty if a file was written while the
+   * digests were being taken.
+   */
   Optional<Sink.Sealed> seal() throws IOException {
     SortedMap<String, FileStatus> files = files();
     SortedMap<String, FileManifest.Entry> entries = new TreeMap<>();
     for (Map.Entry<String, FileStatus> file : files.entrySet()) {
-      entries.put(file.getKey(), new HadoopFileDigests(tree.disk()).of(file.getValue()));
+      entries.put(file.getKey(), new HadoopFileDigests(folders.disk()).of(file.getValue()));
     }
     FileManifest manifest = new FileManifest(entries);
-    tree.delete(manifestFile());
-    tree.put(manifestFile(), manifest.text());
+    folders.delete(manifestFile());
+    folders.put(manifestFile(), manifest.text());
     SortedMap<String, FileStatus> after = files();
     return sizes(after).equals(manifest.sizes()) && newest(after).equals(newest(files))
         ? Optional.of(sealed(manifest))
         : Optional.empty();
   }
 
-  /** As it was sealed, in either format. */
+  /**
+   * Describes the version from its manifest, or from its folder if it is of format 1 and has none.
+   */
   Sink.Sealed describe() throws IOException {
-    if (!tree.disk().exists(manifestFile())) {
-      SortedMap<String, FileStatus> files = tree.files(new Path(folder));
+    if (!folders.disk().exists(manifestFile())) {
+      SortedMap<String, FileStatus> files = folders.files(new Path(folder));
       return sealed(sizes(files), newest(files));
     }
     return sealed(
@@ -63,10 +68,10 @@ record HadoopVersion(HadoopFolders tree, AssetSlot slot, String folder) {
         manifest().filter(found -> found.digest().equals(sealed.fingerprint()));
     if (manifest.isEmpty()) {
       return List.of(
-          MANIFEST + (tree.disk().exists(manifestFile()) ? " has changed" : " is missing"));
+          MANIFEST + (folders.disk().exists(manifestFile()) ? " has changed" : " is missing"));
     }
     long trustedBefore =
-        quick ? tree.disk().getFileStatus(manifestFile()).getModificationTime() : Long.MIN_VALUE;
+        quick ? folders.disk().getFileStatus(manifestFile()).getModificationTime() : Long.MIN_VALUE;
     SortedMap<String, FileManifest.Entry> found = new TreeMap<>();
     for (Map.Entry<String, FileStatus> each : files().entrySet()) {
       FileManifest.Entry recorded = manifest.get().files().get(each.getKey());
@@ -77,14 +82,14 @@ record HadoopVersion(HadoopFolders tree, AssetSlot slot, String folder) {
                   || recorded.size() != file.getLen()
                   || file.getModificationTime() < trustedBefore
               ? FileManifest.Entry.ofSize(file.getLen())
-              : new HadoopFileDigests(tree.disk()).comparableTo(recorded, file));
+              : new HadoopFileDigests(folders.disk()).comparableTo(recorded, file));
     }
     return manifest.get().differences(new FileManifest(found));
   }
 
   /** Format 1 recorded names and sizes, and as the fingerprint the time of the newest file. */
   private List<String> damageInFormat1(Sink.Sealed sealed) throws IOException {
-    SortedMap<String, FileStatus> files = tree.files(new Path(folder));
+    SortedMap<String, FileStatus> files = folders.files(new Path(folder));
     List<String> differences =
         sealed.files().isEmpty()
             ? List.of()
@@ -97,7 +102,7 @@ record HadoopVersion(HadoopFolders tree, AssetSlot slot, String folder) {
   private Optional<FileManifest> manifest() throws IOException {
     Optional<String> text;
     try {
-      text = tree.read(manifestFile());
+      text = folders.read(manifestFile());
     } catch (ChecksumException e) {
       return Optional.empty();
     }
@@ -110,13 +115,13 @@ record HadoopVersion(HadoopFolders tree, AssetSlot slot, String folder) {
 
   /** The data files, and the schema file, which decides how they are read. */
   private SortedMap<String, FileStatus> files() throws IOException {
-    SortedMap<String, FileStatus> files = tree.files(new Path(folder));
+    SortedMap<String, FileStatus> files = folders.files(new Path(folder));
     try {
       files.put(
           HadoopFolders.SCHEMA_FILE,
-          tree.disk().getFileStatus(new Path(folder, HadoopFolders.SCHEMA_FILE)));
+          folders.disk().getFileStatus(new Path(folder, HadoopFolders.SCHEMA_FILE)));
     } catch (FileNotFoundException e) {
-      // Only text formats have one.
+      // Only text formats have a schema file.
     }
     return files;
   }

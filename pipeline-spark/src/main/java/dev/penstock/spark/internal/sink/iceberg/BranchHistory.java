@@ -50,7 +50,10 @@ public record BranchHistory(Snapshot root, List<Snapshot> writes) {
     return Boolean.parseBoolean(root.summary().get(ROOT));
   }
 
-  /** Each is taken from its own commit, since a later one may drop deletes that match no row. */
+  /**
+   * The files of keys to delete. Each is taken from its own commit, since a later commit may drop
+   * deletes that match no row.
+   */
   List<DeleteFile> deletions(Table table) throws IOException {
     Map<String, DeleteFile> files = new LinkedHashMap<>();
     for (Snapshot write : writes) {

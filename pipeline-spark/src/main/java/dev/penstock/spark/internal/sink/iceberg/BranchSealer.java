@@ -111,7 +111,9 @@ final class BranchSealer {
         history.followsRollback());
   }
 
-  /** A write that builds on the branch, and that Spark has left for somebody to publish. */
+  /**
+   * Whether the snapshot is a write to the branch that Spark has held back for someone to publish.
+   */
   private static boolean isHeldBack(Snapshot snapshot, long head) {
     return Objects.equals(snapshot.parentId(), head)
         && snapshot.summary().containsKey(SnapshotSummary.STAGED_WAP_ID_PROP);

@@ -21,23 +21,26 @@ import org.apache.iceberg.TableMetadata;
 final class IcebergCheckpoints {
   private static final String KEY = "penstock.checkpoint";
 
-  /** Every commit copies the summaries of all snapshots. */
+  /**
+   * The longest checkpoint that a summary holds. It is limited since every commit copies the
+   * summaries of all snapshots.
+   */
   private static final int LONGEST_IN_SUMMARY = 20_000;
 
   private IcebergCheckpoints() {}
 
   /**
-   * The empty text if the table is new and empty, or was rolled back and is known to hold no
-   * increment.
+   * Reads the checkpoint. It is empty text if the table is new and empty, or was rolled back and is
+   * known to hold no increment.
    */
   static Optional<String> read(IcebergTarget target) throws SinkException {
     TableMetadata state = target.current();
-    MarkerProperties book = MarkerProperties.of(target);
-    if (book.markers(List.of(AssetSlot.whole(target.destination().asset()))).isEmpty()
+    MarkerProperties markerProperties = MarkerProperties.of(target);
+    if (markerProperties.markers(List.of(AssetSlot.whole(target.destination().asset()))).isEmpty()
         && hasNoRows(state)) {
       return Optional.of("");
     }
-    if (book.undone().isEmpty()) {
+    if (markerProperties.undone().isEmpty()) {
       return Optional.ofNullable(state.properties().get(KEY));
     }
     MainHistory history = new MainHistory(state);

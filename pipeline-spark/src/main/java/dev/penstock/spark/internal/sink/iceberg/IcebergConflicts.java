@@ -46,7 +46,7 @@ final class IcebergConflicts {
               .current()
               .ref(SinkRefs.name(SinkRefs.PUBLISHED, BranchSealer.version(target, sealed)))
           != null) {
-        // Another process has applied it, so the rows that main has are its own.
+        // Another process has applied the increment, so it would only conflict with its own rows.
         return List.of();
       }
       throw IcebergFailures.unfit("its staged rows changed after the job returned");
@@ -96,7 +96,7 @@ final class IcebergConflicts {
 
   private void ofMerge(MergeColumns merge, Map<UniqueKey, List<Integer>> rules, boolean mayBeOlder)
       throws IOException {
-    // What includes the merge's keys stays unique by itself.
+    // A unique key that includes the merge's keys cannot be repeated, and needs no check.
     List<KeyClashes> clashes =
         rules.entrySet().stream()
             .filter(rule -> !rule.getValue().containsAll(merge.keys()))
@@ -111,7 +111,7 @@ final class IcebergConflicts {
     Set<List<Object>> replaced =
         plan.walk(
             (before, after) -> {
-              // Only a version can tell that an existing row is the older one.
+              // A row without a version may be newer than the staged one.
               if (before != null
                   && plan.versionOf(before) == null
                   && (after == null || plan.differ(before, after))) {

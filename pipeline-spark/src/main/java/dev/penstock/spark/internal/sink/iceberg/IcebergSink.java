@@ -36,7 +36,7 @@ public final class IcebergSink implements SnapshotSink, IncrementalSink {
 
   @Override
   public boolean isReachable(Destination destination) {
-    return IcebergAvailability.lack(destination).isEmpty();
+    return IcebergAvailability.findMissing(destination).isEmpty();
   }
 
   @Override
@@ -127,9 +127,9 @@ public final class IcebergSink implements SnapshotSink, IncrementalSink {
   }
 
   @Override
-  public void swapMarkers(Destination destination, List<InPlaceSink.MarkerSwap> stamps)
+  public void swapMarkers(Destination destination, List<InPlaceSink.MarkerSwap> swaps)
       throws IOException {
-    on(destination, target -> TakeoverCommits.stamp(target, stamps));
+    on(destination, target -> TakeoverCommits.swapMarkers(target, swaps));
   }
 
   @Override

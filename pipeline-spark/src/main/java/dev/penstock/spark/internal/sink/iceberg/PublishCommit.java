@@ -29,13 +29,19 @@ import org.apache.iceberg.exceptions.ValidationException;
 import org.apache.iceberg.expressions.Expressions;
 import org.jspecify.annotations.Nullable;
 
-/** Ends a publication: the markers' compare-and-set, with or without the data, in one commit. */
+/**
+ * One commit that applies or abandons a publication: it compares the markers, puts the files on
+ * main if it applies, and sets the markers.
+ */
 final class PublishCommit {
   private final IcebergTarget target;
   private final PendingChange change;
   private final StagingBranch staging;
 
-  /** A merge's files, which serve each further try that they still hold for. */
+  /**
+   * The files that were written for a merge. A further try reuses them unless the table has changed
+   * in a way that concerns them.
+   */
   private @Nullable MergeFiles draft;
 
   private InPlaceSink.Outcome outcome = InPlaceSink.Outcome.PASSED_BY;
@@ -66,24 +72,26 @@ final class PublishCommit {
           "its output was not staged in the table that the catalog leads to here");
     }
     TableMetadata.Builder next = TableMetadata.buildFrom(base);
-    MarkerProperties book = new MarkerProperties(target.destination(), base);
+    MarkerProperties markerProperties = new MarkerProperties(target.destination(), base);
     Snapshot snapshot;
     if (withData) {
-      snapshot = publish(base, book, next);
+      snapshot = publish(base, markerProperties, next);
       next.setRef(
               SinkRefs.name(SinkRefs.PUBLISHED, change.version()),
               SinkRefs.tag(snapshot.snapshotId()))
-          .setProperties(book.published(change.markers(), snapshot));
+          .setProperties(markerProperties.published(change.markers(), snapshot));
       IcebergCheckpoints.setProperty(next, change.checkpoint());
     } else {
       snapshot = SnapshotFiles.NONE.alone(target, base);
-      next.addSnapshot(snapshot).setProperties(book.restamped(change.markers(), true));
+      next.addSnapshot(snapshot)
+          .setProperties(markerProperties.withNewMarkers(change.markers(), true));
     }
     return staging.remove(next).setRef(SinkRefs.FENCE, SinkRefs.tag(snapshot.snapshotId()));
   }
 
-  /** Returns main's new snapshot. */
-  private Snapshot publish(TableMetadata base, MarkerProperties book, TableMetadata.Builder next)
+  /** Puts the sealed files on main, and returns main's new snapshot. */
+  private Snapshot publish(
+      TableMetadata base, MarkerProperties markerProperties, TableMetadata.Builder next)
       throws IOException {
     Table table = target.at(base);
     long sealed =
@@ -97,14 +105,14 @@ final class PublishCommit {
       return putOnMain(next, replacement(table, SnapshotFiles.of(table, sealed)));
     }
     SealedIncrement increment = SealedIncrement.read(target, table, sealed);
-    if (increment.missesRollback(book)) {
+    if (increment.missesRollback(markerProperties)) {
       throw IcebergFailures.unfit(SealedIncrement.ROLLED_BACK + ". Launch it again");
     }
     if (increment.merge().isEmpty()) {
       return putOnMain(next, increment.files().addedTo(table));
     }
     MergeColumns merge = increment.merge().get();
-    if (draft == null || !draft.holdFor(target, base)) {
+    if (draft == null || !draft.areValidFor(target, base)) {
       draft = MergeFiles.write(target, base, increment.files(), merge);
     }
     Snapshot snapshot = putOnMain(next, draft.changes().update(table));
@@ -130,7 +138,10 @@ final class PublishCommit {
     }
   }
 
-  /** Leaves out the files of slots that the store has given to a newer run. */
+  /**
+   * The update that replaces the slots' rows. It leaves out the files of slots that the store has
+   * given to a newer run.
+   */
   private SnapshotUpdate<?> replacement(Table table, SnapshotFiles staged) throws SinkException {
     if (target.destination().partitionKey().isEmpty()) {
       return staged.replacing(table, Expressions.alwaysTrue());

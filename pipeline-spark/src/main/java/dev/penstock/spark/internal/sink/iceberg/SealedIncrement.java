@@ -67,7 +67,7 @@ record SealedIncrement(
   }
 
   /** Whether its cursor would pass over rows that the table has lost meanwhile. */
-  boolean missesRollback(MarkerProperties book) {
-    return !followsRollback && !book.undone().isEmpty();
+  boolean missesRollback(MarkerProperties markerProperties) {
+    return !followsRollback && !markerProperties.undone().isEmpty();
   }
 }

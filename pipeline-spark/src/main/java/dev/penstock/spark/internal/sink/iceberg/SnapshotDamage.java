@@ -69,7 +69,7 @@ final class SnapshotDamage {
         clauses.add(SealedIncrement.ROLLED_BACK);
       }
     } else if (state.ref(published) != null) {
-      // The table has taken it in, and the store has yet to hear of that.
+      // The table has applied the publication, and the store has yet to confirm it.
       checkPublished(sealed, published);
     } else {
       clauses.add("the tag " + tag + " was dropped or moved");
@@ -80,7 +80,8 @@ final class SnapshotDamage {
     if (MarkerProperties.of(target).undone().contains(sealed.slot())) {
       clauses.add("main was rolled back to before it");
     }
-    // Retention releases the tags of partitions that are still current.
+    // Retention may have released the tag of a partition that is still current. Main is checked
+    // then.
     SnapshotRef ref = state.ref(tag);
     Snapshot snapshot = ref == null ? state.currentSnapshot() : state.snapshot(ref.snapshotId());
     if (snapshot == null) {
@@ -106,7 +107,7 @@ final class SnapshotDamage {
       return;
     }
     InputFile found = table.io().newInputFile(file.location());
-    // The folders' names hold cell values.
+    // Only the file's name is shown, since the folders' names hold cell values.
     String name = SinkMessages.printable(file.location().replaceFirst(".*/", ""));
     if (!found.exists()) {
       clauses.add(name + " is missing");

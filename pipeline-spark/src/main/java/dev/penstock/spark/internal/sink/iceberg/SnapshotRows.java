@@ -63,10 +63,13 @@ record SnapshotRows(Destination destination, String selector, List<AssetSlot> sl
         : Optional.of(PartitionColumn.of(destination, target.current().schema()));
   }
 
-  /** A launch looks too, but cannot if the job sets the catalog up only once it has started. */
-  private void requireHeld(MarkerProperties book) throws SinkException {
-    Set<AssetSlot> held = new HashSet<>(book.markers(slots).keySet());
-    held.removeAll(book.undone());
+  /**
+   * Fails if the table has lost a pinned slot. The launch checks that too, but cannot if the job
+   * sets the catalog up after it has started.
+   */
+  private void requireHeld(MarkerProperties markerProperties) throws SinkException {
+    Set<AssetSlot> held = new HashSet<>(markerProperties.markers(slots).keySet());
+    held.removeAll(markerProperties.undone());
     List<AssetSlot> lost = slots.stream().filter(slot -> !held.contains(slot)).toList();
     if (!lost.isEmpty()) {
       throw new SinkException(
@@ -76,7 +79,10 @@ record SnapshotRows(Destination destination, String selector, List<AssetSlot> sl
     }
   }
 
-  /** Plain comparisons, by which Iceberg skips the files of other slots. */
+  /**
+   * The condition for the slots' rows. It uses plain comparisons, by which Iceberg can skip the
+   * files of other slots.
+   */
   private Column within(PartitionColumn key) {
     Column column = SparkColumns.named(key.field().name());
     return key.isText()

@@ -48,7 +48,7 @@ public record StagingBranch(IcebergTarget target, String version) {
     return SinkRefs.name(SinkRefs.SEALED, version);
   }
 
-  /** Returns the name by which Spark writes to the branch. */
+  /** Makes the branch, and returns the name by which Spark writes to it. */
   String create() throws IOException {
     target.commit(
         base -> {
@@ -112,7 +112,10 @@ public record StagingBranch(IcebergTarget target, String version) {
     return next.removeRef(branch()).removeRef(tag()).removeProperties(Set.of(RECORD + version));
   }
 
-  /** Leaves the files to snapshot expiry, which alone knows whether main has them too. */
+  /**
+   * Removes the branch or the tag. The files are left to snapshot expiry, which alone knows whether
+   * main has them too.
+   */
   boolean drop() throws IOException {
     return target.commit(
         base ->

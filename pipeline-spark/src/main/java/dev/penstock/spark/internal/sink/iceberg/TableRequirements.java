@@ -12,11 +12,14 @@ import org.apache.iceberg.RowLevelOperationMode;
 import org.apache.iceberg.TableMetadata;
 import org.apache.iceberg.hadoop.HadoopTableOperations;
 
-/** Refuses a table on which a layout's publications could not be made safely. */
+/** Refuses a table to which an asset could not be published safely. */
 public final class TableRequirements {
   private TableRequirements() {}
 
-  /** Returns the table's location, which is what OpenLineage's Spark listener calls it. */
+  /**
+   * Checks the table, and returns its location, which is what OpenLineage's Spark listener calls
+   * it.
+   */
   static String inspect(IcebergTarget target) throws SinkException {
     TableMetadata table = target.current();
     if (target.operations() instanceof HadoopTableOperations

@@ -54,24 +54,25 @@ final class TakeoverCommits {
         });
   }
 
-  static boolean stamp(IcebergTarget target, List<InPlaceSink.MarkerSwap> stamps)
+  static boolean swapMarkers(IcebergTarget target, List<InPlaceSink.MarkerSwap> swaps)
       throws IOException {
     return target.commit(
         base -> {
-          MarkerProperties book = new MarkerProperties(target.destination(), base);
+          MarkerProperties markerProperties = new MarkerProperties(target.destination(), base);
           Map<AssetSlot, Sink.Marker> shown =
-              book.markers(stamps.stream().map(InPlaceSink.MarkerSwap::slot).toList());
+              markerProperties.markers(swaps.stream().map(InPlaceSink.MarkerSwap::slot).toList());
           Map<String, String> entries = new HashMap<>();
-          stamps.stream()
+          swaps.stream()
               .filter(
-                  stamp ->
-                      Optional.ofNullable(shown.get(stamp.slot()))
-                          .filter(stamp.found()::isSameDecision)
+                  swap ->
+                      Optional.ofNullable(shown.get(swap.slot()))
+                          .filter(swap.found()::isSameDecision)
                           .isPresent())
               .forEach(
-                  stamp ->
+                  swap ->
                       entries.putAll(
-                          book.restamped(Map.of(stamp.slot(), stamp.next()), stamp.isVoid())));
+                          markerProperties.withNewMarkers(
+                              Map.of(swap.slot(), swap.next()), swap.isVoid())));
           if (entries.isEmpty()) {
             return Optional.empty();
           }

@@ -34,7 +34,8 @@ final class CopyOnWrite {
       }
       originals.add(file.task().file());
     }
-    return new FileChanges(new SnapshotFiles(copies, List.of()), new SnapshotFiles(originals, List.of()));
+    return new FileChanges(
+        new SnapshotFiles(copies, List.of()), new SnapshotFiles(originals, List.of()));
   }
 
   /**

@@ -24,9 +24,9 @@ public final class DeletedKeysFile {
 
   private DeletedKeysFile() {}
 
-  /** Gives no file if there are no rows. */
-  public static List<DeleteFile> write(Table table, Schema columns, List<Integer> keys, KeyRowSource rows)
-      throws IOException {
+  /** Writes the file, or none if there are no rows. */
+  public static List<DeleteFile> write(
+      Table table, Schema columns, List<Integer> keys, KeyRowSource rows) throws IOException {
     var file =
         OutputFileFactory.builderFor(table, 0, 0)
             .format(FileFormat.PARQUET)

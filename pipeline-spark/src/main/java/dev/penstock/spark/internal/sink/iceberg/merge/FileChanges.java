@@ -13,11 +13,15 @@ import org.apache.iceberg.Table;
 public record FileChanges(SnapshotFiles added, SnapshotFiles removed) {
   FileChanges adding(List<DataFile> data) {
     return new FileChanges(
-        new SnapshotFiles(Stream.concat(added.data().stream(), data.stream()).toList(), added.deletes()),
+        new SnapshotFiles(
+            Stream.concat(added.data().stream(), data.stream()).toList(), added.deletes()),
         removed);
   }
 
-  /** The caller must have checked that the changes hold for this state of the table. */
+  /**
+   * The update that makes these changes. The caller must have checked that they hold for this state
+   * of the table.
+   */
   public SnapshotUpdate<?> update(Table table) {
     if (!removed.data().isEmpty()) {
       OverwriteFiles overwrite = table.newOverwrite();
@@ -28,7 +32,8 @@ public record FileChanges(SnapshotFiles added, SnapshotFiles removed) {
     if (added.deletes().isEmpty()) {
       return added.addedTo(table);
     }
-    // Without a start, Iceberg takes every earlier deletion vector for a concurrent one.
+    // Without a starting snapshot, Iceberg takes every earlier deletion vector for a concurrent
+    // one.
     RowDelta delta = table.newRowDelta().validateFromSnapshot(table.currentSnapshot().snapshotId());
     added.data().forEach(delta::addRows);
     added.deletes().forEach(delta::addDeletes);

@@ -27,7 +27,10 @@ public record IcebergFileRows(Table table) {
     void visit(Record row) throws IOException;
   }
 
-  /** Applies no deletes. Staged files and delete files hold every column that they are read for. */
+  /**
+   * Reads staged files or delete files, which hold every column that they are read for. It applies
+   * no deletes.
+   */
   public void read(List<? extends ContentFile<?>> files, Schema columns, RowVisitor visitor)
       throws IOException {
     for (ContentFile<?> file : files) {
@@ -36,7 +39,7 @@ public record IcebergFileRows(Table table) {
   }
 
   /**
-   * Applies no deletes.
+   * Reads one of main's files. It applies no deletes.
    *
    * @param filter lets the reader skip parts of the file in which no row matches
    */
@@ -53,12 +56,15 @@ public record IcebergFileRows(Table table) {
     return open(task, columns, InternalRow.class, SparkUtil::internalToSpark).build();
   }
 
-  /** The same for a staged file. */
+  /** All rows of a staged file. Each is valid until the next is read. */
   CloseableIterable<InternalRow> sparkRows(ContentFile<?> file, Schema columns) {
     return open(file, columns, InternalRow.class).build();
   }
 
-  /** A file that was imported may lack its partition's columns, and ids. */
+  /**
+   * Opens one of main's files. A file that was imported may lack its partition's columns, and field
+   * ids.
+   */
   private <T> ReadBuilder<T, Object> open(
       FileScanTask task, Schema columns, Class<T> form, BiFunction<Type, Object, Object> constant) {
     ReadBuilder<T, Object> reader =

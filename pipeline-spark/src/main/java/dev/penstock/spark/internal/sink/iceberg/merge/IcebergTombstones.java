@@ -22,11 +22,15 @@ import org.apache.iceberg.types.Types;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The keys that merges with a version column have deleted, and at which version, so that an older
- * row that comes later stays out. They are one file, in a snapshot of its own that a tag keeps.
+ * Records the keys that merges with a version column have deleted, and at which version, so that an
+ * older row that arrives later is not added again. The keys are one file, in a snapshot of its own
+ * that a tag keeps.
  */
 public final class IcebergTombstones {
-  /** Says which publication made the deletion, so that a rollback takes that back too. */
+  /**
+   * The position of the publication that made the deletion, so that a rollback undoes the deletion
+   * too.
+   */
   private static final Types.NestedField POSITION =
       Types.NestedField.required(2_000_000_000, "penstock_position", Types.LongType.get());
 
@@ -52,7 +56,7 @@ public final class IcebergTombstones {
                 .toList());
   }
 
-  /** Gives each key and its version. */
+  /** Passes each deleted key and its version to the callback. */
   void read(BiConsumer<List<Object>, @Nullable Object> each) throws IOException {
     RowKey key = new RowKey(columns, merge.keys());
     RowKey version = new RowKey(columns, List.of(merge.version().orElseThrow()));

@@ -31,14 +31,17 @@ public final class KeyClashes {
   /** The values that stay, in rows that are written again or left alone. */
   private final Set<List<Object>> kept = new HashSet<>();
 
-  /** The rows that it is told of have the schema {@code rows}. */
+  /** The rows that are given to {@link #add} must have the schema {@code rows}. */
   public KeyClashes(UniqueKey rule, List<Integer> fieldIds, Schema rows) {
     this.rule = rule;
     this.fieldIds = fieldIds;
     key = new RowKey(rows, fieldIds);
   }
 
-  /** Empty if the table lacks one of the columns, or one is no single value. */
+  /**
+   * The ids of the rule's columns. It is empty if the table lacks one, or one is not a single
+   * value.
+   */
   public static Optional<List<Integer>> fieldIds(UniqueKey rule, Schema table) {
     List<Integer> ids = new ArrayList<>();
     for (String name : rule.columns()) {

@@ -53,7 +53,7 @@ final class MainRowSearch {
   private final List<CandidateRow> candidates = new ArrayList<>();
   private final Map<String, DeleteFile> deleteFiles = new HashMap<>();
 
-  /** By the columns that a delete file matches on, and then by their values. */
+  /** The candidates, by the columns that a delete file matches on, and then by their values. */
   private final Map<List<Integer>, Map<List<Object>, List<CandidateRow>>> index = new HashMap<>();
 
   private MainRowSearch(Table table, Schema columns, Consumer<StoredRow> found) {
@@ -63,7 +63,10 @@ final class MainRowSearch {
     files = new IcebergFileRows(table);
   }
 
-  /** Each row that is found starts with {@code columns}, and may have others after them. */
+  /**
+   * Finds the rows with these keys. Each row starts with {@code columns}, and may have others after
+   * them.
+   */
   static void find(
       Table table, Schema columns, RowKey key, Set<List<Object>> keys, Consumer<StoredRow> found)
       throws IOException {
@@ -94,7 +97,7 @@ final class MainRowSearch {
 
   /** The data files that may have matching rows, each with the deletes of all its rows. */
   static CloseableIterable<FileScanTask> files(Table table, Expression filter) {
-    // Otherwise Iceberg leaves out the delete files that only concern other rows.
+    // Without ignoreResiduals, Iceberg leaves out the delete files that concern only other rows.
     return table.newScan().filter(filter).ignoreResiduals().planFiles();
   }
 
@@ -136,7 +139,8 @@ final class MainRowSearch {
         });
   }
 
-  private void add(CandidateRow candidate, Map<List<Integer>, RowKey> matchedOn) throws IOException {
+  private void add(CandidateRow candidate, Map<List<Integer>, RowKey> matchedOn)
+      throws IOException {
     if (candidates.isEmpty()
         || !candidates.get(candidates.size() - 1).row.file().equals(candidate.row.file())) {
       deleteFiles.putAll(candidate.deleteFiles);

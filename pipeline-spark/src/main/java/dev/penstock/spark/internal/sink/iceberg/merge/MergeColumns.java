@@ -22,7 +22,7 @@ import org.apache.iceberg.types.Types;
  */
 public record MergeColumns(
     List<Integer> keys, Optional<Integer> version, List<Integer> staged, boolean isGuessed) {
-  /** As the definition has them. */
+  /** The merge's columns as the definition has them. */
   public static MergeColumns of(IcebergTarget target, Schema table) throws SinkException {
     List<Integer> keys = new ArrayList<>();
     for (String key : target.destination().keys()) {
@@ -50,7 +50,7 @@ public record MergeColumns(
         : all.staging(table, target.destination().columns().get());
   }
 
-  /** The same, where the columns that are staged are known by name. */
+  /** A copy that changes only the named columns. */
   public MergeColumns staging(Schema table, Collection<String> names) throws SinkException {
     List<Integer> ids = new ArrayList<>(identifying());
     for (String name : names) {
@@ -59,7 +59,7 @@ public record MergeColumns(
     return new MergeColumns(keys, version, ids.stream().distinct().toList(), false);
   }
 
-  /** The keys and the version, which are all that a deletion has. */
+  /** The schema of the keys and the version, which are all that a deletion has. */
   public Schema identifying(Schema table) throws SinkException {
     if (identifying().stream().anyMatch(id -> table.findField(id) == null)) {
       throw IcebergFailures.unfit(

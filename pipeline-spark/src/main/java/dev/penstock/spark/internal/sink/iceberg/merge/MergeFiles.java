@@ -74,7 +74,7 @@ public record MergeFiles(
    * may hold its keys was added, removed or compacted, or has other deletes. Iceberg's own MERGE
    * looks for the same conflicts in main's history, which a rollback or expiry may have cut.
    */
-  public boolean holdFor(IcebergTarget target, TableMetadata state) throws IOException {
+  public boolean areValidFor(IcebergTarget target, TableMetadata state) throws IOException {
     return basis.equals(basis(target, state, staged, merge));
   }
 

@@ -80,7 +80,10 @@ final class MergeOnRead {
         this::earlier);
   }
 
-  /** A vector hides all position delete files from readers, so it must hold what they all say. */
+  /**
+   * The deletes that a data file already has. A deletion vector hides all position delete files
+   * from readers, so it must repeat their positions.
+   */
   private @Nullable PositionDeleteIndex earlier(CharSequence location) {
     List<DeleteFile> files =
         requireNonNull(tasks.get(location.toString())).deletes().stream()

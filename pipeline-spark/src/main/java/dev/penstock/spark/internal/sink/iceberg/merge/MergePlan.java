@@ -25,7 +25,10 @@ import org.jspecify.annotations.Nullable;
  * and streams the staged rows.
  */
 public final class MergePlan {
-  /** Hears of each row that goes, changes or comes. A row that stays as it is has no call. */
+  /**
+   * Is called for each row that the merge deletes, changes or adds, and not for a row that stays as
+   * it is.
+   */
   public interface ChangeVisitor {
     void visit(@Nullable Record before, @Nullable Record after) throws IOException;
   }
@@ -40,9 +43,10 @@ public final class MergePlan {
   private final List<Integer> versionIndexes;
   private final Utf8Check text;
   private final Map<List<Object>, List<StoredRow>> existing = new HashMap<>();
-  private final Set<List<Object>> buried = new HashSet<>();
+  private final Set<List<Object>> tombstoned = new HashSet<>();
 
-  public MergePlan(IcebergTarget target, TableMetadata state, SnapshotFiles files, MergeColumns merge)
+  public MergePlan(
+      IcebergTarget target, TableMetadata state, SnapshotFiles files, MergeColumns merge)
       throws IOException {
     this.files = files;
     this.merge = merge;
@@ -66,7 +70,7 @@ public final class MergePlan {
               (deleted, at) -> {
                 StagedKeys.KeyChange change = staged.changes().get(deleted);
                 if (change != null && !staged.outlives(change, at)) {
-                  buried.add(deleted);
+                  tombstoned.add(deleted);
                 }
               });
     }
@@ -82,8 +86,9 @@ public final class MergePlan {
   }
 
   /**
-   * Returns the keys whose rows are to be taken from main. Where main has a key twice and only one
-   * of the rows changes, the visitor hears of the other too, which has to be written again.
+   * Visits each change, and returns the keys whose rows must be removed from main. If main has a
+   * key twice and only one of those rows changes, the other is visited too, since it has to be
+   * written again.
    */
   public Set<List<Object>> walk(ChangeVisitor visitor) throws IOException {
     Set<List<Object>> replaced = new HashSet<>();
@@ -96,7 +101,7 @@ public final class MergePlan {
           if (requireNonNull(staged.changes().get(values)).isDeletion()) {
             return;
           }
-          if (!existing.containsKey(values) && !buried.contains(values)) {
+          if (!existing.containsKey(values) && !tombstoned.contains(values)) {
             visitor.visit(null, row);
           } else if (replace(values, row, visitor)) {
             replaced.add(values);
@@ -110,7 +115,10 @@ public final class MergePlan {
     return replaced;
   }
 
-  /** A row that is null stands for a deletion. */
+  /**
+   * Visits the changes to main's rows with one key, and returns whether there were any. A null row
+   * stands for a deletion.
+   */
   private boolean replace(List<Object> values, @Nullable Record row, ChangeVisitor visitor)
       throws IOException {
     StagedKeys.KeyChange change = requireNonNull(staged.changes().get(values));
@@ -148,7 +156,7 @@ public final class MergePlan {
     return indexes.stream().filter(i -> after != null && after.get(i) == before.get(i)).toList();
   }
 
-  /** Null if the merge has no version column, or the row has no value in it. */
+  /** A row's version; null if the merge has no version column, or the row has no value in it. */
   public @Nullable Object versionOf(Record row) {
     return merge.version().isEmpty() ? null : version.of(row).get(0);
   }

@@ -18,9 +18,12 @@ import org.apache.iceberg.expressions.Expressions;
 import org.apache.iceberg.types.Comparators;
 import org.apache.iceberg.types.Type;
 
-/** Some columns of the rows that are read with one schema, as values that can be compared. */
+/** Extracts some columns from rows of one schema, as values that can be compared. */
 final class RowKey {
-  /** Iceberg does not look at the bounds of files for a longer list. */
+  /**
+   * The most values that go into an IN filter. Iceberg does not skip files by their bounds for a
+   * longer list.
+   */
   private static final int LONGEST_LIST = 200;
 
   private final Schema schema;
@@ -54,7 +57,9 @@ final class RowKey {
         .toList();
   }
 
-  /** Holds for all rows with these keys, and for others too. Iceberg skips files by it. */
+  /**
+   * A filter that matches all rows with these keys, and perhaps others. Iceberg skips files by it.
+   */
   Expression around(Collection<List<Object>> keys) {
     if (keys.isEmpty()) {
       return Expressions.alwaysFalse();

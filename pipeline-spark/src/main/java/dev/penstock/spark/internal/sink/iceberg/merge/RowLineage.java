@@ -8,7 +8,10 @@ import org.apache.iceberg.data.GenericRecord;
 import org.apache.iceberg.data.Record;
 import org.jspecify.annotations.Nullable;
 
-/** From format version 3 a row has an id, which it keeps when it is changed or copied. */
+/**
+ * Keeps the ids of rows. From format version 3 a row has an id, which it keeps when it is changed
+ * or copied.
+ */
 final class RowLineage {
   private final Table table;
   private final Schema columns;
@@ -28,8 +31,8 @@ final class RowLineage {
   }
 
   /**
-   * The row to write for a change. Readers take what it leaves null from the commit: the time of
-   * the change, and the id of a new row.
+   * The row to write for a change. It leaves the time of the change and the id of a new row null,
+   * since readers take those from the commit.
    */
   Record changed(@Nullable Record before, Record after) {
     if (!isKept()) {

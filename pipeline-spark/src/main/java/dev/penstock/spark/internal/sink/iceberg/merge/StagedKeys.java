@@ -21,9 +21,9 @@ import org.apache.iceberg.types.Comparators;
 import org.apache.iceberg.types.Types;
 import org.jspecify.annotations.Nullable;
 
-/** What a merge asks for each key: a row or a deletion, and at which version. */
+/** The change that a merge makes for each key: a row or a deletion, and its version. */
 public final class StagedKeys {
-  /** The version is null if the merge has no version column. */
+  /** The change for one key. The version is null if the merge has no version column. */
   record KeyChange(boolean isDeletion, @Nullable Object version) {}
 
   private final Map<List<Object>, KeyChange> changes = new HashMap<>();
@@ -37,7 +37,7 @@ public final class StagedKeys {
   private final RowKey version;
   private final Comparator<@Nullable Object> order;
 
-  /** Fails with BAD_DATA unless the files ask one thing for each key. */
+  /** Reads the staged files, and fails with BAD_DATA unless they hold one change for each key. */
   public StagedKeys(Table table, SnapshotFiles files, MergeColumns merge) throws IOException {
     this.merge = merge;
     columns = merge.identifying(table.schema());
@@ -57,7 +57,7 @@ public final class StagedKeys {
     return changes;
   }
 
-  /** Whether a change takes the place of what has this version. A tie goes to the change. */
+  /** Whether a change replaces a row or deletion that has this version. The change wins a tie. */
   boolean prevails(KeyChange change, @Nullable Object existing) {
     return order.compare(change.version(), existing) >= 0;
   }
@@ -73,7 +73,7 @@ public final class StagedKeys {
     return order.compare(row.version(), deletion) > 0;
   }
 
-  /** A row that has a key and its version, in those of their columns that the shape has. */
+  /** Builds a row of the given schema that holds only a key and its version. */
   Record row(List<Object> values, Schema shape) {
     Record row = GenericRecord.create(shape);
     for (int i = 0; i < shape.columns().size(); i++) {
@@ -91,7 +91,7 @@ public final class StagedKeys {
     return row;
   }
 
-  /** All rows come before all deletions. */
+  /** Records one staged row or deletion. All rows must be added before any deletion. */
   private void add(Record row, boolean isDeletion) throws SinkException {
     List<Object> values = key.of(row);
     if (values.contains(null)) {

@@ -57,13 +57,18 @@ public final class Utf8Check {
     for (var each : invalid.entrySet()) {
       Schema column = new Schema(each.getKey().column());
       each.getValue()
-          .and(invalidRows(new IcebergFileRows(table).sparkRows(each.getKey().file(), column), column));
+          .and(
+              invalidRows(
+                  new IcebergFileRows(table).sparkRows(each.getKey().file(), column), column));
     }
   }
 
   /** Reads staged rows, and fails with BAD_DATA before the visitor would get changed text. */
   static void read(
-      Table table, List<? extends ContentFile<?>> staged, Schema columns, IcebergFileRows.RowVisitor visitor)
+      Table table,
+      List<? extends ContentFile<?>> staged,
+      Schema columns,
+      IcebergFileRows.RowVisitor visitor)
       throws IOException {
     IcebergFileRows files = new IcebergFileRows(table);
     for (ContentFile<?> file : staged) {
@@ -86,7 +91,9 @@ public final class Utf8Check {
     }
   }
 
-  /** The text of a deletion's key or version. */
+  /**
+   * Decodes the text of a deletion's key or version, and fails with BAD_DATA if it is not valid.
+   */
   public static String decode(byte[] text, Types.NestedField column) throws SinkException {
     if (!isValid(text)) {
       throw refusal(column, "a deletion");

@@ -7,10 +7,11 @@ import org.apache.iceberg.io.FileIO;
 import org.apache.iceberg.io.LocationProvider;
 
 /**
- * A table that stays at one state. Iceberg's own updates refresh before they apply; over this they
+ * Holds a table at one state. Iceberg's own updates refresh before they apply; through this they
  * build on the very state whose markers were checked.
  */
-record FrozenTableOperations(TableOperations real, TableMetadata current) implements TableOperations {
+record FrozenTableOperations(TableOperations real, TableMetadata current)
+    implements TableOperations {
   @Override
   public TableMetadata refresh() {
     return current;

@@ -8,12 +8,12 @@ import dev.penstock.spark.internal.session.SparkSessions;
 import java.util.Optional;
 import org.apache.spark.SparkConf;
 
-/** Whether this process has Iceberg, and the settings of a table's catalog. */
+/** Tells whether this process has Iceberg, and the settings of a table's catalog. */
 public final class IcebergAvailability {
   private IcebergAvailability() {}
 
   /** Says what is missing, as a clause. */
-  public static Optional<String> lack(Destination destination) {
+  public static Optional<String> findMissing(Destination destination) {
     if (!BuiltInSinks.isIcebergName(destination.location())) {
       return Optional.of("that is no Iceberg table's name. Write catalog.database.name");
     }
@@ -39,7 +39,7 @@ public final class IcebergAvailability {
   }
 
   public static void require(Destination destination) throws SinkException {
-    Optional<String> lack = lack(destination);
+    Optional<String> lack = findMissing(destination);
     if (lack.isPresent()) {
       throw new SinkException(FailureClass.CONFIG_OR_BUG, lack.get());
     }

@@ -53,7 +53,8 @@ public final class IcebergCatalogs {
     return Stream.of(name.split("\\.")).map(SparkColumns::quoted).collect(Collectors.joining("."));
   }
 
-  // A session caches tables: we must not be given an old state, nor leave it with one.
+  // A session caches tables, so the entry is invalidated before and after: neither side may see an
+  // old state.
   private static <T> T on(Catalog catalog, Destination destination, IcebergWork<T> step)
       throws IOException {
     TableIdentifier name =
@@ -78,7 +79,7 @@ public final class IcebergCatalogs {
     try {
       return Spark3Util.loadIcebergCatalog(spark, IcebergAvailability.catalog(destination));
     } catch (IllegalArgumentException e) {
-      throw IcebergFailures.lack(e)
+      throw IcebergFailures.missingJar(e)
           .orElseGet(
               () ->
                   IcebergFailures.because(

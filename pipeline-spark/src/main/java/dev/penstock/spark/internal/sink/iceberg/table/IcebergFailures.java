@@ -16,7 +16,8 @@ import org.apache.iceberg.exceptions.ValidationException;
 /** Classifies Iceberg's failures. Their messages can hold cell values and URLs, so none is kept. */
 public final class IcebergFailures {
   /**
-   * Iceberg quotes such an exception in its own message, and does not always keep it as a cause.
+   * Finds the name of a missing class. Iceberg quotes such an exception in its own message, and
+   * does not always keep it as a cause.
    */
   private static final Pattern MISSING_CLASS =
       Pattern.compile(
@@ -25,7 +26,7 @@ public final class IcebergFailures {
   private IcebergFailures() {}
 
   static SinkException explain(Throwable e) {
-    Optional<SinkException> lack = lack(e);
+    Optional<SinkException> lack = missingJar(e);
     if (lack.isPresent()) {
       return lack.get();
     }
@@ -45,12 +46,12 @@ public final class IcebergFailures {
               + kind
               + "). Check the catalog's settings, and the table's columns and partitioning");
     }
-    // What is not known to be hopeless must not void a publication.
+    // An unknown failure counts as transient, since a hopeless class would void a publication.
     return because(e, FailureClass.TRANSIENT, "its catalog or its storage failed (" + kind + ")");
   }
 
-  /** The failure, if it comes of a jar that is not on the classpath. */
-  static Optional<SinkException> lack(Throwable e) {
+  /** Explains the failure if its cause is a jar that is not on the classpath. */
+  static Optional<SinkException> missingJar(Throwable e) {
     for (Throwable cause :
         Stream.iterate(e, Objects::nonNull, Throwable::getCause).limit(64).toList()) {
       String message = String.valueOf(cause.getMessage());

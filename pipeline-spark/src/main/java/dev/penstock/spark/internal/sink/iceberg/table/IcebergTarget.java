@@ -17,13 +17,16 @@ import org.apache.iceberg.exceptions.CommitFailedException;
 import org.apache.iceberg.exceptions.CommitStateUnknownException;
 import org.apache.iceberg.types.Types;
 
-/** An open table, and the one way in which the sink changes it. */
+/** An open Iceberg table. The sink makes every change to it through {@link #commit}. */
 public record IcebergTarget(Destination destination, TableOperations operations) {
   private static final int TRIES = 30;
 
   /** Works out a change from one state of the table alone. */
   public interface MetadataEdit {
-    /** Empty if that state needs none, which must be so once the change has been made. */
+    /**
+     * The change to make. It is empty if that state needs none, which must be so once the change
+     * has been made.
+     */
     Optional<TableMetadata.Builder> on(TableMetadata base) throws IOException;
   }
 

@@ -13,7 +13,7 @@ import org.apache.iceberg.util.SnapshotUtil;
 
 /** The snapshots that main descends from, as far back as expiry has left them. */
 public final class MainHistory {
-  /** The newest comes first. */
+  /** Main's snapshots, with the newest first. */
   private final List<Snapshot> ancestors;
 
   private final Set<Long> positions = new HashSet<>();
@@ -33,7 +33,10 @@ public final class MainHistory {
         main == null ? Long.MIN_VALUE : knownFrom(state, ancestors.get(ancestors.size() - 1));
   }
 
-  /** Orders snapshots. Those of format version 1 have only a time, and precede all others. */
+  /**
+   * A number that orders snapshots. Those of format version 1 have only a time, and precede all
+   * others.
+   */
   public static long position(Snapshot snapshot) {
     return snapshot.sequenceNumber() > 0
         ? snapshot.sequenceNumber()
@@ -74,7 +77,10 @@ public final class MainHistory {
         .orElseThrow();
   }
 
-  /** Some libraries erase a parent's id when it expires, so a missing one proves nothing. */
+  /**
+   * Whether the snapshot was the table's first. A missing parent does not prove that, since some
+   * libraries erase a parent's id when it expires.
+   */
   private static boolean startsEmpty(Snapshot snapshot) {
     Map<String, String> summary = snapshot.summary();
     return summary != null

@@ -19,11 +19,11 @@ import org.apache.iceberg.Snapshot;
 import org.apache.iceberg.TableMetadata;
 
 /**
- * The markers among a table's properties: one for each slot, however often it is published. Every
- * commit copies them all, so they are short, and the store that came first is named only once.
+ * The markers in a table's properties, of which each slot has one. Every commit copies them all, so
+ * they are short, and the first store's id is stored only once.
  */
 public final class MarkerProperties {
-  /** In the summary of a publication's snapshot. */
+  /** The key in a snapshot's summary that names the version which it published. */
   public static final String VERSION = "penstock.version";
 
   private static final String STORE = "penstock.store";
@@ -33,7 +33,9 @@ public final class MarkerProperties {
   private final Map<String, String> properties;
   private final MainHistory history;
 
-  /** By version, for the markers of format 1, which hold no position. */
+  /**
+   * The position of each version's snapshot. It is for markers of format 1, which hold no position.
+   */
   private final Map<String, Long> positions = new HashMap<>();
 
   public MarkerProperties(Destination destination, TableMetadata state) {
@@ -94,7 +96,7 @@ public final class MarkerProperties {
     return undone;
   }
 
-  /** How a publication has ended; empty if it has yet to. */
+  /** How a publication has ended; empty if it has not. */
   public Optional<InPlaceSink.Outcome> ending(PendingChange change) throws SinkException {
     return change.earlierOutcome(markers(change.markers().keySet()), this::isVoid);
   }
@@ -110,7 +112,7 @@ public final class MarkerProperties {
   }
 
   /** The properties that give slots new markers while their rows stay. */
-  public Map<String, String> restamped(Map<AssetSlot, Sink.Marker> markers, boolean isVoid) {
+  public Map<String, String> withNewMarkers(Map<AssetSlot, Sink.Marker> markers, boolean isVoid) {
     Map<AssetSlot, MarkerEntry> entries = new HashMap<>();
     markers.forEach(
         (slot, marker) -> {

@@ -18,7 +18,7 @@ import org.apache.iceberg.types.Types;
 
 /** A table's partition column, and the values of it that each slot has. */
 public record PartitionColumn(Types.NestedField field, Destination destination) {
-  /** Times that follow each other with no gap: days, local times or instants, as the column has. */
+  /** A range of days, local times or instants, in the column's own type. */
   public record TimeSpan(Object from, Object until) {}
 
   public static PartitionColumn of(Destination destination, Schema table) throws SinkException {
@@ -35,7 +35,7 @@ public record PartitionColumn(Types.NestedField field, Destination destination) 
     return key;
   }
 
-  /** Text holds a partition's value, and has no spans. */
+  /** Whether the column is text, which holds a partition's value itself and so has no spans. */
   public boolean isText() {
     return field.type() instanceof Types.StringType;
   }
@@ -57,7 +57,10 @@ public record PartitionColumn(Types.NestedField field, Destination destination) 
     return spans;
   }
 
-  /** Halves the list, since a chain of thousands of conditions would overflow the stack. */
+  /**
+   * Joins conditions with OR. It halves the list, since a chain of thousands of conditions would
+   * overflow the stack.
+   */
   public static <T> T any(List<T> conditions, BinaryOperator<T> or) {
     int half = conditions.size() / 2;
     return half == 0

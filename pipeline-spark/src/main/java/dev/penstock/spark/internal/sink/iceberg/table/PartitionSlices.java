@@ -36,7 +36,10 @@ public final class PartitionSlices {
     return new PartitionSlices(PartitionColumn.of(destination, table));
   }
 
-  /** Files are replaced whole, so no partition of the table may reach over a slot's edge. */
+  /**
+   * Fails if one of the table's partitions could hold rows of two slots, since files are replaced
+   * whole.
+   */
   public void requireApart(PartitionSpec spec, List<AssetSlot> slots) throws SinkException {
     if (spec.getFieldsBySourceId(key.field().fieldId()).stream()
         .noneMatch(field -> keepsApart(field, slots))) {

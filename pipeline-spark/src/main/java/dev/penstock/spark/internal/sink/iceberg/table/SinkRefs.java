@@ -18,20 +18,23 @@ public final class SinkRefs {
       BuiltInSinks.iceberg().snapshotInfix().substring(".tag_".length());
 
   /**
-   * Moves with every marker. A REST catalog compares the refs that a commit sets, and not the
-   * properties, so this is what makes two commits from one base conflict there.
+   * A tag that moves with every change of a marker. A REST catalog compares the refs that a commit
+   * sets, and not the properties, so this is what makes two commits from one base conflict there.
    */
   public static final String FENCE = "penstock_fence";
 
-  /** Keeps the {@code IcebergTombstones}. */
+  /** The tag of the snapshot that holds the deleted keys. */
   public static final String DELETED = "penstock_deleted_keys";
 
-  /** Overrides the table's {@code history.expire.max-ref-age-ms}. */
+  /**
+   * The age limit of the sink's refs, which overrides the table's {@code
+   * history.expire.max-ref-age-ms}.
+   */
   public static final long FOREVER = Long.MAX_VALUE;
 
   private SinkRefs() {}
 
-  /** Without dashes, which SQL would need quoted. */
+  /** The name of a version's ref. It has no dashes, which SQL would need quoted. */
   public static String name(String prefix, String version) {
     return prefix + version.replace('-', '_');
   }

@@ -19,9 +19,7 @@ import org.apache.iceberg.Table;
 import org.apache.iceberg.TableMetadata;
 import org.apache.iceberg.expressions.Expression;
 
-/**
- * The files of a snapshot, and the drafting of new snapshots from them. Drafts are not committed.
- */
+/** The files of a snapshot. Its methods draft new snapshots from them, and commit nothing. */
 public record SnapshotFiles(List<DataFile> data, List<DeleteFile> deletes) {
   public static final SnapshotFiles NONE = new SnapshotFiles(List.of(), List.of());
 
@@ -42,7 +40,10 @@ public record SnapshotFiles(List<DataFile> data, List<DeleteFile> deletes) {
     return new SnapshotFiles(data, deletes);
   }
 
-  /** Adds the files to main. They share a sequence number, so the deletes spare the data. */
+  /**
+   * Adds the files to main. They share a sequence number, so the deletes do not apply to the added
+   * data.
+   */
   public SnapshotUpdate<?> addedTo(Table table) {
     if (deletes.isEmpty()) {
       AppendFiles append = table.newAppend();
@@ -72,7 +73,8 @@ public record SnapshotFiles(List<DataFile> data, List<DeleteFile> deletes) {
     SnapshotUpdate<?> update = addedTo(target.at(bare));
     summary.forEach(update::set);
     Snapshot root = update.apply();
-    // A REST catalog would not check the sequence number of a snapshot with no parent.
+    // The snapshot is given a parent, since a REST catalog would not check the sequence number of
+    // one that has none.
     return base.currentSnapshot() == null
         ? root
         : SnapshotParser.fromJson(
