@@ -12,7 +12,7 @@ import dev.penstock.runtime.internal.protocol.AccessToken;
 import dev.penstock.runtime.store.AuditEntry;
 import dev.penstock.server.internal.ListenOptions;
 import dev.penstock.server.internal.StoreServer;
-import dev.penstock.testkit.fixture.SqliteFixture;
+import dev.penstock.testkit.internal.harness.SqliteFixture;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.net.InetAddress;

@@ -22,7 +22,7 @@ import dev.penstock.runtime.store.Publication;
 import dev.penstock.runtime.store.RunRecord;
 import dev.penstock.runtime.store.RunStatus;
 import dev.penstock.testkit.fixture.PostgresFixture;
-import dev.penstock.testkit.fixture.SqliteFixture;
+import dev.penstock.testkit.internal.harness.SqliteFixture;
 import java.io.IOException;
 import java.math.BigDecimal;
 import java.math.BigInteger;

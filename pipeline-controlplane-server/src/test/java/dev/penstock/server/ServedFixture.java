@@ -10,7 +10,7 @@ import dev.penstock.runtime.store.ControlPlane;
 import dev.penstock.server.internal.ListenOptions;
 import dev.penstock.server.internal.StoreServer;
 import dev.penstock.testkit.StoreFixture;
-import dev.penstock.testkit.fixture.SqliteFixture;
+import dev.penstock.testkit.internal.harness.SqliteFixture;
 import java.net.URI;
 import java.nio.file.Path;
 import java.time.Instant;

@@ -3,7 +3,7 @@ package dev.penstock.spark;
 import dev.penstock.testkit.SinkContract;
 import dev.penstock.testkit.SinkFixture;
 import dev.penstock.testkit.StoreFixture;
-import dev.penstock.testkit.fixture.SqliteFixture;
+import dev.penstock.testkit.internal.harness.SqliteFixture;
 import java.nio.file.Path;
 import org.junit.jupiter.api.Tag;
 

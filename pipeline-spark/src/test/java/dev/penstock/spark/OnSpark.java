@@ -11,7 +11,7 @@ import dev.penstock.runtime.definition.Definition;
 import dev.penstock.runtime.definition.Input;
 import dev.penstock.runtime.store.ControlPlane;
 import dev.penstock.runtime.store.RunRecord;
-import dev.penstock.testkit.fixture.SqliteFixture;
+import dev.penstock.testkit.internal.harness.SqliteFixture;
 import java.nio.file.Path;
 import java.time.LocalDate;
 import java.util.ArrayList;

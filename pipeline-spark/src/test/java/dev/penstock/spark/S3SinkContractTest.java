@@ -13,7 +13,7 @@ import dev.penstock.support.SeaweedServer;
 import dev.penstock.testkit.SinkContract;
 import dev.penstock.testkit.SinkFixture;
 import dev.penstock.testkit.StoreFixture;
-import dev.penstock.testkit.fixture.SqliteFixture;
+import dev.penstock.testkit.internal.harness.SqliteFixture;
 import java.io.IOException;
 import java.net.URI;
 import java.nio.file.Path;

@@ -1,10 +1,10 @@
 package dev.penstock.testkit;
 
-import dev.penstock.testkit.fixture.SqliteFixture;
-import dev.penstock.testkit.internal.store.AdoptCases;
-import dev.penstock.testkit.internal.store.SinkCases;
-import dev.penstock.testkit.internal.store.SinkFencingCases;
-import dev.penstock.testkit.internal.store.SinkIncrementCases;
+import dev.penstock.testkit.internal.harness.SqliteFixture;
+import dev.penstock.testkit.internal.sink.SinkAdoptionCases;
+import dev.penstock.testkit.internal.sink.SinkFencingCases;
+import dev.penstock.testkit.internal.sink.SinkIncrementCases;
+import dev.penstock.testkit.internal.sink.SinkPublishCases;
 import java.nio.file.Path;
 import org.junit.jupiter.api.Nested;
 
@@ -33,7 +33,7 @@ public abstract class SinkContract {
   protected abstract SinkFixture newSink(Path folder);
 
   @Nested
-  class Publishing extends SinkCases {
+  class Publishing extends SinkPublishCases {
     Publishing() {
       super(SinkContract.this::newStore, SinkContract.this::newSink);
     }
@@ -54,7 +54,7 @@ public abstract class SinkContract {
   }
 
   @Nested
-  class Adopting extends AdoptCases {
+  class Adopting extends SinkAdoptionCases {
     Adopting() {
       super(SinkContract.this::newStore, SinkContract.this::newSink);
     }

@@ -31,7 +31,7 @@ import dev.penstock.runtime.store.ControlPlane;
 import dev.penstock.runtime.store.RunRecord;
 import dev.penstock.server.ServedFixture;
 import dev.penstock.testkit.StoreFixture;
-import dev.penstock.testkit.fixture.SqliteFixture;
+import dev.penstock.testkit.internal.harness.SqliteFixture;
 import java.io.IOException;
 import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;

@@ -2,7 +2,7 @@ package dev.penstock.server.console;
 
 import dev.penstock.runtime.internal.protocol.AccessToken;
 import dev.penstock.testkit.StoreFixture;
-import dev.penstock.testkit.fixture.SqliteFixture;
+import dev.penstock.testkit.internal.harness.SqliteFixture;
 import java.nio.file.Path;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;

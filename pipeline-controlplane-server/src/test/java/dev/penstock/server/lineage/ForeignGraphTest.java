@@ -24,7 +24,7 @@ import dev.penstock.runtime.store.AssetGraph;
 import dev.penstock.runtime.store.AssetState;
 import dev.penstock.runtime.store.ControlPlane;
 import dev.penstock.testkit.StoreFixture;
-import dev.penstock.testkit.fixture.SqliteFixture;
+import dev.penstock.testkit.internal.harness.SqliteFixture;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;

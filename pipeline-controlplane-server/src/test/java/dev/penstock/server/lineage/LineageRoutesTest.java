@@ -16,7 +16,7 @@ import dev.penstock.runtime.internal.protocol.AccessToken;
 import dev.penstock.server.ServerWithWorker;
 import dev.penstock.support.LineageSpec;
 import dev.penstock.testkit.StoreFixture;
-import dev.penstock.testkit.fixture.SqliteFixture;
+import dev.penstock.testkit.internal.harness.SqliteFixture;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;

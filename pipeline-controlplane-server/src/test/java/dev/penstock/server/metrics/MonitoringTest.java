@@ -21,7 +21,7 @@ import dev.penstock.runtime.internal.json.JsonCodec;
 import dev.penstock.runtime.internal.protocol.AccessToken;
 import dev.penstock.runtime.internal.protocol.StoreUnavailable;
 import dev.penstock.server.ServerWithWorker;
-import dev.penstock.testkit.fixture.SqliteFixture;
+import dev.penstock.testkit.internal.harness.SqliteFixture;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -15,7 +15,7 @@ import dev.penstock.runtime.store.RunStatus;
 import dev.penstock.testkit.SinkFixture;
 import dev.penstock.testkit.StoreFixture;
 import dev.penstock.testkit.fixture.PostgresFixture;
-import dev.penstock.testkit.fixture.SqliteFixture;
+import dev.penstock.testkit.internal.harness.SqliteFixture;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -4,7 +4,7 @@ import dev.penstock.testkit.SinkContract;
 import dev.penstock.testkit.SinkFixture;
 import dev.penstock.testkit.StoreFixture;
 import dev.penstock.testkit.fixture.DirectoryFixture;
-import dev.penstock.testkit.fixture.SqliteFixture;
+import dev.penstock.testkit.internal.harness.SqliteFixture;
 import java.nio.file.Path;
 
 class DirectorySinkContractTest extends SinkContract {

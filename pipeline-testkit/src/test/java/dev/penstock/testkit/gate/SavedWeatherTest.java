@@ -20,7 +20,7 @@ import dev.penstock.runtime.definition.Definition;
 import dev.penstock.runtime.definition.Output;
 import dev.penstock.runtime.store.ControlPlane;
 import dev.penstock.runtime.store.Materialization;
-import dev.penstock.testkit.fixture.SqliteFixture;
+import dev.penstock.testkit.internal.harness.SqliteFixture;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Instant;

@@ -11,7 +11,7 @@ import dev.penstock.runtime.internal.jdbc.NamedConnections;
 import dev.penstock.runtime.internal.protocol.AssetLayout;
 import dev.penstock.runtime.internal.protocol.RuntimeStore;
 import dev.penstock.runtime.internal.worker.WorkerPlugins;
-import dev.penstock.testkit.fixture.SqliteFixture;
+import dev.penstock.testkit.internal.harness.SqliteFixture;
 import dev.penstock.testkit.internal.harness.StoreTestBase;
 import java.io.IOException;
 import java.util.List;

@@ -8,7 +8,7 @@ import dev.penstock.runtime.definition.Definition;
 import dev.penstock.runtime.definition.Input;
 import dev.penstock.runtime.definition.OnMissing;
 import dev.penstock.runtime.store.AssetState;
-import dev.penstock.testkit.fixture.SqliteFixture;
+import dev.penstock.testkit.internal.harness.SqliteFixture;
 import dev.penstock.testkit.internal.harness.StoreTestBase;
 import java.sql.Connection;
 import java.sql.DriverManager;

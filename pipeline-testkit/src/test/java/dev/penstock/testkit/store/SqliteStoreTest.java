@@ -2,7 +2,7 @@ package dev.penstock.testkit.store;
 
 import dev.penstock.testkit.StoreContract;
 import dev.penstock.testkit.StoreFixture;
-import dev.penstock.testkit.fixture.SqliteFixture;
+import dev.penstock.testkit.internal.harness.SqliteFixture;
 import java.nio.file.Path;
 
 class SqliteStoreTest extends StoreContract {

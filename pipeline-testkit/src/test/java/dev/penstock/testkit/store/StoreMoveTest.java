@@ -11,7 +11,7 @@ import dev.penstock.runtime.store.ControlPlane;
 import dev.penstock.runtime.store.RunRecord;
 import dev.penstock.testkit.StoreFixture;
 import dev.penstock.testkit.fixture.PostgresFixture;
-import dev.penstock.testkit.fixture.SqliteFixture;
+import dev.penstock.testkit.internal.harness.SqliteFixture;
 import dev.penstock.testkit.table.TableTestBase;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -8,7 +8,7 @@ import dev.penstock.runtime.RunRequest;
 import dev.penstock.runtime.RunResult;
 import dev.penstock.runtime.definition.Definition;
 import dev.penstock.runtime.store.RunRecord;
-import dev.penstock.testkit.fixture.SqliteFixture;
+import dev.penstock.testkit.internal.harness.SqliteFixture;
 import dev.penstock.testkit.internal.harness.StoreTestBase;
 import java.io.IOException;
 import java.nio.file.Files;

@@ -22,7 +22,7 @@ import dev.penstock.runtime.internal.request.DefaultRunRequest;
 import dev.penstock.runtime.store.Approval;
 import dev.penstock.runtime.store.Publication;
 import dev.penstock.runtime.store.RunRecord;
-import dev.penstock.testkit.fixture.SqliteFixture;
+import dev.penstock.testkit.internal.harness.SqliteFixture;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;

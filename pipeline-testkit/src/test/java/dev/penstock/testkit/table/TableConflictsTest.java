@@ -7,8 +7,8 @@ import dev.penstock.runtime.Job;
 import dev.penstock.runtime.RunResult;
 import dev.penstock.runtime.definition.Output;
 import dev.penstock.support.PostgresServer;
-import dev.penstock.testkit.fixture.SqliteFixture;
 import dev.penstock.testkit.fixture.TableFixture;
+import dev.penstock.testkit.internal.harness.SqliteFixture;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 

@@ -6,7 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.penstock.runtime.ExitCode;
 import dev.penstock.runtime.PipelineRuntime;
 import dev.penstock.runtime.Verification;
-import dev.penstock.testkit.fixture.SqliteFixture;
+import dev.penstock.testkit.internal.harness.SqliteFixture;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 

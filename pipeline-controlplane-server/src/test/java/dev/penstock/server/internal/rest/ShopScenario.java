@@ -14,7 +14,7 @@ import dev.penstock.runtime.internal.scheduling.DueRunDispatcher;
 import dev.penstock.runtime.internal.view.LaunchReport;
 import dev.penstock.server.ServedFixture;
 import dev.penstock.testkit.fixture.PostgresFixture;
-import dev.penstock.testkit.fixture.SqliteFixture;
+import dev.penstock.testkit.internal.harness.SqliteFixture;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

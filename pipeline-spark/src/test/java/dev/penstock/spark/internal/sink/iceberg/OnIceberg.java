@@ -9,7 +9,7 @@ import dev.penstock.runtime.store.ControlPlane;
 import dev.penstock.spark.FilesFixture;
 import dev.penstock.spark.OnSpark;
 import dev.penstock.spark.SparkAssets;
-import dev.penstock.testkit.fixture.SqliteFixture;
+import dev.penstock.testkit.internal.harness.SqliteFixture;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.List;

@@ -1,4 +1,4 @@
-package dev.penstock.testkit.internal.store;
+package dev.penstock.testkit.internal.sink;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -38,10 +38,10 @@ import org.junit.jupiter.api.Test;
 /**
  * Whatever the sink, a slot that has stopped goes on from what it shows, and only for this store.
  */
-public abstract class AdoptCases extends SinkBase {
+public abstract class SinkAdoptionCases extends SinkTestBase {
   private static final AdoptionRequest ALL = AdoptionRequest.of(ASSET, "after the outage");
 
-  protected AdoptCases(Function<Path, StoreFixture> stores, Function<Path, SinkFixture> sinks) {
+  protected SinkAdoptionCases(Function<Path, StoreFixture> stores, Function<Path, SinkFixture> sinks) {
     super(stores, sinks);
   }
 

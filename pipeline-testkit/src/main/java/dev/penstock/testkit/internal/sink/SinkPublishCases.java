@@ -1,4 +1,4 @@
-package dev.penstock.testkit.internal.store;
+package dev.penstock.testkit.internal.sink;
 
 import static dev.penstock.testkit.internal.harness.TestThreads.together;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -28,9 +28,9 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 
 /** Whatever the sink, readers see whole, gated output, and never an older run's over a newer. */
-public abstract class SinkCases extends SinkBase {
+public abstract class SinkPublishCases extends SinkTestBase {
 
-  protected SinkCases(Function<Path, StoreFixture> stores, Function<Path, SinkFixture> sinks) {
+  protected SinkPublishCases(Function<Path, StoreFixture> stores, Function<Path, SinkFixture> sinks) {
     super(stores, sinks);
   }
 

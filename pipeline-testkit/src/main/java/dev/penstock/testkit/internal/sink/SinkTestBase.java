@@ -1,4 +1,4 @@
-package dev.penstock.testkit.internal.store;
+package dev.penstock.testkit.internal.sink;
 
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.junit.jupiter.api.Assumptions.assumeFalse;
@@ -24,11 +24,11 @@ import org.junit.jupiter.api.BeforeEach;
 
 /** A fresh store for each test, and a fresh place to publish to. */
 @SuppressWarnings("NullAway.Init") // JUnit calls openSink before any test.
-public abstract class SinkBase extends StoreTestBase {
+public abstract class SinkTestBase extends StoreTestBase {
   private final Function<Path, SinkFixture> sinks;
   SinkFixture sink;
 
-  SinkBase(Function<Path, StoreFixture> stores, Function<Path, SinkFixture> sinks) {
+  SinkTestBase(Function<Path, StoreFixture> stores, Function<Path, SinkFixture> sinks) {
     super(stores);
     this.sinks = sinks;
   }

@@ -1,4 +1,4 @@
-package dev.penstock.testkit.internal.store;
+package dev.penstock.testkit.internal.sink;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
@@ -30,7 +30,7 @@ import org.junit.jupiter.api.Test;
 
 /** Makes the late and repeated calls of a worker that froze or crashed, directly on the sink. */
 @SuppressWarnings("NullAway.Init") // JUnit calls publishOnce before any test.
-public abstract class SinkFencingCases extends SinkBase {
+public abstract class SinkFencingCases extends SinkTestBase {
   private static final AssetSlot WHOLE = AssetSlot.whole(ASSET);
 
   private Definition.Builder whole;

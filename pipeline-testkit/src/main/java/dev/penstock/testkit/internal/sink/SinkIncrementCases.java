@@ -1,4 +1,4 @@
-package dev.penstock.testkit.internal.store;
+package dev.penstock.testkit.internal.sink;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -21,7 +21,7 @@ import org.junit.jupiter.api.Test;
 /**
  * A sink that takes appends or merges applies each once, and keeps the job's cursor with the rows.
  */
-public abstract class SinkIncrementCases extends SinkBase {
+public abstract class SinkIncrementCases extends SinkTestBase {
   protected SinkIncrementCases(
       Function<Path, StoreFixture> stores, Function<Path, SinkFixture> sinks) {
     super(stores, sinks);
