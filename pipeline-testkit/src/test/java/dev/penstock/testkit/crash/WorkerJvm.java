@@ -45,6 +45,8 @@ final class WorkerJvm {
                 Path.of(System.getProperty("java.home"), "bin", "java").toString(),
                 "-XX:TieredStopAtLevel=1",
                 "-XX:+UseSerialGC",
+                "-XX:+UnlockDiagnosticVMOptions",
+                "-XX:-BytecodeVerificationRemote",
                 "-Xss512k",
                 "-XX:-UsePerfData",
                 "-Xlog:cds*=off",

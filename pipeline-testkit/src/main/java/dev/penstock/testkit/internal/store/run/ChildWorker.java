@@ -43,6 +43,9 @@ public final class ChildWorker implements AutoCloseable {
             Path.of(System.getProperty("java.home"), "bin", "java").toString(),
             "-XX:TieredStopAtLevel=1",
             "-XX:+UseSerialGC",
+            // Verifying bytecode is much of a start, and is not what these cases test.
+            "-XX:+UnlockDiagnosticVMOptions",
+            "-XX:-BytecodeVerificationRemote",
             "-Duser.timezone=Pacific/Kiritimati",
             // A JVM that is killed leaves its temporary files behind.
             "-Djava.io.tmpdir=" + folder,
@@ -72,7 +75,8 @@ public final class ChildWorker implements AutoCloseable {
         });
   }
 
-  private static void act(WorkerScript script, Path ready) throws IOException, InterruptedException {
+  private static void act(WorkerScript script, Path ready)
+      throws IOException, InterruptedException {
     if (script == WorkerScript.FREEZE) {
       // It freezes itself, so that it does so between two calls to the store.
       String self = Long.toString(ProcessHandle.current().pid());
