@@ -29,7 +29,10 @@ public final class RowsAssert extends AbstractAssert<RowsAssert, List<Map<String
     if (actual.size() != expected) {
       throw failure(
           "%s has %s, not %s:%s",
-          asset, SafeText.count(actual.size(), "row"), expected, RowDifference.list("found", actual));
+          asset,
+          SafeText.count(actual.size(), "row"),
+          expected,
+          RowDifference.list("found", actual));
     }
     return this;
   }

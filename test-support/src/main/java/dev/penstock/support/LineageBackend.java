@@ -79,7 +79,8 @@ public final class LineageBackend implements AutoCloseable {
     String body = new String(in.readAllBytes(), UTF_8);
     int code = status.applyAsInt(body);
     posts.add(
-        new ReceivedPost(exchange.getRequestURI().toString(), exchange.getRequestHeaders(), body, code));
+        new ReceivedPost(
+            exchange.getRequestURI().toString(), exchange.getRequestHeaders(), body, code));
     if (code != HANG) {
       exchange.getResponseHeaders().set("Location", "/elsewhere");
       exchange.sendResponseHeaders(code, -1);

@@ -26,7 +26,7 @@ import org.apache.commons.compress.compressors.xz.XZCompressorOutputStream;
 
 /** One real PostgreSQL on loopback, for all tests in this JVM. It stops when the JVM does. */
 public final class PostgresServer {
-  /** Started on first use, which {@link #builder} is not. */
+  /** Holds the server, so that a caller who only wants {@link #builder} does not start it. */
   private static final class SharedServer {
     private static final EmbeddedPostgres SERVER = start();
   }
@@ -81,8 +81,8 @@ public final class PostgresServer {
   }
 
   /**
-   * Lies below the ports that the system hands out. One of those may go to another test's socket
-   * while the server's files are being made, and the server then never starts.
+   * Picks a port below those that the system hands out. One of those may go to another test's
+   * socket while the server's files are being made, and the server then never starts.
    */
   static int freePort() {
     while (true) {

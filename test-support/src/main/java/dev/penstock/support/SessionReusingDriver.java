@@ -10,6 +10,7 @@ import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.Deque;
+import java.util.List;
 import java.util.Map;
 import java.util.Properties;
 import java.util.concurrent.ConcurrentLinkedDeque;
@@ -48,7 +49,7 @@ public final class SessionReusingDriver extends Driver {
       return super.connect(url, given);
     }
     Map<Object, Object> login = Map.copyOf(parsed);
-    for (IdleSession idle : IDLE) {
+    for (IdleSession idle : List.copyOf(IDLE)) {
       // The test may have had the server end the session meanwhile.
       if (idle.login().equals(login) && IDLE.remove(idle) && idle.connection().isValid(5)) {
         return lend(idle);

@@ -21,9 +21,9 @@ import org.springframework.jdbc.support.JdbcTransactionManager;
 import org.springframework.transaction.PlatformTransactionManager;
 import org.springframework.transaction.annotation.Isolation;
 
-/** Launches it on a pool of its own, with no Spring context. */
+/** Launches Spring Batch's empty job on a connection pool of its own, with no Spring context. */
 public final class EmptyJob implements AutoCloseable {
-  /** Its schema has none on these foreign keys, and would slow down as it fills. */
+  /** Spring Batch's schema has no index on these foreign keys, and would slow down as it fills. */
   private static final String INDEXES =
       """
       CREATE INDEX ON batch_job_execution (job_instance_id);

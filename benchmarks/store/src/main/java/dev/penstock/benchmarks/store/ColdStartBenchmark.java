@@ -69,13 +69,17 @@ public final class ColdStartBenchmark {
       System.out.println(
           JsonCodec.write(
               new JsonObject()
-                  .with("penstockSeconds", SummaryStatistics.rounded(SummaryStatistics.median(ours)))
-                  .with("springBootSeconds", SummaryStatistics.rounded(SummaryStatistics.median(boot)))
+                  .with(
+                      "penstockSeconds", SummaryStatistics.rounded(SummaryStatistics.median(ours)))
+                  .with(
+                      "springBootSeconds",
+                      SummaryStatistics.rounded(SummaryStatistics.median(boot)))
                   .with("ratio", SummaryStatistics.ratio(ours, boot))));
     }
   }
 
-  private static double seconds(DurablePostgres cluster, String classpath, String... mainAndArguments)
+  private static double seconds(
+      DurablePostgres cluster, String classpath, String... mainAndArguments)
       throws IOException, InterruptedException {
     List<String> words = new ArrayList<>(List.of(DurablePostgres.JAVA, "-cp", classpath));
     words.addAll(List.of(mainAndArguments));

@@ -21,7 +21,9 @@ final class DurablePostgres implements AutoCloseable {
   private final Path folder;
   private final EmbeddedPostgres server;
 
-  /** Under target, since the temporary folder may be memory, where a sync costs nothing. */
+  /**
+   * The data is under target, since the temporary folder may be in memory, where a sync is free.
+   */
   DurablePostgres() throws IOException {
     folder =
         Files.createTempDirectory(Files.createDirectories(Path.of("target")), "benchmark-")
@@ -54,7 +56,11 @@ final class DurablePostgres implements AutoCloseable {
   /** What the server's processes, those that are alive, have used so far. */
   double cpuMillis() throws IOException {
     long pid = Long.parseLong(Files.readAllLines(folder.resolve("postgres/postmaster.pid")).get(0));
-    return ProcessHandle.of(pid).orElseThrow().children().mapToDouble(DurablePostgres::cpuMillis).sum();
+    return ProcessHandle.of(pid)
+        .orElseThrow()
+        .children()
+        .mapToDouble(DurablePostgres::cpuMillis)
+        .sum();
   }
 
   static double cpuMillis(ProcessHandle process) {

@@ -111,7 +111,7 @@ public final class HistoryBenchmark {
     System.out.println(JsonCodec.write(ratios));
   }
 
-  /** Each takes any chain of its store, and says whether it got a whole answer. */
+  /** Each operation picks a chain of its store, and returns whether it got a complete answer. */
   private Map<String, IntPredicate> tasks() {
     Map<String, IntPredicate> tasks = new LinkedHashMap<>();
     Partition day = new Partition("day", HistoryLoader.FIRST_DAY.plusDays(50).toString());
@@ -132,7 +132,8 @@ public final class HistoryBenchmark {
     tasks.put(
         "impact --partition",
         chain ->
-            store.assets().impact(HistoryLoader.asset(chain, 0), day).nodes().size() == HistoryLoader.LENGTH);
+            store.assets().impact(HistoryLoader.asset(chain, 0), day).nodes().size()
+                == HistoryLoader.LENGTH);
     tasks.put(
         "impact",
         chain -> store.assets().impact(HistoryLoader.asset(chain, last - 1)).nodes().size() == 2);
@@ -143,7 +144,9 @@ public final class HistoryBenchmark {
     }
     tasks.put(
         "console, a run",
-        chain -> shows("/runs/" + store.runs().list(HistoryLoader.pipeline(chain, 2), 1).get(0).runId()));
+        chain ->
+            shows(
+                "/runs/" + store.runs().list(HistoryLoader.pipeline(chain, 2), 1).get(0).runId()));
     tasks.put("console, an asset", chain -> shows("/assets/" + HistoryLoader.asset(chain, 2)));
     tasks.put("lifecycle", this::publishes);
     return tasks;
@@ -163,7 +166,8 @@ public final class HistoryBenchmark {
   private boolean publishes(int chain) {
     LocalDate day = HistoryLoader.FIRST_DAY.plusDays(HistoryLoader.DAYS + ++days);
     RunRequest request = RunRequest.builder(HistoryLoader.definition(chain, 0)).date(day).build();
-    return runtime.execute(request, PenstockRunRecorder::job).run().publication() == Publication.PUBLISHED;
+    return runtime.execute(request, PenstockRunRecorder::job).run().publication()
+        == Publication.PUBLISHED;
   }
 
   private boolean shows(String page) {

@@ -91,7 +91,7 @@ final class HistoryLoader {
       for (String table : TABLES) {
         copy(url, "pipeline_" + table, chains);
       }
-      // The same few in a store of any size, for the page of what needs attention.
+      // A store of any size gets the same few of these, for the page of what needs attention.
       for (int chain = 0; chain < 20; chain++) {
         RunResult unused =
             runtime.execute(

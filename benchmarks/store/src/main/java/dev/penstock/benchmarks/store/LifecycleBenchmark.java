@@ -69,7 +69,8 @@ public final class LifecycleBenchmark {
             cluster.create("tuned"));
     rivals.put(
         OURS,
-        new PenstockRunRecorder(JdbcControlPlane.builder(urls.get(0)).open(), cluster.folder(), THREADS));
+        new PenstockRunRecorder(
+            JdbcControlPlane.builder(urls.get(0)).open(), cluster.folder(), THREADS));
     rivals.put(FLOOR, new PlainJdbcBaseline(urls.get(1)));
     rivals.put(DEFAULTS, spring(urls.get(2), false));
     rivals.put(TUNED, spring(urls.get(3), true));
@@ -77,7 +78,7 @@ public final class LifecycleBenchmark {
       for (String name : rivals.keySet()) {
         TurnResult unused = turn(name, round % 2 == 0 ? 2 : THREADS);
       }
-      // As autovacuum would have, on a database that is older than a minute.
+      // Autovacuum would have done this on any database that is older than a minute.
       for (String url : urls) {
         DurablePostgres.execute(url, "ANALYZE");
       }
@@ -120,13 +121,15 @@ public final class LifecycleBenchmark {
                 .with(
                     "speedupOverDefaultsEightThreads",
                     SummaryStatistics.ratio(rates(eight, OURS), rates(eight, DEFAULTS)))
-                .with("shareOfFloorOneThread", SummaryStatistics.ratio(rates(one, OURS), rates(one, FLOOR)))
+                .with(
+                    "shareOfFloorOneThread",
+                    SummaryStatistics.ratio(rates(one, OURS), rates(one, FLOOR)))
                 .with(
                     "shareOfFloorEightThreads",
                     SummaryStatistics.ratio(rates(eight, OURS), rates(eight, FLOOR)))));
   }
 
-  /** Over whichever Spring Batch was faster. */
+  /** Returns the ratio to whichever of Spring Batch's two set-ups was faster. */
   private static double speedup(Map<String, List<TurnResult>> all) {
     return Math.min(
         SummaryStatistics.ratio(rates(all, OURS), rates(all, DEFAULTS)),

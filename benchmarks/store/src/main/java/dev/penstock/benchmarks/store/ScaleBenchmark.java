@@ -62,7 +62,9 @@ public final class ScaleBenchmark {
         JdbcStore direct = (JdbcStore) JdbcControlPlane.builder(cluster.create("ours")).open()) {
       System.out.println(cluster.describe());
       String secret = AccessToken.newSecret();
-      direct.tokens().create("fleet", AccessToken.Role.WORKER, TokenScope.STORE, UniqueIds.digest(secret));
+      direct
+          .tokens()
+          .create("fleet", AccessToken.Role.WORKER, TokenScope.STORE, UniqueIds.digest(secret));
       WorkerSettings settings =
           WorkerSettings.fromEnvironment(Map.of("PIPELINE_HOME", cluster.folder().toString()));
       TakeoverGracePeriod vigil = new TakeoverGracePeriod(TakeoverGracePeriod.GRACE);
@@ -70,7 +72,8 @@ public final class ScaleBenchmark {
               new StoreServer(
                   vigil.over(direct),
                   settings,
-                  new ListenOptions(ListenOptions.LOOPBACK, 0, Optional.empty(), ListenOptions.RATE));
+                  new ListenOptions(
+                      ListenOptions.LOOPBACK, 0, Optional.empty(), ListenOptions.RATE));
           BackgroundTasks chores = new BackgroundTasks(vigil.over(direct), settings, vigil);
           ControlPlane served = HttpControlPlane.builder(server.url().toString(), secret).open()) {
         benchmark.measure(direct.workers(), RuntimeStore.of(served).workers(), settings.worker());
@@ -80,7 +83,8 @@ public final class ScaleBenchmark {
     }
   }
 
-  private void measure(AttemptStore direct, AttemptStore served, WorkerIdentity worker) throws Exception {
+  private void measure(AttemptStore direct, AttemptStore served, WorkerIdentity worker)
+      throws Exception {
     open(direct, worker, FEWEST);
     List<Double> overHttp = new ArrayList<>();
     List<Double> overJdbc = new ArrayList<>();
@@ -113,7 +117,8 @@ public final class ScaleBenchmark {
     Definition definition =
         Definition.builder("fleet", "benchmarks").lease(Duration.ofHours(1)).build();
     while (leases.size() < runs) {
-      RunOptions ask = ((DefaultRunRequest) RunRequest.builder(definition).key(UniqueIds.next()).build()).ask();
+      RunOptions ask =
+          ((DefaultRunRequest) RunRequest.builder(definition).key(UniqueIds.next()).build()).ask();
       LaunchCommand launch =
           new LaunchCommand(
               UniqueIds.next(),
@@ -150,8 +155,10 @@ public final class ScaleBenchmark {
             while (due - System.nanoTime() > 0) {
               LockSupport.parkNanos(due - System.nanoTime());
             }
-            AttemptProgress progress = new AttemptProgress(Map.of("rows", (long) beat), List.of(), Optional.empty());
-            if (workers.renew(leases.get(beat % leases.size()), progress) != AttemptStore.LeaseRenewal.HELD) {
+            AttemptProgress progress =
+                new AttemptProgress(Map.of("rows", (long) beat), List.of(), Optional.empty());
+            if (workers.renew(leases.get(beat % leases.size()), progress)
+                != AttemptStore.LeaseRenewal.HELD) {
               throw new IllegalStateException("A lease was lost.");
             }
             late[beat] = (System.nanoTime() - due) / 1e6;

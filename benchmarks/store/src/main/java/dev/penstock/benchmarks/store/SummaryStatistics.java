@@ -3,7 +3,7 @@ package dev.penstock.benchmarks.store;
 import java.util.List;
 import java.util.stream.IntStream;
 
-/** Sums measurements up. */
+/** Medians and ratios of measurements. */
 final class SummaryStatistics {
   private SummaryStatistics() {}
 

@@ -9,7 +9,10 @@ import net.bytebuddy.jar.asm.Opcodes;
 import net.bytebuddy.jar.asm.Type;
 import net.bytebuddy.utility.OpenedClassReader;
 
-/** Puts calls to the boot copy of {@link InstrumentationHooks} into one class. No branch or member is added. */
+/**
+ * Puts calls to the boot copy of {@link InstrumentationHooks} into one class. No branch or member
+ * is added.
+ */
 final class ClassRewriter extends ClassVisitor {
   static final String HOOKS = "dev/penstock/testkit/internal/boot/Hooks";
   static final String MILLIS = "currentTimeMillis";
