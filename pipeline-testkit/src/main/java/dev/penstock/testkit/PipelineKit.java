@@ -131,12 +131,12 @@ public final class PipelineKit implements AutoCloseable {
 
   /** Moves the store's clock. The JVM's own, which jobs read, is left alone. */
   public void setClock(Instant time) {
-    sandbox.clock().set(time);
+    sandbox.setClock(time);
   }
 
   /** As {@link #setClock}, by this much. */
   public void advanceClock(Duration time) {
-    sandbox.clock().advance(time);
+    sandbox.advanceClock(time);
   }
 
   /**

@@ -60,7 +60,7 @@ public final class CrashProof {
       throw trials.untestable(
           "the same launch did not get to %s a second time.%s".formatted(crash.place(), RESET));
     }
-    sandbox.clock().advance(plan.spec().limits().lease().plusSeconds(1));
+    sandbox.advanceClock(plan.spec().limits().lease().plusSeconds(1));
     List<BoundaryTry> landed = new ArrayList<>(killed.landed());
     ObservedLaunch next = trials.launch(asTry(2), LaunchInterceptor.NONE);
     landed.addAll(next.landed());

@@ -4,11 +4,11 @@ import dev.penstock.testkit.internal.rows.TableRowReader;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.DriverManager;
-import java.sql.PreparedStatement;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.List;
 import java.util.Map;
+import org.jdbi.v3.core.Jdbi;
 
 /**
  * Reads, changes, saves and restores the store's SQLite file directly, while the store stays open.
@@ -17,8 +17,8 @@ public final class SqliteStoreFile {
   private static final String PUT_STATE =
       """
       INSERT INTO pipeline_checkpoint (asset, body)
-      VALUES (?, json_object('version', '', 'state', json_object(?2, ?3), 'appended', json_array()))
-      ON CONFLICT (asset) DO UPDATE SET body = json_patch(body, json_object('state', json_object(?2, ?3)))
+      VALUES (:asset, json_object('version', '', 'state', json_object(:name, :value), 'appended', json_array()))
+      ON CONFLICT (asset) DO UPDATE SET body = json_patch(body, json_object('state', json_object(:name, :value)))
       """;
 
   private final Path file;
@@ -32,20 +32,18 @@ public final class SqliteStoreFile {
   }
 
   public void putState(String asset, String name, String value) {
-    try (Connection connection = connect();
-        PreparedStatement statement = connection.prepareStatement(PUT_STATE)) {
-      statement.setString(1, asset);
-      statement.setString(2, name);
-      statement.setString(3, value);
-      statement.executeUpdate();
-    } catch (SQLException e) {
-      throw new IllegalStateException(e);
-    }
+    Jdbi.create(url())
+        .useHandle(
+            handle ->
+                handle
+                    .createUpdate(PUT_STATE)
+                    .bindMap(Map.of("asset", asset, "name", name, "value", value))
+                    .execute());
   }
 
   /** Every row, by table. */
   public Map<String, List<Map<String, String>>> contents() {
-    try (Connection connection = connect()) {
+    try (Connection connection = DriverManager.getConnection(url())) {
       return TableRowReader.ofEach(
           connection, "SELECT name FROM sqlite_master WHERE type = 'table' ORDER BY 1");
     } catch (SQLException e) {
@@ -62,15 +60,11 @@ public final class SqliteStoreFile {
   }
 
   private void execute(String command) {
-    try (Connection connection = connect();
+    try (Connection connection = DriverManager.getConnection(url());
         Statement statement = connection.createStatement()) {
       statement.executeUpdate(command);
     } catch (SQLException e) {
       throw new IllegalStateException(e);
     }
-  }
-
-  private Connection connect() throws SQLException {
-    return DriverManager.getConnection(url());
   }
 }

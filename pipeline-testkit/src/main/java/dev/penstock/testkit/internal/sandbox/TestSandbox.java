@@ -10,7 +10,12 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Clock;
+import java.time.Duration;
 import java.time.Instant;
+import java.time.InstantSource;
+import java.time.ZoneOffset;
+import java.time.temporal.ChronoUnit;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
@@ -24,12 +29,13 @@ public final class TestSandbox implements AutoCloseable {
   private final Path live;
   private final SqliteStoreFile storeFile;
   private final ControlPlane store;
-  private final MovableClock clock = new MovableClock();
+  private volatile Instant now = Instant.now().truncatedTo(ChronoUnit.SECONDS);
+  private final Clock clock = ((InstantSource) () -> now).withZone(ZoneOffset.UTC);
   private final ThrowawayDatabases databases = new ThrowawayDatabases();
   private final Map<String, String> variables = new ConcurrentHashMap<>();
   private final Map<String, String> externals = new ConcurrentHashMap<>();
   private final ScriptedFaults scripts = new ScriptedFaults();
-  private Instant savedAt = clock.instant();
+  private Instant savedAt = now;
 
   public TestSandbox() {
     try {
@@ -51,8 +57,17 @@ public final class TestSandbox implements AutoCloseable {
     return storeFile;
   }
 
-  public MovableClock clock() {
+  /** The store's clock, which stands still until it is moved. */
+  public Clock clock() {
     return clock;
+  }
+
+  public void setClock(Instant time) {
+    now = time;
+  }
+
+  public synchronized void advanceClock(Duration time) {
+    setClock(now.plus(time));
   }
 
   public ThrowawayDatabases databases() {
@@ -130,7 +145,7 @@ public final class TestSandbox implements AutoCloseable {
     FileTrees.copy(live, root.resolve("saved"));
     storeFile.save();
     databases.save();
-    savedAt = clock.instant();
+    savedAt = now;
   }
 
   public void restore() {
@@ -138,7 +153,7 @@ public final class TestSandbox implements AutoCloseable {
     FileTrees.copy(root.resolve("saved"), live);
     storeFile.restore();
     databases.restore();
-    clock.set(savedAt);
+    now = savedAt;
   }
 
   @Override

@@ -23,10 +23,11 @@ import org.slf4j.MDC;
 import org.slf4j.event.LoggingEvent;
 
 /** Captures what one launch logs and prints, with any logging backend. */
-public final class OutputCapture extends WorkObserver {
+public final class OutputCapture {
   /** The standard streams are global, so only one capture replaces them at a time. */
   private static final Object STREAMS = new Object();
 
+  private final WorkObserver observer = new WorkObserver(this::see);
   private final Queue<String> logged = new ConcurrentLinkedQueue<>();
   private final ByteArrayOutputStream out = new ByteArrayOutputStream();
   private final ByteArrayOutputStream err = new ByteArrayOutputStream();
@@ -39,7 +40,7 @@ public final class OutputCapture extends WorkObserver {
       System.setOut(tee(realOut, out));
       System.setErr(tee(realErr, err));
       try {
-        return during(launch::get);
+        return observer.during(launch::get);
       } catch (RuntimeException e) {
         throw e;
       } catch (Exception e) {
@@ -60,8 +61,7 @@ public final class OutputCapture extends WorkObserver {
     return captured;
   }
 
-  @Override
-  Object see(Object real) {
+  private Object see(Object real) {
     if (real instanceof Object[] call && isWritten((String) call[0], call[1])) {
       String name =
           call[1] instanceof Logger logger
@@ -124,7 +124,7 @@ public final class OutputCapture extends WorkObserver {
           @Override
           public void write(byte[] bytes, int from, int length) {
             real.write(bytes, from, length);
-            if (watchesThisThread()) {
+            if (observer.watchesThisThread()) {
               copy.write(bytes, from, length);
             }
           }

@@ -21,11 +21,13 @@ public final class TimeShift {
       Pattern.compile(
           "(java\\.(?!util\\.logging|net|security)|sun\\.util|dev\\.penstock\\.testkit\\.internal\\.(watch|boot)).*");
 
-  /** Timeouts and certificates need the real time, and a shifted log could roll files away. */
+  /**
+   * Timeouts, timers and certificates need the real time, and a shifted log could roll files away.
+   */
   private static final Pattern KEEPS_REAL_TIME =
       Pattern.compile(
           "(javax?|jdk|sun|com\\.sun|org\\.slf4j|ch\\.qos|org\\.apache\\.(logging|log4j)|io\\.micrometer|io\\.github\\.resilience4j"
-              + "|dev\\.penstock\\.(runtime|boundary|quality|controlplane))\\..*");
+              + "|org\\.jdbi\\.v3\\.core\\.statement|dev\\.penstock\\.(runtime|boundary|quality|controlplane))\\..*");
 
   private final Duration offset;
   private final Optional<TimeZone> zone;
@@ -48,13 +50,11 @@ public final class TimeShift {
   public static void requireWorking() {
     Set<Class<?>> seen = new HashSet<>();
     WorkObserver watcher =
-        new WorkObserver() {
-          @Override
-          Object see(Object real) {
-            seen.add(real instanceof TimeZone ? TimeZone.class : real.getClass());
-            return real;
-          }
-        };
+        new WorkObserver(
+            real -> {
+              seen.add(real instanceof TimeZone ? TimeZone.class : real.getClass());
+              return real;
+            });
     try {
       watcher.during(ZonedDateTime::now);
     } catch (Exception e) {
@@ -69,16 +69,12 @@ public final class TimeShift {
 
   public Job around(Job job) {
     return run ->
-        new WorkObserver() {
-          @Override
-          Object see(Object real) {
-            return shift(real);
-          }
-        }.during(
-            () -> {
-              job.run(run);
-              return run;
-            });
+        new WorkObserver(this::shift)
+            .during(
+                () -> {
+                  job.run(run);
+                  return run;
+                });
   }
 
   /** The lines that were given the shifted time or zone. */

@@ -8,20 +8,22 @@ import org.jspecify.annotations.Nullable;
  * Watches one piece of work: on its thread, on threads that it starts, and in tasks that it hands
  * to pools. Other threads, and so other tests, see nothing of it.
  */
-abstract class WorkObserver {
+final class WorkObserver {
   private final ThreadLocal<@Nullable UnaryOperator<Object>> current =
       InstrumentationAgent.watcher();
 
   /** Threads that the work started keep the hook for good, so this flag turns it off. */
   private volatile boolean over;
 
-  private final UnaryOperator<Object> hook = real -> over ? real : see(real);
+  private final UnaryOperator<Object> hook;
 
-  /** Returns what the watched code gets in place of an instant or a zone. */
-  abstract Object see(Object real);
+  /** The function gets each instant, zone and log call, and returns what the work gets instead. */
+  WorkObserver(UnaryOperator<Object> see) {
+    hook = real -> over ? real : see.apply(real);
+  }
 
   /** Runs the work under this observer. Call it only once. */
-  final <T> T during(Callable<T> work) throws Exception {
+  <T> T during(Callable<T> work) throws Exception {
     UnaryOperator<Object> before = current.get();
     current.set(hook);
     try {
@@ -32,7 +34,7 @@ abstract class WorkObserver {
     }
   }
 
-  final boolean watchesThisThread() {
+  boolean watchesThisThread() {
     return !over && hook.equals(current.get());
   }
 }
