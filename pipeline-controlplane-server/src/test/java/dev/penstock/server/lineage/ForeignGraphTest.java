@@ -11,6 +11,7 @@ import static dev.penstock.server.lineage.LineageEventJson.table;
 import static java.util.UUID.randomUUID;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.penstock.controlplane.internal.jdbc.JdbcStore;
 import dev.penstock.lineage.Lineage;
 import dev.penstock.runtime.Partition;
 import dev.penstock.runtime.RunResult;
@@ -18,11 +19,13 @@ import dev.penstock.runtime.definition.Input;
 import dev.penstock.runtime.internal.model.asset.StoredConsumer;
 import dev.penstock.runtime.internal.model.context.LineageRun;
 import dev.penstock.runtime.internal.protocol.AccessToken;
+import dev.penstock.runtime.internal.protocol.RuntimeStore;
 import dev.penstock.runtime.store.Arrival;
 import dev.penstock.runtime.store.AssetConsumer;
 import dev.penstock.runtime.store.AssetGraph;
 import dev.penstock.runtime.store.AssetState;
 import dev.penstock.runtime.store.ControlPlane;
+import dev.penstock.server.internal.console.query.AssetLineageGraphs;
 import dev.penstock.testkit.StoreFixture;
 import dev.penstock.testkit.internal.harness.SqliteFixture;
 import java.nio.file.Path;
@@ -100,6 +103,22 @@ class ForeignGraphTest extends LineageTestBase {
             "dbt/d-file",
             "dbt/e-symlink",
             "dbt/f-name");
+  }
+
+  @Test
+  void theConsoleShowsEachSideOfAJobThatReadsAndWritesOneAsset() {
+    here.store.assets().record(Arrival.of("drop", "s3://inbox/drop"));
+    send(ofJob("merge", 0).reads(asset("drop"), table("raw")).writes(asset("drop"), table("log")));
+
+    AssetLineageGraphs graphs =
+        AssetLineageGraphs.of(here.served.direct(), "drop");
+
+    assertThat(graphs.upstream().nodes())
+        .map(AssetGraph.Node::asset)
+        .containsExactly("drop", "db/raw");
+    assertThat(graphs.downstream().nodes())
+        .map(AssetGraph.Node::asset)
+        .containsExactly("drop", "db/log");
   }
 
   @Test
@@ -182,7 +201,8 @@ class ForeignGraphTest extends LineageTestBase {
               .below(above.get(0), above.get(1))
               .reads(asset("raw"))
               .writes(table("temp"));
-      assertThat(post(here.served.token("only-clean", AccessToken.Role.WORKER, "clean"), query).body())
+      assertThat(
+              post(here.served.token("only-clean", AccessToken.Role.WORKER, "clean"), query).body())
           .isEqualTo("{\"recorded\":false}");
     }
     assertThat(impact("raw")).containsExactly("raw > clean > tidy");

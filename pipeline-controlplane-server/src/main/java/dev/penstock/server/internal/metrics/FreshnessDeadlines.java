@@ -2,7 +2,6 @@ package dev.penstock.server.internal.metrics;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.penstock.controlplane.internal.jdbc.db.EpochMicros;
 import dev.penstock.controlplane.internal.jdbc.db.ResultColumns;
 import dev.penstock.controlplane.internal.jdbc.db.StoreTx;
 import dev.penstock.controlplane.internal.jdbc.definition.DefinitionRepository;
@@ -24,8 +23,9 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Collectors;
+import org.jdbi.v3.core.mapper.reflect.ConstructorMapper;
 
-/** Holds each asset against what the deployed definitions expect of it. Thread-safe. */
+/** Works out by when the deployed definitions expect each asset to be published. Thread-safe. */
 final class FreshnessDeadlines {
   private static final String DEPLOYED =
       """
@@ -48,11 +48,11 @@ final class FreshnessDeadlines {
 
   private record ZonedCron(String expression, ZoneId zone) {}
 
-  /** The little that is needed of a definition. */
+  /** The parts of a definition that set deadlines. */
   private record FreshnessTerms(
       Optional<ZonedCron> timetable, Set<String> outputs, Map<String, Duration> required) {}
 
-  private record DeployedDigest(String pipelineId, String digest, Instant since) {}
+  public record DeployedDigest(String pipelineId, String digest, Instant since) {}
 
   private record ReaderRequirement(Duration within, Instant since) {}
 
@@ -68,12 +68,13 @@ final class FreshnessDeadlines {
 
   private final Map<String, CycleDeadline> knownDeadlines = new ConcurrentHashMap<>();
 
-  /** Without deprecated assets, and those of isolated backfills. */
+  /** Leaves out deprecated assets, and those of isolated backfills. */
   List<AssetFreshness> read(StoreTx tx) {
     Map<String, FreshnessTerms> terms = new HashMap<>();
     Map<String, DeployedDigest> pipelines = new HashMap<>();
     Map<String, List<ReaderRequirement>> needs = new HashMap<>();
-    for (DeployedDigest each : deployed(tx)) {
+    for (DeployedDigest each :
+        tx.query(DEPLOYED).map(ConstructorMapper.of(DeployedDigest.class)).list()) {
       FreshnessTerms own =
           Optional.ofNullable(knownTerms.get(each.digest()))
               .orElseGet(() -> terms(DefinitionRepository.get(tx, each.digest())));
@@ -112,7 +113,7 @@ final class FreshnessDeadlines {
         .withStream(all -> all.limit(MetricsQueries.MAX_ROWS + 1).toList());
   }
 
-  /** Firings before the first deployment do not count. */
+  /** The asset's current cycle. Firings before the first deployment do not count. */
   private static Optional<CronCycle> cycle(
       String asset, Optional<Instant> published, DeployedDigest producer, FreshnessTerms terms) {
     Instant after = published.filter(producer.since()::isBefore).orElse(producer.since());
@@ -133,17 +134,6 @@ final class FreshnessDeadlines {
       knownDeadlines.put(asset, known);
     }
     return known.time();
-  }
-
-  private static List<DeployedDigest> deployed(StoreTx tx) {
-    return tx.query(DEPLOYED)
-        .map(
-            (row, context) ->
-                new DeployedDigest(
-                    row.getString("pipeline_id"),
-                    row.getString("digest"),
-                    EpochMicros.toInstant(row.getLong("since"))))
-        .list();
   }
 
   private static FreshnessTerms terms(PipelineSpec spec) {

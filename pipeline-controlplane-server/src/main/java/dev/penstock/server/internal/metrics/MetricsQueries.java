@@ -1,21 +1,20 @@
 package dev.penstock.server.internal.metrics;
 
 import dev.penstock.controlplane.internal.jdbc.JdbcStore;
-import dev.penstock.controlplane.internal.jdbc.db.ResultColumns;
 import dev.penstock.controlplane.internal.jdbc.db.StoreTx;
-import java.sql.ResultSet;
-import java.sql.SQLException;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.List;
 import java.util.Optional;
+import org.jdbi.v3.core.mapper.reflect.ColumnName;
+import org.jdbi.v3.core.mapper.reflect.ConstructorMapper;
 import org.jdbi.v3.core.statement.Query;
 
 /**
- * What a scrape reads, at one moment of the store and within the caller's scope. Each query goes by
- * an index that holds only what is amiss or unfinished now, or takes one entry for each pipeline or
- * asset. Thread-safe.
+ * Reads the figures of one scrape in one transaction, within the caller's scope. Each query uses a
+ * partial index over failed or unfinished work, or reads one index entry for each pipeline or
+ * asset, so its cost does not grow with history. Thread-safe.
  */
 public final class MetricsQueries {
   /** A list with more than this has been cut short. */
@@ -38,7 +37,7 @@ public final class MetricsQueries {
       WHERE {scope p.id} ORDER BY p.id LIMIT :limit
       """;
 
-  private static final String UNMENDED =
+  private static final String UNRESOLVED =
       """
       SELECT pipeline_id AS subject, '' AS kind, count(*) AS n, max(ended_at) AS since FROM pipeline_run
       WHERE NOT followed AND (status = 'FAILED' OR publication IN ('VOID', 'BLOCKED'))
@@ -58,7 +57,7 @@ public final class MetricsQueries {
       GROUP BY pipeline_id ORDER BY pipeline_id LIMIT :limit
       """;
 
-  /** A backfill's runs wait for their turn, and for whoever resumes it. */
+  /** A backfill's runs are left out, since they wait for their turn or for it to be resumed. */
   private static final String DUE =
       """
       SELECT pipeline_id AS subject, '' AS kind, count(*) AS n, min(due_at) AS since FROM pipeline_run
@@ -105,13 +104,17 @@ public final class MetricsQueries {
       """;
 
   /**
-   * How many there are of something.
+   * A count for one pipeline or subscriber.
    *
    * @param of a pipeline, or a subscriber
    * @param kind a status or an approval's kind, where they are counted apart
    * @param time the latest success, failure or block; otherwise since when the oldest has waited
    */
-  public record GroupCount(String of, String kind, long count, Optional<Instant> time) {}
+  public record GroupCount(
+      @ColumnName("subject") String of,
+      String kind,
+      @ColumnName("n") long count,
+      @ColumnName("since") Optional<Instant> time) {}
 
   /**
    * The figures of one moment.
@@ -141,34 +144,25 @@ public final class MetricsQueries {
             tx ->
                 new MetricsSnapshot(
                     expectations.read(tx),
-                    tallies(tx.query(SUCCESSES)),
-                    tallies(tx.query(UNMENDED).bind("blocked", false)),
-                    tallies(tx.query(UNMENDED).bind("blocked", true)),
-                    tallies(tx.query(UNFINISHED)),
-                    tallies(tx.query(EXPIRED).bind("now", tx.now())),
-                    tallies(tx.query(DUE).bind("now", tx.now())),
-                    tallies(tx.query(PUBLISHING)),
-                    tallies(tx.query(APPROVALS)),
-                    tallies(tx.query(EFFECTS).bind("now", tx.now())),
+                    counts(tx.query(SUCCESSES)),
+                    counts(tx.query(UNRESOLVED).bind("blocked", false)),
+                    counts(tx.query(UNRESOLVED).bind("blocked", true)),
+                    counts(tx.query(UNFINISHED)),
+                    counts(tx.query(EXPIRED).bind("now", tx.now())),
+                    counts(tx.query(DUE).bind("now", tx.now())),
+                    counts(tx.query(PUBLISHING)),
+                    counts(tx.query(APPROVALS)),
+                    counts(tx.query(EFFECTS).bind("now", tx.now())),
                     backlogs(tx),
                     schedulerLag(tx)));
   }
 
   private static List<GroupCount> backlogs(StoreTx tx) {
-    return tx
-        .query("SELECT subscriber FROM pipeline_subscriber ORDER BY subscriber LIMIT :limit")
+    return tx.query("SELECT subscriber FROM pipeline_subscriber ORDER BY subscriber LIMIT :limit")
         .bind("limit", MAX_ROWS + 1)
         .mapTo(String.class)
-        .list()
-        .stream()
-        .map(
-            name ->
-                tx.query(BACKLOG)
-                    .bind("name", name)
-                    .bind("most", MAX_BACKLOG)
-                    .map((row, context) -> tally(row))
-                    .one())
-        .toList();
+        .map(name -> counts(tx.query(BACKLOG).bind("name", name).bind("most", MAX_BACKLOG)).get(0))
+        .list();
   }
 
   private static Duration schedulerLag(StoreTx tx) {
@@ -176,15 +170,7 @@ public final class MetricsQueries {
     return Duration.of(Math.max(0, tx.now() - next), ChronoUnit.MICROS);
   }
 
-  private static List<GroupCount> tallies(Query query) {
-    return query.bind("limit", MAX_ROWS + 1).map((row, context) -> tally(row)).list();
-  }
-
-  private static GroupCount tally(ResultSet row) throws SQLException {
-    return new GroupCount(
-        row.getString("subject"),
-        row.getString("kind"),
-        row.getLong("n"),
-        ResultColumns.time(row, "since"));
+  private static List<GroupCount> counts(Query query) {
+    return query.bind("limit", MAX_ROWS + 1).map(ConstructorMapper.of(GroupCount.class)).list();
   }
 }

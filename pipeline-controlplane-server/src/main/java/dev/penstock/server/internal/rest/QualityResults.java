@@ -4,7 +4,6 @@ import dev.penstock.controlplane.internal.calls.ResultPage;
 import dev.penstock.controlplane.internal.jdbc.JdbcStore;
 import dev.penstock.controlplane.internal.jdbc.asset.SlotRepository;
 import dev.penstock.controlplane.internal.jdbc.db.EpochMicros;
-import dev.penstock.controlplane.internal.jdbc.db.ResultColumns;
 import dev.penstock.controlplane.internal.jdbc.db.StoreDatabase;
 import dev.penstock.controlplane.internal.jdbc.db.StoreTx;
 import dev.penstock.runtime.CheckOutcome;
@@ -15,12 +14,11 @@ import dev.penstock.runtime.internal.model.quality.StoredCheckResult;
 import dev.penstock.runtime.spi.sink.AssetSlot;
 import java.time.Instant;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import org.jdbi.v3.core.mapper.reflect.ConstructorMapper;
 
 /**
  * The results of checks, newest first. They are kept inside their versions, where no index reaches,
@@ -36,7 +34,7 @@ public final class QualityResults {
   // The filters are a column and not a condition, so that LIMIT bounds the rows that are read.
   private static final String COLUMNS =
       """
-      coalesce(v.id, 0) AS id, r.pipeline_id,
+      coalesce(v.id, 0) AS version, coalesce(r.pipeline_id, '') AS pipeline_id,
       coalesce({scope r.pipeline_id} AND v.verdict LIKE :verdict AND v.asset = coalesce(:asset, v.asset)
         AND r.pipeline_id = coalesce(:pipeline, r.pipeline_id), FALSE) AS wanted
       """;
@@ -57,7 +55,7 @@ public final class QualityResults {
   private static final String VERSION =
       "SELECT asset, partition_name, version, run_id, verdict, created_at FROM pipeline_version WHERE id = :id";
 
-  /** Each that is present must hold. */
+  /** A result must match each value that is present. */
   public record QualityFilter(
       Optional<String> asset,
       Optional<String> runId,
@@ -66,7 +64,12 @@ public final class QualityResults {
 
   /** One rule on one version. */
   public record VersionCheckResult(
-      StoredCheckResult check, AssetSlot slot, String version, String runId, String pipelineId, Instant createdAt) {}
+      StoredCheckResult check,
+      AssetSlot slot,
+      String version,
+      String runId,
+      String pipelineId,
+      Instant createdAt) {}
 
   /** Where a page starts. The run counts only where a pipeline's runs are walked. */
   private record QualityCursor(long run, long version, int check) {
@@ -89,7 +92,7 @@ public final class QualityResults {
     }
   }
 
-  private record ScannedVersion(long run, long version, boolean wanted, String pipelineId) {}
+  public record ScannedVersion(long run, long version, boolean wanted, String pipelineId) {}
 
   private final StoreDatabase database;
 
@@ -97,13 +100,15 @@ public final class QualityResults {
     database = store.database();
   }
 
-  /** Of the pipelines in the caller's scope. The limit is at least 1. */
-  public ResultPage<VersionCheckResult> page(QualityFilter filter, Optional<String> cursor, int limit) {
+  /** Lists the results of the pipelines in the caller's scope. The limit is at least 1. */
+  public ResultPage<VersionCheckResult> page(
+      QualityFilter filter, Optional<String> cursor, int limit) {
     QualityCursor start = cursor.map(QualityCursor::parse).orElse(QualityCursor.START);
     return database.read(tx -> page(tx, filter, start, limit));
   }
 
-  private static ResultPage<VersionCheckResult> page(StoreTx tx, QualityFilter filter, QualityCursor start, int limit) {
+  private static ResultPage<VersionCheckResult> page(
+      StoreTx tx, QualityFilter filter, QualityCursor start, int limit) {
     List<VersionCheckResult> items = new ArrayList<>();
     QualityCursor from = start;
     for (int looked = 0; looked < MAX_VERSIONS; looked += BATCH) {
@@ -118,7 +123,8 @@ public final class QualityResults {
             continue;
           }
           if (items.size() == limit) {
-            return new ResultPage<>(items, new QualityCursor(seen.run(), seen.version(), i).cursor());
+            return new ResultPage<>(
+                items, new QualityCursor(seen.run(), seen.version(), i).cursor());
           }
           items.add(results.get(i));
         }
@@ -132,27 +138,19 @@ public final class QualityResults {
   }
 
   private static List<ScannedVersion> batch(StoreTx tx, QualityFilter filter, QualityCursor from) {
-    Map<String, Object> values = new HashMap<>();
-    values.put("run", from.run());
-    values.put("version", from.version());
-    values.put("limit", BATCH);
-    values.put("verdict", "%\"outcome\":\"" + filter.outcome().map(Enum::name).orElse("") + "%");
-    filter.runId().ifPresent(id -> values.put("runId", id));
     return tx.query(sql(filter))
-        .bindMap(values)
-        .bind("asset", filter.asset().orElse(null))
-        .bind("pipeline", filter.pipelineId().orElse(null))
-        .map(
-            (row, context) ->
-                new ScannedVersion(
-                    row.getLong("run"),
-                    row.getLong("id"),
-                    row.getBoolean("wanted"),
-                    ResultColumns.text(row, "pipeline_id").orElse("")))
+        .bind("run", from.run())
+        .bind("version", from.version())
+        .bind("limit", BATCH)
+        .bind("verdict", "%\"outcome\":\"" + filter.outcome().map(Enum::name).orElse("") + "%")
+        .bind("runId", filter.runId())
+        .bind("asset", filter.asset())
+        .bind("pipeline", filter.pipelineId())
+        .map(ConstructorMapper.of(ScannedVersion.class))
         .list();
   }
 
-  /** By the narrowest index that the filter allows. */
+  /** Picks the query that uses the narrowest index which the filter allows. */
   private static String sql(QualityFilter filter) {
     if (filter.runId().isPresent()) {
       return BY_VERSION.formatted(COLUMNS, "v.run_id = :runId");
@@ -177,7 +175,8 @@ public final class QualityResults {
               return JsonCodec.read(row.getString("verdict"), GateVerdict.class).checks().stream()
                   .map(
                       check ->
-                          new VersionCheckResult(check, slot, version, runId, seen.pipelineId(), createdAt))
+                          new VersionCheckResult(
+                              check, slot, version, runId, seen.pipelineId(), createdAt))
                   .toList();
             })
         .one();

@@ -78,7 +78,7 @@ public record AttentionPage(List<AttentionSection> sections, Instant now, boolea
             section(
                 "failed",
                 "Failed or blocked",
-                items(outstanding.unmended(enough), asking, now),
+                items(outstanding.unresolved(enough), asking, now),
                 "/runs"),
             section(
                 "stuck",
@@ -211,7 +211,7 @@ public record AttentionPage(List<AttentionSection> sections, Instant now, boolea
   /** Reports the backlog only when it is old, since a few events are always in transit. */
   private static Stream<AttentionItem> items(EventOutbox.EventBacklog backlog, Instant now) {
     Optional<Instant> oldest = backlog.oldest();
-    if (oldest.isEmpty() || oldest.get().plus(OutstandingWork.PATIENCE).isAfter(now)) {
+    if (oldest.isEmpty() || oldest.get().plus(OutstandingWork.STUCK_AFTER).isAfter(now)) {
       return Stream.empty();
     }
     OperatorAdvice advice =

@@ -2,9 +2,8 @@ package dev.penstock.server.internal.console.query;
 
 import static java.util.stream.Collectors.groupingBy;
 
-import dev.penstock.controlplane.internal.jdbc.backfill.BackfillRepository;
 import dev.penstock.controlplane.internal.jdbc.JdbcStore;
-import dev.penstock.controlplane.internal.jdbc.backfill.BackfillRow;
+import dev.penstock.controlplane.internal.jdbc.backfill.BackfillRepository;
 import dev.penstock.controlplane.internal.jdbc.db.EpochMicros;
 import dev.penstock.controlplane.internal.jdbc.db.StoreDatabase;
 import dev.penstock.controlplane.internal.jdbc.db.StoreTx;
@@ -19,21 +18,22 @@ import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
 
-/** The work in the caller's scope that has not come to a good end. Nothing here reads history. */
+/**
+ * Finds the runs and backfills in the caller's scope that have failed, stalled or not finished. The
+ * queries use partial indexes or a limit, so their cost does not grow with history.
+ */
 public final class OutstandingWork {
   /** How long a run may lie untouched before it counts as stuck. */
-  public static final Duration PATIENCE = Duration.ofMinutes(5);
+  public static final Duration STUCK_AFTER = Duration.ofMinutes(5);
 
-  /** The latest runs that ended badly and were not launched again, by their own index. */
-  static final String TROUBLED =
+  /** The latest runs that failed or were blocked, and were not launched again. */
+  private static final String TROUBLED =
       """
-      (SELECT * FROM pipeline_run
-       WHERE NOT followed AND (status = 'FAILED' OR publication IN ('VOID', 'BLOCKED'))
-         AND {scope pipeline_id}
-       ORDER BY id DESC LIMIT 1000) r
+      SELECT * FROM pipeline_run
+      WHERE NOT followed AND (status = 'FAILED' OR publication IN ('VOID', 'BLOCKED'))
+        AND {scope pipeline_id}
+      ORDER BY id DESC LIMIT 1000
       """;
-
-  private static final String UNFOLLOWED = "SELECT * FROM %s ORDER BY id DESC".formatted(TROUBLED);
 
   private static final String LATER_OF_KEY =
       """
@@ -42,7 +42,7 @@ public final class OutstandingWork {
       """;
 
   /** With plain joins, SQLite would begin at every version that those slots ever had. */
-  private static final String LATER_MAKERS =
+  private static final String LATER_PUBLISHERS =
       """
       SELECT later.run_id FROM pipeline_slot s CROSS JOIN pipeline_version v CROSS JOIN pipeline_run later
       WHERE s.asset = :asset AND s.partition_name BETWEEN :first AND :last
@@ -51,7 +51,7 @@ public final class OutstandingWork {
         AND later.id > (SELECT id FROM pipeline_run WHERE run_id = :runId)
       """;
 
-  /** Each part goes by one partial index. */
+  /** Each part of the union uses one partial index. */
   private static final String STUCK =
       """
       SELECT run_id, since FROM (
@@ -101,7 +101,7 @@ public final class OutstandingWork {
     database = store.database();
   }
 
-  /** On the store's clock. */
+  /** The time by the store's clock. */
   public Instant now() {
     return EpochMicros.toInstant(database.read(StoreTx::now));
   }
@@ -110,17 +110,17 @@ public final class OutstandingWork {
    * Of the latest 1,000 runs that are failed, blocked or void and were not launched again, those
    * with no {@link #successor}, newest first.
    */
-  public List<RunRecord> unmended(int limit) {
+  public List<RunRecord> unresolved(int limit) {
     return database.read(
         tx ->
-            tx.query(UNFOLLOWED).map((row, context) -> RunRow.read(row)).list().stream()
-                .filter(run -> laterMaker(tx, run).isEmpty())
+            tx.query(TROUBLED).map((row, context) -> RunRow.read(row)).list().stream()
+                .filter(run -> laterPublisher(tx, run).isEmpty())
                 .limit(limit)
                 .<RunRecord>map(run -> RunRecordReader.get(tx, run.runId()))
                 .toList());
   }
 
-  /** A later run of the same request, or one of those that have since published all its slots. */
+  /** A later run of the same request, or else a later run that has published in its place. */
   public Optional<String> successor(String runId) {
     return database.read(
         tx ->
@@ -133,16 +133,16 @@ public final class OutstandingWork {
                             .bind("sequence", run.sequence())
                             .mapTo(String.class)
                             .findOne()
-                            .or(() -> laterMaker(tx, run))));
+                            .or(() -> laterPublisher(tx, run))));
   }
 
-  /** The longest stuck first. */
+  /** The runs that are stuck, longest first. */
   public List<StuckRun> stuck(int limit) {
     return database.read(
         tx ->
             tx.query(STUCK)
                 .bind("now", tx.now())
-                .bind("longAgo", tx.now() - EpochMicros.of(PATIENCE))
+                .bind("longAgo", tx.now() - EpochMicros.of(STUCK_AFTER))
                 .bind("limit", limit)
                 .map(
                     (row, context) ->
@@ -152,10 +152,12 @@ public final class OutstandingWork {
                 .list());
   }
 
-  /** The oldest first. */
+  /** The runs that are waiting, oldest first. */
   public List<RunRecord> waiting(int limit) {
     return database.read(
-        tx -> List.<RunRecord>copyOf(RunRecordReader.list(tx, tx.query(WAITING).bind("limit", limit))));
+        tx ->
+            List.<RunRecord>copyOf(
+                RunRecordReader.list(tx, tx.query(WAITING).bind("limit", limit))));
   }
 
   /** Of the latest 1,000 backfills, those that are allowed and unfinished, newest first. */
@@ -167,23 +169,24 @@ public final class OutstandingWork {
                 .toList());
   }
 
-  private static Optional<String> laterMaker(StoreTx tx, RunRow run) {
-    Optional<String> maker = Optional.empty();
+  /** One of the later runs, if between them they hold every slot that this run was to write. */
+  private static Optional<String> laterPublisher(StoreTx tx, RunRow run) {
+    Optional<String> publisher = Optional.empty();
     for (List<AssetSlot> slots :
         run.plan().slots().stream().sorted().collect(groupingBy(AssetSlot::asset)).values()) {
-      List<String> makers =
-          tx.query(LATER_MAKERS)
+      List<String> publishers =
+          tx.query(LATER_PUBLISHERS)
               .bind("asset", slots.get(0).asset())
               .bind("first", slots.get(0).partitionName())
               .bind("last", slots.get(slots.size() - 1).partitionName())
               .bind("runId", run.runId())
               .mapTo(String.class)
               .list();
-      if (makers.size() < slots.size()) {
+      if (publishers.size() < slots.size()) {
         return Optional.empty();
       }
-      maker = Optional.of(makers.get(0));
+      publisher = Optional.of(publishers.get(0));
     }
-    return maker;
+    return publisher;
   }
 }

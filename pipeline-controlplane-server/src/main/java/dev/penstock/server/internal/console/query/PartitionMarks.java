@@ -1,13 +1,11 @@
 package dev.penstock.server.internal.console.query;
 
-import static java.util.Objects.requireNonNull;
 
 import dev.penstock.controlplane.internal.jdbc.JdbcStore;
 import dev.penstock.controlplane.internal.jdbc.asset.SlotRepository;
 import dev.penstock.controlplane.internal.jdbc.db.ResultColumns;
 import dev.penstock.controlplane.internal.jdbc.db.StoreDatabase;
 import dev.penstock.controlplane.internal.jdbc.db.StoreTx;
-import dev.penstock.controlplane.internal.jdbc.run.RunRecordReader;
 import dev.penstock.controlplane.internal.jdbc.run.RunRow;
 import dev.penstock.controlplane.internal.jdbc.status.AssetStates;
 import dev.penstock.runtime.Partition;
@@ -23,7 +21,9 @@ import java.util.NavigableMap;
 import java.util.Optional;
 import java.util.TreeMap;
 
-/** What became of each partition of an asset over some time, also where nothing was published. */
+/**
+ * Tells the calendar what became of each partition of an asset, even one that was never published.
+ */
 public final class PartitionMarks {
   /** Each state takes several queries. This covers a year of days, or a month of hours. */
   public static final int MAX_STATES = 750;
@@ -59,8 +59,14 @@ public final class PartitionMarks {
       """;
 
   private static final String FAILED =
-      "SELECT * FROM %s WHERE pipeline_id = :producer AND publication <> 'BLOCKED' ORDER BY id DESC"
-          .formatted(OutstandingWork.TROUBLED);
+      """
+      SELECT * FROM (
+        SELECT * FROM pipeline_run
+        WHERE NOT followed AND (status = 'FAILED' OR publication IN ('VOID', 'BLOCKED'))
+          AND {scope pipeline_id}
+        ORDER BY id DESC LIMIT 1000) r
+      WHERE pipeline_id = :producer AND publication <> 'BLOCKED' ORDER BY id DESC
+      """;
 
   private static final String ACTIVE =
       """
@@ -84,8 +90,9 @@ public final class PartitionMarks {
     INVALID
   }
 
-  /** The rows and the run are those of what the kind speaks of. */
-  public record PartitionMark(MarkKind kind, String cause, Optional<Long> rows, Optional<String> runId) {}
+  /** The row count and the run belong to the version or run that gave the mark its kind. */
+  public record PartitionMark(
+      MarkKind kind, String cause, Optional<Long> rows, Optional<String> runId) {}
 
   private final StoreDatabase database;
   private final String asset;
@@ -108,19 +115,19 @@ public final class PartitionMarks {
                     .toList());
   }
 
-  /** By the partition's name. One that nothing has happened to is left out. */
+  /** The marks by partition name. A partition with no version and no run is left out. */
   public Map<String, PartitionMark> between(Partition first, Partition last) {
-    Map<String, String> range =
-        Map.of("asset", asset, "first", first.toString(), "last", last.toString());
+    AssetSlot from = AssetSlot.of(asset, first);
+    AssetSlot to = AssetSlot.of(asset, last);
     return database.read(
-        tx -> {
-          Map<String, PartitionMark> marks = new HashMap<>();
-          producer(tx).ifPresent(producer -> collect(tx, producer, range, marks));
-          return marks;
-        });
+        tx -> producer(tx).map(producer -> marks(tx, producer, from, to)).orElse(Map.of()));
   }
 
-  private void collect(StoreTx tx, String producer, Map<String, String> range, Map<String, PartitionMark> marks) {
+  private Map<String, PartitionMark> marks(
+      StoreTx tx, String producer, AssetSlot from, AssetSlot to) {
+    Map<String, String> range =
+        Map.of("asset", asset, "first", from.partitionName(), "last", to.partitionName());
+    Map<String, PartitionMark> marks = new HashMap<>();
     AssetStates states = new AssetStates(tx);
     tx.query(PUBLISHED)
         .bindMap(range)
@@ -129,56 +136,51 @@ public final class PartitionMarks {
     tx.query(WITHHELD)
         .bindMap(range)
         .map((row, context) -> Map.entry(row.getString("partition_name"), withheld(row)))
-        .forEach(
-            mark ->
-                marks.merge(
-                    mark.getKey(),
-                    mark.getValue(),
-                    (old, later) -> outranks(old, later) ? old : later));
-    slots(tx, FAILED, producer, range)
+        .forEach(mark -> marks.merge(mark.getKey(), mark.getValue(), PartitionMarks::moreUrgent));
+    writers(tx, FAILED, producer)
+        .subMap(from, true, to, true)
         .forEach(
             (slot, runId) ->
                 marks.putIfAbsent(
                     slot.partitionName(), ofRun(MarkKind.FAILED, "its run failed", runId)));
-    slots(tx, ACTIVE, producer, range)
-        .forEach(
-            (slot, runId) -> {
-              if (states.of(slot).state() == AssetState.MATERIALIZING) {
-                marks.put(
-                    slot.partitionName(), ofRun(MarkKind.MATERIALIZING, "a run is writing it", runId));
-              }
-            });
+    Map<AssetSlot, String> active = writers(tx, ACTIVE, producer).subMap(from, true, to, true);
+    active.keySet().removeIf(slot -> states.of(slot).state() != AssetState.MATERIALIZING);
+    active.forEach(
+        (slot, runId) ->
+            marks.put(
+                slot.partitionName(), ofRun(MarkKind.MATERIALIZING, "a run is writing it", runId)));
+    return marks;
   }
 
-  /** A rejection is settled, so what readers still have says more. */
-  private static boolean outranks(PartitionMark old, PartitionMark later) {
-    return old.kind() == MarkKind.INVALID || later.kind() == MarkKind.REJECTED;
+  /** A rejection needs no more action, so the mark of the version that readers have is kept. */
+  private static PartitionMark moreUrgent(PartitionMark old, PartitionMark later) {
+    return old.kind() == MarkKind.INVALID || later.kind() == MarkKind.REJECTED ? old : later;
   }
 
   private Optional<String> producer(StoreTx tx) {
     return tx.query(PRODUCER).bind("asset", asset).mapTo(String.class).findOne();
   }
 
-  /** With the first of those runs that was to write each. */
-  private Map<AssetSlot, String> slots(StoreTx tx, String sql, String producer, Map<String, String> range) {
+  /** Each slot that the query's runs were to write, with the first of those runs. */
+  private static NavigableMap<AssetSlot, String> writers(StoreTx tx, String sql, String producer) {
     NavigableMap<AssetSlot, String> slots = new TreeMap<>();
-    AssetSlot first = new AssetSlot(asset, requireNonNull(range.get("first")));
-    AssetSlot last = new AssetSlot(asset, requireNonNull(range.get("last")));
     tx.query(sql)
         .bind("producer", producer)
         .map((row, context) -> RunRow.read(row))
         .forEach(run -> run.plan().slots().forEach(slot -> slots.putIfAbsent(slot, run.runId())));
-    return slots.subMap(first, true, last, true);
+    return slots;
   }
 
-  private static Map.Entry<String, PartitionMark> published(ResultSet row, AssetStates states, boolean computed) throws SQLException {
+  private static Map.Entry<String, PartitionMark> published(
+      ResultSet row, AssetStates states, boolean computed) throws SQLException {
     AssetSlot slot = SlotRepository.read(row);
     Optional<Long> rows = ResultColumns.number(row, "record_count");
     Optional<String> runId = ResultColumns.text(row, "run_id");
     PartitionMark mark;
     if (computed) {
       AssetStatus status = states.of(slot);
-      mark = new PartitionMark(MarkKind.valueOf(status.state().name()), status.cause(), rows, runId);
+      mark =
+          new PartitionMark(MarkKind.valueOf(status.state().name()), status.cause(), rows, runId);
     } else if (ResultColumns.number(row, "invalid_at").isPresent()) {
       mark = new PartitionMark(MarkKind.INVALID, "invalidated", rows, runId);
     } else {

@@ -8,6 +8,7 @@ import dev.penstock.runtime.spi.sink.AssetSlot;
 import dev.penstock.runtime.store.AssetState;
 import dev.penstock.runtime.store.AssetStatus;
 import java.util.List;
+import java.util.Set;
 import java.util.stream.Stream;
 
 /**
@@ -20,14 +21,9 @@ public final class StalePartitionSearch {
 
   private static final String INVALID =
       """
-      SELECT v.asset, v.partition_name, v.version FROM pipeline_version v
-      WHERE v.invalid_at IS NOT NULL AND v.replaced_at IS NULL ORDER BY v.id DESC LIMIT 2000
-      """;
-
-  /** Filled with a query for versions; those that readers get remain. */
-  private static final String CURRENT =
-      """
-      SELECT DISTINCT c.asset, c.partition_name FROM (%s) c
+      SELECT DISTINCT c.asset, c.partition_name FROM (
+        SELECT v.asset, v.partition_name, v.version FROM pipeline_version v
+        WHERE v.invalid_at IS NOT NULL AND v.replaced_at IS NULL ORDER BY v.id DESC LIMIT 2000) c
       WHERE c.version = (SELECT version FROM pipeline_slot s
                          WHERE s.asset = c.asset AND s.partition_name = c.partition_name)
         AND EXISTS (SELECT 1 FROM pipeline_asset a
@@ -38,21 +34,28 @@ public final class StalePartitionSearch {
   /** A cross join keeps SQLite to the order in which the tables are written. */
   private static final String MADE_FROM_CHANGED =
       """
-      WITH recent AS (
-        SELECT asset, partition_name, supersedes FROM pipeline_version ORDER BY id DESC LIMIT 2000)
-      SELECT made.asset, made.partition_name, made.version FROM (
-        SELECT p.run_id FROM (%s) i CROSS JOIN pipeline_pin p
-        WHERE p.version = i.version AND p.partition_name = i.partition_name
-        UNION ALL
-        SELECT p.run_id FROM recent CROSS JOIN pipeline_pin p
-        WHERE p.version = recent.supersedes AND p.partition_name = recent.partition_name
-        UNION ALL
-        SELECT g.run_id FROM recent CROSS JOIN pipeline_gap g
-        WHERE g.asset = recent.asset AND g.partition_name = recent.partition_name
-        LIMIT 10000) reader
-      CROSS JOIN pipeline_version made WHERE made.run_id = reader.run_id
-      """
-          .formatted(INVALID);
+      SELECT DISTINCT c.asset, c.partition_name FROM (
+        WITH recent AS (
+          SELECT asset, partition_name, supersedes FROM pipeline_version ORDER BY id DESC LIMIT 2000)
+        SELECT made.asset, made.partition_name, made.version FROM (
+          SELECT p.run_id FROM (
+            SELECT v.partition_name, v.version FROM pipeline_version v
+            WHERE v.invalid_at IS NOT NULL AND v.replaced_at IS NULL ORDER BY v.id DESC LIMIT 2000) i
+          CROSS JOIN pipeline_pin p WHERE p.version = i.version AND p.partition_name = i.partition_name
+          UNION ALL
+          SELECT p.run_id FROM recent CROSS JOIN pipeline_pin p
+          WHERE p.version = recent.supersedes AND p.partition_name = recent.partition_name
+          UNION ALL
+          SELECT g.run_id FROM recent CROSS JOIN pipeline_gap g
+          WHERE g.asset = recent.asset AND g.partition_name = recent.partition_name
+          LIMIT 10000) reader
+        CROSS JOIN pipeline_version made WHERE made.run_id = reader.run_id) c
+      WHERE c.version = (SELECT version FROM pipeline_slot s
+                         WHERE s.asset = c.asset AND s.partition_name = c.partition_name)
+        AND EXISTS (SELECT 1 FROM pipeline_asset a
+                    WHERE a.asset = c.asset AND (producer IS NULL OR {scope producer}))
+      LIMIT :limit
+      """;
 
   private static final String LATEST =
       """
@@ -72,8 +75,8 @@ public final class StalePartitionSearch {
   private StalePartitionSearch() {}
 
   /**
-   * Looks at what is invalid, at what was made from that or from one of the latest 2,000 versions'
-   * predecessors or without one of them, and at the latest partition of each asset.
+   * Looks at invalid partitions and what was made from them, at what the latest 2,000 versions have
+   * outdated, and at the latest partition of each asset.
    */
   public static FoundPartitions find(JdbcStore store) {
     return store.database().read(tx -> find(tx, new AssetStates(tx)));
@@ -81,8 +84,9 @@ public final class StalePartitionSearch {
 
   private static FoundPartitions find(StoreTx tx, AssetStates states) {
     List<List<AssetSlot>> places =
-        Stream.of(CURRENT.formatted(INVALID), CURRENT.formatted(MADE_FROM_CHANGED), LATEST)
-            .map(sql -> tx.query(sql).bind("limit", MAX + 1).map((row, context) -> SlotRepository.read(row)).list())
+        Stream.of(INVALID, MADE_FROM_CHANGED, LATEST)
+            .map(sql -> tx.query(sql).bind("limit", MAX + 1))
+            .map(query -> query.map((row, context) -> SlotRepository.read(row)).list())
             .toList();
     return new FoundPartitions(
         places.stream()
@@ -90,9 +94,7 @@ public final class StalePartitionSearch {
             .distinct()
             .sorted()
             .<AssetStatus>map(states::of)
-            .filter(
-                status ->
-                    status.state() == AssetState.STALE || status.state() == AssetState.INVALID)
+            .filter(status -> Set.of(AssetState.STALE, AssetState.INVALID).contains(status.state()))
             .toList(),
         places.stream().anyMatch(slots -> slots.size() > MAX));
   }
