@@ -12,7 +12,6 @@ import dev.penstock.runtime.internal.protocol.RuntimeStore;
 import dev.penstock.runtime.internal.text.LocationSyntax;
 import dev.penstock.runtime.internal.text.SpellingHint;
 import dev.penstock.runtime.internal.time.TimeParser;
-import dev.penstock.runtime.internal.view.AssetViews;
 import dev.penstock.runtime.internal.view.RunViews;
 import dev.penstock.runtime.spi.sink.AssetSlot;
 import dev.penstock.runtime.store.Arrival;
@@ -81,7 +80,7 @@ public final class AssetsCommand extends BaseCommand {
     List<AssetConsumer> consumers = assets.consumers(name);
     print(
         RunViews.asset(asset)
-            .with("consumers", AssetViews.consumers(consumers))
+            .with("consumers", consumers)
             .with("published", published.stream().map(version -> view(version, states)).toList())
             .with("history", history.stream().map(RunViews::version).toList()),
         AssetText.show(asset, consumers) + AssetText.versions(published, states, history, limit));

@@ -2,7 +2,6 @@ package dev.penstock.cli.internal.asset;
 
 import dev.penstock.runtime.PipelineException;
 import dev.penstock.runtime.internal.text.NameRules;
-import dev.penstock.runtime.internal.view.AssetViews;
 import dev.penstock.runtime.store.AssetConsumer;
 import dev.penstock.runtime.store.Assets;
 import java.util.List;
@@ -36,6 +35,6 @@ final class ConsumersCommand extends SingleAssetCommand implements Runnable {
       System.err.println("Nothing was removed: " + remove.get() + " is not registered.");
     }
     List<AssetConsumer> consumers = assets.consumers(asset);
-    print(AssetViews.consumers(consumers), AssetText.consumers(consumers));
+    print(consumers, AssetText.consumers(consumers));
   }
 }

@@ -1,7 +1,6 @@
 package dev.penstock.cli.internal.asset;
 
 import dev.penstock.runtime.internal.text.NameRules;
-import dev.penstock.runtime.internal.view.AssetViews;
 import dev.penstock.runtime.internal.view.RunViews;
 import dev.penstock.runtime.store.Asset;
 import dev.penstock.runtime.store.AssetConsumer;
@@ -25,7 +24,7 @@ final class DeprecateCommand extends SingleAssetCommand implements Runnable {
     Asset deprecated = assets.deprecate(asset, reason);
     List<AssetConsumer> consumers = assets.consumers(asset);
     print(
-        RunViews.asset(deprecated).with("consumers", AssetViews.consumers(consumers)),
+        RunViews.asset(deprecated).with("consumers", consumers),
         asset
             + " is "
             + deprecated.status().cause()

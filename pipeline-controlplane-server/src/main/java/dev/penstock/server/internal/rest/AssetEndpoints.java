@@ -51,7 +51,7 @@ final class AssetEndpoints {
 
   private static JsonObject show(RestRequest request) {
     return RunViews.asset(find(request))
-        .with("consumers", AssetViews.consumers(request.store().assets().consumers(request.id())));
+        .with("consumers", request.store().assets().consumers(request.id()));
   }
 
   private static JsonObject impact(RestRequest request) {

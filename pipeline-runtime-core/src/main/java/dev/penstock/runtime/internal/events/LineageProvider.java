@@ -30,9 +30,7 @@ public interface LineageProvider {
    * @throws PipelineException if there is none
    */
   static LineageProvider find() {
-    return ServiceLookup.load(LineageProvider.class).stream()
-        .findFirst()
-        .orElseThrow(() -> ServiceLookup.missing("send lineage", "pipeline-lineage-client"));
+    return ServiceLookup.require(LineageProvider.class, "send lineage", "pipeline-lineage-client");
   }
 
   /** Makes a subscriber. It does no work until its first event, and then reports wrong settings. */

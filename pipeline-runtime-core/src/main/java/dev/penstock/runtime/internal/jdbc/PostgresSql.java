@@ -1,6 +1,6 @@
 package dev.penstock.runtime.internal.jdbc;
 
-/** The statements that the store and the table sink both need on PostgreSQL. */
+/** The PostgreSQL statements on durability, replication and grants that the store needs. */
 public final class PostgresSql {
   /** Makes this transaction's commit wait for the disk, unless a stricter setting is in force. */
   public static final String DURABLE_COMMIT =
@@ -37,7 +37,7 @@ public final class PostgresSql {
         CASE grantee WHEN 0 THEN 'PUBLIC' ELSE CAST(CAST(grantee AS regrole) AS text) END)
       FROM pg_class c, aclexplode(relacl)
       WHERE c.oid = to_regclass(%s) AND grantee <> relowner AND pg_has_role(relowner, 'USAGE')
-      GROUP BY c.oid, grantee HAVING %s
+      GROUP BY c.oid, grantee HAVING NOT bool_or(privilege_type = 'INSERT')
       """;
 
   private PostgresSql() {}
@@ -53,13 +53,11 @@ public final class PostgresSql {
     return PUBLICATIONS.formatted(schema, tables);
   }
 
-  /** A query for the statements that leave a table or sequence to its owner alone. */
-  public static String revokeAll(String table) {
-    return REVOCATIONS.formatted(table, "TRUE");
-  }
-
-  /** As {@link #revokeAll}, but spares the roles that may insert, which other workers can use. */
+  /**
+   * A query for the statements that revoke a table or sequence from every role but its owner and
+   * those that may insert, which other workers can use.
+   */
   public static String revokeReaders(String table) {
-    return REVOCATIONS.formatted(table, "NOT bool_or(privilege_type = 'INSERT')");
+    return REVOCATIONS.formatted(table);
   }
 }

@@ -25,6 +25,11 @@ public final class ServiceLookup {
     return ServiceLoader.load(port, loader).stream().map(ServiceLoader.Provider::get).toList();
   }
 
+  /** The first implementation, or else the error of {@link #missing}. */
+  public static <T> T require(Class<T> port, String action, String artifact) {
+    return load(port).stream().findFirst().orElseThrow(() -> missing(action, artifact));
+  }
+
   /** The error for an interface that has no implementation, which names the jar to add. */
   public static PipelineException missing(String action, String artifact) {
     return PipelineException.invalid(

@@ -8,10 +8,8 @@ import java.util.ServiceLoader;
 /** Answers policy's questions about contracts; found with {@link ServiceLoader}. Thread-safe. */
 public interface ContractFacts {
   static ContractFacts find() {
-    return ServiceLookup.load(ContractFacts.class).stream()
-        .findFirst()
-        .orElseThrow(
-            () -> ServiceLookup.missing("hold a contract against policy", "pipeline-quality-core"));
+    return ServiceLookup.require(
+        ContractFacts.class, "hold a contract against policy", "pipeline-quality-core");
   }
 
   /** Whether a rule that blocks compares the output with counts or totals that the job states. */

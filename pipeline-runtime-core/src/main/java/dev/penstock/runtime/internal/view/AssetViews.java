@@ -3,10 +3,8 @@ package dev.penstock.runtime.internal.view;
 import dev.penstock.runtime.internal.json.JsonObject;
 import dev.penstock.runtime.internal.model.context.ContextJson;
 import dev.penstock.runtime.spi.sink.AssetSlot;
-import dev.penstock.runtime.store.AssetConsumer;
 import dev.penstock.runtime.store.AssetGraph;
 import dev.penstock.runtime.store.AssetStatus;
-import java.util.List;
 
 /** The public JSON of states, consumers and graphs, under the same rule as {@link RunViews}. */
 public final class AssetViews {
@@ -18,17 +16,6 @@ public final class AssetViews {
         .with("cause", status.cause())
         .with("stale", status.staleBecause().isPresent())
         .with("staleBecause", status.staleBecause());
-  }
-
-  public static List<JsonObject> consumers(List<AssetConsumer> consumers) {
-    return consumers.stream()
-        .map(
-            each ->
-                new JsonObject()
-                    .with("name", each.name())
-                    .with("kind", each.kind())
-                    .with("contact", each.contact()))
-        .toList();
   }
 
   public static JsonObject graph(AssetGraph graph) {
@@ -45,7 +32,7 @@ public final class AssetViews {
         .with("cause", node.status().cause())
         .with("producer", node.producer())
         .with("owner", node.owner())
-        .with("consumers", consumers(node.consumers()))
+        .with("consumers", node.consumers())
         .with("partitions", node.partitions().stream().map(AssetViews::status).toList());
   }
 }

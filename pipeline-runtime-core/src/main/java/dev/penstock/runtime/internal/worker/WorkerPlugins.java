@@ -101,10 +101,7 @@ public record WorkerPlugins(
   }
 
   public static TableCatalog catalog(AssetLayout layout) {
-    return ServiceLookup.load(TableCatalog.class).stream()
-        .findFirst()
-        .orElseThrow(
-            () ->
-                ServiceLookup.missing("register the table of " + layout.asset(), "pipeline-spark"));
+    return ServiceLookup.require(
+        TableCatalog.class, "register the table of " + layout.asset(), "pipeline-spark");
   }
 }

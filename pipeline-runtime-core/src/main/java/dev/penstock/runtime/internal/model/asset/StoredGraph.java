@@ -1,5 +1,6 @@
 package dev.penstock.runtime.internal.model.asset;
 
+import dev.penstock.internal.shaded.snakeyaml.nodes.Node;
 import dev.penstock.runtime.store.AssetConsumer;
 import dev.penstock.runtime.store.AssetGraph;
 import dev.penstock.runtime.store.AssetStatus;
@@ -30,6 +31,7 @@ public record StoredGraph(List<StoredNode> vertices, List<StoredEdge> links) imp
     }
   }
 
+  /** Its components are also the public JSON of an edge. */
   public record StoredEdge(String from, String to, String producer) implements Edge {}
 
   @Override
