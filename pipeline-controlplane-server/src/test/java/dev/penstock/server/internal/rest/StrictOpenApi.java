@@ -30,7 +30,12 @@ import java.util.concurrent.ConcurrentHashMap;
  */
 final class StrictOpenApi {
   private static final Set<String> LEFT_OUT_WHILE_UNSET =
-      Set.of("store.OutputSpec.encoding", "store.Verdict.reading");
+      Set.of(
+          "store.OutputSpec.encoding",
+          "store.OutputSpec.checks",
+          "store.OutputSpec.customSink",
+          "store.Layout.customSink",
+          "store.Verdict.reading");
   static final ObjectMapper JSON = new ObjectMapper();
   static final JsonNode DOCUMENT = parse(JsonCodec.write(OpenApiDocument.document()));
 
