@@ -26,12 +26,14 @@ public final class Data {
 
   private final ContractEvaluator.DataOpener opener;
 
+  private final RowSource source;
   private final Optional<Path> path;
   private final Optional<DataFile.FileFormat> format;
   private final TextFiles text;
 
   Data(MeasurableData dataset) {
     opener = () -> dataset;
+    source = dataset;
 
     path = Optional.empty();
     format = Optional.empty();
@@ -41,6 +43,7 @@ public final class Data {
   private Data(Path path, Optional<DataFile.FileFormat> format, TextFiles text) {
     opener = () -> new FileData(DataFile.at(path, format), text);
 
+    source = batch -> opener().open().read(batch);
     this.path = Optional.of(path);
     this.format = format;
     this.text = text;
@@ -114,7 +117,7 @@ public final class Data {
   }
 
   RowSource source() {
-    return batch -> opener.open().read(batch);
+    return source;
   }
 
   private Path requirePath(String what) {
