@@ -36,7 +36,6 @@ import java.util.Optional;
 
 /** Runs the transactions of {@link AssetCalls}, which span several features. */
 record JdbcAssets(StoreDatabase database) implements AssetCalls {
-
   @Override
   public ResultPage<Asset> page(Optional<String> cursor, int limit) {
     return database.read(
@@ -60,10 +59,8 @@ record JdbcAssets(StoreDatabase database) implements AssetCalls {
 
   @Override
   public Optional<Materialization> current(String asset, Partition partition) {
-    return database.read(
-        tx ->
-            VersionRepository.current(
-                tx, AssetSlot.of(NameRules.require("asset", asset), partition)));
+    AssetSlot slot = AssetSlot.of(NameRules.require("asset", asset), partition);
+    return database.read(tx -> VersionRepository.current(tx, slot));
   }
 
   @Override

@@ -44,7 +44,6 @@ import java.util.function.Consumer;
 
 /** Runs the transactions of {@link PublicationStore}, which span several features. */
 record JdbcPublicationStore(StoreDatabase database) implements PublicationStore {
-
   @Override
   public List<StoredRun> endExpiredAttempts() {
     return database.read(RecoveryRepository::expiredRuns).stream()
@@ -187,10 +186,8 @@ record JdbcPublicationStore(StoreDatabase database) implements PublicationStore 
     return database.read(
         tx ->
             RunRepository.find(tx, runId)
-                .flatMap(
-                    run ->
-                        new PendingPublication(tx, run, RunRepository.definition(tx, run))
-                            .pending()));
+                .map(run -> new PendingPublication(tx, run, RunRepository.definition(tx, run)))
+                .flatMap(PendingPublication::pending));
   }
 
   @Override

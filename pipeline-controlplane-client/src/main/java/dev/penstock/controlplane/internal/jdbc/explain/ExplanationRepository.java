@@ -9,6 +9,7 @@ import dev.penstock.controlplane.internal.jdbc.db.EpochMicros;
 import dev.penstock.controlplane.internal.jdbc.db.ResultColumns;
 import dev.penstock.controlplane.internal.jdbc.db.StoreTx;
 import dev.penstock.controlplane.internal.jdbc.explain.SlotHistory.RecordedVersion;
+import dev.penstock.controlplane.internal.jdbc.run.RunRecordReader;
 import dev.penstock.controlplane.internal.jdbc.run.RunRepository;
 import dev.penstock.controlplane.internal.jdbc.run.RunRow;
 import dev.penstock.runtime.internal.explanation.ExplanationEntry.ProducingRun;
@@ -18,7 +19,6 @@ import dev.penstock.runtime.internal.explanation.RetentionDeletion;
 import dev.penstock.runtime.internal.json.JsonCodec;
 import dev.penstock.runtime.internal.model.governance.StoredApproval;
 import dev.penstock.runtime.internal.model.quality.GateVerdict;
-import dev.penstock.runtime.internal.model.run.WorkerIdentity;
 import dev.penstock.runtime.spi.sink.AssetSlot;
 import dev.penstock.runtime.store.Publication;
 import java.sql.ResultSet;
@@ -163,7 +163,9 @@ final class ExplanationRepository {
             parent,
             parent.isPresent() && !row.getBoolean("has_parent"),
             run.backfillId()),
-        row.getString("worker") == null ? Optional.empty() : Optional.of(worker(row)),
+        row.getString("worker") == null
+            ? Optional.empty()
+            : Optional.of(RunRecordReader.worker(row)),
         approvals.policyVersion(run.standing().policyVersion()),
         approvals.rulings(run.standing().rulings()),
         approvals.shownFor(run.runId()));
@@ -184,14 +186,5 @@ final class ExplanationRepository {
         .distinct()
         .sorted(Comparator.comparing(StoredApproval::requestedAt))
         .toList();
-  }
-
-  private static WorkerIdentity worker(ResultSet row) throws SQLException {
-    return new WorkerIdentity(
-        row.getString("worker"),
-        ResultColumns.text(row, "git_sha"),
-        ResultColumns.text(row, "git_url"),
-        ResultColumns.text(row, "image_digest"),
-        row.getString("namespace"));
   }
 }

@@ -18,7 +18,6 @@ import java.util.stream.Stream;
 
 /** Keeps an append that has no cursor from adding the same rows twice. */
 public final class AppendGuard {
-
   private AppendGuard() {}
 
   /** Why the run may not publish, if one of its tables already has rows of the same request. */
@@ -44,11 +43,8 @@ public final class AppendGuard {
     List<AppendedRange> ranges = ranges(tx, run);
     return !assets.isEmpty()
         && assets.stream()
-            .allMatch(
-                asset ->
-                    CheckpointRepository.find(tx, asset)
-                        .filter(found -> ranges.stream().anyMatch(found::covers))
-                        .isPresent());
+            .map(asset -> CheckpointRepository.find(tx, asset).orElse(TableCheckpoint.EMPTY))
+            .allMatch(checkpoint -> ranges.stream().anyMatch(checkpoint::covers));
   }
 
   static Optional<AppendedRange> range(StoreTx tx, RunRow run) {

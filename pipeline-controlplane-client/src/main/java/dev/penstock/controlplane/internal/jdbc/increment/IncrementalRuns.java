@@ -23,7 +23,6 @@ import java.util.Optional;
  * increments be active at a time. An increment is a run that appends to or merges into a table.
  */
 public final class IncrementalRuns {
-
   private IncrementalRuns() {}
 
   /**
@@ -94,11 +93,9 @@ public final class IncrementalRuns {
     }
     RunRanking ranking = ranking(tx, definition, run, movesCursor);
     return assets(definition).stream()
-        .filter(
-            asset ->
-                SlotRepository.find(tx, AssetSlot.whole(asset))
-                    .filter(ranking::isOutrankedBy)
-                    .isPresent())
+        .flatMap(asset -> SlotRepository.find(tx, AssetSlot.whole(asset)).stream())
+        .filter(ranking::isOutrankedBy)
+        .map(held -> held.slot().asset())
         .toList();
   }
 

@@ -159,6 +159,16 @@ public final class RunRecordReader {
         Optional.empty());
   }
 
+  /** Reads the worker's columns of {@code pipeline_attempt}. */
+  public static WorkerIdentity worker(ResultSet row) throws SQLException {
+    return new WorkerIdentity(
+        row.getString("worker"),
+        ResultColumns.text(row, "git_sha"),
+        ResultColumns.text(row, "git_url"),
+        ResultColumns.text(row, "image_digest"),
+        row.getString("namespace"));
+  }
+
   private static DefaultRunContext context(
       RunRow run, PipelineSpec definition, List<PinnedInput> pins, LaunchOrigin origin) {
     return new DefaultRunContext(
@@ -181,12 +191,7 @@ public final class RunRecordReader {
     return new StoredAttempt(
         row.getInt("attempt"),
         row.getString("attempt_id"),
-        new WorkerIdentity(
-            row.getString("worker"),
-            ResultColumns.text(row, "git_sha"),
-            ResultColumns.text(row, "git_url"),
-            ResultColumns.text(row, "image_digest"),
-            row.getString("namespace")),
+        worker(row),
         ORIGINS.read(row.getString("origin")),
         JsonCodec.readList(row.getString("touched"), DatasetAccess.class),
         EpochMicros.toInstant(row.getLong("started_at")),
