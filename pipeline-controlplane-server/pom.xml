@@ -16,6 +16,8 @@
     <module.name>dev.penstock.server</module.name>
     <unpublished>false</unpublished>
     <jte.version>3.2.5</jte.version>
+    <!-- Spark's tests run meanwhile and keep the cores busy, so a second JVM would only add its start. -->
+    <test.forks>1</test.forks>
   </properties>
 
   <dependencies>

@@ -14,6 +14,8 @@
 
   <properties>
     <module.name>dev.penstock.examples.weather</module.name>
+    <!-- A second JVM would take longer to start than it saves. -->
+    <test.forks>1</test.forks>
   </properties>
 
   <dependencies>
