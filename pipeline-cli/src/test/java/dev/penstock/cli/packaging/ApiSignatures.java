@@ -32,6 +32,11 @@ final class ApiSignatures {
             .thenComparing(Signature::isMember)
             .thenComparing(Signature::text);
 
+    Stream<Signature> withBody() {
+      return Stream.of("", "default ")
+          .map(modifier -> new Signature(type, isMember, text.replace("abstract ", modifier)));
+    }
+
     @Override
     public String toString() {
       return isMember ? type + ": " + text : text;
@@ -76,13 +81,17 @@ final class ApiSignatures {
     return signatures;
   }
 
-  /** Returns the signatures that a file records as released. */
-  static SortedSet<Signature> released(Path file) throws IOException {
+  /**
+   * Returns the signatures that a file records as released. An abstract method that has gained a
+   * body, which breaks nobody, is returned in its current form.
+   */
+  static SortedSet<Signature> released(Path file, Set<Signature> current) throws IOException {
     SortedSet<Signature> signatures = new TreeSet<>(Signature.ORDER);
     String type = "";
     for (String line : Files.exists(file) ? Files.readAllLines(file) : List.<String>of()) {
       if (line.startsWith("    ")) {
-        signatures.add(new Signature(type, true, line.strip()));
+        Signature member = new Signature(type, true, line.strip());
+        signatures.add(member.withBody().filter(current::contains).findFirst().orElse(member));
       } else if (line.startsWith("  ")) {
         type = typeOf(line);
         signatures.add(new Signature(type, false, line.strip()));

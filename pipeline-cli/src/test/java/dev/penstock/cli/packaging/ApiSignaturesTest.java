@@ -41,7 +41,7 @@ class ApiSignaturesTest {
   void theReleasedApiIsKeptAndTheFileIsUpToDate(Path module) throws IOException {
     Path file = module.resolve("api.txt");
     SortedSet<Signature> current = ApiSignatures.ofClasses(module.resolve("target/classes"));
-    Set<Signature> released = ApiSignatures.released(file);
+    Set<Signature> released = ApiSignatures.released(file, current);
 
     assertThat(breaks(released, current))
         .as("changes to %s that break programs written for the last release", module.getFileName())
@@ -65,6 +65,7 @@ class ApiSignaturesTest {
           """
           public interface A { Object get(int i); default void more() {} }  |
           public interface A { Object get(int i); class More {} }           |
+          public interface A { default Object get(int i) { return i; } }    |
           public interface A { Object get(int i); void more(); }            | implement A: abstract void more()
           public interface A { Object get(long i); }                        | gone or changed: A: abstract Object get(int)
           public interface A { Object get(int i) throws Exception; }        | gone or changed: A: abstract Object get(int)
@@ -75,7 +76,8 @@ class ApiSignaturesTest {
     SortedSet<Signature> first = compile("public interface A { Object get(int i); }", folder);
     Path file = Files.writeString(folder.resolve("api.txt"), ApiSignatures.format(first, first));
 
-    List<String> breaks = breaks(ApiSignatures.released(file), compile(changed, folder));
+    SortedSet<Signature> second = compile(changed, folder);
+    List<String> breaks = breaks(ApiSignatures.released(file, second), second);
 
     if (problem == null) {
       assertThat(breaks).isEmpty();

@@ -1,24 +1,30 @@
 package dev.penstock.cli.packaging;
 
+import static com.tngtech.archunit.base.DescribedPredicate.describe;
+import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideInAPackage;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.classes;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
+import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
+import static java.util.stream.Collectors.counting;
+import static java.util.stream.Collectors.groupingBy;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.tngtech.archunit.core.domain.JavaClass;
 import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
-import dev.penstock.cli.fixture.PackagedJars;
+import com.tngtech.archunit.library.dependencies.SliceAssignment;
+import com.tngtech.archunit.library.dependencies.SliceIdentifier;
+import java.io.File;
 import java.io.IOException;
-import java.net.URI;
-import java.net.URL;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 
-/** Holds the modules to what each may use, and to what their callers may see. */
+/** Holds all modules to the rules on packages and names, and to what each may use. */
 class ArchitectureIT {
   private static final String BOUNDARY = "dev.penstock.boundary..";
   private static final String QUALITY = "dev.penstock.quality..";
@@ -46,7 +52,8 @@ class ArchitectureIT {
               QUALITY,
               List.of("de.siegmar.fastcsv..", "org.duckdb..", "dev.penstock.internal.shaded..")),
           Map.entry(
-              CONTROL_PLANE, List.of("javax.net.ssl..", "dev.penstock.internal.shaded.jackson..")),
+              CONTROL_PLANE,
+              List.of("org.jdbi..", "javax.net.ssl..", "dev.penstock.internal.shaded.jackson..")),
           Map.entry(
               SERVER,
               List.of(
@@ -55,6 +62,8 @@ class ArchitectureIT {
                   "org.eclipse.jetty..",
                   "jakarta.servlet..",
                   "gg.jte..",
+                  "org.jdbi..",
+                  "com.zaxxer.hikari..",
                   "io.micrometer..",
                   "javax.net.ssl..",
                   "dev.penstock.internal.shaded..")),
@@ -71,6 +80,20 @@ class ArchitectureIT {
                   "scala..",
                   "dev.penstock.internal.shaded..")),
           Map.entry(
+              "dev.penstock.testkit..",
+              List.of(
+                  BOUNDARY,
+                  QUALITY,
+                  CONTROL_PLANE,
+                  LINEAGE,
+                  "org.junit.jupiter..",
+                  "org.assertj..",
+                  "net.bytebuddy..",
+                  "io.zonky..",
+                  "org.jdbi..",
+                  "io.micrometer..",
+                  "dev.penstock.internal.shaded..")),
+          Map.entry(
               "dev.penstock.cli..",
               List.of(
                   BOUNDARY,
@@ -84,21 +107,149 @@ class ArchitectureIT {
                   "javax.lang.model..",
                   "dev.penstock.internal.shaded.snakeyaml..")));
 
+  /** The release's documented API is spread over these packages, which refer to each other. */
+  private static final Set<String> DOCUMENTED_CORE =
+      Set.of(
+          "dev.penstock.runtime",
+          "dev.penstock.runtime.store",
+          "dev.penstock.runtime.definition",
+          "dev.penstock.runtime.spi");
+
+  /** These public types call their own implementations, which refer back to the public API. */
+  private static final Set<String> ENTRY_POINTS =
+      words(
+          """
+          AdoptionRequest Arrival BackfillRequest CheckResult ControlPlane Definition InputAsset
+          Lineage Partition Pipeline PipelineRuntime RunContext RunRecord RunRequest SinkContract
+          SparkAssets StoreContract
+          """);
+
+  /** Any of our jars may use these internal packages of the runtime, and their subpackages. */
+  private static final Set<String> SHARED_INTERNALS =
+      words("check concurrent events failure jdbc json model protocol spec text time worker");
+
+  /** The further internal packages, after dev.penstock, that each module may use. */
+  private static final Map<String, Set<String>> BORROWED_INTERNALS =
+      Map.of(
+          "boundary",
+          words("runtime.internal.attempt runtime.internal.publish"),
+          "cli",
+          words(
+              """
+              controlplane.internal.jdbc controlplane.internal.jdbc.db
+              controlplane.internal.jdbc.token lineage.internal quality.internal.draft
+              quality.internal.files quality.internal.model quality.internal.odcs
+              quality.internal.rows quality.internal.sql runtime.internal.command
+              runtime.internal.explanation runtime.internal.launch runtime.internal.orchestrator
+              runtime.internal.recovery runtime.internal.request runtime.internal.scheduling
+              runtime.internal.view runtime.internal.yaml server.internal
+              server.internal.background
+              """),
+          "controlplane",
+          words("runtime.internal.explanation runtime.internal.plugin runtime.internal.yaml"),
+          "quality",
+          words("runtime.internal.yaml"),
+          "server",
+          words(
+              """
+              controlplane.internal.calls controlplane.internal.http controlplane.internal.jdbc
+              controlplane.internal.jdbc.asset controlplane.internal.jdbc.backfill
+              controlplane.internal.jdbc.db controlplane.internal.jdbc.definition
+              controlplane.internal.jdbc.lineage controlplane.internal.jdbc.maintenance
+              controlplane.internal.jdbc.openlineage controlplane.internal.jdbc.run
+              controlplane.internal.jdbc.status controlplane.internal.jdbc.token
+              runtime.internal.explanation runtime.internal.launch runtime.internal.recovery
+              runtime.internal.scheduling runtime.internal.view
+              """),
+          "spark",
+          words(
+              """
+              quality.internal quality.internal.csv quality.internal.files
+              quality.internal.measure quality.internal.model quality.internal.odcs
+              quality.internal.pattern quality.internal.rows quality.internal.scan
+              quality.internal.sql quality.internal.value runtime.internal.attempt
+              runtime.internal.publish
+              """),
+          "testkit",
+          words(
+              """
+              controlplane.internal.calls lineage.internal quality.internal.csv
+              quality.internal.files quality.internal.value runtime.internal.attempt
+              runtime.internal.command runtime.internal.explanation runtime.internal.launch
+              runtime.internal.publish
+              """));
+
+  private static final Path ROOT = Path.of("..");
+
   private static JavaClasses written;
 
   @BeforeAll
-  static void importJars() throws IOException {
-    List<URL> jars = new ArrayList<>();
-    for (Path jar : PackagedJars.ours()) {
-      if (!PackagedJars.shaded().contains(jar)) {
-        jars.add(URI.create("jar:" + jar.toUri() + "!/").toURL());
-      }
-    }
-    // The command does not carry this one.
-    String spark =
-        ArchitectureIT.class.getResource("/dev/penstock/spark/SparkAssets.class").toString();
-    jars.add(URI.create(spark.substring(0, spark.indexOf("!/") + 2)).toURL());
-    written = new ClassFileImporter().importUrls(jars);
+  static void importModules() throws IOException {
+    written =
+        new ClassFileImporter()
+            .importPaths(
+                ApiSignaturesTest.modules().stream()
+                    .map(it -> it.resolve("target/classes"))
+                    .toList());
+  }
+
+  @Test
+  void noCycleJoinsPackages() {
+    slices()
+        .assignedFrom(new PackageSlices())
+        .should()
+        .beFreeOfCycles()
+        .ignoreDependency(
+            describe("is an entry point", type -> ENTRY_POINTS.contains(topLevelName(type))),
+            resideInAPackage("..internal.."))
+        .check(written);
+  }
+
+  @Test
+  void noPackageHasMoreThanThirtyFiles() {
+    Map<String, Long> sizes =
+        sources(ROOT.toFile())
+            .collect(
+                groupingBy(
+                    file -> ROOT.relativize(file.toPath().getParent()).toString(), counting()));
+
+    // The release fixed this package's types.
+    assertThat(sizes.remove("pipeline-runtime-core/src/main/java/dev/penstock/runtime/store"))
+        .isLessThanOrEqualTo(36);
+    assertThat(sizes.entrySet()).filteredOn(size -> size.getValue() > 30).isEmpty();
+  }
+
+  @Test
+  void fewerThanAFifthOfTypeNamesAreOneWord() {
+    List<String> names =
+        written.stream()
+            .filter(type -> type.isTopLevelClass() || type.isMemberClass())
+            .filter(type -> !type.getPackageName().contains(".jte"))
+            .map(JavaClass::getSimpleName)
+            .filter(name -> !name.equals("package-info"))
+            .toList();
+
+    assertThat(names)
+        .filteredOn(name -> name.matches("[A-Z][a-z0-9]*"))
+        .hasSizeLessThan(names.size() / 5);
+  }
+
+  @Test
+  void aJarUsesOnlyTheListedInternalPackagesOfOthers() {
+    assertThat(
+            written.stream()
+                .flatMap(type -> type.getDirectDependenciesFromSelf().stream())
+                .filter(
+                    use ->
+                        !mayUse(use.getOriginClass(), use.getTargetClass().getBaseComponentType()))
+                .map(
+                    use ->
+                        moduleOf(use.getOriginClass())
+                            + " uses "
+                            + use.getTargetClass().getPackageName())
+                .distinct()
+                .sorted())
+        .isEmpty();
   }
 
   @Test
@@ -163,5 +314,53 @@ class ArchitectureIT {
                             || target.contains(".Search.")))
         .anyMatch(target -> target.contains("MeterRegistry.timer("))
         .noneMatch(target -> target.contains("instrument.Tags"));
+  }
+
+  private static boolean mayUse(JavaClass user, JavaClass used) {
+    String name = used.getPackageName().replace("dev.penstock.", "");
+    if (!used.getName().startsWith("dev.penstock.")
+        || !name.contains(".internal")
+        || moduleOf(user).equals(moduleOf(used))) {
+      return true;
+    }
+    return SHARED_INTERNALS.stream()
+            .anyMatch(shared -> (name + ".").startsWith("runtime.internal." + shared + "."))
+        || BORROWED_INTERNALS.getOrDefault(moduleOf(user), Set.of()).contains(name);
+  }
+
+  private static String moduleOf(JavaClass type) {
+    return type.getPackageName().split("\\.", -1)[2];
+  }
+
+  private static String topLevelName(JavaClass type) {
+    return type.getName().replaceAll(".*\\.|\\$.*", "");
+  }
+
+  /** Skips target folders, in which other modules' tests may be deleting files. */
+  private static Stream<File> sources(File place) {
+    File[] children = place.getName().matches("target|\\.git") ? null : place.listFiles();
+    return children == null
+        ? Stream.of(place).filter(file -> file.getName().endsWith(".java"))
+        : Stream.of(children).flatMap(ArchitectureIT::sources);
+  }
+
+  private static Set<String> words(String text) {
+    return Set.of(text.strip().split("\\s+"));
+  }
+
+  /** Makes each package a slice, except that the documented core is one slice. */
+  private static final class PackageSlices implements SliceAssignment {
+    @Override
+    public SliceIdentifier getIdentifierOf(JavaClass type) {
+      String name = type.getPackageName();
+      return name.startsWith("dev.penstock.")
+          ? SliceIdentifier.of(DOCUMENTED_CORE.contains(name) ? "dev.penstock.runtime" : name)
+          : SliceIdentifier.ignore();
+    }
+
+    @Override
+    public String getDescription() {
+      return "packages";
+    }
   }
 }
