@@ -1,7 +1,7 @@
 package dev.penstock.testkit.simulation;
 
-import dev.penstock.testkit.simulation.Step.Action;
-import dev.penstock.testkit.simulation.Step.Twist;
+import dev.penstock.testkit.simulation.HistoryStep.Action;
+import dev.penstock.testkit.simulation.HistoryStep.Twist;
 import java.util.ArrayList;
 import java.util.EnumSet;
 import java.util.List;
@@ -25,20 +25,20 @@ final class HistoryGenerator {
           Twist.DIES_AFTER_SHOWING);
 
   private final SplittableRandom random;
-  private final Kind kind;
+  private final OutputKind kind;
   private final List<Action> actions = new ArrayList<>();
   private final List<Twist> endings = new ArrayList<>();
-  private final List<Step> launches = new ArrayList<>();
+  private final List<HistoryStep> launches = new ArrayList<>();
   private final boolean blocks;
   private final boolean restores;
   private final boolean oddRequests;
   private int stamp;
 
-  HistoryGenerator(long seed, List<Kind> kinds) {
+  HistoryGenerator(long seed, List<OutputKind> kinds) {
     random = new SplittableRandom(seed);
     // A history on a table takes several times as long as one on folders.
     boolean onTable = chance(30);
-    List<Kind> fitting = kinds.stream().filter(each -> each.isTable() == onTable).toList();
+    List<OutputKind> fitting = kinds.stream().filter(each -> each.isTable() == onTable).toList();
     kind = pick(fitting.isEmpty() ? kinds : fitting);
     blocks = chance(50);
     restores = !kind.isChain() && chance(40);
@@ -59,14 +59,14 @@ final class HistoryGenerator {
     offer(true, Action.RECOVER);
   }
 
-  History draw() {
+  SimulatedHistory draw() {
     int length = random.nextInt(10, 15);
     int backUpAt = restores ? random.nextInt(1, 5) : -1;
     int restoreAt = restores ? backUpAt + random.nextInt(2, 5) : -1;
-    List<Step> steps = new ArrayList<>();
+    List<HistoryStep> steps = new ArrayList<>();
     for (int turn = 0; steps.size() < length; turn++) {
       Action action = chance(60) || turn == 0 ? Action.LAUNCH : pick(actions);
-      Step step =
+      HistoryStep step =
           step(turn == backUpAt ? Action.BACK_UP : turn == restoreAt ? Action.RESTORE : action);
       steps.add(step);
       if (step.dies() && chance(60)) {
@@ -77,10 +77,10 @@ final class HistoryGenerator {
         steps.add(step(Action.APPROVE).on(step.target()));
       }
     }
-    return new History(kind, !kind.isTable() && chance(50), steps);
+    return new SimulatedHistory(kind, !kind.isTable() && chance(50), steps);
   }
 
-  private Step step(Action action) {
+  private HistoryStep step(Action action) {
     if (action == Action.LAUNCH) {
       return launch(true);
     }
@@ -92,8 +92,8 @@ final class HistoryGenerator {
     } else if (action == Action.RESTORE && chance(30)) {
       twists.add(Twist.IN_PLACE);
     }
-    Step about = pick(launches);
-    return new Step(
+    HistoryStep about = pick(launches);
+    return new HistoryStep(
         action,
         ++stamp,
         chance(60) ? 0 : about.stage(),
@@ -103,20 +103,20 @@ final class HistoryGenerator {
         Optional.empty());
   }
 
-  private Step launch(boolean outermost) {
+  private HistoryStep launch(boolean outermost) {
     Set<Twist> twists = EnumSet.noneOf(Twist.class);
     int stage = 0;
-    Request request;
+    LaunchRequest request;
     if (kind.isChain() && !launches.isEmpty() && chance(55)) {
-      Step before = launches.get(launches.size() - 1);
+      HistoryStep before = launches.get(launches.size() - 1);
       stage = chance(70) ? Math.min(before.stage() + 1, 2) : random.nextInt(1, 3);
       request = chance(70) ? before.request() : request();
     } else {
       request = !launches.isEmpty() && chance(40) ? pick(launches).request() : request();
     }
-    Request asked = request;
+    LaunchRequest asked = request;
     boolean again = launches.stream().anyMatch(each -> each.request().equals(asked));
-    if (again && chance(30) && !(kind.isIncrement() && request.equals(Request.BARE))) {
+    if (again && chance(30) && !(kind.isIncrement() && request.equals(LaunchRequest.BARE))) {
       twists.add(Twist.REPROCESS);
     }
     if (outermost && !kind.isTable() && !kind.isChain() && chance(8)) {
@@ -128,12 +128,12 @@ final class HistoryGenerator {
     if (outermost && !endings.isEmpty() && chance(25)) {
       twists.add(pick(endings));
     }
-    Step launch = new Step(Action.LAUNCH, ++stamp, stage, request, twists, 0, Optional.empty());
+    HistoryStep launch = new HistoryStep(Action.LAUNCH, ++stamp, stage, request, twists, 0, Optional.empty());
     launches.add(launch);
     return outermost && chance(15) ? launch.during(meanwhile()) : launch;
   }
 
-  private Optional<Step> meanwhile() {
+  private Optional<HistoryStep> meanwhile() {
     Action action = pick(actions);
     return Optional.of(
         switch (action) {
@@ -142,17 +142,17 @@ final class HistoryGenerator {
         });
   }
 
-  private Request request() {
+  private LaunchRequest request() {
     boolean odd = oddRequests && chance(45);
     boolean parameter = odd && chance(25);
     if (odd && !kind.isPartitioned() && chance(50)) {
-      return new Request(0, 0, !parameter && chance(50) ? "k" + random.nextInt(2) : "", parameter);
+      return new LaunchRequest(0, 0, !parameter && chance(50) ? "k" + random.nextInt(2) : "", parameter);
     }
     // The clock starts at noon on day 6.
     int last = odd && chance(25) ? FUTURE : random.nextInt(3, kind.isChain() ? 6 : 8);
     int first = odd && chance(40) ? last - random.nextInt(1, 3) : last;
     String key = odd && !parameter && chance(30) ? "k" + first + "-" + last : "";
-    return new Request(first, last, key, parameter);
+    return new LaunchRequest(first, last, key, parameter);
   }
 
   private void offer(boolean wanted, Action... some) {

@@ -14,11 +14,11 @@ import java.util.stream.IntStream;
 
 /** The model's rules for what reaches readers: newer data wins, and an increment does no harm. */
 final class ModelGate {
-  private final Kind kind;
+  private final OutputKind kind;
   private final ModelLocation location;
   private int markers;
 
-  ModelGate(Kind kind, ModelLocation location) {
+  ModelGate(OutputKind kind, ModelLocation location) {
     this.kind = kind;
     this.location = location;
   }
@@ -50,7 +50,7 @@ final class ModelGate {
   }
 
   /** Decides for a run that has passed the gate, or was approved. Nothing is shown yet. */
-  Outcome publish(ModelStore store, Run run) {
+  StepOutcome publish(ModelStore store, Run run) {
     List<Slot> won = winnable(store, run);
     List<Slot> taken = kind.isIncrement() ? slots(run) : won;
     for (Slot slot : taken) {
@@ -61,13 +61,13 @@ final class ModelGate {
               new Version(slot, run.stamp, Optional.ofNullable(run.pins.get(slot))),
               won.contains(slot) ? rank(store, run, slot) : store.rank(slot).orElseThrow(),
               table.apply(
-                  kind, run.request, run.changes, movesCursor(run) ? Source.end(run.stamp) : 0));
+                  kind, run.request, run.changes, movesCursor(run) ? GrowingSource.end(run.stamp) : 0));
       store.current.put(slot, decision);
       store.markers.add(decision.marker());
       store.unshown.add(decision);
     }
     run.state = taken.isEmpty() ? State.SUPERSEDED : State.PUBLISHED;
-    return taken.isEmpty() ? Outcome.SUPERSEDED : Outcome.PUBLISHED;
+    return taken.isEmpty() ? StepOutcome.SUPERSEDED : StepOutcome.PUBLISHED;
   }
 
   boolean movesCursor(Run run) {
@@ -78,9 +78,9 @@ final class ModelGate {
     if (!run.request.isDated() || movesCursor(run)) {
       return new Rank(store.rank(slot).map(Rank::reach).orElse(0L), run.order);
     }
-    long reach = Math.min(Request.startOf(run.request.last() + 1), run.claimedAt);
+    long reach = Math.min(LaunchRequest.startOf(run.request.last() + 1), run.claimedAt);
     return new Rank(
-        kind.isPartitioned() ? Math.min(reach, Request.startOf(slot.day() + kind.window())) : reach,
+        kind.isPartitioned() ? Math.min(reach, LaunchRequest.startOf(slot.day() + kind.window())) : reach,
         run.order);
   }
 }

@@ -1,12 +1,12 @@
 package dev.penstock.testkit.simulation;
 
+import dev.penstock.testkit.simulation.HistoryStep.Twist;
 import dev.penstock.testkit.simulation.ModelStore.Decision;
 import dev.penstock.testkit.simulation.ModelStore.Run;
 import dev.penstock.testkit.simulation.ModelStore.Slot;
 import dev.penstock.testkit.simulation.ModelStore.State;
 import dev.penstock.testkit.simulation.ModelStore.Version;
-import dev.penstock.testkit.simulation.Outcome.Report;
-import dev.penstock.testkit.simulation.Step.Twist;
+import dev.penstock.testkit.simulation.StepOutcome.Report;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -19,10 +19,10 @@ import java.util.Optional;
 final class ModelLaunch {
   private static final int LEASE_SECONDS = 120;
 
-  private final Model model;
-  private final Kind kind;
+  private final RulesModel model;
+  private final OutputKind kind;
   private final ModelStore store;
-  private final Step step;
+  private final HistoryStep step;
   private final Report given;
 
   /** Whether the location is not the one that the store left. */
@@ -30,7 +30,7 @@ final class ModelLaunch {
 
   private Run run;
 
-  ModelLaunch(Model model, Step step, Report given) {
+  ModelLaunch(RulesModel model, HistoryStep step, Report given) {
     this.model = model;
     this.step = step;
     this.given = given;
@@ -40,60 +40,60 @@ final class ModelLaunch {
     astray = step.has(Twist.UNMOUNTED) || model.isStopped(run);
   }
 
-  Outcome play() {
+  StepOutcome play() {
     return findOrOpen().or(this::claim).orElseGet(this::work);
   }
 
   /** Gives the outcome, unless there is a run to claim. */
-  private Optional<Outcome> findOrOpen() {
+  private Optional<StepOutcome> findOrOpen() {
     Optional<Run> latest = store.latest(run);
     if (latest.isEmpty()) {
       return open();
     }
     Run last = latest.get();
-    if (last.overtaken && was(Outcome.STOPPED)) {
+    if (last.overtaken && was(StepOutcome.STOPPED)) {
       last.state = State.STOPPED;
     }
     if (last.state == State.BLOCKED
         && model.mayBeGone(last)
-        && (was(Outcome.DONE)
-            || (was(Outcome.REFUSED)
+        && (was(StepOutcome.DONE)
+            || (was(StepOutcome.REFUSED)
                 && step.request().isAnonymous()
                 && !step.has(Twist.REPROCESS)))) {
       last.state = State.SUPERSEDED;
     }
     return switch (last.state) {
-      case STOPPED -> Optional.of(Outcome.STOPPED);
-      case RUNNING -> last.leaseEnd > model.now ? Optional.of(Outcome.BUSY) : resume(last);
+      case STOPPED -> Optional.of(StepOutcome.STOPPED);
+      case RUNNING -> last.leaseEnd > model.now ? Optional.of(StepOutcome.BUSY) : resume(last);
       case READY -> resume(last);
       case FAILED, BLOCKED -> open();
       case PUBLISHED, SUPERSEDED -> afterFinished(last);
     };
   }
 
-  private Optional<Outcome> afterFinished(Run last) {
+  private Optional<StepOutcome> afterFinished(Run last) {
     boolean again =
-        step.has(Twist.REPROCESS) || step.request().equals(Request.BARE) || isCorrection(last);
-    if (last.unconfirmed && (was(Outcome.DONE) || (astray && was(Outcome.CONFLICT)))) {
+        step.has(Twist.REPROCESS) || step.request().equals(LaunchRequest.BARE) || isCorrection(last);
+    if (last.unconfirmed && (was(StepOutcome.DONE) || (astray && was(StepOutcome.CONFLICT)))) {
       return done(last);
     }
     if (last.crashed
         && step.request().isAnonymous()
         && !step.has(Twist.REPROCESS)
-        && (was(Outcome.DONE) || (astray && !was(Outcome.REFUSED) && !again))) {
+        && (was(StepOutcome.DONE) || (astray && !was(StepOutcome.REFUSED) && !again))) {
       return done(last);
     }
     if (again || (last.unconfirmed && last.overtaken)) {
       return open();
     }
-    return step.request().isAnonymous() ? Optional.of(Outcome.REFUSED) : done(last);
+    return step.request().isAnonymous() ? Optional.of(StepOutcome.REFUSED) : done(last);
   }
 
   private boolean isCorrection(Run last) {
     // A table's version is current until the store has heard that the next one is applied.
     if (model.isUnconfirmed()
-        && !was(Outcome.DONE)
-        && !was(Outcome.REFUSED)
+        && !was(StepOutcome.DONE)
+        && !was(StepOutcome.REFUSED)
         && store.invalid.stream().anyMatch(version -> version.stamp() == last.stamp)) {
       return true;
     }
@@ -102,27 +102,27 @@ final class ModelLaunch {
         .anyMatch(version -> version.stamp() == last.stamp && store.invalid.contains(version));
   }
 
-  private Optional<Outcome> done(Run last) {
+  private Optional<StepOutcome> done(Run last) {
     if (astray) {
       return Optional.of(
-          was(Outcome.CONFLICT) || was(Outcome.RETRYABLE) ? given.outcome() : Outcome.DONE);
+          was(StepOutcome.CONFLICT) || was(StepOutcome.RETRYABLE) ? given.outcome() : StepOutcome.DONE);
     }
     model.show(last);
-    return Optional.of(Outcome.DONE);
+    return Optional.of(StepOutcome.DONE);
   }
 
-  private Optional<Outcome> resume(Run last) {
+  private Optional<StepOutcome> resume(Run last) {
     if (model.readsInvalid(last)) {
       last.state = State.FAILED;
       return open();
     }
     run = last;
-    return wouldDouble() ? Optional.of(Outcome.REFUSED) : Optional.empty();
+    return wouldDouble() ? Optional.of(StepOutcome.REFUSED) : Optional.empty();
   }
 
-  private Optional<Outcome> open() {
+  private Optional<StepOutcome> open() {
     if (wouldDouble() || isFutile()) {
-      return Optional.of(Outcome.REFUSED);
+      return Optional.of(StepOutcome.REFUSED);
     }
     store.runs.add(run);
     return Optional.empty();
@@ -130,7 +130,7 @@ final class ModelLaunch {
 
   private boolean wouldDouble() {
     return model.location.table(store).covers(step.request())
-        && !(astray && was(Outcome.CONFLICT))
+        && !(astray && was(StepOutcome.CONFLICT))
         && !isAnotherRunning();
   }
 
@@ -143,24 +143,24 @@ final class ModelLaunch {
     }
     // The store goes by what it has heard from its table.
     return model.gate.winnable(store, claimed).isEmpty()
-        && (!model.isUnconfirmed() || was(Outcome.REFUSED));
+        && (!model.isUnconfirmed() || was(StepOutcome.REFUSED));
   }
 
   /** Gives the outcome, unless the job is to run. */
-  private Optional<Outcome> claim() {
+  private Optional<StepOutcome> claim() {
     if (kind.isIncrement() && isAnotherRunning()) {
-      return Optional.of(Outcome.BUSY);
+      return Optional.of(StepOutcome.BUSY);
     }
     if (run.order == 0) {
       if (!pin()) {
-        return Optional.of(Outcome.WAITING);
+        return Optional.of(StepOutcome.WAITING);
       }
       run.order = step.stamp();
       run.claimedAt = model.now;
     }
     if (astray) {
       run.state = State.FAILED;
-      return Optional.of(Outcome.CONFLICT);
+      return Optional.of(StepOutcome.CONFLICT);
     }
     store.isCopy = false;
     run.state = State.RUNNING;
@@ -170,7 +170,7 @@ final class ModelLaunch {
     if (kind.isIncrement()) {
       model.showAll();
       run.cursorAtStart = model.location.table(store).cursor();
-      run.changes = Source.read(kind, run.request, run.stamp, run.cursorAtStart);
+      run.changes = GrowingSource.read(kind, run.request, run.stamp, run.cursorAtStart);
     }
     return Optional.empty();
   }
@@ -181,7 +181,7 @@ final class ModelLaunch {
         .filter(other -> other.state == State.RUNNING && other.leaseEnd > model.now)
         .anyMatch(
             other ->
-                was(Outcome.BUSY) || (other.pipeline.equals(run.pipeline) && !other.overtaken));
+                was(StepOutcome.BUSY) || (other.pipeline.equals(run.pipeline) && !other.overtaken));
   }
 
   private boolean pin() {
@@ -197,34 +197,34 @@ final class ModelLaunch {
     return true;
   }
 
-  private Outcome work() {
+  private StepOutcome work() {
     ModelTable before = model.location.table(store);
     Optional<Decision> head = Optional.ofNullable(store.current.get(new Slot(0, 0)));
     given.meanwhile().ifPresent(report -> model.play(step.meanwhile().orElseThrow(), report));
     if (step.has(Twist.DIES_IN_JOB) || step.has(Twist.DIES_BEFORE_DECISION)) {
-      return Outcome.CRASHED;
+      return StepOutcome.CRASHED;
     }
     if (step.has(Twist.FAILS) || step.has(Twist.FAILS_FOR_NOW)) {
       run.state = step.has(Twist.FAILS) ? State.FAILED : State.READY;
-      return step.has(Twist.FAILS) ? Outcome.FAILED : Outcome.RETRYABLE;
+      return step.has(Twist.FAILS) ? StepOutcome.FAILED : StepOutcome.RETRYABLE;
     }
     boolean overtaken =
         kind.isIncrement() && !head.equals(Optional.ofNullable(store.current.get(new Slot(0, 0))));
     ModelTable table = model.location.table(store);
     boolean stale = table.cursor() != before.cursor() || table.covers(run.request);
-    Outcome outcome;
+    StepOutcome outcome;
     if (model.readsInvalid(run)
         || stale
-        || (overtaken && (was(Outcome.RETRYABLE) || step.dies()))) {
+        || (overtaken && (was(StepOutcome.RETRYABLE) || step.dies()))) {
       run.state = State.FAILED;
-      outcome = Outcome.RETRYABLE;
+      outcome = StepOutcome.RETRYABLE;
     } else {
       outcome = decide();
     }
-    return step.dies() ? Outcome.CRASHED : outcome;
+    return step.dies() ? StepOutcome.CRASHED : outcome;
   }
 
-  private Outcome decide() {
+  private StepOutcome decide() {
     if (kind.isTable()) {
       List<Slot> slots = model.gate.slots(run);
       model.location.show(store, earlier -> slots.contains(earlier.slot()));
@@ -233,18 +233,18 @@ final class ModelLaunch {
     run.waivable = model.gate.harm(store, run);
     if (step.has(Twist.FAILS_A_CHECK) || !run.waivable.isEmpty()) {
       run.state = State.BLOCKED;
-      return Outcome.BLOCKED;
+      return StepOutcome.BLOCKED;
     }
-    Outcome outcome = model.gate.publish(store, run);
+    StepOutcome outcome = model.gate.publish(store, run);
     if (!step.dies() || (kind.isTable() && step.has(Twist.DIES_AFTER_SHOWING))) {
       model.show(run);
     }
-    run.crashed = step.dies() && outcome == Outcome.PUBLISHED;
+    run.crashed = step.dies() && outcome == StepOutcome.PUBLISHED;
     run.unconfirmed = kind.isTable() && run.crashed;
     return outcome;
   }
 
-  private boolean was(Outcome outcome) {
+  private boolean was(StepOutcome outcome) {
     return given.outcome() == outcome;
   }
 }

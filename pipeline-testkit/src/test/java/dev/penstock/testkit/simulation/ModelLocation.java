@@ -11,9 +11,9 @@ import java.util.stream.Stream;
 /** What the model's folders or table show to readers. A restore does not touch it. */
 final class ModelLocation {
   final Map<Slot, Decision> shown = new HashMap<>();
-  private final Kind kind;
+  private final OutputKind kind;
 
-  ModelLocation(Kind kind) {
+  ModelLocation(OutputKind kind) {
     this.kind = kind;
   }
 

@@ -1,7 +1,7 @@
 package dev.penstock.testkit.simulation;
 
+import dev.penstock.testkit.simulation.GrowingSource.Change;
 import dev.penstock.testkit.simulation.ModelTable.Harm;
-import dev.penstock.testkit.simulation.Source.Change;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -68,7 +68,7 @@ final class ModelStore {
   static final class Run implements Cloneable {
     final String pipeline;
     final int stage;
-    final Request request;
+    final LaunchRequest request;
     State state = State.READY;
 
     /** The stamp of its first claim, or 0 before that. */
@@ -102,7 +102,7 @@ final class ModelStore {
     /** It was open when its asset was adopted, which may have ended it. */
     boolean overtaken;
 
-    Run(String pipeline, int stage, Request request) {
+    Run(String pipeline, int stage, LaunchRequest request) {
       this.pipeline = pipeline;
       this.stage = stage;
       this.request = request;
@@ -149,7 +149,7 @@ final class ModelStore {
   }
 
   String pipeline(int stage) {
-    return Kind.ASSETS.get(stage) + (renamed ? "-renamed" : "-job");
+    return OutputKind.ASSETS.get(stage) + (renamed ? "-renamed" : "-job");
   }
 
   Optional<Run> latest(Run like) {

@@ -1,6 +1,6 @@
 package dev.penstock.testkit.simulation;
 
-import dev.penstock.testkit.simulation.Source.Change;
+import dev.penstock.testkit.simulation.GrowingSource.Change;
 import java.util.ArrayList;
 import java.util.EnumSet;
 import java.util.HashMap;
@@ -16,7 +16,7 @@ import java.util.Set;
  * @param covered the requests whose rows an append with no cursor has added
  */
 record ModelTable(
-    List<Row> rows, Map<Integer, Integer> deleted, int cursor, List<Request> covered) {
+    List<Row> rows, Map<Integer, Integer> deleted, int cursor, List<LaunchRequest> covered) {
   static final ModelTable EMPTY = new ModelTable(List.of(), Map.of(), 0, List.of());
   private static final String NO_NOTE = "none";
 
@@ -29,36 +29,36 @@ record ModelTable(
     WIPES_A_COLUMN
   }
 
-  boolean covers(Request request) {
+  boolean covers(LaunchRequest request) {
     return covered.stream().anyMatch(request::overlaps);
   }
 
-  Set<Harm> harm(Kind kind, List<Change> changes, boolean outOfOrder) {
+  Set<Harm> harm(OutputKind kind, List<Change> changes, boolean outOfOrder) {
     Set<Harm> harm = EnumSet.noneOf(Harm.class);
     for (Row row : rows) {
       if (changes.stream().noneMatch(change -> change.id() == row.id())) {
         continue;
       }
-      if (kind == Kind.APPEND_WITH_KEY) {
+      if (kind == OutputKind.APPEND_WITH_KEY) {
         harm.add(Harm.REPEATS_A_KEY);
       }
-      if (kind.isMerge() && kind != Kind.MERGE_BY_VERSION && outOfOrder) {
+      if (kind.isMerge() && kind != OutputKind.MERGE_BY_VERSION && outOfOrder) {
         harm.add(Harm.OVERWRITES_NEWER);
       }
-      if (kind == Kind.MERGE_BY_SQL && !row.note().equals(NO_NOTE)) {
+      if (kind == OutputKind.MERGE_BY_SQL && !row.note().equals(NO_NOTE)) {
         harm.add(Harm.WIPES_A_COLUMN);
       }
     }
     return harm;
   }
 
-  ModelTable apply(Kind kind, Request request, List<Change> changes, int nextCursor) {
+  ModelTable apply(OutputKind kind, LaunchRequest request, List<Change> changes, int nextCursor) {
     List<Row> next = new ArrayList<>(rows);
     Map<Integer, Integer> nowDeleted = new HashMap<>(deleted);
     for (Change change : changes) {
       Optional<Row> old =
           next.stream().filter(row -> kind.isMerge() && row.id() == change.id()).findFirst();
-      if (kind == Kind.MERGE_BY_VERSION
+      if (kind == OutputKind.MERGE_BY_VERSION
           && (old.filter(row -> row.version() > change.version()).isPresent()
               || deleted.getOrDefault(change.id(), -1) >= change.version())) {
         continue;
@@ -67,11 +67,11 @@ record ModelTable(
       if (change.isDeletion()) {
         nowDeleted.put(change.id(), change.version());
       } else {
-        String note = old.filter(row -> kind != Kind.MERGE_BY_SQL).map(Row::note).orElse(NO_NOTE);
+        String note = old.filter(row -> kind != OutputKind.MERGE_BY_SQL).map(Row::note).orElse(NO_NOTE);
         next.add(new Row(change.id(), change.value(), change.version(), note));
       }
     }
-    List<Request> nowCovered = new ArrayList<>(covered);
+    List<LaunchRequest> nowCovered = new ArrayList<>(covered);
     if (kind.isAppend() && !kind.hasCursor()) {
       nowCovered.add(request);
     }

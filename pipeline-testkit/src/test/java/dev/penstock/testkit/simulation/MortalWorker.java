@@ -7,7 +7,7 @@ import dev.penstock.runtime.internal.protocol.EventOutbox;
 import dev.penstock.runtime.internal.protocol.RuntimeStore;
 import dev.penstock.runtime.store.ControlPlane;
 import dev.penstock.testkit.internal.sandbox.WorkerDeath;
-import dev.penstock.testkit.simulation.Step.Twist;
+import dev.penstock.testkit.simulation.HistoryStep.Twist;
 import java.lang.reflect.InvocationHandler;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Method;
@@ -15,11 +15,11 @@ import java.lang.reflect.Proxy;
 
 /** A worker that dies at the point that its step names, and from then on reaches no store. */
 final class MortalWorker {
-  private final Step step;
+  private final HistoryStep step;
   private volatile boolean decided;
   private volatile boolean dead;
 
-  MortalWorker(Step step) {
+  MortalWorker(HistoryStep step) {
     this.step = step;
   }
 

@@ -12,8 +12,8 @@ import dev.penstock.runtime.Partition;
 import dev.penstock.runtime.Run;
 import dev.penstock.runtime.RunOutput;
 import dev.penstock.runtime.Severity;
-import dev.penstock.testkit.simulation.Source.Change;
-import dev.penstock.testkit.simulation.Step.Twist;
+import dev.penstock.testkit.simulation.GrowingSource.Change;
+import dev.penstock.testkit.simulation.HistoryStep.Twist;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -26,13 +26,13 @@ import java.util.Optional;
 
 /** The job of one launch. It writes half of its output, lets things happen, and writes the rest. */
 final class SimulatedJob implements Job {
-  private final Kind kind;
-  private final Step step;
+  private final OutputKind kind;
+  private final HistoryStep step;
   private final MortalWorker worker;
   private final Runnable meanwhile;
   private Optional<String> runId = Optional.empty();
 
-  SimulatedJob(Kind kind, Step step, MortalWorker worker, Runnable meanwhile) {
+  SimulatedJob(OutputKind kind, HistoryStep step, MortalWorker worker, Runnable meanwhile) {
     this.kind = kind;
     this.step = step;
     this.worker = worker;
@@ -47,7 +47,7 @@ final class SimulatedJob implements Job {
   @Override
   public void run(Run run) throws IOException, SQLException {
     runId = Optional.of(run.context().runId());
-    RunOutput output = run.output(Kind.ASSETS.get(step.stage()));
+    RunOutput output = run.output(OutputKind.ASSETS.get(step.stage()));
     if (kind.isIncrement()) {
       stageIncrement(run, output);
     } else if (kind.isTable()) {
@@ -82,7 +82,7 @@ final class SimulatedJob implements Job {
           step.stage() == 0
               ? ""
               : Files.readString(
-                      run.input(Kind.ASSETS.get(step.stage() - 1)).get(i).path().resolve(file))
+                      run.input(OutputKind.ASSETS.get(step.stage() - 1)).get(i).path().resolve(file))
                   + ">";
       Files.writeString(
           Files.createDirectories(folders.get(i)).resolve(file), read + "v" + step.stamp());
@@ -94,7 +94,7 @@ final class SimulatedJob implements Job {
     List<String> days =
         kind.isPartitioned()
             ? output.partitions().stream().map(Partition::value).toList()
-            : List.of(Request.date(0).toString());
+            : List.of(LaunchRequest.date(0).toString());
     for (String day : days) {
       rows.add(List.of(1, day, "v" + step.stamp()));
       rows.add(List.of(2, day, "v" + step.stamp()));
@@ -104,9 +104,9 @@ final class SimulatedJob implements Job {
 
   private void stageIncrement(Run run, RunOutput output) throws SQLException {
     int cursor = run.state().get("cursor").map(Integer::parseInt).orElse(0);
-    List<Change> changes = Source.read(kind, step.request(), step.stamp(), cursor);
+    List<Change> changes = GrowingSource.read(kind, step.request(), step.stamp(), cursor);
     if (kind.hasCursor()) {
-      run.state().put("cursor", Integer.toString(Source.end(step.stamp())));
+      run.state().put("cursor", Integer.toString(GrowingSource.end(step.stamp())));
     }
     if (kind.stagesBySql()) {
       try (Connection connection = output.dataSource().getConnection();
@@ -127,7 +127,7 @@ final class SimulatedJob implements Job {
     for (Change change : changes) {
       if (!change.isDeletion()) {
         rows.add(List.of(change.id(), change.value(), change.version()));
-      } else if (kind == Kind.MERGE_BY_VERSION) {
+      } else if (kind == OutputKind.MERGE_BY_VERSION) {
         staged.delete(List.of(List.of(change.id(), change.version())));
       } else {
         staged.delete(List.of(List.of(change.id())));

@@ -2,8 +2,8 @@ package dev.penstock.testkit.simulation;
 
 import static java.util.stream.Collectors.toSet;
 
-import dev.penstock.testkit.simulation.Step.Action;
-import dev.penstock.testkit.simulation.Step.Twist;
+import dev.penstock.testkit.simulation.HistoryStep.Action;
+import dev.penstock.testkit.simulation.HistoryStep.Twist;
 import java.io.IOException;
 import java.sql.SQLException;
 import java.time.Duration;
@@ -81,7 +81,7 @@ final class Simulation {
     }
     Set<String> words =
         counts.keySet().stream().flatMap(event -> Stream.of(event.split(" "))).collect(toSet());
-    return Stream.<Enum<?>[]>of(Action.values(), Outcome.values(), Twist.values(), Kind.values())
+    return Stream.<Enum<?>[]>of(Action.values(), StepOutcome.values(), Twist.values(), OutputKind.values())
         .flatMap(Stream::of)
         .map(Enum::name)
         .filter(name -> !words.contains(name))
@@ -89,10 +89,10 @@ final class Simulation {
   }
 
   private int work() throws IOException, SQLException {
-    List<Kind> kinds =
-        Stream.of(Kind.values()).filter(kind -> only.matcher(kind.name()).find()).toList();
+    List<OutputKind> kinds =
+        Stream.of(OutputKind.values()).filter(kind -> only.matcher(kind.name()).find()).toList();
     int played = 0;
-    try (Workbench bench = new Workbench(onPostgres)) {
+    try (SimulationWorkbench bench = new SimulationWorkbench(onPostgres)) {
       for (int next;
           failures.size() < mostFailures && (next = started.getAndIncrement()) < count;
           played++) {
@@ -102,18 +102,18 @@ final class Simulation {
     return played;
   }
 
-  private void play(long seed, List<Kind> kinds, Workbench bench) {
-    History history = new HistoryGenerator(seed, kinds).draw();
-    Playback playback = new Playback(history, bench);
+  private void play(long seed, List<OutputKind> kinds, SimulationWorkbench bench) {
+    SimulatedHistory history = new HistoryGenerator(seed, kinds).draw();
+    HistoryPlayback playback = new HistoryPlayback(history, bench);
     counts.merge("on " + history.kind(), 1, Integer::sum);
     playback.events.forEach(event -> counts.merge(event, 1, Integer::sum));
     if (verbose) {
       System.out.println("# Seed " + seed + "\n" + playback.script());
     }
     if (playback.fault().isPresent()) {
-      History shrunk =
-          history.shrink(each -> new Playback(each, bench).fault().equals(playback.fault()));
-      Playback again = new Playback(shrunk, bench);
+      SimulatedHistory shrunk =
+          history.shrink(each -> new HistoryPlayback(each, bench).fault().equals(playback.fault()));
+      HistoryPlayback again = new HistoryPlayback(shrunk, bench);
       String script =
           "# Seed " + seed + "\n" + (again.fault().isPresent() ? again : playback).script();
       System.out.println(script);

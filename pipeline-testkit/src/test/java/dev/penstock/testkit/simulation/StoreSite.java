@@ -48,14 +48,14 @@ interface StoreSite extends AutoCloseable {
     private final Path empty;
     private final MovableTime clock = new MovableTime();
     private Path file;
-    private ConnectionPool pool;
+    private SimulationConnectionPool pool;
     private int files;
 
     Sqlite(Path folder) throws IOException, SQLException {
       this.folder = Files.createDirectories(folder);
       empty = folder.resolve("empty.db");
       file = empty;
-      pool = new ConnectionPool("jdbc:sqlite:" + file);
+      pool = new SimulationConnectionPool("jdbc:sqlite:" + file);
       connect("ops").close();
       renew();
     }
@@ -65,7 +65,7 @@ interface StoreSite extends AutoCloseable {
       pool.close();
       Files.deleteIfExists(folder.resolve("store" + files + ".db"));
       file = folder.resolve("store" + ++files + ".db");
-      pool = new ConnectionPool("jdbc:sqlite:" + file);
+      pool = new SimulationConnectionPool("jdbc:sqlite:" + file);
     }
 
     @Override
@@ -118,7 +118,7 @@ interface StoreSite extends AutoCloseable {
     }
 
     private static final class MovableTime implements InstantSource {
-      private volatile Instant now = Instant.ofEpochSecond(Model.START);
+      private volatile Instant now = Instant.ofEpochSecond(RulesModel.START);
 
       @Override
       public Instant instant() {
@@ -129,7 +129,7 @@ interface StoreSite extends AutoCloseable {
 
   /** The schema's own {@code clock_timestamp()} hides the built-in one. */
   final class Postgres implements StoreSite {
-    private final Database database = new Database();
+    private final SimulationSchema database = new SimulationSchema();
     private final String deleteAll;
 
     Postgres() {

@@ -30,7 +30,7 @@ class ExampleIT {
   @Test
   @EnabledIfSystemProperty(named = "penstock.spark.home", matches = ".+")
   void runsOnAnInstalledSparkWhoseExecutorsLogTheRunId() throws Exception {
-    try (Site site = new Site(folder, Path.of(System.getProperty("penstock.spark.home")))) {
+    try (SparkSite site = new SparkSite(folder, Path.of(System.getProperty("penstock.spark.home")))) {
       site.set("LAKE", site.path("lake").toString());
       Path logs = logExecutors(site);
       JsonNode run =
@@ -65,8 +65,8 @@ class ExampleIT {
   @EnabledIfSystemProperty(named = "penstock.spark.home", matches = ".+")
   void runsInClusterModeOnFlagsAlone() throws Exception {
     Path home = Path.of(System.getProperty("penstock.spark.home"));
-    try (Site site = new Site(folder, home);
-        Site cluster = new Site(Files.createDirectory(folder.resolve("cluster")), home)) {
+    try (SparkSite site = new SparkSite(folder, home);
+        SparkSite cluster = new SparkSite(Files.createDirectory(folder.resolve("cluster")), home)) {
       site.set("LAKE", site.path("lake").toString());
       extract(site, Map.of());
       // The definition refers to it, so the driver's host must have it.
@@ -80,14 +80,14 @@ class ExampleIT {
               "spark.penstock.sharedDisk=true",
               // A standalone worker does not give its driver the options that spark-submit would.
               "spark.driver.extraJavaOptions=--add-opens=java.base/sun.util.calendar=ALL-UNNAMED",
-              "spark.driver.extraClassPath=" + Site.EXAMPLE.resolve("target/lib/*"),
-              "spark.executor.extraClassPath=" + Site.EXAMPLE.resolve("target/lib/*"))) {
+              "spark.driver.extraClassPath=" + SparkSite.EXAMPLE.resolve("target/lib/*"),
+              "spark.executor.extraClassPath=" + SparkSite.EXAMPLE.resolve("target/lib/*"))) {
         submit.addAll(List.of("--conf", setting));
       }
       submit.addAll(
           List.of(
               "--class=dev.penstock.examples.cases.SnapshotJob",
-              Site.EXAMPLE.resolve("target/case-snapshot.jar").toString(),
+              SparkSite.EXAMPLE.resolve("target/case-snapshot.jar").toString(),
               "--pipeline.definition=classpath:snapshot.yaml",
               "--pipeline.date=2026-07-03",
               "--pipeline.store=jdbc:sqlite:" + site.path("home/store.db")));
@@ -102,12 +102,12 @@ class ExampleIT {
   @EnabledIfSystemProperty(named = SeaweedServer.PROPERTY, matches = ".+")
   void runsOnS3() throws Exception {
     try (SeaweedServer s3 = new SeaweedServer(folder.resolve("s3"));
-        Site site = new Site(folder, Spark.V3.home())) {
+        SparkSite site = new SparkSite(folder, SparkVersion.V3.home())) {
       site.set("LAKE", SeaweedServer.BUCKET);
       Map<String, String> settings = new HashMap<>();
       s3.hadoopSettings().forEach((key, value) -> settings.put("spark.hadoop." + key, value));
       for (String side : List.of("driver", "executor")) {
-        settings.put("spark." + side + ".extraClassPath", Site.TARGET.resolve("s3/*").toString());
+        settings.put("spark." + side + ".extraClassPath", SparkSite.TARGET.resolve("s3/*").toString());
       }
 
       assertThat(publish(site, settings, Map.of()).at("/outputs/0/storageRef").asText())
@@ -115,14 +115,14 @@ class ExampleIT {
     }
   }
 
-  private static JsonNode publish(Site site, Map<String, String> all, Map<String, String> cluster)
+  private static JsonNode publish(SparkSite site, Map<String, String> all, Map<String, String> cluster)
       throws Exception {
     extract(site, all);
     Map<String, String> settings = new HashMap<>(all);
     settings.putAll(cluster);
     settings.put("spark.master", CLUSTER);
     JsonNode run =
-        site.run(Site.EXAMPLE.resolve("snapshot.yaml"), settings, "--date", "2026-07-03")
+        site.run(SparkSite.EXAMPLE.resolve("snapshot.yaml"), settings, "--date", "2026-07-03")
             .exits(0)
             .json();
     assertThat(run.at("/quality/status").asText()).isEqualTo("PASSED");
@@ -130,26 +130,26 @@ class ExampleIT {
     return run;
   }
 
-  private static void extract(Site site, Map<String, String> settings) throws Exception {
-    assertThat(Site.EXAMPLE.resolve("target/lib")).isDirectoryNotContaining("glob:**duckdb*");
+  private static void extract(SparkSite site, Map<String, String> settings) throws Exception {
+    assertThat(SparkSite.EXAMPLE.resolve("target/lib")).isDirectoryNotContaining("glob:**duckdb*");
     for (String extract : List.of("cases.yaml", "assignments.yaml")) {
-      site.run(Site.EXAMPLE.resolve(extract), settings, "--date", "2026-07-03").exits(0);
+      site.run(SparkSite.EXAMPLE.resolve(extract), settings, "--date", "2026-07-03").exits(0);
     }
   }
 
   /** Starts a master and a worker on loopback, and returns the master's URL. */
-  private static String startStandalone(Site site, Path home) throws Exception {
+  private static String startStandalone(SparkSite site, Path home) throws Exception {
     site.write(
         "log4j2.properties",
         Files.readString(site.path("log4j2.properties")).replace("= error", "= info"));
     site.write(
         "spark-defaults.conf",
         "spark.master.rest.enabled false\nspark.ui.enabled false\nspark.sql.shuffle.partitions 2\n");
-    Site.Launch master = daemon(site, home, "master.Master");
+    SparkSite.Launch master = daemon(site, home, "master.Master");
     Pattern address = Pattern.compile("master at (spark://\\S+)\\R");
     master.await(() -> address.matcher(master.printed()).find());
     String url = address.matcher(master.printed()).results().findFirst().orElseThrow().group(1);
-    Site.Launch worker =
+    SparkSite.Launch worker =
         daemon(
             site,
             home,
@@ -165,7 +165,7 @@ class ExampleIT {
     return url;
   }
 
-  private static Site.Launch daemon(Site site, Path home, String name, String... more)
+  private static SparkSite.Launch daemon(SparkSite site, Path home, String name, String... more)
       throws IOException {
     List<String> words = new ArrayList<>();
     words.addAll(
@@ -175,7 +175,7 @@ class ExampleIT {
     return site.start(words);
   }
 
-  private static Path logExecutors(Site site) throws IOException {
+  private static Path logExecutors(SparkSite site) throws IOException {
     Path logs = Files.createDirectory(site.path("logs"));
     site.write(
         "executor.properties",

@@ -29,14 +29,14 @@ class MatrixIT {
     BEHIND
   }
 
-  record Case(Spark spark, Order order, boolean agent) {}
+  record Case(SparkVersion spark, Order order, boolean agent) {}
 
   static List<Case> cases() {
     if (!Boolean.getBoolean("penstock.matrix")) {
-      return List.of(new Case(Spark.V4, Order.AHEAD, true));
+      return List.of(new Case(SparkVersion.V4, Order.AHEAD, true));
     }
     List<Case> all = new ArrayList<>();
-    for (Spark spark : Spark.values()) {
+    for (SparkVersion spark : SparkVersion.values()) {
       for (Order order : Order.values()) {
         all.addAll(List.of(new Case(spark, order, true), new Case(spark, order, false)));
       }
@@ -49,7 +49,7 @@ class MatrixIT {
   void theTourRuns(Case given, @TempDir Path folder) throws Exception {
     assertThat(given.spark().core()).exists();
     try (LineageBackend backend = new LineageBackend();
-        Site site = new Site(folder, given.spark().home())) {
+        SparkSite site = new SparkSite(folder, given.spark().home())) {
       JsonNode blocked = launch(site, given, backend).exits(3).json();
 
       assertThat(blocked.at("/quality/checks"))
@@ -67,7 +67,7 @@ class MatrixIT {
       assertThat(rows(site.lastRun("totals")))
           .containsExactlyInAnyOrder("2026-07-01,10,135", "2026-07-02,10,145", "2026-07-03,10,155");
 
-      Events events = new Events(backend.accepted());
+      ReceivedEvents events = new ReceivedEvents(backend.accepted());
       events.assertOurs("orders", "COMPLETE");
       events.assertOurs("totals", "COMPLETE");
       events.assertOurs("repeats", "FAIL");
@@ -80,10 +80,10 @@ class MatrixIT {
     }
   }
 
-  private static Site.Launch launch(Site site, Case given, LineageBackend backend)
+  private static SparkSite.Launch launch(SparkSite site, Case given, LineageBackend backend)
       throws IOException {
     Map<String, String> settings = new HashMap<>();
-    List<Path> jars = new ArrayList<>(Site.libraries());
+    List<Path> jars = new ArrayList<>(SparkSite.libraries());
     assertThat(jars).noneMatch(jar -> jar.toString().contains("duckdb"));
     if (given.agent()) {
       jars.add(given.order() == Order.AHEAD ? jars.size() : 0, given.spark().agent());
@@ -91,20 +91,20 @@ class MatrixIT {
       settings.put("spark.openlineage.transport.type", "http");
       settings.put("spark.openlineage.transport.url", backend.url());
     }
-    jars.add(0, Site.JOBS);
+    jars.add(0, SparkSite.JOBS);
     if (given.order() == Order.AHEAD) {
-      settings.put("spark.driver.extraClassPath", Site.join(jars, File.pathSeparator));
+      settings.put("spark.driver.extraClassPath", SparkSite.join(jars, File.pathSeparator));
     }
     site.set("OPENLINEAGE_URL", backend.url());
     site.define(
         "repeats",
-        Tour.class.getName(),
+        TourJob.class.getName(),
         jars,
         """
         outputs: [{asset: repeats, contract: '%s'}]
         runtime_config: {memory: 768Mi, max_parallelism: 3}
         """
-            .formatted(Site.TARGET.resolve("classes/orders.odcs.yaml")));
+            .formatted(SparkSite.TARGET.resolve("classes/orders.odcs.yaml")));
     return site.run("job.yaml", settings);
   }
 

@@ -21,7 +21,7 @@ class ScalaIT {
 
   @Test
   void theManualShowsThisJob() throws Exception {
-    assertThat(Site.ROOT.resolve("docs/guides/adoption.md"))
+    assertThat(SparkSite.ROOT.resolve("docs/guides/adoption.md"))
         .content()
         .contains(Files.readString(SOURCE));
   }
@@ -29,12 +29,12 @@ class ScalaIT {
   @ParameterizedTest
   @EnumSource
   @EnabledIfSystemProperty(named = "penstock.matrix", matches = "true")
-  void itCompilesWithoutWarningsAndRuns(Spark spark, @TempDir Path folder) throws Exception {
-    try (Site site = new Site(folder, spark.home())) {
-      List<Path> jars = new ArrayList<>(Site.libraries());
+  void itCompilesWithoutWarningsAndRuns(SparkVersion spark, @TempDir Path folder) throws Exception {
+    try (SparkSite site = new SparkSite(folder, spark.home())) {
+      List<Path> jars = new ArrayList<>(SparkSite.libraries());
       String classpath =
-          spark.home().resolve("jars/*") + File.pathSeparator + Site.join(jars, File.pathSeparator);
-      List<String> scalac = Site.java("-cp", classpath, "scala.tools.nsc.Main", "-usejavacp");
+          spark.home().resolve("jars/*") + File.pathSeparator + SparkSite.join(jars, File.pathSeparator);
+      List<String> scalac = SparkSite.java("-cp", classpath, "scala.tools.nsc.Main", "-usejavacp");
       scalac.addAll(
           List.of("-deprecation", "-Xfatal-warnings", "-d", "job.jar", SOURCE.toString()));
       site.start(scalac).exits(0);

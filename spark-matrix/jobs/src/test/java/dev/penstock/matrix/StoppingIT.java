@@ -20,12 +20,12 @@ class StoppingIT {
   /** Spark's shutdown hook runs beside ours, and fails the job in its own words. */
   @ParameterizedTest
   @EnumSource
-  void sigtermLeavesTheRunToBeTriedAgain(Spark spark, @TempDir Path folder) throws Exception {
-    try (Site site = new Site(folder, spark.home())) {
-      List<Path> jars = new ArrayList<>(Site.libraries());
-      jars.add(0, Site.JOBS);
-      site.define("endless", Endless.class.getName(), jars, "outputs: [{asset: never}]");
-      Site.Launch launch = site.run("job.yaml", Map.of());
+  void sigtermLeavesTheRunToBeTriedAgain(SparkVersion spark, @TempDir Path folder) throws Exception {
+    try (SparkSite site = new SparkSite(folder, spark.home())) {
+      List<Path> jars = new ArrayList<>(SparkSite.libraries());
+      jars.add(0, SparkSite.JOBS);
+      site.define("endless", EndlessJob.class.getName(), jars, "outputs: [{asset: never}]");
+      SparkSite.Launch launch = site.run("job.yaml", Map.of());
       launch.await(() -> Files.exists(site.path("started")));
 
       launch.process().destroy();

@@ -10,10 +10,10 @@ import java.util.ArrayList;
 import java.util.List;
 
 /** What a lineage backend got from us and from OpenLineage's Spark agent. */
-final class Events {
+final class ReceivedEvents {
   private final List<JsonNode> all = new ArrayList<>();
 
-  Events(List<String> bodies) throws IOException {
+  ReceivedEvents(List<String> bodies) throws IOException {
     ObjectMapper json = new ObjectMapper();
     for (String body : bodies) {
       all.add(json.readTree(body));
@@ -29,7 +29,7 @@ final class Events {
   }
 
   void assertOurs(String pipeline, String ending) {
-    assertThat(ours(pipeline)).map(Events::type).containsExactly("START", ending);
+    assertThat(ours(pipeline)).map(ReceivedEvents::type).containsExactly("START", ending);
     assertThat(ours(pipeline)).allMatch(event -> event.at("/run/facets").has("penstock_run"));
   }
 
@@ -46,7 +46,7 @@ final class Events {
         ofTheAgent().stream()
             .filter(event -> event.at("/job/facets/jobType/jobType").asText().equals("APPLICATION"))
             .toList();
-    assertThat(application).map(Events::type).containsExactly("START", "COMPLETE");
+    assertThat(application).map(ReceivedEvents::type).containsExactly("START", "COMPLETE");
     assertThat(application)
         .allSatisfy(
             event -> {
@@ -67,7 +67,7 @@ final class Events {
   }
 
   List<JsonNode> ofTheAgent() {
-    return all.stream().filter(Events::isTheAgents).toList();
+    return all.stream().filter(ReceivedEvents::isTheAgents).toList();
   }
 
   private List<JsonNode> ours(String pipeline) {

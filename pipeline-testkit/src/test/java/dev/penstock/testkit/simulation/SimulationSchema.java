@@ -12,19 +12,19 @@ import java.util.concurrent.atomic.AtomicInteger;
 import javax.sql.DataSource;
 
 /** A schema on the tests' PostgreSQL server. */
-final class Database implements AutoCloseable {
+final class SimulationSchema implements AutoCloseable {
   private static final AtomicInteger SCHEMAS = new AtomicInteger();
 
   private static final String TABLES =
       "SELECT relname FROM pg_class WHERE relnamespace = CAST(current_schema() AS regnamespace) AND relkind = 'r'";
 
   private final String schema = "simulation_" + SCHEMAS.incrementAndGet();
-  private final ConnectionPool connections =
-      new ConnectionPool(
+  private final SimulationConnectionPool connections =
+      new SimulationConnectionPool(
           PostgresServer.url("postgres") + "&currentSchema=" + schema + ",pg_catalog");
   private final DataSource pool = connections.dataSource();
 
-  Database() {
+  SimulationSchema() {
     execute("CREATE SCHEMA " + schema);
   }
 

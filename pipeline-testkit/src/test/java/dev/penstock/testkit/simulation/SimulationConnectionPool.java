@@ -17,13 +17,13 @@ import javax.sql.DataSource;
  * Keeps connections open, with their prepared statements. Without it, most of a history's time
  * would go into connecting to PostgreSQL and compiling SQLite's statements.
  */
-final class ConnectionPool implements AutoCloseable {
+final class SimulationConnectionPool implements AutoCloseable {
   private record Kept(Connection connection, Map<String, PreparedStatement> statements) {}
 
   private final String url;
   private final Deque<Kept> idle = new ConcurrentLinkedDeque<>();
 
-  ConnectionPool(String url) {
+  SimulationConnectionPool(String url) {
     this.url = url;
   }
 
@@ -94,6 +94,6 @@ final class ConnectionPool implements AutoCloseable {
   private static <T> T proxy(Class<T> type, InvocationHandler handler) {
     return type.cast(
         Proxy.newProxyInstance(
-            ConnectionPool.class.getClassLoader(), new Class<?>[] {type}, handler));
+            SimulationConnectionPool.class.getClassLoader(), new Class<?>[] {type}, handler));
   }
 }

@@ -13,8 +13,8 @@ import dev.penstock.runtime.store.ControlPlane;
 import dev.penstock.runtime.store.Materialization;
 import dev.penstock.runtime.store.RunRecord;
 import dev.penstock.testkit.internal.sandbox.WorkerDeath;
-import dev.penstock.testkit.simulation.Outcome.Report;
-import dev.penstock.testkit.simulation.Step.Twist;
+import dev.penstock.testkit.simulation.HistoryStep.Twist;
+import dev.penstock.testkit.simulation.StepOutcome.Report;
 import io.micrometer.core.instrument.composite.CompositeMeterRegistry;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -29,12 +29,12 @@ import java.util.Optional;
 import java.util.function.Supplier;
 
 /** Takes the steps of one history against the real library. */
-final class Operator implements AutoCloseable {
+final class SimulatedOperator implements AutoCloseable {
   private record Backup(Path file, boolean asFile, boolean renamed) {}
 
-  private final History history;
-  private final Workbench bench;
-  private final Outputs outputs;
+  private final SimulatedHistory history;
+  private final SimulationWorkbench bench;
+  private final ObservedOutputs outputs;
   private final Map<Integer, String> runIds = new HashMap<>();
   private StoreSite site;
   private StoreSite spare;
@@ -42,9 +42,9 @@ final class Operator implements AutoCloseable {
   private PipelineRuntime runtime;
   private Optional<Backup> backup = Optional.empty();
   private boolean renamed;
-  private long now = Model.START;
+  private long now = RulesModel.START;
 
-  Operator(History history, Workbench bench, Outputs outputs) {
+  SimulatedOperator(SimulatedHistory history, SimulationWorkbench bench, ObservedOutputs outputs) {
     this.history = history;
     this.bench = bench;
     this.outputs = outputs;
@@ -59,18 +59,18 @@ final class Operator implements AutoCloseable {
     site.setTime(now);
   }
 
-  Report take(Step step) {
+  Report take(HistoryStep step) {
     try {
       return switch (step.action()) {
         case LAUNCH -> launch(step);
         case APPROVE -> approve(step);
         default -> {
           command(step);
-          yield new Report(Outcome.DONE);
+          yield new Report(StepOutcome.DONE);
         }
       };
     } catch (PipelineException e) {
-      return new Report(Outcome.REFUSED, e::getMessage, Optional.empty());
+      return new Report(StepOutcome.REFUSED, e::getMessage, Optional.empty());
     } catch (IOException | SQLException e) {
       throw new IllegalStateException(e);
     }
@@ -90,10 +90,10 @@ final class Operator implements AutoCloseable {
     store.close();
   }
 
-  private void command(Step step) throws IOException, SQLException {
-    String asset = Kind.ASSETS.get(step.stage());
+  private void command(HistoryStep step) throws IOException, SQLException {
+    String asset = OutputKind.ASSETS.get(step.stage());
     Assets assets = store.assets();
-    Partition day = new Partition("day", Request.date(step.request().last()).toString());
+    Partition day = new Partition("day", LaunchRequest.date(step.request().last()).toString());
     boolean partitioned = history.kind().isPartitioned();
     switch (step.action()) {
       case REJECT -> {
@@ -134,7 +134,7 @@ final class Operator implements AutoCloseable {
     }
   }
 
-  private Report launch(Step step) throws IOException {
+  private Report launch(HistoryStep step) throws IOException {
     MortalWorker worker = new MortalWorker(step);
     List<Report> inner = new ArrayList<>();
     SimulatedJob job =
@@ -147,7 +147,7 @@ final class Operator implements AutoCloseable {
     if (step.has(Twist.UNMOUNTED)) {
       outputs.unmount();
     }
-    Outcome outcome;
+    StepOutcome outcome;
     Supplier<String> words;
     try {
       RunResult result =
@@ -158,7 +158,7 @@ final class Operator implements AutoCloseable {
       outcome = withoutJob(e.exitCode());
       words = e::getMessage;
     } catch (WorkerDeath e) {
-      outcome = Outcome.CRASHED;
+      outcome = StepOutcome.CRASHED;
       words = () -> "";
     } finally {
       if (step.has(Twist.UNMOUNTED)) {
@@ -167,32 +167,32 @@ final class Operator implements AutoCloseable {
     }
     job.runId().ifPresent(id -> runIds.put(step.stamp(), id));
     return new Report(
-        worker.hasDied() ? Outcome.CRASHED : outcome, words, inner.stream().findFirst());
+        worker.hasDied() ? StepOutcome.CRASHED : outcome, words, inner.stream().findFirst());
   }
 
-  private static Outcome afterJob(RunResult result) {
+  private static StepOutcome afterJob(RunResult result) {
     return switch (result.exitCode()) {
-      case OK -> Outcome.valueOf(result.run().publication().name());
-      case BLOCKED -> Outcome.BLOCKED;
-      case RETRYABLE -> Outcome.RETRYABLE;
-      default -> Outcome.FAILED;
+      case OK -> StepOutcome.valueOf(result.run().publication().name());
+      case BLOCKED -> StepOutcome.BLOCKED;
+      case RETRYABLE -> StepOutcome.RETRYABLE;
+      default -> StepOutcome.FAILED;
     };
   }
 
-  private static Outcome withoutJob(ExitCode code) {
+  private static StepOutcome withoutJob(ExitCode code) {
     return switch (code) {
-      case OK -> Outcome.DONE;
-      case FAILED -> Outcome.CONFLICT;
-      case INVALID -> Outcome.REFUSED;
-      case BLOCKED, CANCELLED -> Outcome.STOPPED;
-      case BUSY -> Outcome.BUSY;
-      case WAITING -> Outcome.WAITING;
-      case RETRYABLE -> Outcome.RETRYABLE;
+      case OK -> StepOutcome.DONE;
+      case FAILED -> StepOutcome.CONFLICT;
+      case INVALID -> StepOutcome.REFUSED;
+      case BLOCKED, CANCELLED -> StepOutcome.STOPPED;
+      case BUSY -> StepOutcome.BUSY;
+      case WAITING -> StepOutcome.WAITING;
+      case RETRYABLE -> StepOutcome.RETRYABLE;
     };
   }
 
-  private RunRequest request(Step step) throws IOException {
-    Request asked = step.request();
+  private RunRequest request(HistoryStep step) throws IOException {
+    LaunchRequest asked = step.request();
     RunRequest.Builder request =
         RunRequest.builder(
             bench.definition(
@@ -202,8 +202,8 @@ final class Operator implements AutoCloseable {
     if (asked.isDated()) {
       request.interval(
           new Interval(
-              Instant.ofEpochSecond(Request.startOf(asked.first())),
-              Instant.ofEpochSecond(Request.startOf(asked.last() + 1))));
+              Instant.ofEpochSecond(LaunchRequest.startOf(asked.first())),
+              Instant.ofEpochSecond(LaunchRequest.startOf(asked.last() + 1))));
     }
     if (!asked.key().isEmpty()) {
       request.key(asked.key());
@@ -217,7 +217,7 @@ final class Operator implements AutoCloseable {
     return request.build();
   }
 
-  private Report approve(Step step) throws IOException {
+  private Report approve(HistoryStep step) throws IOException {
     String runId = runIds.get(step.target());
     try (ControlPlane steward = site.connect("steward")) {
       if (step.has(Twist.FROM_AFAR)) {
@@ -228,12 +228,12 @@ final class Operator implements AutoCloseable {
       }
     }
     RunRecord run = store.runs().find(runId).orElseThrow();
-    Outcome outcome =
+    StepOutcome outcome =
         switch (run.publication()) {
-          case PUBLISHED -> Outcome.PUBLISHED;
-          case SUPERSEDED -> Outcome.SUPERSEDED;
-          case VOID -> Outcome.FAILED;
-          default -> Outcome.REFUSED;
+          case PUBLISHED -> StepOutcome.PUBLISHED;
+          case SUPERSEDED -> StepOutcome.SUPERSEDED;
+          case VOID -> StepOutcome.FAILED;
+          default -> StepOutcome.REFUSED;
         };
     return new Report(
         outcome, () -> "The run is " + run.publication() + ". " + run.failure(), Optional.empty());
@@ -248,7 +248,7 @@ final class Operator implements AutoCloseable {
     }
   }
 
-  private Backup backUp(Step step) throws SQLException {
+  private Backup backUp(HistoryStep step) throws SQLException {
     Backup made =
         new Backup(bench.folder.resolve("backup" + step.stamp()), step.has(Twist.AS_FILE), renamed);
     site.backUp(store, made.file(), made.asFile());
@@ -281,7 +281,7 @@ final class Operator implements AutoCloseable {
   }
 
   private String pipeline(int stage) {
-    return Kind.ASSETS.get(stage) + (renamed ? "-renamed" : "-job");
+    return OutputKind.ASSETS.get(stage) + (renamed ? "-renamed" : "-job");
   }
 
   private PipelineRuntime runtime(ControlPlane on) {

@@ -9,8 +9,8 @@ import java.time.ZoneOffset;
  * @param first 0 for a launch with no interval
  * @param key the caller's own, or empty
  */
-record Request(int first, int last, String key, boolean hasParameter) {
-  static final Request BARE = new Request(0, 0, "", false);
+record LaunchRequest(int first, int last, String key, boolean hasParameter) {
+  static final LaunchRequest BARE = new LaunchRequest(0, 0, "", false);
 
   static LocalDate date(int day) {
     return LocalDate.of(2026, 6, 30).plusDays(day);
@@ -31,7 +31,7 @@ record Request(int first, int last, String key, boolean hasParameter) {
   }
 
   /** Whether a job with no cursor would read some of the same rows for both. */
-  boolean overlaps(Request other) {
+  boolean overlaps(LaunchRequest other) {
     return key.equals(other.key)
         && hasParameter == other.hasParameter
         && !equals(BARE)

@@ -1,15 +1,15 @@
 package dev.penstock.testkit.simulation;
 
+import dev.penstock.testkit.simulation.GrowingSource.Change;
+import dev.penstock.testkit.simulation.HistoryStep.Action;
+import dev.penstock.testkit.simulation.HistoryStep.Twist;
 import dev.penstock.testkit.simulation.ModelStore.Decision;
 import dev.penstock.testkit.simulation.ModelStore.Rank;
 import dev.penstock.testkit.simulation.ModelStore.Run;
 import dev.penstock.testkit.simulation.ModelStore.Slot;
 import dev.penstock.testkit.simulation.ModelStore.State;
 import dev.penstock.testkit.simulation.ModelStore.Version;
-import dev.penstock.testkit.simulation.Outcome.Report;
-import dev.penstock.testkit.simulation.Source.Change;
-import dev.penstock.testkit.simulation.Step.Action;
-import dev.penstock.testkit.simulation.Step.Twist;
+import dev.penstock.testkit.simulation.StepOutcome.Report;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
@@ -17,14 +17,14 @@ import java.util.Set;
 import java.util.function.Predicate;
 
 /**
- * What the rules say must come of each step. The classes named {@code Model*} use nothing of the
+ * What the rules say must come of each step. The classes named {@code RulesModel*} use nothing of the
  * library's.
  */
-final class Model {
+final class RulesModel {
   /** Noon on day 6. */
-  static final long START = Request.startOf(6) + 12 * 3600;
+  static final long START = LaunchRequest.startOf(6) + 12 * 3600;
 
-  final Kind kind;
+  final OutputKind kind;
   final ModelLocation location;
   final ModelGate gate;
   ModelStore store = new ModelStore();
@@ -37,7 +37,7 @@ final class Model {
   private boolean moved;
   private boolean retentionPassed;
 
-  Model(History history) {
+  RulesModel(SimulatedHistory history) {
     kind = history.kind();
     keepsOneVersion = history.keepsOneVersion();
     location = new ModelLocation(kind);
@@ -45,9 +45,9 @@ final class Model {
   }
 
   /** The step with its target named, or empty if it makes no sense now. */
-  Optional<Step> resolve(Step drawn) {
-    Step step = drawn.during(drawn.meanwhile().flatMap(this::resolve));
-    Optional<Step> plain = Optional.of(step);
+  Optional<HistoryStep> resolve(HistoryStep drawn) {
+    HistoryStep step = drawn.during(drawn.meanwhile().flatMap(this::resolve));
+    Optional<HistoryStep> plain = Optional.of(step);
     return switch (step.action()) {
       // A store that has published nothing cannot know that a disk is missing.
       case LAUNCH -> hasPublished() ? plain : Optional.of(step.without(Twist.UNMOUNTED));
@@ -82,7 +82,7 @@ final class Model {
   }
 
   /** Moves the clock, before a step. */
-  void tick(Step step) {
+  void tick(HistoryStep step) {
     now +=
         switch (step.action()) {
           case WAIT_FOR_LEASE -> 300;
@@ -96,10 +96,10 @@ final class Model {
   /**
    * Takes a step.
    *
-   * @throws Disagreement if the library's outcome is not one that the rules allow
+   * @throws ModelDisagreement if the library's outcome is not one that the rules allow
    */
-  void play(Step step, Report given) {
-    Outcome expected = Outcome.DONE;
+  void play(HistoryStep step, Report given) {
+    StepOutcome expected = StepOutcome.DONE;
     switch (step.action()) {
       case LAUNCH -> expected = new ModelLaunch(this, step, given).play();
       case APPROVE -> expected = approve(step, given.outcome());
@@ -127,7 +127,7 @@ final class Model {
         .filter(run -> run.state == State.BLOCKED && !kind.isIncrement())
         .forEach(run -> run.wasOutranked |= gate.winnable(store, run).isEmpty());
     if (expected != given.outcome()) {
-      throw new Disagreement(
+      throw new ModelDisagreement(
           "%s ended as %s, and should have ended as %s"
               .formatted(step.action(), given.outcome(), expected),
           given.words().get());
@@ -135,7 +135,7 @@ final class Model {
   }
 
   /** Whether the step is taken by a copy of the store that has no right to delete anything. */
-  boolean mayNotDelete(Step step) {
+  boolean mayNotDelete(HistoryStep step) {
     return step.action() == Action.DRILL
         || (store.isCopy && step.action() == Action.RECOVER)
         || (store.isCopy && step.action() == Action.LAUNCH && !location.strangeTo(store).isEmpty());
@@ -195,7 +195,7 @@ final class Model {
     }
   }
 
-  private Outcome approve(Step step, Outcome given) {
+  private StepOutcome approve(HistoryStep step, StepOutcome given) {
     Run run = store.withStamp(step.target());
     List<Slot> slots = gate.slots(run);
     boolean stopped = isStopped(run);
@@ -208,37 +208,37 @@ final class Model {
     boolean reread =
         kind.isIncrement()
             && ((gate.movesCursor(run) && location.table(store).cursor() != run.cursorAtStart)
-                || (!run.request.equals(Request.BARE)
+                || (!run.request.equals(LaunchRequest.BARE)
                     && store.after(run).anyMatch(later -> later.state == State.PUBLISHED)));
     boolean harmful =
         location.table(store).covers(run.request)
             || !run.waivable.containsAll(gate.harm(store, run));
-    if ((given == Outcome.REFUSED || given == Outcome.FAILED)
+    if ((given == StepOutcome.REFUSED || given == StepOutcome.FAILED)
         && (unfit || harmful || mayBeGone(run))) {
       // Where the approver could not tell, the approval stands and the run is void.
-      if (given == Outcome.FAILED) {
+      if (given == StepOutcome.FAILED) {
         makeVoid(run);
       }
       return given;
     }
-    if (given == Outcome.SUPERSEDED
+    if (given == StepOutcome.SUPERSEDED
         && (mayBeGone(run) || location.table(store).covers(run.request))) {
       run.state = State.SUPERSEDED;
       return given;
     }
     if ((reread && !unfit)
-        || (given == Outcome.SUPERSEDED
+        || (given == StepOutcome.SUPERSEDED
             && (kind.isIncrement() ? reread : gate.winnable(store, run).isEmpty()))) {
       run.state = State.SUPERSEDED;
-      return Outcome.SUPERSEDED;
+      return StepOutcome.SUPERSEDED;
     }
     if (unfit || harmful) {
-      return Outcome.REFUSED;
+      return StepOutcome.REFUSED;
     }
     if (kind.isTable()) {
       location.show(store, earlier -> slots.contains(earlier.slot()));
     }
-    Outcome outcome = gate.publish(store, run);
+    StepOutcome outcome = gate.publish(store, run);
     show(run);
     return outcome;
   }
@@ -255,12 +255,12 @@ final class Model {
     }
   }
 
-  private Outcome reject(Run run, Outcome given) {
-    if (given == Outcome.REFUSED && mayBeGone(run)) {
+  private StepOutcome reject(Run run, StepOutcome given) {
+    if (given == StepOutcome.REFUSED && mayBeGone(run)) {
       return given;
     }
     run.state = State.STOPPED;
-    return Outcome.DONE;
+    return StepOutcome.DONE;
   }
 
   /** Whether a blocked run's data may have been given up. */
@@ -272,11 +272,11 @@ final class Model {
 
   private boolean isReplaced(Run run) {
     // Each launch of an increment with no date, key or parameters reads other rows.
-    return !(kind.isIncrement() && run.request.equals(Request.BARE))
+    return !(kind.isIncrement() && run.request.equals(LaunchRequest.BARE))
         && store.after(run).anyMatch(later -> later.reachedGate);
   }
 
-  private Outcome recover(Outcome given) {
+  private StepOutcome recover(StepOutcome given) {
     store.runs.stream()
         .filter(run -> run.state == State.RUNNING && run.leaseEnd <= now)
         .forEach(run -> run.state = State.READY);
@@ -284,7 +284,7 @@ final class Model {
       return given;
     }
     showAll();
-    return Outcome.DONE;
+    return StepOutcome.DONE;
   }
 
   private void restore(boolean inPlace) {
@@ -296,7 +296,7 @@ final class Model {
     moved |= !inPlace;
   }
 
-  private void adopt(Step step) {
+  private void adopt(HistoryStep step) {
     store.isCopy = false;
     for (Decision found : location.strangeTo(store)) {
       Slot slot = found.slot();
@@ -327,11 +327,11 @@ final class Model {
     return location.shown.values().stream().anyMatch(store.current::containsValue);
   }
 
-  private Slot slot(Step step) {
+  private Slot slot(HistoryStep step) {
     return new Slot(step.stage(), kind.isPartitioned() ? step.request().last() : 0);
   }
 
-  private Optional<Step> onBlocked(Step step, Predicate<Run> fit) {
+  private Optional<HistoryStep> onBlocked(HistoryStep step, Predicate<Run> fit) {
     List<Run> blocked =
         store.runs.stream().filter(run -> run.state == State.BLOCKED).filter(fit).toList();
     return blocked.isEmpty()

@@ -21,7 +21,7 @@ import java.util.concurrent.TimeUnit;
 import java.util.stream.Stream;
 
 /** A folder with a store and a Spark configuration of its own, in which real processes run. */
-final class Site implements AutoCloseable {
+final class SparkSite implements AutoCloseable {
   static final Path TARGET = Path.of("target").toAbsolutePath();
   static final Path ROOT = TARGET.resolve("../../..").normalize();
   static final Path JOBS = TARGET.resolve("jobs.jar");
@@ -34,7 +34,7 @@ final class Site implements AutoCloseable {
   private final Map<String, String> variables = new HashMap<>();
   private final List<Process> started = new ArrayList<>();
 
-  Site(Path folder, Path sparkHome) throws IOException {
+  SparkSite(Path folder, Path sparkHome) throws IOException {
     this.folder = folder.toRealPath();
     variables.put("PIPELINE_HOME", path("home").toString());
     variables.put("SPARK_HOME", sparkHome.toString());

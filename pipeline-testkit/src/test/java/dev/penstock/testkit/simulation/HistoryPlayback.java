@@ -2,9 +2,9 @@ package dev.penstock.testkit.simulation;
 
 import static java.util.stream.Collectors.joining;
 
+import dev.penstock.testkit.simulation.HistoryStep.Action;
 import dev.penstock.testkit.simulation.ModelStore.Slot;
-import dev.penstock.testkit.simulation.Outcome.Report;
-import dev.penstock.testkit.simulation.Step.Action;
+import dev.penstock.testkit.simulation.StepOutcome.Report;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.io.StringWriter;
@@ -20,43 +20,43 @@ import java.util.Set;
 import java.util.stream.Stream;
 
 /** One playing of a history, against the library and the model side by side. */
-final class Playback {
+final class HistoryPlayback {
   /** Each step that was taken with its outcome, to be counted. */
   final List<String> events = new ArrayList<>();
 
-  private final History history;
-  private final Model model;
-  private final Outputs outputs;
+  private final SimulatedHistory history;
+  private final RulesModel model;
+  private final ObservedOutputs outputs;
   private final List<String> transcript = new ArrayList<>();
-  private Optional<Disagreement> disagreement = Optional.empty();
+  private Optional<ModelDisagreement> disagreement = Optional.empty();
 
-  Playback(History history, Workbench bench) {
+  HistoryPlayback(SimulatedHistory history, SimulationWorkbench bench) {
     this.history = history;
-    model = new Model(history);
-    outputs = new Outputs(history.kind(), bench);
+    model = new RulesModel(history);
+    outputs = new ObservedOutputs(history.kind(), bench);
     try {
       bench.clear(history.kind());
-      try (Operator operator = new Operator(history, bench, outputs)) {
-        for (Step drawn : history.steps()) {
-          Optional<Step> step = model.resolve(drawn);
+      try (SimulatedOperator operator = new SimulatedOperator(history, bench, outputs)) {
+        for (HistoryStep drawn : history.steps()) {
+          Optional<HistoryStep> step = model.resolve(drawn);
           if (step.isPresent()) {
             play(operator, step.get());
           }
         }
       }
-    } catch (Disagreement e) {
+    } catch (ModelDisagreement e) {
       disagreement = Optional.of(e);
     } catch (IOException | SQLException | RuntimeException e) {
       StringWriter trace = new StringWriter();
       e.printStackTrace(new PrintWriter(trace));
       disagreement =
-          Optional.of(new Disagreement("It threw " + e.getClass().getName(), trace.toString()));
+          Optional.of(new ModelDisagreement("It threw " + e.getClass().getName(), trace.toString()));
     }
   }
 
   /** What kind of thing went wrong, if any did. */
   Optional<String> fault() {
-    return disagreement.map(Disagreement::getMessage);
+    return disagreement.map(ModelDisagreement::getMessage);
   }
 
   /** The definition, the steps as commands, and what went wrong. */
@@ -75,7 +75,7 @@ final class Playback {
                 .orElse(""));
   }
 
-  private void play(Operator operator, Step step) throws IOException {
+  private void play(SimulatedOperator operator, HistoryStep step) throws IOException {
     model.tick(step);
     operator.setTime(model.now);
     Set<String> kept = model.mayNotDelete(step) ? outputs.inventory() : Set.of();
@@ -85,15 +85,15 @@ final class Playback {
     Map<Slot, List<String>> seen = outputs.view();
     try {
       model.play(step, report);
-    } catch (Disagreement e) {
-      throw new Disagreement(e.getMessage(), e.detail + "\n" + compare(seen));
+    } catch (ModelDisagreement e) {
+      throw new ModelDisagreement(e.getMessage(), e.detail + "\n" + compare(seen));
     }
     model.location.catchUp(model.store, seen);
     if (!seen.equals(model.location.view())) {
-      throw new Disagreement("Readers have the wrong data after " + step.action(), compare(seen));
+      throw new ModelDisagreement("Readers have the wrong data after " + step.action(), compare(seen));
     }
     if (!kept.isEmpty() && !outputs.inventory().containsAll(kept)) {
-      throw new Disagreement(
+      throw new ModelDisagreement(
           "A copy of the store deleted data", "Of " + kept + ", it left " + outputs.inventory());
     }
     if (step.action() == Action.RECOVER && !history.kind().isTable() && !model.wasRestored()) {
@@ -101,16 +101,16 @@ final class Playback {
     }
   }
 
-  private void checkRetention(Operator operator) throws IOException {
+  private void checkRetention(SimulatedOperator operator) throws IOException {
     List<String> missing =
         operator.keptFolders().stream().filter(folder -> !Files.exists(Path.of(folder))).toList();
     if (!missing.isEmpty()) {
-      throw new Disagreement(
+      throw new ModelDisagreement(
           "The store does not know that a version is deleted", missing.toString());
     }
     Optional<Set<Integer>> retained = model.retained();
     if (retained.isPresent() && !retained.get().containsAll(outputs.stamps())) {
-      throw new Disagreement(
+      throw new ModelDisagreement(
           "Retention left too much",
           "The disk has " + outputs.stamps() + ", and only " + retained.get() + " may stay");
     }
@@ -125,15 +125,15 @@ final class Playback {
             slot ->
                 "%s%s has %s, and should have %s"
                     .formatted(
-                        Kind.ASSETS.get(slot.stage()),
-                        slot.day() == 0 ? "" : " day=" + Request.date(slot.day()),
+                        OutputKind.ASSETS.get(slot.stage()),
+                        slot.day() == 0 ? "" : " day=" + LaunchRequest.date(slot.day()),
                         seen.getOrDefault(slot, List.of()),
                         wanted.getOrDefault(slot, List.of())))
         .sorted()
         .collect(joining("\n"));
   }
 
-  private void note(Step step, Report report, String prefix) {
+  private void note(HistoryStep step, Report report, String prefix) {
     events.add(step.action() + " " + report.outcome());
     step.twists().forEach(twist -> events.add("with " + twist));
     List<String> remarks = new ArrayList<>();
@@ -144,7 +144,7 @@ final class Playback {
         .map(twist -> twist.text)
         .filter(text -> !text.isEmpty())
         .forEach(remarks::add);
-    if (step.action() == Action.LAUNCH || report.outcome() != Outcome.DONE) {
+    if (step.action() == Action.LAUNCH || report.outcome() != StepOutcome.DONE) {
       remarks.add(report.outcome().name());
     }
     transcript.add(

@@ -13,14 +13,14 @@ import java.util.Set;
  *     once the model has resolved it, that run's stamp
  * @param meanwhile what happens while this launch's job is half done
  */
-record Step(
+record HistoryStep(
     Action action,
     int stamp,
     int stage,
-    Request request,
+    LaunchRequest request,
     Set<Twist> twists,
     int target,
-    Optional<Step> meanwhile) {
+    Optional<HistoryStep> meanwhile) {
 
   enum Action {
     LAUNCH,
@@ -75,29 +75,29 @@ record Step(
     return twists.stream().anyMatch(twist -> twist.name().startsWith("DIES"));
   }
 
-  Step with(Request other) {
-    return new Step(action, stamp, stage, other, twists, target, meanwhile);
+  HistoryStep with(LaunchRequest other) {
+    return new HistoryStep(action, stamp, stage, other, twists, target, meanwhile);
   }
 
-  Step without(Twist twist) {
+  HistoryStep without(Twist twist) {
     Set<Twist> others = EnumSet.noneOf(Twist.class);
     twists.stream().filter(each -> each != twist).forEach(others::add);
-    return new Step(action, stamp, stage, request, others, target, meanwhile);
+    return new HistoryStep(action, stamp, stage, request, others, target, meanwhile);
   }
 
-  Step on(int other) {
-    return new Step(action, stamp, stage, request, twists, other, meanwhile);
+  HistoryStep on(int other) {
+    return new HistoryStep(action, stamp, stage, request, twists, other, meanwhile);
   }
 
-  Step during(Optional<Step> other) {
-    return new Step(action, stamp, stage, request, twists, target, other);
+  HistoryStep during(Optional<HistoryStep> other) {
+    return new HistoryStep(action, stamp, stage, request, twists, target, other);
   }
 
   /** As an operator would type it. */
-  String command(Kind kind) {
-    String asset = Kind.ASSETS.get(stage);
+  String command(OutputKind kind) {
+    String asset = OutputKind.ASSETS.get(stage);
     String slot =
-        asset + (kind.isPartitioned() ? " --partition day=" + Request.date(request.last()) : "");
+        asset + (kind.isPartitioned() ? " --partition day=" + LaunchRequest.date(request.last()) : "");
     return switch (action) {
       case LAUNCH ->
           "pipeline run %s.yaml%s%s"

@@ -15,7 +15,7 @@ import java.util.Map;
 import java.util.stream.Stream;
 
 /** What one thread plays its histories on. It is costly to make, and so is used for many. */
-final class Workbench implements AutoCloseable {
+final class SimulationWorkbench implements AutoCloseable {
   private static final String CONTRACT =
       """
       apiVersion: v3.1.0
@@ -30,7 +30,7 @@ final class Workbench implements AutoCloseable {
       """;
 
   final Path folder;
-  final Database warehouse = new Database();
+  final SimulationSchema warehouse = new SimulationSchema();
 
   /** The store in use is at one of these, and a restore or a drill goes to the other. */
   final List<StoreSite> sites;
@@ -39,7 +39,7 @@ final class Workbench implements AutoCloseable {
   private final Map<String, Definition> definitions = new HashMap<>();
   private int histories;
 
-  Workbench(boolean onPostgres) throws IOException, SQLException {
+  SimulationWorkbench(boolean onPostgres) throws IOException, SQLException {
     // The library flushes every file and commit, which costs nothing in memory.
     Path memory = Path.of("/dev/shm");
     root =
@@ -76,7 +76,7 @@ final class Workbench implements AutoCloseable {
   }
 
   /** Removes all that the history before has left. */
-  void clear(Kind next) throws IOException, SQLException {
+  void clear(OutputKind next) throws IOException, SQLException {
     deleteTree(folder);
     Files.createDirectories(folder);
     // The rows of dropped tables slow the catalog down sooner than autovacuum comes round.
@@ -87,7 +87,7 @@ final class Workbench implements AutoCloseable {
     if (next.isTable()) {
       warehouse.execute(
           warehouse.tables().stream()
-              .map(table -> (Outputs.isStaging(table) ? "DROP TABLE " : "DELETE FROM ") + table)
+              .map(table -> (ObservedOutputs.isStaging(table) ? "DROP TABLE " : "DELETE FROM ") + table)
               .collect(joining("; ")));
     }
   }

@@ -10,8 +10,8 @@ import org.apache.spark.sql.Encoders;
 import org.apache.spark.sql.SparkSession;
 
 /** A write whose task makes the file {@code started}, and then never ends. */
-public final class Endless {
-  private Endless() {}
+public final class EndlessJob {
+  private EndlessJob() {}
 
   public static void main(String[] args) {
     MapFunction<Long, Long> hang =

@@ -6,11 +6,11 @@ import java.util.Map;
 import java.util.TreeMap;
 
 /** The system that increments read from. It grows as a history goes on. */
-final class Source {
+final class GrowingSource {
   /** A row to add or change, or the key of one that was deleted. */
   record Change(int id, String value, int version, boolean isDeletion) {}
 
-  private Source() {}
+  private GrowingSource() {}
 
   /** The position of the last event that exists at a launch. */
   static int end(int stamp) {
@@ -18,7 +18,7 @@ final class Source {
   }
 
   /** What a launch reads: the events after its cursor, or else those of its days. */
-  static List<Change> read(Kind kind, Request request, int stamp, int cursor) {
+  static List<Change> read(OutputKind kind, LaunchRequest request, int stamp, int cursor) {
     List<Change> changes = new ArrayList<>();
     String value = "v" + stamp;
     if (kind.hasCursor()) {
@@ -33,7 +33,7 @@ final class Source {
     } else {
       for (int day = request.first(); day <= request.last(); day++) {
         changes.add(new Change(kind.isAppend() ? day : day % 4, value, day, false));
-        if (kind == Kind.APPEND_WITH_KEY) {
+        if (kind == OutputKind.APPEND_WITH_KEY) {
           changes.add(new Change(500 + day / 2, value, day, false));
         } else if (kind.isMerge() && day % 2 == 1) {
           changes.add(new Change(day % 3, value, day, day == 5 && !kind.stagesBySql()));

@@ -3,7 +3,7 @@ package dev.penstock.matrix;
 import java.nio.file.Path;
 
 /** A supported Spark, and the jars that go with it. */
-enum Spark {
+enum SparkVersion {
   V3("3.5", "2.12", "spark3.version"),
   V4("4.1", "2.13", "spark4.version");
 
@@ -11,14 +11,14 @@ enum Spark {
   private final String scala;
   private final String property;
 
-  Spark(String line, String scala, String property) {
+  SparkVersion(String line, String scala, String property) {
     this.line = line;
     this.scala = scala;
     this.property = property;
   }
 
   Path home() {
-    return Site.ROOT.resolve("spark-matrix/home-" + line + "/target");
+    return SparkSite.ROOT.resolve("spark-matrix/home-" + line + "/target");
   }
 
   /** The jar of the version that the root build says we support. */
@@ -28,10 +28,10 @@ enum Spark {
   }
 
   Path agent() {
-    return Site.TARGET.resolve("extras/openlineage-spark_" + scala + ".jar");
+    return SparkSite.TARGET.resolve("extras/openlineage-spark_" + scala + ".jar");
   }
 
   Path iceberg() {
-    return Site.TARGET.resolve("extras/iceberg-spark-runtime-" + line + "_" + scala + ".jar");
+    return SparkSite.TARGET.resolve("extras/iceberg-spark-runtime-" + line + "_" + scala + ".jar");
   }
 }

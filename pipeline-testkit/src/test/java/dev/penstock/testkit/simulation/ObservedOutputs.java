@@ -19,18 +19,18 @@ import java.util.TreeSet;
 import java.util.stream.Stream;
 
 /** The real folders or table of a history, as seen without the library. */
-final class Outputs {
+final class ObservedOutputs {
   private static final String ROWS =
       """
       SELECT concat_ws(' ', coalesce(day - DATE '2026-06-30', 0), id, value, version, note) FROM orders
       """;
 
-  private final Kind kind;
-  private final Database warehouse;
+  private final OutputKind kind;
+  private final SimulationSchema warehouse;
   private final Path disk;
   private final Path unplugged;
 
-  Outputs(Kind kind, Workbench bench) {
+  ObservedOutputs(OutputKind kind, SimulationWorkbench bench) {
     this.kind = kind;
     warehouse = bench.warehouse;
     disk = bench.folder.resolve("lake");
@@ -52,11 +52,11 @@ final class Outputs {
       }
       return view;
     }
-    for (int stage = 0; stage < Kind.ASSETS.size(); stage++) {
-      Path current = disk.resolve(Kind.ASSETS.get(stage)).resolve("current");
-      for (Path folder : kind.isPartitioned() ? Workbench.children(current) : List.of(current)) {
+    for (int stage = 0; stage < OutputKind.ASSETS.size(); stage++) {
+      Path current = disk.resolve(OutputKind.ASSETS.get(stage)).resolve("current");
+      for (Path folder : kind.isPartitioned() ? SimulationWorkbench.children(current) : List.of(current)) {
         Slot slot = new Slot(stage, kind.isPartitioned() ? day(folder) : 0);
-        for (Path file : Workbench.children(folder)) {
+        for (Path file : SimulationWorkbench.children(folder)) {
           view.computeIfAbsent(slot, absent -> new ArrayList<>())
               .add(file.getFileName() + " " + Files.readString(file));
         }
@@ -68,7 +68,7 @@ final class Outputs {
   /** Every file or staging table that a job has written and that is still there. */
   Set<String> inventory() throws IOException {
     return kind.isTable()
-        ? warehouse.tables().stream().filter(Outputs::isStaging).collect(toSet())
+        ? warehouse.tables().stream().filter(ObservedOutputs::isStaging).collect(toSet())
         : dataFiles().stream().map(file -> disk.relativize(file).toString()).collect(toSet());
   }
 
@@ -90,7 +90,7 @@ final class Outputs {
 
   /** Hides whatever was written to the mount point. */
   void mount() throws IOException {
-    Workbench.deleteTree(disk);
+    SimulationWorkbench.deleteTree(disk);
     Files.move(unplugged, disk);
   }
 
@@ -101,7 +101,7 @@ final class Outputs {
   /** Changes a sealed folder or table, if it is still there. */
   void tamper(String sealed) throws IOException {
     if (kind.isTable()) {
-      if (warehouse.tables().stream().filter(Outputs::isStaging).anyMatch(sealed::contains)) {
+      if (warehouse.tables().stream().filter(ObservedOutputs::isStaging).anyMatch(sealed::contains)) {
         warehouse.execute("UPDATE " + sealed + " SET id = id + 100");
       }
       return;
@@ -125,6 +125,6 @@ final class Outputs {
 
   private static int day(Path partition) {
     LocalDate date = LocalDate.parse(partition.getFileName().toString().replace("day=", ""));
-    return (int) ChronoUnit.DAYS.between(Request.date(0), date);
+    return (int) ChronoUnit.DAYS.between(LaunchRequest.date(0), date);
   }
 }

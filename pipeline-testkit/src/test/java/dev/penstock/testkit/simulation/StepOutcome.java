@@ -4,7 +4,7 @@ import java.util.Optional;
 import java.util.function.Supplier;
 
 /** How a step ended, as far as an operator tells endings apart. */
-enum Outcome {
+enum StepOutcome {
   /** Exit 0, with no job run. */
   DONE,
   PUBLISHED,
@@ -30,8 +30,8 @@ enum Outcome {
    * @param words what it told the operator
    * @param meanwhile of the step within a launch's job, if the job got so far
    */
-  record Report(Outcome outcome, Supplier<String> words, Optional<Report> meanwhile) {
-    Report(Outcome outcome) {
+  record Report(StepOutcome outcome, Supplier<String> words, Optional<Report> meanwhile) {
+    Report(StepOutcome outcome) {
       this(outcome, () -> "", Optional.empty());
     }
   }

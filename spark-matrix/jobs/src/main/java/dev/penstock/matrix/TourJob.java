@@ -12,13 +12,13 @@ import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SparkSession;
 
 /** Several pipelines in one driver, to pay for one start. The last is the one that was launched. */
-public final class Tour {
-  private Tour() {}
+public final class TourJob {
+  private TourJob() {}
 
   public static void main(String[] args) {
     launch("orders", run -> SparkAssets.write(run, "orders", orders(run)));
-    launch("totals", Tour::totals);
-    Pipeline.main(args, Tour::repeats);
+    launch("totals", TourJob::totals);
+    Pipeline.main(args, TourJob::repeats);
   }
 
   private static void launch(String name, Job job) {

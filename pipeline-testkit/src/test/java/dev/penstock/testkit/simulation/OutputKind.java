@@ -3,7 +3,7 @@ package dev.penstock.testkit.simulation;
 import java.util.List;
 
 /** What the pipeline of a history writes, and how. */
-enum Kind {
+enum OutputKind {
   FOLDER(""),
   DAILY_FOLDER(", partition_key: day"),
   LATE_FOLDER(", partition_key: day, partitions: {last: 3}"),
@@ -35,7 +35,7 @@ enum Kind {
 
   private final String settings;
 
-  Kind(String settings) {
+  OutputKind(String settings) {
     this.settings = settings;
   }
 
