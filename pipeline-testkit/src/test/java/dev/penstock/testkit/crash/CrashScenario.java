@@ -43,7 +43,8 @@ final class CrashScenario implements AutoCloseable {
   private Process victim;
 
   /** Starts with published output to replace, and rejected output that must never show. */
-  CrashScenario(WorkerJvm jvm, CrashWorkload workload, boolean onPostgres, Path folder) throws IOException {
+  CrashScenario(WorkerJvm jvm, CrashWorkload workload, boolean onPostgres, Path folder)
+      throws IOException {
     this.jvm = jvm;
     this.workload = workload;
     this.folder = folder;
@@ -57,7 +58,8 @@ final class CrashScenario implements AutoCloseable {
             .build();
     assertThat(launch("base", "base", () -> {}).exitCode()).isEqualTo(ExitCode.OK);
     assertThat(runtime.execute(workload.request(folder, "bad"), workload.badJob(folder)).exitCode())
-        .isEqualTo(workload.kind() == CrashWorkload.Kind.MERGE ? ExitCode.FAILED : ExitCode.BLOCKED);
+        .isEqualTo(
+            workload.kind() == CrashWorkload.Kind.MERGE ? ExitCode.FAILED : ExitCode.BLOCKED);
   }
 
   /** Lets a worker run undisturbed, and returns the steps that it went through. */
@@ -130,7 +132,8 @@ final class CrashScenario implements AutoCloseable {
       }
       // The blocked run's output stays, except in the folder, whose brief retention has passed.
       boolean keepsBlocked =
-          workload.kind() != CrashWorkload.Kind.MERGE && workload.kind() != CrashWorkload.Kind.DIRECTORY;
+          workload.kind() != CrashWorkload.Kind.MERGE
+              && workload.kind() != CrashWorkload.Kind.DIRECTORY;
       assertThat(sink.unpublished(CrashWorkload.ASSET, store))
           .as("leftovers")
           .isEqualTo(keepsBlocked ? 1 : 0);

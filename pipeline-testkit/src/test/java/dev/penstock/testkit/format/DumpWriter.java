@@ -26,7 +26,8 @@ class DumpWriter {
         .isTrue();
     Path root = Files.createDirectory(folder.resolve("root")).toRealPath();
     PlainSql sqlite = PlainSql.newSqlite(folder, DumpedStory.NOON);
-    try (ControlPlane store = new PlainSql(sqlite.url(), DumpedStory.LONG_AGO).open("night-shift")) {
+    try (ControlPlane store =
+        new PlainSql(sqlite.url(), DumpedStory.LONG_AGO).open("night-shift")) {
       DumpedStory.begin(new StoryEnvironment(root, RuntimeStore.of(store)));
     }
     try (ControlPlane store = sqlite.open("night-shift");

@@ -89,7 +89,8 @@ record PlainSql(String url, Instant time) {
 
   /** As {@code pipeline store migrate}. */
   void migrate() {
-    try (StoreDatabase database = StoreDatabase.at(url, Optional.empty(), Optional.empty(), "night-shift")) {
+    try (StoreDatabase database =
+        StoreDatabase.at(url, Optional.empty(), Optional.empty(), "night-shift")) {
       StoreSchema.CURRENT.migrate(database, Optional.empty());
     }
   }

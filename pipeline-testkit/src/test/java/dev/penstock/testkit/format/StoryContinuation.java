@@ -115,7 +115,8 @@ final class StoryContinuation {
   }
 
   private void theBackfillAndTheTriggersGoOn() {
-    assertThat(runtime.backfill(store.backfills().list(1).get(0).id(), StoryEnvironment.writes(NEW)))
+    assertThat(
+            runtime.backfill(store.backfills().list(1).get(0).id(), StoryEnvironment.writes(NEW)))
         .extracting(Backfill::status, done -> done.count(Backfill.Standing.PUBLISHED))
         .containsExactly(Backfill.Status.COMPLETE, 3);
     assertThat(runtime.runDue(Map.of("totals", StoryEnvironment.writes("total\n1\n"))))
@@ -136,7 +137,8 @@ final class StoryContinuation {
     CallerCredentials credentials = new CallerCredentials(((JdbcStore) store).database());
     assertThat(
             List.of(
-                credentials.token(DumpedStory.TOKEN_DIGEST), credentials.session(DumpedStory.SESSION_DIGEST)))
+                credentials.token(DumpedStory.TOKEN_DIGEST),
+                credentials.session(DumpedStory.SESSION_DIGEST)))
         .map(Optional::orElseThrow)
         .extracting(AccessToken::name, AccessToken::role, token -> token.scope().pipelines())
         .containsOnly(tuple("ci", AccessToken.Role.WORKER, List.of("ord*")));

@@ -128,7 +128,8 @@ final class HistoryGenerator {
     if (outermost && !endings.isEmpty() && chance(25)) {
       twists.add(pick(endings));
     }
-    HistoryStep launch = new HistoryStep(Action.LAUNCH, ++stamp, stage, request, twists, 0, Optional.empty());
+    HistoryStep launch =
+        new HistoryStep(Action.LAUNCH, ++stamp, stage, request, twists, 0, Optional.empty());
     launches.add(launch);
     return outermost && chance(15) ? launch.during(meanwhile()) : launch;
   }
@@ -146,7 +147,8 @@ final class HistoryGenerator {
     boolean odd = oddRequests && chance(45);
     boolean parameter = odd && chance(25);
     if (odd && !kind.isPartitioned() && chance(50)) {
-      return new LaunchRequest(0, 0, !parameter && chance(50) ? "k" + random.nextInt(2) : "", parameter);
+      return new LaunchRequest(
+          0, 0, !parameter && chance(50) ? "k" + random.nextInt(2) : "", parameter);
     }
     // The clock starts at noon on day 6.
     int last = odd && chance(25) ? FUTURE : random.nextInt(3, kind.isChain() ? 6 : 8);

@@ -50,7 +50,8 @@ final class HistoryPlayback {
       StringWriter trace = new StringWriter();
       e.printStackTrace(new PrintWriter(trace));
       disagreement =
-          Optional.of(new ModelDisagreement("It threw " + e.getClass().getName(), trace.toString()));
+          Optional.of(
+              new ModelDisagreement("It threw " + e.getClass().getName(), trace.toString()));
     }
   }
 
@@ -90,7 +91,8 @@ final class HistoryPlayback {
     }
     model.location.catchUp(model.store, seen);
     if (!seen.equals(model.location.view())) {
-      throw new ModelDisagreement("Readers have the wrong data after " + step.action(), compare(seen));
+      throw new ModelDisagreement(
+          "Readers have the wrong data after " + step.action(), compare(seen));
     }
     if (!kept.isEmpty() && !outputs.inventory().containsAll(kept)) {
       throw new ModelDisagreement(

@@ -97,7 +97,10 @@ record HistoryStep(
   String command(OutputKind kind) {
     String asset = OutputKind.ASSETS.get(stage);
     String slot =
-        asset + (kind.isPartitioned() ? " --partition day=" + LaunchRequest.date(request.last()) : "");
+        asset
+            + (kind.isPartitioned()
+                ? " --partition day=" + LaunchRequest.date(request.last())
+                : "");
     return switch (action) {
       case LAUNCH ->
           "pipeline run %s.yaml%s%s"

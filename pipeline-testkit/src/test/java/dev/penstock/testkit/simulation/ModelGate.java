@@ -61,7 +61,10 @@ final class ModelGate {
               new Version(slot, run.stamp, Optional.ofNullable(run.pins.get(slot))),
               won.contains(slot) ? rank(store, run, slot) : store.rank(slot).orElseThrow(),
               table.apply(
-                  kind, run.request, run.changes, movesCursor(run) ? GrowingSource.end(run.stamp) : 0));
+                  kind,
+                  run.request,
+                  run.changes,
+                  movesCursor(run) ? GrowingSource.end(run.stamp) : 0));
       store.current.put(slot, decision);
       store.markers.add(decision.marker());
       store.unshown.add(decision);
@@ -80,7 +83,9 @@ final class ModelGate {
     }
     long reach = Math.min(LaunchRequest.startOf(run.request.last() + 1), run.claimedAt);
     return new Rank(
-        kind.isPartitioned() ? Math.min(reach, LaunchRequest.startOf(slot.day() + kind.window())) : reach,
+        kind.isPartitioned()
+            ? Math.min(reach, LaunchRequest.startOf(slot.day() + kind.window()))
+            : reach,
         run.order);
   }
 }

@@ -73,7 +73,9 @@ final class ModelLaunch {
 
   private Optional<StepOutcome> afterFinished(Run last) {
     boolean again =
-        step.has(Twist.REPROCESS) || step.request().equals(LaunchRequest.BARE) || isCorrection(last);
+        step.has(Twist.REPROCESS)
+            || step.request().equals(LaunchRequest.BARE)
+            || isCorrection(last);
     if (last.unconfirmed && (was(StepOutcome.DONE) || (astray && was(StepOutcome.CONFLICT)))) {
       return done(last);
     }
@@ -105,7 +107,9 @@ final class ModelLaunch {
   private Optional<StepOutcome> done(Run last) {
     if (astray) {
       return Optional.of(
-          was(StepOutcome.CONFLICT) || was(StepOutcome.RETRYABLE) ? given.outcome() : StepOutcome.DONE);
+          was(StepOutcome.CONFLICT) || was(StepOutcome.RETRYABLE)
+              ? given.outcome()
+              : StepOutcome.DONE);
     }
     model.show(last);
     return Optional.of(StepOutcome.DONE);

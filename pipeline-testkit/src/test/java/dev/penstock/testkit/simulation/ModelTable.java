@@ -67,7 +67,8 @@ record ModelTable(
       if (change.isDeletion()) {
         nowDeleted.put(change.id(), change.version());
       } else {
-        String note = old.filter(row -> kind != OutputKind.MERGE_BY_SQL).map(Row::note).orElse(NO_NOTE);
+        String note =
+            old.filter(row -> kind != OutputKind.MERGE_BY_SQL).map(Row::note).orElse(NO_NOTE);
         next.add(new Row(change.id(), change.value(), change.version(), note));
       }
     }

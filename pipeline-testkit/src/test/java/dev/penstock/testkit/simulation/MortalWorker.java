@@ -53,7 +53,8 @@ final class MortalWorker {
           if (type == RuntimeStore.class) {
             Class<?> part = method.getReturnType();
             Object result = call(target, method, arguments);
-            return part.getPackageName().equals(RuntimeStore.class.getPackageName()) && part.isInterface()
+            return part.getPackageName().equals(RuntimeStore.class.getPackageName())
+                    && part.isInterface()
                 ? guard(part, result)
                 : result;
           }

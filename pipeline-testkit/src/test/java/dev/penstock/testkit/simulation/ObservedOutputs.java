@@ -54,7 +54,8 @@ final class ObservedOutputs {
     }
     for (int stage = 0; stage < OutputKind.ASSETS.size(); stage++) {
       Path current = disk.resolve(OutputKind.ASSETS.get(stage)).resolve("current");
-      for (Path folder : kind.isPartitioned() ? SimulationWorkbench.children(current) : List.of(current)) {
+      for (Path folder :
+          kind.isPartitioned() ? SimulationWorkbench.children(current) : List.of(current)) {
         Slot slot = new Slot(stage, kind.isPartitioned() ? day(folder) : 0);
         for (Path file : SimulationWorkbench.children(folder)) {
           view.computeIfAbsent(slot, absent -> new ArrayList<>())
@@ -101,7 +102,9 @@ final class ObservedOutputs {
   /** Changes a sealed folder or table, if it is still there. */
   void tamper(String sealed) throws IOException {
     if (kind.isTable()) {
-      if (warehouse.tables().stream().filter(ObservedOutputs::isStaging).anyMatch(sealed::contains)) {
+      if (warehouse.tables().stream()
+          .filter(ObservedOutputs::isStaging)
+          .anyMatch(sealed::contains)) {
         warehouse.execute("UPDATE " + sealed + " SET id = id + 100");
       }
       return;

@@ -17,8 +17,8 @@ import java.util.Set;
 import java.util.function.Predicate;
 
 /**
- * What the rules say must come of each step. The classes named {@code RulesModel*} use nothing of the
- * library's.
+ * What the rules say must come of each step. The classes named {@code RulesModel*} use nothing of
+ * the library's.
  */
 final class RulesModel {
   /** Noon on day 6. */

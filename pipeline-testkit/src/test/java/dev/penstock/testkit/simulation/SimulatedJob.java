@@ -82,7 +82,10 @@ final class SimulatedJob implements Job {
           step.stage() == 0
               ? ""
               : Files.readString(
-                      run.input(OutputKind.ASSETS.get(step.stage() - 1)).get(i).path().resolve(file))
+                      run.input(OutputKind.ASSETS.get(step.stage() - 1))
+                          .get(i)
+                          .path()
+                          .resolve(file))
                   + ">";
       Files.writeString(
           Files.createDirectories(folders.get(i)).resolve(file), read + "v" + step.stamp());

@@ -81,7 +81,8 @@ final class Simulation {
     }
     Set<String> words =
         counts.keySet().stream().flatMap(event -> Stream.of(event.split(" "))).collect(toSet());
-    return Stream.<Enum<?>[]>of(Action.values(), StepOutcome.values(), Twist.values(), OutputKind.values())
+    return Stream.<Enum<?>[]>of(
+            Action.values(), StepOutcome.values(), Twist.values(), OutputKind.values())
         .flatMap(Stream::of)
         .map(Enum::name)
         .filter(name -> !words.contains(name))

@@ -87,7 +87,9 @@ final class SimulationWorkbench implements AutoCloseable {
     if (next.isTable()) {
       warehouse.execute(
           warehouse.tables().stream()
-              .map(table -> (ObservedOutputs.isStaging(table) ? "DROP TABLE " : "DELETE FROM ") + table)
+              .map(
+                  table ->
+                      (ObservedOutputs.isStaging(table) ? "DROP TABLE " : "DELETE FROM ") + table)
               .collect(joining("; ")));
     }
   }

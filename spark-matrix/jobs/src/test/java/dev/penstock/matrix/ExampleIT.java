@@ -30,7 +30,8 @@ class ExampleIT {
   @Test
   @EnabledIfSystemProperty(named = "penstock.spark.home", matches = ".+")
   void runsOnAnInstalledSparkWhoseExecutorsLogTheRunId() throws Exception {
-    try (SparkSite site = new SparkSite(folder, Path.of(System.getProperty("penstock.spark.home")))) {
+    try (SparkSite site =
+        new SparkSite(folder, Path.of(System.getProperty("penstock.spark.home")))) {
       site.set("LAKE", site.path("lake").toString());
       Path logs = logExecutors(site);
       JsonNode run =
@@ -107,7 +108,8 @@ class ExampleIT {
       Map<String, String> settings = new HashMap<>();
       s3.hadoopSettings().forEach((key, value) -> settings.put("spark.hadoop." + key, value));
       for (String side : List.of("driver", "executor")) {
-        settings.put("spark." + side + ".extraClassPath", SparkSite.TARGET.resolve("s3/*").toString());
+        settings.put(
+            "spark." + side + ".extraClassPath", SparkSite.TARGET.resolve("s3/*").toString());
       }
 
       assertThat(publish(site, settings, Map.of()).at("/outputs/0/storageRef").asText())
@@ -115,8 +117,8 @@ class ExampleIT {
     }
   }
 
-  private static JsonNode publish(SparkSite site, Map<String, String> all, Map<String, String> cluster)
-      throws Exception {
+  private static JsonNode publish(
+      SparkSite site, Map<String, String> all, Map<String, String> cluster) throws Exception {
     extract(site, all);
     Map<String, String> settings = new HashMap<>(all);
     settings.putAll(cluster);

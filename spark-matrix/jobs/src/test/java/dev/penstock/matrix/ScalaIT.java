@@ -33,7 +33,9 @@ class ScalaIT {
     try (SparkSite site = new SparkSite(folder, spark.home())) {
       List<Path> jars = new ArrayList<>(SparkSite.libraries());
       String classpath =
-          spark.home().resolve("jars/*") + File.pathSeparator + SparkSite.join(jars, File.pathSeparator);
+          spark.home().resolve("jars/*")
+              + File.pathSeparator
+              + SparkSite.join(jars, File.pathSeparator);
       List<String> scalac = SparkSite.java("-cp", classpath, "scala.tools.nsc.Main", "-usejavacp");
       scalac.addAll(
           List.of("-deprecation", "-Xfatal-warnings", "-d", "job.jar", SOURCE.toString()));

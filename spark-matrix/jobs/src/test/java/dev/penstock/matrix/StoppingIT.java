@@ -20,7 +20,8 @@ class StoppingIT {
   /** Spark's shutdown hook runs beside ours, and fails the job in its own words. */
   @ParameterizedTest
   @EnumSource
-  void sigtermLeavesTheRunToBeTriedAgain(SparkVersion spark, @TempDir Path folder) throws Exception {
+  void sigtermLeavesTheRunToBeTriedAgain(SparkVersion spark, @TempDir Path folder)
+      throws Exception {
     try (SparkSite site = new SparkSite(folder, spark.home())) {
       List<Path> jars = new ArrayList<>(SparkSite.libraries());
       jars.add(0, SparkSite.JOBS);
