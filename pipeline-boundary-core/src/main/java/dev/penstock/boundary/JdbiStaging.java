@@ -53,31 +53,21 @@ public final class JdbiStaging {
               .setMessageRendering(StatementExceptions.MessageRendering.NONE);
           jdbi.define("table", name)
               .define("columns", table.columnList())
-              .registerArgument(new TextArguments())
-              .registerArgument(new InstantArguments())
+              .registerArgument(new StagedArguments<String>() {})
+              .registerArgument(new StagedArguments<Instant>() {})
               .useHandle(work);
           return true;
         });
   }
 
-  private static final class TextArguments extends AbstractArgumentFactory<String> {
-    TextArguments() {
+  /** Jdbi reads the type from a subclass, so each use makes one. */
+  private abstract static class StagedArguments<T> extends AbstractArgumentFactory<T> {
+    StagedArguments() {
       super(Types.OTHER);
     }
 
     @Override
-    protected Argument build(String value, ConfigRegistry config) {
-      return (position, statement, context) -> StagedTable.bind(statement, position, value);
-    }
-  }
-
-  private static final class InstantArguments extends AbstractArgumentFactory<Instant> {
-    InstantArguments() {
-      super(Types.OTHER);
-    }
-
-    @Override
-    protected Argument build(Instant value, ConfigRegistry config) {
+    protected Argument build(T value, ConfigRegistry config) {
       return (position, statement, context) -> StagedTable.bind(statement, position, value);
     }
   }

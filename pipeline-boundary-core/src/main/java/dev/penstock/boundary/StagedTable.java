@@ -2,7 +2,6 @@ package dev.penstock.boundary;
 
 import static java.util.stream.Collectors.joining;
 
-import dev.penstock.boundary.internal.sink.jdbc.StagedColumnDetector;
 import dev.penstock.runtime.FailureClass;
 import dev.penstock.runtime.JobFailure;
 import dev.penstock.runtime.PipelineException;
@@ -33,6 +32,9 @@ import org.jspecify.annotations.Nullable;
  */
 public final class StagedTable {
   private static final int ROWS_PER_BATCH = 1_000;
+
+  /** Tells the table sink that it has been given the columns of this transaction's rows. */
+  private static final String NAMED_WRITE = "SET LOCAL penstock.columns_named = 'yes'";
 
   private final JdbcBoundary database;
   private final OutputServices output;
@@ -121,7 +123,7 @@ public final class StagedTable {
           finished.set(false);
           transaction.set(transactionId(connection));
           try (Statement setting = connection.createStatement()) {
-            setting.execute(StagedColumnDetector.NAMED_WRITE);
+            setting.execute(NAMED_WRITE);
           }
           work.run(connection);
           if (transactionId(connection) != transaction.get()) {

@@ -4,9 +4,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.penstock.runtime.ExitCode;
+import dev.penstock.runtime.InputAsset;
 import dev.penstock.runtime.Job;
 import dev.penstock.runtime.RunResult;
 import dev.penstock.runtime.definition.Definition;
+import dev.penstock.runtime.definition.Input;
 import dev.penstock.runtime.internal.jdbc.NamedConnections;
 import dev.penstock.runtime.internal.protocol.AssetLayout;
 import dev.penstock.runtime.internal.protocol.RuntimeStore;
@@ -69,6 +71,24 @@ class CustomSinkTest extends StoreTestBase {
                     .build()
                     .execute(request(gated, 1).build(), stages()))
         .hasMessageContaining("Cannot resolve ${env:SPOOL}");
+  }
+
+  @Test
+  void aReaderNeedsNoneOfItsVariables() {
+    run(gated, 1, stages("2026-07-01,1,a"));
+
+    RunResult reader =
+        runtime(store)
+            .variables(Map.of())
+            .build()
+            .execute(
+                request(pipeline("reader").input(Input.of(ASSET)), 1).build(),
+                run ->
+                    assertThat(run.input(ASSET))
+                        .extracting(InputAsset::storageRef)
+                        .containsExactly(ASSET));
+
+    assertExit(reader, ExitCode.OK);
   }
 
   @Test

@@ -110,7 +110,7 @@ public final class MarkerGuard {
   /** As {@link #objection}, for the pins of one input, which must also be there to read. */
   Optional<String> objectionToInput(String asset, List<PinnedInput> pins) throws IOException {
     Optional<AssetLayout> layout = StoreRetry.briefly(() -> upkeep.layout(asset));
-    Optional<VersionedSink> sink = layout.flatMap(ports::findVersioned);
+    Optional<VersionedSink> sink = layout.filter(ports::reaches).flatMap(ports::findVersioned);
     // A table with snapshots is checked too: if it was made anew, it would silently give no rows
     // for the partitions that it has lost.
     if (sink.isEmpty()

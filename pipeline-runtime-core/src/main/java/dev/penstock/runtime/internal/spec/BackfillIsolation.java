@@ -23,7 +23,10 @@ public final class BackfillIsolation {
     return PREFIX.matcher(asset).find();
   }
 
-  /** Copies a definition so that it publishes beside the real assets, runs no {@code after_publish}, and registers no table. */
+  /**
+   * Copies a definition so that it publishes beside the real assets, runs no {@code after_publish},
+   * and registers no table.
+   */
   public static PipelineSpec of(PipelineSpec spec, String backfillId) {
     if (spec.outputs().isEmpty()
         || spec.outputs().stream().anyMatch(output -> output.table().isPresent())) {

@@ -15,15 +15,7 @@ import java.util.Optional;
 import java.util.Set;
 
 /** The {@code current} link that readers of one slot follow, and the slot's marker. */
-final class CurrentLink {
-
-  private final DirectoryPaths folders;
-  private final AssetSlot slot;
-
-  CurrentLink(DirectoryPaths folders, AssetSlot slot) {
-    this.folders = folders;
-    this.slot = slot;
-  }
+record CurrentLink(DirectoryPaths folders, AssetSlot slot) {
 
   /** Whether any slot shows, or is about to show, its part of a version. */
   static boolean anyOf(DirectoryPaths folders, String version) throws IOException {

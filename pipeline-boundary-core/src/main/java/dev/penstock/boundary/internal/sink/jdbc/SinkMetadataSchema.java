@@ -8,7 +8,7 @@ import java.sql.SQLException;
 import java.util.List;
 
 /** Makes the sink's own tables in a target's schema, and upgrades those of format 1 in place. */
-final class SinkMetadataSchema {
+record SinkMetadataSchema(SinkTransaction sql, TargetTable target) {
   /** The tables of format 1, to which an upgrade adds columns. */
   static final List<String> CHANGED = List.of("pipeline_marker", "pipeline_staged");
 
@@ -45,30 +45,20 @@ final class SinkMetadataSchema {
   private static final int TRIES = 300;
   private static final int PAUSE_MILLIS = 50;
 
-  private final SinkTransaction sql;
-  private final TargetTable target;
-  private final String markers;
-  private final String staged;
-  private final String owners;
-
-  SinkMetadataSchema(SinkTransaction sql, TargetTable target) {
-    this.sql = sql;
-    this.target = target;
-    markers = target.markers();
-    staged = target.attempts();
-    owners = target.owners();
-  }
-
   /** The format of the tables: 1 or 2, or 0 if they do not exist. */
   int format() throws SQLException {
-    return (int) sql.count("SELECT count(to_regclass(?)) + count(to_regclass(?))", staged, owners);
+    return (int)
+        sql.count(
+            "SELECT count(to_regclass(?)) + count(to_regclass(?))",
+            target.attempts(),
+            target.owners());
   }
 
   /** The statements that make the tables, or bring them up to date. */
   String ddl() {
-    return FORMAT_1.formatted(markers, staged).strip()
+    return FORMAT_1.formatted(target.markers(), target.attempts()).strip()
         + "; "
-        + FORMAT_2.formatted(markers, staged, owners);
+        + FORMAT_2.formatted(target.markers(), target.attempts(), target.owners());
   }
 
   /** As {@link #upgrade}, and makes the tables if there are none. */
@@ -78,10 +68,10 @@ final class SinkMetadataSchema {
     }
     // An operator may have made the tables, so their grants are reset before their first use. Later
     // grants are deliberate.
-    if (sql.isEmpty(owners)) {
+    if (sql.isEmpty(target.owners())) {
       // PostgreSQL fails the second of two changes to one table's privileges.
-      sql.lock(markers);
-      if (sql.isEmpty(markers)) {
+      sql.lock(target.markers());
+      if (sql.isEmpty(target.markers())) {
         for (String table : CHANGED) {
           new TablePrivileges(sql, target).hideFromReaders(target.beside(table));
         }
@@ -109,24 +99,24 @@ final class SinkMetadataSchema {
         Thread.sleep(PAUSE_MILLIS);
       } catch (InterruptedException e) {
         Thread.currentThread().interrupt();
-        throw new InterruptedIOException("the upgrade of " + markers + " was interrupted");
+        throw new InterruptedIOException("the upgrade of " + target.markers() + " was interrupted");
       }
     }
     throw new SinkException(
         FailureClass.TRANSIENT,
-        markers
+        target.markers()
             + " has to be upgraded once, and a long transaction such as a backup is using it. Launch again when that has ended");
   }
 
   private boolean tryUpgrade() throws SQLException, SinkException {
-    sql.lock(markers);
+    sql.lock(target.markers());
     if (format() < 2) {
       new LogicalReplication(sql, target).requireNoSubscriber(ddl(), CHANGED);
-      sql.execute(FORMAT_1.formatted(markers, staged));
+      sql.execute(FORMAT_1.formatted(target.markers(), target.attempts()));
       try {
         // A request that waited for the lock would make every later reader wait behind it.
-        sql.execute("LOCK TABLE " + markers + ", " + staged + " NOWAIT");
-        sql.execute(FORMAT_2.formatted(markers, staged, owners));
+        sql.execute("LOCK TABLE " + target.markers() + ", " + target.attempts() + " NOWAIT");
+        sql.execute(FORMAT_2.formatted(target.markers(), target.attempts(), target.owners()));
         // Someone may be reading blocked rows, whose table is altered too.
         sql.execute("SET LOCAL lock_timeout = '1ms'");
         setPrivileges();
@@ -144,9 +134,9 @@ final class SinkMetadataSchema {
 
   private void setPrivileges() throws SQLException {
     TablePrivileges privileges = new TablePrivileges(sql, target);
-    privileges.hideFromReaders(owners);
+    privileges.hideFromReaders(target.owners());
     // Other roles may publish in this schema, with rights that were granted table by table.
-    sql.executeEach(SAME_GRANTS, owners, markers);
+    sql.executeEach(SAME_GRANTS, target.owners(), target.markers());
     // Format 1 left blocked rows open to whoever had default privileges.
     for (String sealed : sql.list(SEALED_TABLES, row -> row.getString(1), target.schema())) {
       privileges.closeSealed(sealed);

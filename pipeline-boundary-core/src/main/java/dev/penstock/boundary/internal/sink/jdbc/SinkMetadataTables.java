@@ -15,7 +15,7 @@ import java.util.Optional;
 import java.util.Set;
 
 /** The sink's own tables in a target's schema: its markers, its owners, and what is staged. */
-final class SinkMetadataTables {
+record SinkMetadataTables(SinkTransaction sql, TargetTable target) {
   private static final String MARK =
       """
       INSERT INTO %s (table_name, partition_name, asset, store_id, generation, version, void, reach)
@@ -40,27 +40,15 @@ final class SinkMetadataTables {
   /** A slot's marker; a void one names a publication that was given up. */
   record MarkerRow(AssetSlot slot, Sink.Marker marker, boolean isVoid) {}
 
-  private final SinkTransaction sql;
-  private final TargetTable target;
-  private final String markers;
-  private final String staged;
-  private final SinkMetadataSchema schema;
-
-  SinkMetadataTables(SinkTransaction sql, TargetTable target) {
-    this.sql = sql;
-    this.target = target;
-    markers = target.markers();
-    staged = target.attempts();
-    schema = new SinkMetadataSchema(sql, target);
-  }
-
   /** Notes an attempt, in the transaction that makes its staging table. */
   void addAttempt(String version) throws SQLException, SinkException {
     // The store compares tables by their names as written, so it can miss that two names mean one
     // table.
     List<String> others =
         sql.list(
-            "SELECT asset FROM " + markers + " WHERE table_name = ? AND asset <> ? LIMIT 1",
+            "SELECT asset FROM "
+                + target.markers()
+                + " WHERE table_name = ? AND asset <> ? LIMIT 1",
             row -> row.getString(1),
             target.table(),
             target.destination().asset());
@@ -70,7 +58,9 @@ final class SinkMetadataTables {
           "that table holds the asset " + others.get(0) + ". Give each asset its own");
     }
     sql.update(
-        "INSERT INTO " + staged + " (table_name, version) VALUES (?, ?) ON CONFLICT DO NOTHING",
+        "INSERT INTO "
+            + target.attempts()
+            + " (table_name, version) VALUES (?, ?) ON CONFLICT DO NOTHING",
         target.table(),
         version);
   }
@@ -79,7 +69,7 @@ final class SinkMetadataTables {
   void noteRelation(String version) throws SQLException {
     sql.update(
         "UPDATE "
-            + staged
+            + target.attempts()
             + " SET relation_id = CAST(to_regclass(?) AS oid) WHERE table_name = ? AND version = ?",
         target.staging(version),
         target.table(),
@@ -87,10 +77,10 @@ final class SinkMetadataTables {
   }
 
   boolean isOwnRelation(String version, String table) throws SQLException {
-    return schema.format() == 2
+    return format() == 2
         && sql.count(
                 "SELECT count(*) FROM "
-                    + staged
+                    + target.attempts()
                     + " WHERE table_name = ? AND version = ? AND relation_id = CAST(CAST(to_regclass(?) AS oid) AS bigint)",
                 target.table(),
                 version,
@@ -101,7 +91,7 @@ final class SinkMetadataTables {
   void noteColumns(String version, StagedColumns columns) throws SQLException {
     sql.update(
         "UPDATE "
-            + staged
+            + target.attempts()
             + " SET merged_columns = ?, omitted_columns = ? WHERE table_name = ? AND version = ?",
         columns.merged().toArray(String[]::new),
         columns.omitted().toArray(String[]::new),
@@ -114,13 +104,13 @@ final class SinkMetadataTables {
    * that format 1 sealed.
    */
   Optional<StagedColumns> columns(String version) throws SQLException {
-    if (schema.format() < 2) {
+    if (format() < 2) {
       return Optional.empty();
     }
     return sql
         .list(
             "SELECT merged_columns, omitted_columns FROM "
-                + staged
+                + target.attempts()
                 + " WHERE table_name = ? AND version = ? AND merged_columns IS NOT NULL",
             row ->
                 new StagedColumns(
@@ -144,7 +134,7 @@ final class SinkMetadataTables {
   void removeAttempt(String version) throws SQLException {
     if (exist()) {
       sql.update(
-          "DELETE FROM " + staged + " WHERE table_name = ? AND version = ?",
+          "DELETE FROM " + target.attempts() + " WHERE table_name = ? AND version = ?",
           target.table(),
           version);
     }
@@ -154,19 +144,19 @@ final class SinkMetadataTables {
     return exist()
         ? Set.copyOf(
             sql.list(
-                "SELECT version FROM " + staged + " WHERE table_name = ?",
+                "SELECT version FROM " + target.attempts() + " WHERE table_name = ?",
                 row -> row.getString(1),
                 target.table()))
         : Set.of();
   }
 
   List<MarkerRow> markers(Collection<AssetSlot> slots) throws SQLException {
-    int format = schema.format();
+    int format = format();
     if (format == 0 || isRemade()) {
       return List.of();
     }
     return sql.list(
-        MARKERS.formatted(format == 1 ? "CAST(NULL AS bigint)" : "reach", markers),
+        MARKERS.formatted(format == 1 ? "CAST(NULL AS bigint)" : "reach", target.markers()),
         row ->
             new MarkerRow(
                 new AssetSlot(target.destination().asset(), row.getString("partition_name")),
@@ -184,7 +174,9 @@ final class SinkMetadataTables {
     return exist() && !isRemade()
         ? Set.copyOf(
             sql.list(
-                "SELECT partition_name FROM " + markers + " WHERE table_name = ? AND asset = ?",
+                "SELECT partition_name FROM "
+                    + target.markers()
+                    + " WHERE table_name = ? AND asset = ?",
                 row -> row.getString(1),
                 target.table(),
                 target.destination().asset()))
@@ -212,7 +204,7 @@ final class SinkMetadataTables {
 
   void mark(AssetSlot slot, Sink.Marker marker, boolean isVoid) throws SQLException {
     sql.update(
-        MARK.formatted(markers),
+        MARK.formatted(target.markers()),
         target.table(),
         slot.partitionName(),
         slot.asset(),
@@ -229,7 +221,9 @@ final class SinkMetadataTables {
    */
   void keepCheckpoint(Optional<String> checkpoint) throws SQLException {
     sql.update(
-        "UPDATE " + markers + " SET checkpoint = ? WHERE table_name = ? AND partition_name = ''",
+        "UPDATE "
+            + target.markers()
+            + " SET checkpoint = ? WHERE table_name = ? AND partition_name = ''",
         checkpoint.orElse(null),
         target.table());
   }
@@ -240,7 +234,7 @@ final class SinkMetadataTables {
     }
     return ofFormat2(
         "SELECT checkpoint FROM "
-            + markers
+            + target.markers()
             + " WHERE table_name = ? AND partition_name = '' AND checkpoint IS NOT NULL");
   }
 
@@ -250,7 +244,7 @@ final class SinkMetadataTables {
 
   void own(String owner) throws SQLException {
     if (isRemade()) {
-      sql.update("DELETE FROM " + markers + " WHERE table_name = ?", target.table());
+      sql.update("DELETE FROM " + target.markers() + " WHERE table_name = ?", target.table());
     }
     sql.update(OWN.formatted(target.owners()), target.table(), owner, target.name());
   }
@@ -275,7 +269,7 @@ final class SinkMetadataTables {
    * are gone.
    */
   private boolean isRemade() throws SQLException {
-    return schema.format() == 2
+    return format() == 2
         && sql.count(
                 "SELECT count(*) FROM " + target.owners() + OTHER_RELATION,
                 target.table(),
@@ -285,12 +279,16 @@ final class SinkMetadataTables {
   }
 
   private Optional<String> ofFormat2(String query) throws SQLException {
-    return schema.format() < 2 || isRemade()
+    return format() < 2 || isRemade()
         ? Optional.empty()
         : sql.list(query, row -> row.getString(1), target.table()).stream().findFirst();
   }
 
+  private int format() throws SQLException {
+    return new SinkMetadataSchema(sql, target).format();
+  }
+
   private boolean exist() throws SQLException {
-    return schema.format() > 0;
+    return format() > 0;
   }
 }

@@ -14,13 +14,12 @@ import java.util.Optional;
  * default of the staging table also advances a sequence, and a check constraint advances another
  * for each write that does not come from a {@code StagedTable}. Neither changes the table's shape.
  */
-public final class StagedColumnDetector {
-  /** The statement that tells the detector that this transaction's columns have been named. */
-  public static final String NAMED_WRITE = "SET LOCAL penstock.columns_named = 'yes'";
+record StagedColumnDetector(SinkTransaction sql, TargetTable target, String version) {
 
   private static final String COUNTER = "CREATE SEQUENCE %1$s OWNED BY %2$s.%3$s;";
   private static final String COUNT_DEFAULTS =
       "ALTER TABLE %s ALTER %s SET DEFAULT CASE WHEN %s > 0 THEN %s END;";
+  // StagedTable sets penstock.columns_named in each of its transactions.
   private static final String COUNT_WRITES =
       """
       ALTER TABLE %s ADD CHECK (
@@ -37,16 +36,6 @@ public final class StagedColumnDetector {
   private static final String WRITES = "writes";
 
   private record UseCounter(String name, String column, boolean used) {}
-
-  private final SinkTransaction sql;
-  private final TargetTable target;
-  private final String version;
-
-  StagedColumnDetector(SinkTransaction sql, TargetTable target, String version) {
-    this.sql = sql;
-    this.target = target;
-    this.version = version;
-  }
 
   /** Watches those of the target's columns that a merge could change. */
   void start(List<TableColumn> columns) throws SQLException, SinkException {
