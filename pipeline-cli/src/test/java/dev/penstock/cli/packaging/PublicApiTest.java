@@ -67,7 +67,13 @@ class PublicApiTest {
             "FileManifest",
             "Entry",
             "SinkException",
-            "DamagedMarkerException");
+            "DamagedMarkerException",
+            // Where a sink or a check finds rows, and the counts that a check is given.
+            "LocalFiles",
+            "LocalPath",
+            "RemoteFiles",
+            "JdbcTable",
+            "RecordCounts");
   }
 
   @Test

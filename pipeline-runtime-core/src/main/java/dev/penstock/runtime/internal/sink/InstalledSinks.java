@@ -13,6 +13,7 @@ import dev.penstock.runtime.spi.sink.SinkProvider;
 import dev.penstock.runtime.spi.sink.SinkType;
 import dev.penstock.runtime.spi.sink.SnapshotSink;
 import dev.penstock.runtime.spi.sink.VersionedSink;
+import java.util.Collections;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -30,6 +31,13 @@ public final class InstalledSinks {
           BuiltInSinks.hadoop(),
           BuiltInSinks.jdbc(),
           BuiltInSinks.iceberg());
+
+  private static final Set<SinkCapability> WAYS_TO_PUBLISH =
+      Set.of(
+          SinkCapability.KEEPS_VERSIONS,
+          SinkCapability.REPLACES,
+          SinkCapability.APPENDS,
+          SinkCapability.MERGES);
 
   private InstalledSinks() {}
 
@@ -91,6 +99,9 @@ public final class InstalledSinks {
         throw refused(
             provider, "a sink that keeps versions stages in a folder, and has no other capability");
       }
+      if (Collections.disjoint(type.capabilities(), WAYS_TO_PUBLISH)) {
+        throw refused(provider, "it neither keeps versions, replaces, appends nor merges");
+      }
     }
     return byName;
   }
@@ -111,8 +122,10 @@ public final class InstalledSinks {
               if (contract.isInstance(sink) != expected) {
                 throw refused(
                     provider,
-                    "its capabilities say that its sink is %s %s, and the sink disagrees. Change either"
-                        .formatted(expected ? "a" : "no", contract.getSimpleName()));
+                    "its capabilities say that its sink %s %s, and the sink disagrees. Change either"
+                        .formatted(
+                            expected ? "implements" : "does not implement",
+                            contract.getSimpleName()));
               }
             });
     return sink;
