@@ -54,8 +54,9 @@
     <spark4.version>4.1.4</spark4.version>
     <iceberg.version>1.12.0</iceberg.version>
     <!-- What keeps a short JVM quick. Only Linux knows the option for huge pages. Bytecode is
-         verified by LauncherIT and ConsumerIT, and on Spark in spark-matrix. -->
-    <test.jvm>-XX:+UnlockDiagnosticVMOptions -XX:-BytecodeVerificationRemote -XX:TieredStopAtLevel=1 -XX:ReservedCodeCacheSize=160m -XX:+UseSerialGC -XX:-UsePerfData -XX:+IgnoreUnrecognizedVMOptions -XX:+UseTransparentHugePages</test.jvm>
+         verified by LauncherIT and ConsumerIT, and on Spark in spark-matrix. Without nodelay, each reply
+         of the JDK's HTTP server waits 40 ms for an acknowledgement. -->
+    <test.jvm>-XX:+UnlockDiagnosticVMOptions -XX:-BytecodeVerificationRemote -XX:TieredStopAtLevel=1 -XX:ReservedCodeCacheSize=160m -XX:+UseSerialGC -XX:-UsePerfData -XX:+IgnoreUnrecognizedVMOptions -XX:+UseTransparentHugePages -Dsun.net.httpserver.nodelay=true</test.jvm>
     <!-- And what spark-submit would open. -->
     <spark.jvm>${test.jvm} -Xms1g -Xmx1500m --add-opens=java.base/java.lang=ALL-UNNAMED --add-opens=java.base/java.lang.invoke=ALL-UNNAMED --add-opens=java.base/java.io=ALL-UNNAMED --add-opens=java.base/java.net=ALL-UNNAMED --add-opens=java.base/java.nio=ALL-UNNAMED --add-opens=java.base/java.util=ALL-UNNAMED --add-opens=java.base/java.util.concurrent=ALL-UNNAMED --add-opens=java.base/sun.nio.ch=ALL-UNNAMED --add-opens=java.base/sun.nio.cs=ALL-UNNAMED --add-opens=java.base/sun.security.action=ALL-UNNAMED --add-opens=java.base/sun.util.calendar=ALL-UNNAMED</spark.jvm>
   </properties>
