@@ -126,6 +126,7 @@ class RedactionTest {
   }
 
   private static String describe(Throwable thrown, Classification classification) {
-    return FailureAnalysis.describe(thrown, new SecretRedactor(List.of("hunter22")), classification);
+    return FailureAnalysis.describe(
+        thrown, new SecretRedactor(List.of("hunter22")), classification);
   }
 }

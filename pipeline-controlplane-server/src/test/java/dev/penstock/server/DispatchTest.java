@@ -43,7 +43,8 @@ import org.junit.jupiter.api.Test;
 /** Runs that are asked for, and what a worker may be handed. */
 class DispatchTest extends ServerTestBase {
   private static final Instant NOON = Instant.parse("2026-07-10T12:00:00Z");
-  private static final DispatchStore.RunQueue WORK = new DispatchStore.RunQueue(Optional.empty(), Set.of(), true);
+  private static final DispatchStore.RunQueue WORK =
+      new DispatchStore.RunQueue(Optional.empty(), Set.of(), true);
 
   private final Definition orders = pipeline("orders").build();
   private final Definition.Builder planted =
@@ -62,7 +63,8 @@ class DispatchTest extends ServerTestBase {
     String id = UniqueIds.next();
     RunRecord asked = worker.runs().request("orders", id, ask(orders, DAY));
     assertThat(worker.runs().request("orders", id, ask(orders, DAY))).isEqualTo(asked);
-    assertThat(worker.runs().request("orders", UniqueIds.next(), ask(orders, DAY))).isEqualTo(asked);
+    assertThat(worker.runs().request("orders", UniqueIds.next(), ask(orders, DAY)))
+        .isEqualTo(asked);
     worker
         .backfills()
         .open(BackfillRequest.builder(orders, DAY.minusDays(6), DAY).parallelism(3).build());
@@ -81,7 +83,8 @@ class DispatchTest extends ServerTestBase {
 
     assertThat(executed)
         .containsExactlyInAnyOrderElementsOf(DAY.minusDays(6).datesUntil(DAY.plusDays(1)).toList());
-    assertThat(worker.runs().request("orders", UniqueIds.next(), ask(orders, DAY)).runId()).isEqualTo(id);
+    assertThat(worker.runs().request("orders", UniqueIds.next(), ask(orders, DAY)).runId())
+        .isEqualTo(id);
     assertThat(worker.backfills().list(1).get(0).status()).isEqualTo(Backfill.Status.COMPLETE);
     assertThat(worker.dispatch().offer(WORK, Set.of()).order()).isEmpty();
   }
@@ -110,7 +113,8 @@ class DispatchTest extends ServerTestBase {
   void aRequestThatCannotBeMetOpensNothing() {
     String id = worker.runs().request("orders", UniqueIds.next(), ask(orders, DAY)).runId();
     RunOptions noInterval =
-        ((DefaultRunRequest) RunRequest.builder(Definition.builder("orders", "x").build()).build()).ask();
+        ((DefaultRunRequest) RunRequest.builder(Definition.builder("orders", "x").build()).build())
+            .ask();
 
     assertThatThrownBy(() -> worker.runs().request("stock", UniqueIds.next(), ask(orders, DAY)))
         .hasMessageContaining("it is not deployed");
@@ -158,7 +162,8 @@ class DispatchTest extends ServerTestBase {
 
     for (int hours = 1; hours <= 3; hours++) {
       served.setTime(NOON.plus(Duration.ofHours(hours)));
-      DispatchStore.RunQueue queue = new DispatchStore.RunQueue(Optional.empty(), Set.of(), hours != 2);
+      DispatchStore.RunQueue queue =
+          new DispatchStore.RunQueue(Optional.empty(), Set.of(), hours != 2);
       assertThat(worker.dispatch().offer(queue, Set.of()).order()).isEmpty();
     }
   }
@@ -190,7 +195,9 @@ class DispatchTest extends ServerTestBase {
                       () ->
                           worker
                               .workers()
-                              .decide(new AttemptStore.AttemptLease(run.context().runId(), 1), submission))
+                              .decide(
+                                  new AttemptStore.AttemptLease(run.context().runId(), 1),
+                                  submission))
                   .hasMessageContaining("Cannot use the version name");
               writes("x").run(run);
             });
@@ -199,6 +206,7 @@ class DispatchTest extends ServerTestBase {
 
   private void work(Job job) {
     DefaultPipelineRuntime engine = (DefaultPipelineRuntime) runtime(worker);
-    new DueRunDispatcher(worker, order -> LaunchReport.of(engine.execute(order, job))).work(Set.of(), 2, true);
+    new DueRunDispatcher(worker, order -> LaunchReport.of(engine.execute(order, job)))
+        .work(Set.of(), 2, true);
   }
 }

@@ -101,7 +101,9 @@ class HttpClientFaultsTest extends ServerTestBase {
   void aCallIsNotSentAgainBeforeItsRetryAfter() {
     List<Long> times = new CopyOnWriteArrayList<>();
     for (InterceptingProxy.Fate fate :
-        List.of(InterceptingProxy.answering(503, "", "Retry-After", "1"), InterceptingProxy.editing(body -> body))) {
+        List.of(
+            InterceptingProxy.answering(503, "", "Retry-After", "1"),
+            InterceptingProxy.editing(body -> body))) {
       front.once(
           "policies.current",
           (exchange, upstream) -> {
@@ -271,7 +273,9 @@ class HttpClientFaultsTest extends ServerTestBase {
   void anImportIsNeverSentTwiceAndAnExportThatIsCutShortLeavesNoFile() {
     ControlPlane store = through().open();
     Path file = folder.resolve("store.jsonl");
-    front.once("maintenance.exportTo", InterceptingProxy.editing(body -> body.substring(0, body.length() / 2)));
+    front.once(
+        "maintenance.exportTo",
+        InterceptingProxy.editing(body -> body.substring(0, body.length() / 2)));
     assertThatThrownBy(() -> store.maintenance().exportTo(file)).hasMessageContaining("cut short");
     assertThat(file).doesNotExist();
 

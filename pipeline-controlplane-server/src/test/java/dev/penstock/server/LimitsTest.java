@@ -58,7 +58,8 @@ class LimitsTest extends ServerTestBase {
 
     assertThat(result.cause()).isEmpty();
     assertThat(
-            post(FIND, served.token("other", AccessToken.Role.READER), "{\"runId\": \"r\"}").statusCode())
+            post(FIND, served.token("other", AccessToken.Role.READER), "{\"runId\": \"r\"}")
+                .statusCode())
         .isEqualTo(200);
     assertThat(audited("refused.rate"))
         .extracting(AuditEntry::actor)
@@ -70,7 +71,9 @@ class LimitsTest extends ServerTestBase {
   void aHeartbeatGetsThroughAServerThatHasNoRoomForAnythingElse() {
     String worker = served.token("fleet", AccessToken.Role.WORKER);
     List<String> others =
-        IntStream.range(0, 32).mapToObj(i -> served.token("slow-" + i, AccessToken.Role.READER)).toList();
+        IntStream.range(0, 32)
+            .mapToObj(i -> served.token("slow-" + i, AccessToken.Role.READER))
+            .toList();
     RunResult result =
         run(
             served.direct(),

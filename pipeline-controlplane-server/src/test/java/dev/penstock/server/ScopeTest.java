@@ -52,7 +52,8 @@ class ScopeTest extends ServerTestBase {
           all,
           checked(name),
           run -> {
-            all.ledger().begin(new AttemptStore.AttemptLease(run.context().runId(), 1), "mail", "try-1");
+            all.ledger()
+                .begin(new AttemptStore.AttemptLease(run.context().runId(), 1), "mail", "try-1");
             writes("id\n1\n1\n").run(run);
           });
       all.backfills()
@@ -72,7 +73,9 @@ class ScopeTest extends ServerTestBase {
     assertThat(ours.approvals().pending(99)).extracting(Approval::pipelineId).containsExactly(OURS);
     assertThat(ours.backfills().list(99)).extracting(Backfill::pipelineId).containsExactly(OURS);
     assertThat(ours.effects().unknown(99)).extracting(Effect::pipelineId).containsExactly(OURS);
-    assertThat(ours.upkeep().layouts()).extracting(AssetLayout::asset).containsExactly("gold." + OURS);
+    assertThat(ours.upkeep().layouts())
+        .extracting(AssetLayout::asset)
+        .containsExactly("gold." + OURS);
     assertThat(ours.audit().list(999).toString())
         .contains("run.blocked", "backfill.opened", "pipeline.deployed", "asset.declared")
         .doesNotContain(OTHERS)

@@ -44,7 +44,8 @@ class StoredReferencesTest extends ServerTestBase {
   private static final String SECRET = "the-workers-own";
   private static final String UNTRUSTED =
       "come neither from a deployed definition nor from a launch on this machine";
-  private static final DispatchStore.RunQueue WORK = new DispatchStore.RunQueue(Optional.empty(), Set.of(), true);
+  private static final DispatchStore.RunQueue WORK =
+      new DispatchStore.RunQueue(Optional.empty(), Set.of(), true);
   private static final Job FAILS =
       run -> {
         throw new JobFailure(FailureClass.BAD_DATA, "No.");
@@ -84,7 +85,11 @@ class StoredReferencesTest extends ServerTestBase {
     assertThat(problem(post("/api/v1/backfills", approver, backfill + parameters), 400))
         .contains(cause);
     assertThatThrownBy(
-            () -> fleet.runs().request("orders", UniqueIds.next(), ((DefaultRunRequest) request().build()).ask()))
+            () ->
+                fleet
+                    .runs()
+                    .request(
+                        "orders", UniqueIds.next(), ((DefaultRunRequest) request().build()).ask()))
         .hasMessageContaining(cause);
     assertThat(fleet.runs().list(1)).isEmpty();
     assertThat(fleet.backfills().list(1)).isEmpty();

@@ -65,7 +65,8 @@ class TlsTest extends ServerTestBase {
   @Test
   void theWrongSchemeIsToldTheRightOne() {
     String secret = served.token("nightly", AccessToken.Role.WORKER);
-    String plain = secure(TlsIdentity.read(other.certificate(), other.key())).replace("https", "http");
+    String plain =
+        secure(TlsIdentity.read(other.certificate(), other.key())).replace("https", "http");
     String overdone = served.url().toString().replace("http", "https");
     Duration brief = Duration.ofMillis(1);
 

@@ -36,7 +36,8 @@ class TokensTest extends ServerTestBase {
     List<ControlPlane> holders =
         List.of(served.with(old), HttpControlPlane.builder(second.url().toString(), old).open());
 
-    List<AccessToken> revoked = admin.tokens().revoke(AccessToken.idOf(UniqueIds.digest(old)), "rotated");
+    List<AccessToken> revoked =
+        admin.tokens().revoke(AccessToken.idOf(UniqueIds.digest(old)), "rotated");
 
     for (ControlPlane holder : holders) {
       assertThatThrownBy(() -> holder.runs().list(1))
@@ -65,7 +66,11 @@ class TokensTest extends ServerTestBase {
     assertThatThrownBy(() -> admin.tokens().revoke(secret, "leaked"))
         .hasMessageNotContaining(secret);
     assertThatThrownBy(
-            () -> admin.tokens().create(secret, AccessToken.Role.READER, TokenScope.STORE, UniqueIds.digest("x")))
+            () ->
+                admin
+                    .tokens()
+                    .create(
+                        secret, AccessToken.Role.READER, TokenScope.STORE, UniqueIds.digest("x")))
         .hasMessageNotContaining(secret);
     assertThatThrownBy(() -> admin.runs().cancel(secret, "wrong window"))
         .isInstanceOf(PipelineException.class);
@@ -90,7 +95,9 @@ class TokensTest extends ServerTestBase {
   @Test
   void aDigestIsNoToken() {
     String secret = served.token("root", AccessToken.Role.ADMIN);
-    assertThat(problem(post(StoreCall.named("tokens.list").path(), UniqueIds.digest(secret), "{}"), 401))
+    assertThat(
+            problem(
+                post(StoreCall.named("tokens.list").path(), UniqueIds.digest(secret), "{}"), 401))
         .contains("does not know it");
   }
 
@@ -119,7 +126,8 @@ class TokensTest extends ServerTestBase {
             .run()
             .runId();
 
-    assertThatThrownBy(() -> runtime(client("author", AccessToken.Role.APPROVER)).approve(runId, "mine"))
+    assertThatThrownBy(
+            () -> runtime(client("author", AccessToken.Role.APPROVER)).approve(runId, "mine"))
         .hasMessageContaining("someone else has to decide");
     assertThat(
             runtime(client("steward", AccessToken.Role.APPROVER, "orders"))

@@ -128,7 +128,8 @@ abstract class WithBackend {
 
   /** What the backend has accepted, once it has all that is queued. */
   List<JsonNode> events() {
-    OutboxDrain.untilEmpty(outbox(), LineageProvider.find().subscriber(LineageConfig.of(variables)));
+    OutboxDrain.untilEmpty(
+        outbox(), LineageProvider.find().subscriber(LineageConfig.of(variables)));
     return backend.accepted().stream().map(WithBackend::parse).toList();
   }
 

@@ -34,7 +34,8 @@ public final class SparkAssets {
    */
   public static SparkSession session(Run run, SparkSession.Builder builder) {
     RunServices services = RunServices.of(run);
-    LaunchOrigin.ParentRun parent = LineageRun.of((DefaultRunContext) services.context(), services.namespace());
+    LaunchOrigin.ParentRun parent =
+        LineageRun.of((DefaultRunContext) services.context(), services.namespace());
     LaunchOrigin.ParentRun root = parent.root().orElse(parent);
     SparkSession spark =
         builder
@@ -94,7 +95,8 @@ public final class SparkAssets {
    */
   public static void write(Run run, String asset, Dataset<?> rows) {
     RunServices services = RunServices.of(run);
-    SparkOutputs.write(services, SessionBinding.of(services, rows.sparkSession()), asset, rows.toDF());
+    SparkOutputs.write(
+        services, SessionBinding.of(services, rows.sparkSession()), asset, rows.toDF());
   }
 
   /**
@@ -109,6 +111,7 @@ public final class SparkAssets {
    */
   public static void delete(Run run, String asset, Dataset<?> keys) {
     RunServices services = RunServices.of(run);
-    SparkOutputs.delete(services, SessionBinding.of(services, keys.sparkSession()), asset, keys.toDF());
+    SparkOutputs.delete(
+        services, SessionBinding.of(services, keys.sparkSession()), asset, keys.toDF());
   }
 }

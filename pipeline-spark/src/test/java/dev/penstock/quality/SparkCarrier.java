@@ -59,7 +59,8 @@ enum SparkCarrier implements RowCarrier {
   }
 
   @Override
-  public QualityReport check(Checker checker, List<SampleRow> rows, Path folder) throws IOException {
+  public QualityReport check(Checker checker, List<SampleRow> rows, Path folder)
+      throws IOException {
     return checker.check(data(rows, folder));
   }
 

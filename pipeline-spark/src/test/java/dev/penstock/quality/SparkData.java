@@ -26,7 +26,8 @@ final class SparkData implements dev.penstock.quality.internal.measure.Measurabl
   }
 
   @Override
-  public MetricValues measure(MetricPlan plan) throws UnreadableDataException, InterruptedException {
+  public MetricValues measure(MetricPlan plan)
+      throws UnreadableDataException, InterruptedException {
     last =
         SparkEngine.measure(
                 List.of(staged),

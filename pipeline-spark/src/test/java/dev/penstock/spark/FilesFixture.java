@@ -127,7 +127,8 @@ public final class FilesFixture implements SinkFixture {
             newest -> {
               Path file = new Path(slot, newest);
               try (InputStream in = disk(file).open(file)) {
-                Map<?, ?> manifest = JsonCodec.read(new String(in.readAllBytes(), UTF_8), Map.class);
+                Map<?, ?> manifest =
+                    JsonCodec.read(new String(in.readAllBytes(), UTF_8), Map.class);
                 return ((List<?>) manifest.get("files"))
                     .stream().map(name -> manifest.get("location") + "/" + name);
               } catch (IOException e) {

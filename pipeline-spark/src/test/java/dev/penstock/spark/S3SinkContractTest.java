@@ -86,7 +86,8 @@ class S3SinkContractTest extends SinkContract {
 
   private static Map<String, Long> moves() throws IOException {
     var counters =
-        FileSystem.get(URI.create(SeaweedServer.BUCKET), SparkSessions.hadoop()).getStorageStatistics();
+        FileSystem.get(URI.create(SeaweedServer.BUCKET), SparkSessions.hadoop())
+            .getStorageStatistics();
     return Map.of(
         "renames", counters.getLong("op_rename"), "copies", counters.getLong("files_copied"));
   }

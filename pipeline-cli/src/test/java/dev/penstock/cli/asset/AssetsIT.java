@@ -60,7 +60,8 @@ class AssetsIT extends WorkspaceTestBase {
     here.run("run old.yaml --date 2026-07-01").exits(0);
     assertThat(here.run("run new.yaml --date 2026-07-02").exits(2).err()).contains("transfer");
 
-    ProcessResult moved = here.run("assets transfer sales --to new --reason rewrite --json").exits(0);
+    ProcessResult moved =
+        here.run("assets transfer sales --to new --reason rewrite --json").exits(0);
     assertThat(moved.at("/producer")).isEqualTo("new");
     ProcessResult audit = here.run("audit sales --limit 1 --json").exits(0);
     assertThat(audit.each("", "action")).containsExactly("asset.transferred");

@@ -20,7 +20,8 @@ class BackfillReferencesIT extends WorkspaceTestBase {
     here.write("mended", "");
 
     here.set("SECRET", "second");
-    ProcessResult elsewhere = here.run("backfills resume " + id + " --retry-failed --home other").exits(2);
+    ProcessResult elsewhere =
+        here.run("backfills resume " + id + " --retry-failed --home other").exits(2);
     here.set("SECRET", "third");
     here.run("backfills resume " + id).exits(0);
 

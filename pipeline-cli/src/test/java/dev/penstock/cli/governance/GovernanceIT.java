@@ -61,7 +61,8 @@ class GovernanceIT extends WorkspaceTestBase {
     here.script(
         "daily", WRITES, OUTPUT + "schedule: {expression: '30 2 * * *', timezone: Europe/Zurich}");
 
-    ProcessResult preview = here.run("schedule daily.yaml --after 2022-03-26 --count 3 --json").exits(0);
+    ProcessResult preview =
+        here.run("schedule daily.yaml --after 2022-03-26 --count 3 --json").exits(0);
     ProcessResult run = here.run("run daily.yaml --scheduled-at 2022-03-28T00:30Z --json").exits(0);
 
     assertThat(preview.each("", "firesAt"))

@@ -12,7 +12,8 @@ import org.junit.jupiter.api.Test;
 class ConsumerIT extends WorkspaceTestBase {
   @Test
   void itsJobRunsOnEachJava() throws Exception {
-    ConsumerProject consumer = ConsumerProject.build(here, MavenRepository.ofThisBuild(here.path("repository")));
+    ConsumerProject consumer =
+        ConsumerProject.build(here, MavenRepository.ofThisBuild(here.path("repository")));
 
     assertThat(consumer.jars())
         .contains("micrometer-core-1.9.17.jar", "slf4j-api-1.7.36.jar", "jdbi3-core-3.39.1.jar")

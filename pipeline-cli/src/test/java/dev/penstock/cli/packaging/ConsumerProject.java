@@ -18,7 +18,8 @@ import java.util.stream.Stream;
 record ConsumerProject(Workspace here, Path target) {
   private static final Path SOURCES = Path.of("src/test/consumer");
 
-  static ConsumerProject build(Workspace here, MavenRepository repository, String... options) throws Exception {
+  static ConsumerProject build(Workspace here, MavenRepository repository, String... options)
+      throws Exception {
     Path project = here.path("company");
     try (Stream<Path> files = Files.walk(SOURCES)) {
       for (Path file : files.toList()) {

@@ -65,13 +65,13 @@ class JavaJobIT extends WorkspaceTestBase {
   }
 
   @Test
-  void aPlainRunDoesNotPayForJacksonsMapper() throws Exception {
+  void aPlainRunLoadsOnlyTheRelocatedJacksonAndNoServerLibrary() throws Exception {
     define("");
     here.set("_JAVA_OPTIONS", "-Xlog:class+load:file=loaded.txt");
     alone("work").exits(0);
     assertThat(here.read("loaded.txt"))
-        .contains(".jackson.core.")
-        .doesNotContain(".jackson.databind.ObjectMapper");
+        .contains("shaded.jackson.databind.ObjectMapper")
+        .doesNotContain("com.fasterxml.", "com.zaxxer.", "io.prometheus.");
   }
 
   @Test

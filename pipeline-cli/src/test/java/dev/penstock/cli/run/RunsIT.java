@@ -37,7 +37,8 @@ class RunsIT extends WorkspaceTestBase {
         .contains("already done; nothing to do");
     assertThat(here.read("log")).isEqualTo("ran\n");
 
-    ProcessResult again = here.run("run job.yaml --key k --reprocess --reason late --json").exits(0);
+    ProcessResult again =
+        here.run("run job.yaml --key k --reprocess --reason late --json").exits(0);
     assertThat(again.at("/reason")).isEqualTo("REPROCESSING");
     assertThat(here.read("log")).isEqualTo("ran\nran\n");
   }

@@ -69,7 +69,9 @@ class OutageIT extends WorkspaceTestBase {
         new MortalPostgres(Files.createDirectory(here.path("postgres")))) {
       here.set("PIPELINE_STORE", postgres.url());
       String secret = here.run("tokens create fleet --role worker").exits(0).out().strip();
-      ServerProcess[] servers = {ServerProcess.start(here, "--port 0"), ServerProcess.start(here, "--port 0")};
+      ServerProcess[] servers = {
+        ServerProcess.start(here, "--port 0"), ServerProcess.start(here, "--port 0")
+      };
       String urls = servers[0].url() + "," + servers[1].url();
       // Each starts at a server of its own choosing, so that whichever is killed has callers.
       List<ControlPlane> clients =

@@ -30,7 +30,8 @@ class ServeIT extends WorkspaceTestBase {
     here.script("job", SCRIPT, KEYS);
     String first = here.run("run job.yaml --date 2026-07-01 --json").exits(0).at("/runId");
     ServerProcess server =
-        ServerProcess.start(here, "--port 0 --tls-cert " + tls.certificate() + " --tls-key " + tls.key());
+        ServerProcess.start(
+            here, "--port 0 --tls-cert " + tls.certificate() + " --tls-key " + tls.key());
     assertThat(server.launch().out())
         .content()
         .contains("There is none yet", "pipeline tokens create NAME --role admin");

@@ -53,7 +53,8 @@ class AttentionTest extends ConsoleTestBase {
         () -> RunRequest.builder(pipeline("failing").build()).date(DAY);
     scene.run(request.get().parameter("file", "first"), reports(1));
     RunRecord failed =
-        scene.run(request.get().parameter("file", "second"), ConsoleScenario.fails("It is cut short."));
+        scene.run(
+            request.get().parameter("file", "second"), ConsoleScenario.fails("It is cut short."));
     scene.run(pipeline("failing"), DAY.plusDays(1), reports(1));
     ConsoleVisitor visitor = reader("failing");
 
@@ -97,11 +98,14 @@ class AttentionTest extends ConsoleTestBase {
         .direct()
         .runs()
         .request(
-            "idle-due", UniqueIds.next(), ((DefaultRunRequest) RunRequest.builder(due).date(DAY).build()).ask());
+            "idle-due",
+            UniqueIds.next(),
+            ((DefaultRunRequest) RunRequest.builder(due).date(DAY).build()).ask());
     scene
         .store
         .runs()
-        .retry(scene.run(pipeline("idle-ready"), DAY, ConsoleScenario.fails("No.")).runId(), "Again");
+        .retry(
+            scene.run(pipeline("idle-ready"), DAY, ConsoleScenario.fails("No.")).runId(), "Again");
     scene.run(pipeline("idle-table"), DAY, reports(1));
     // Only a table that goes out of reach between the gate and its commit leaves a run like this.
     try (Connection connection =
@@ -204,7 +208,9 @@ class AttentionTest extends ConsoleTestBase {
 
     scene.runtime.backfill(
         open.id(),
-        run -> (run.context().date().equals(DAY) ? reports(1) : ConsoleScenario.fails("No.")).run(run));
+        run ->
+            (run.context().date().equals(DAY) ? reports(1) : ConsoleScenario.fails("No."))
+                .run(run));
 
     assertThat(visitor.open("/").section("backfills")).isEmpty();
     page = visitor.open("/backfills/" + open.id() + "?standing=FAILED");

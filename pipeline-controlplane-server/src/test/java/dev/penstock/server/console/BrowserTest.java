@@ -116,7 +116,8 @@ class BrowserTest extends ConsoleTestBase {
           }
         });
     other.start();
-    String elsewhere = "http://" + ListenOptions.LOOPBACK + ":" + other.getAddress().getPort() + "/";
+    String elsewhere =
+        "http://" + ListenOptions.LOOPBACK + ":" + other.getAddress().getPort() + "/";
     try {
       browser.open(elsewhere);
       browser.follow(By.id("send"));

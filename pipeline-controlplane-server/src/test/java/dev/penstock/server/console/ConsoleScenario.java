@@ -130,7 +130,8 @@ final class ConsoleScenario implements AutoCloseable {
                 "/jobs",
                 ((DefaultRunRequest) RunRequest.builder(definition).date(DAY).build()).ask(),
                 List.of(),
-                new WorkerIdentity(worker, Optional.empty(), Optional.empty(), Optional.empty(), "default"),
+                new WorkerIdentity(
+                    worker, Optional.empty(), Optional.empty(), Optional.empty(), "default"),
                 LaunchOrigin.NONE));
     return new AttemptStore.AttemptLease(runId, 1);
   }

@@ -31,7 +31,10 @@ class EscapingTest extends ConsoleTestBase {
         .assets()
         .invalidate("gold.loud", new Partition("day", DAY.toString()), markup("notice"));
     RunRecord blocked =
-        scene.run(pipeline, DAY.plusDays(1), ConsoleScenario.failsCheck(markup("check"), markup("finding")));
+        scene.run(
+            pipeline,
+            DAY.plusDays(1),
+            ConsoleScenario.failsCheck(markup("check"), markup("finding")));
     RunRecord rejected = scene.blocked("refused", DAY);
     RunRecord failed =
         scene.run(

@@ -100,7 +100,9 @@ class FormsTest extends ConsoleTestBase {
     RunRecord run = scene.blocked("own", DAY);
 
     ConsoleVisitor.Reply reply =
-        scene.signedIn(ConsoleScenario.ASKER, AccessToken.Role.APPROVER).submit(approval(run) + "/approve", "Fine");
+        scene
+            .signedIn(ConsoleScenario.ASKER, AccessToken.Role.APPROVER)
+            .submit(approval(run) + "/approve", "Fine");
 
     assertThat(reply.status()).isEqualTo(409);
     assertThat(reply.text()).contains("night-shift asked for it, so someone else has to decide.");
@@ -162,7 +164,8 @@ class FormsTest extends ConsoleTestBase {
     scene
         .store
         .deployments()
-        .deploy(List.of(ConsoleScenario.pipeline("loosened").closedAfter(Duration.ofDays(1)).build()));
+        .deploy(
+            List.of(ConsoleScenario.pipeline("loosened").closedAfter(Duration.ofDays(1)).build()));
     List<Definition> looser = List.of(ConsoleScenario.pipeline("loosened").build());
     assertThatThrownBy(() -> scene.store.deployments().deploy(looser))
         .isInstanceOf(PipelineException.class);

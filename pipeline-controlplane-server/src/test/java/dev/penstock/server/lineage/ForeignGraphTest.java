@@ -11,7 +11,6 @@ import static dev.penstock.server.lineage.LineageEventJson.table;
 import static java.util.UUID.randomUUID;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.penstock.controlplane.internal.jdbc.JdbcStore;
 import dev.penstock.lineage.Lineage;
 import dev.penstock.runtime.Partition;
 import dev.penstock.runtime.RunResult;
@@ -19,7 +18,6 @@ import dev.penstock.runtime.definition.Input;
 import dev.penstock.runtime.internal.model.asset.StoredConsumer;
 import dev.penstock.runtime.internal.model.context.LineageRun;
 import dev.penstock.runtime.internal.protocol.AccessToken;
-import dev.penstock.runtime.internal.protocol.RuntimeStore;
 import dev.penstock.runtime.store.Arrival;
 import dev.penstock.runtime.store.AssetConsumer;
 import dev.penstock.runtime.store.AssetGraph;
@@ -110,8 +108,7 @@ class ForeignGraphTest extends LineageTestBase {
     here.store.assets().record(Arrival.of("drop", "s3://inbox/drop"));
     send(ofJob("merge", 0).reads(asset("drop"), table("raw")).writes(asset("drop"), table("log")));
 
-    AssetLineageGraphs graphs =
-        AssetLineageGraphs.of(here.served.direct(), "drop");
+    AssetLineageGraphs graphs = AssetLineageGraphs.of(here.served.direct(), "drop");
 
     assertThat(graphs.upstream().nodes())
         .map(AssetGraph.Node::asset)

@@ -24,7 +24,8 @@ final class LineageEventJson {
 
   /** A JobEvent of a job in the namespace {@code dbt}. */
   static LineageEventJson ofJob(String job, int minute) {
-    return new LineageEventJson("JobEvent", minute).with("job", Map.of("namespace", "dbt", "name", job));
+    return new LineageEventJson("JobEvent", minute)
+        .with("job", Map.of("namespace", "dbt", "name", job));
   }
 
   static LineageEventJson ofRun(String job, UUID run, String type, int minute) {

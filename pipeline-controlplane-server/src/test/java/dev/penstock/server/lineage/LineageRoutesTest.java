@@ -81,7 +81,8 @@ class LineageRoutesTest extends LineageTestBase {
   void eachKindThatTheStandardAllowsIsTaken() {
     List<LineageEventJson> events =
         List.of(
-            ofRun("kinds", randomUUID(), "OTHER", 0).reads(LineageEventJson.linked("a", "b", "c", "d")),
+            ofRun("kinds", randomUUID(), "OTHER", 0)
+                .reads(LineageEventJson.linked("a", "b", "c", "d")),
             ofRun("kinds", randomUUID(), "START", 1).without("eventType").writes(table("t")),
             ofJob("kinds", 2).reads(table("t")),
             LineageEventJson.ofDataset(table("t")));
@@ -123,7 +124,8 @@ class LineageRoutesTest extends LineageTestBase {
   }
 
   static Stream<Arguments> malformed() {
-    Supplier<LineageEventJson> good = () -> ofRun("bad", randomUUID(), "START", 0).reads(table("t"));
+    Supplier<LineageEventJson> good =
+        () -> ofRun("bad", randomUUID(), "START", 0).reads(table("t"));
     return Stream.of(
         Arguments.of("it is not one JSON object", ""),
         Arguments.of("it is not one JSON object", "[" + good.get() + "]"),
@@ -161,7 +163,8 @@ class LineageRoutesTest extends LineageTestBase {
         Arguments.of(
             "'outputs' has more than 1,000 elements",
             good.get().with("outputs", Collections.nCopies(1_001, table("t")))),
-        Arguments.of("'dataset.name' is missing", LineageEventJson.ofDataset(Map.of("namespace", "db"))));
+        Arguments.of(
+            "'dataset.name' is missing", LineageEventJson.ofDataset(Map.of("namespace", "db"))));
   }
 
   @Test
@@ -193,7 +196,9 @@ class LineageRoutesTest extends LineageTestBase {
     assertThat(post(billing, ofJob("billing-mart", 0).reads(asset("bills"))).statusCode())
         .isEqualTo(200);
     send(ofJob("team/billing-x", 0).reads(asset("bills")));
-    post(billing, ofJob("", 1).with("job", LineageEventJson.dataset("dbt/team", "billing-x")).reads());
+    post(
+        billing,
+        ofJob("", 1).with("job", LineageEventJson.dataset("dbt/team", "billing-x")).reads());
     assertThat(consumers("bills")).containsExactly("dbt/billing-mart", "dbt/team/billing-x");
   }
 }

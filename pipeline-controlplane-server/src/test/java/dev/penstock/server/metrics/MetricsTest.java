@@ -133,7 +133,8 @@ class MetricsTest {
   void aBlockedRunCountsUntilItIsDecidedOrLaunchedAgain() {
     Definition.Builder gated =
         Definition.builder("gated", "data-team")
-            .output(Output.of("checked").partitionKey("day").contractText(ServerWithWorker.CONTRACT));
+            .output(
+                Output.of("checked").partitionKey("day").contractText(ServerWithWorker.CONTRACT));
     String first = here.run(gated, 1, writes("id\n1\n1\n")).run().runId();
     setHour(1);
     here.run(gated, 2, writes("id\n1\n1\n"));
@@ -272,7 +273,8 @@ class MetricsTest {
         new StoreServer(here.served.direct(), here.served.settings(), anyPort)) {
       String url = other.url() + "/metrics";
       assertThat(ServerWithWorker.send(here.request(url, "wrong")).statusCode()).isEqualTo(401);
-      MetricsScrape second = new MetricsScrape(ServerWithWorker.send(here.request(url, token)).body());
+      MetricsScrape second =
+          new MetricsScrape(ServerWithWorker.send(here.request(url, token)).body());
 
       assertThat(second.ofTheStore()).isEqualTo(MetricsScrape.of(here, token).ofTheStore());
       assertThat(second.samples("server_request_duration_seconds_count"))
@@ -282,7 +284,8 @@ class MetricsTest {
   }
 
   private MetricsScrape scrape(String... pipelines) {
-    return MetricsScrape.of(here, here.served.token("prometheus", AccessToken.Role.READER, pipelines));
+    return MetricsScrape.of(
+        here, here.served.token("prometheus", AccessToken.Role.READER, pipelines));
   }
 
   private void setHour(int afterNoon) {

@@ -73,7 +73,8 @@ class MonitoringTest {
           });
       here.run(
           Definition.builder("gated", "data-team")
-              .output(Output.of("checked").partitionKey("day").contractText(ServerWithWorker.CONTRACT)),
+              .output(
+                  Output.of("checked").partitionKey("day").contractText(ServerWithWorker.CONTRACT)),
           1,
           writes("id\n1\n1\n"));
       String token = here.served.token("prometheus", AccessToken.Role.READER);
@@ -190,7 +191,8 @@ class MonitoringTest {
                         policy_version, decisions, state, requested_by, requested_at)
                       SELECT i, 'DEPLOY', i, 'p' || i, '[]', 0, '[]', 'PENDING', 'night-shift', 0 FROM n
                       """));
-      MetricsScrape large = MetricsScrape.of(here, here.served.token("prometheus", AccessToken.Role.READER));
+      MetricsScrape large =
+          MetricsScrape.of(here, here.served.token("prometheus", AccessToken.Role.READER));
 
       assertThat(large.samples("approvals_pending")).hasSize(20_000);
       assertThat(large.samples("metrics_truncated")).containsExactly("1");

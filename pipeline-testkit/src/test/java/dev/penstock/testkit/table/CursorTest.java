@@ -93,7 +93,8 @@ class CursorTest extends TableTestBase {
     deploy(appending("orders"));
     run(appending("orders"), 1, upTo(2));
     warehouse.execute("DROP TABLE gold_orders");
-    DefaultRunRequest again = (DefaultRunRequest) request(appending("orders"), 1).reprocess("made anew").build();
+    DefaultRunRequest again =
+        (DefaultRunRequest) request(appending("orders"), 1).reprocess("made anew").build();
     ((RunCalls) store.runs()).request("orders", UUID.randomUUID().toString(), again.ask());
 
     runtime.runDue(Map.of("orders", upTo(3)));

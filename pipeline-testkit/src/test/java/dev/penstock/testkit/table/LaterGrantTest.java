@@ -54,7 +54,8 @@ class LaterGrantTest extends StoreTestBase {
   @Test
   void itLetsNobodyReadOrWriteStagedOrBlockedRows() {
     dropRowSecurity();
-    Job rows = TableTestBase.both(TableTestBase.inserts("1,a"), TableTestBase.deletes("2,2026-07-03"));
+    Job rows =
+        TableTestBase.both(TableTestBase.inserts("1,a"), TableTestBase.deletes("2,2026-07-03"));
 
     RunResult blocked =
         block(

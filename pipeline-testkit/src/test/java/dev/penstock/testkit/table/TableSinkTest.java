@@ -272,7 +272,8 @@ class TableSinkTest extends TableTestBase {
   void aValueTooLongForAnIndexVoidsItsRunAndHoldsUpNoOther() {
     Definition.Builder appending = pipeline("orders").output(warehouse.output(ASSET).append());
     warehouse.execute("CREATE INDEX by_note ON gold_orders (note)");
-    String noise = IntStream.range(0, 200).mapToObj(i -> UniqueIds.digest("" + i)).collect(joining());
+    String noise =
+        IntStream.range(0, 200).mapToObj(i -> UniqueIds.digest("" + i)).collect(joining());
 
     assertThat(run(appending, 1, inserts("1," + noise)).run().publication())
         .isEqualTo(Publication.VOID);

@@ -91,7 +91,9 @@ class TableUpkeepTest {
     @Test
     void anIncrementThatTheBackupShowsRunningIsNotRunAgain() {
       PausedLaunch running =
-          closing(new PausedLaunch(withoutHeartbeats(), request(appending(), 1).build(), inserts("1,a")));
+          closing(
+              new PausedLaunch(
+                  withoutHeartbeats(), request(appending(), 1).build(), inserts("1,a")));
       Runnable restore = fixture.backUp();
       running.finish();
       reconnectAfter(restore);

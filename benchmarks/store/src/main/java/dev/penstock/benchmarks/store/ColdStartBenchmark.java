@@ -26,7 +26,7 @@ public final class ColdStartBenchmark {
   private static final int ROUNDS = 9;
   private static final Pattern OUR_JARS =
       Pattern.compile(
-          "(pipeline-(runtime-core|shaded|boundary-core|quality-core|controlplane-client)|micrometer-.*|HdrHistogram|resilience4j-.*|fastcsv|postgresql|slf4j-api|logback-.*)\\.jar");
+          "(pipeline-(runtime-core|shaded|boundary-core|quality-core|controlplane-client)|micrometer-.*|HdrHistogram|resilience4j-.*|jdbi3-core|geantyref|fastcsv|postgresql|slf4j-api|logback-.*)\\.jar");
 
   private ColdStartBenchmark() {}
 

@@ -79,10 +79,12 @@ class DefinitionEditorTest {
               return CONTRACT;
             });
 
-    DefinitionEditor.EditResult added = DefinitionEditor.contract(given(ONE_OUTPUT), Optional.empty(), sample, text);
+    DefinitionEditor.EditResult added =
+        DefinitionEditor.contract(given(ONE_OUTPUT), Optional.empty(), sample, text);
 
     assertThat(added.spec().outputs().get(0).encoding()).contains("windows-1252");
-    assertThat(DefinitionEditor.contract(open(), Optional.empty(), sample, PLAIN).changed()).isFalse();
+    assertThat(DefinitionEditor.contract(open(), Optional.empty(), sample, PLAIN).changed())
+        .isFalse();
   }
 
   @Test
@@ -90,7 +92,9 @@ class DefinitionEditorTest {
     DefinitionFile file = given(HEAD);
 
     assertThatThrownBy(
-            () -> DefinitionEditor.output(file, "a", Map.of("format", "xls"), Optional.of(STARTER), PLAIN))
+            () ->
+                DefinitionEditor.output(
+                    file, "a", Map.of("format", "xls"), Optional.of(STARTER), PLAIN))
         .hasMessage(
             "Cannot add the output a to %s: format 'xls' is not one of: csv, jsonl, parquet. Nothing was changed.",
             path());
@@ -101,7 +105,8 @@ class DefinitionEditorTest {
 
   @Test
   void anOlderMistakeIsReportedOnItsOwnLine() {
-    assertThatThrownBy(() -> DefinitionEditor.input(given(ONE_OUTPUT + "polices: {}\n"), "b", Map.of()))
+    assertThatThrownBy(
+            () -> DefinitionEditor.input(given(ONE_OUTPUT + "polices: {}\n"), "b", Map.of()))
         .hasMessageContainingAll("Cannot load " + path(), "line 5: unknown key 'polices'");
   }
 

@@ -1,6 +1,5 @@
 package dev.penstock.controlplane.internal.calls;
 
-
 import dev.penstock.internal.shaded.jackson.annotation.JsonSetter;
 import dev.penstock.internal.shaded.jackson.annotation.Nulls;
 import dev.penstock.internal.shaded.jackson.core.JsonFactory;

@@ -1,6 +1,5 @@
 package dev.penstock.controlplane.internal.jdbc;
 
-
 import dev.penstock.controlplane.internal.calls.ResultPage;
 import dev.penstock.controlplane.internal.calls.RunCalls;
 import dev.penstock.controlplane.internal.jdbc.db.StoreDatabase;

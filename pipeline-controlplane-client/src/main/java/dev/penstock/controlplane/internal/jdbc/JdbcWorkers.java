@@ -1,7 +1,6 @@
 package dev.penstock.controlplane.internal.jdbc;
 
 import dev.penstock.controlplane.internal.jdbc.db.AuditTrail;
-import dev.penstock.controlplane.internal.jdbc.db.EpochMicros;
 import dev.penstock.controlplane.internal.jdbc.db.InitialLocks;
 import dev.penstock.controlplane.internal.jdbc.db.StoreDatabase;
 import dev.penstock.controlplane.internal.jdbc.db.StoreTx;
@@ -11,11 +10,9 @@ import dev.penstock.controlplane.internal.jdbc.publication.PublishDecision;
 import dev.penstock.controlplane.internal.jdbc.run.HeartbeatRepository;
 import dev.penstock.controlplane.internal.jdbc.run.RunRecordReader;
 import dev.penstock.controlplane.internal.jdbc.run.RunRepository;
-import dev.penstock.controlplane.internal.jdbc.run.RunRow;
 import dev.penstock.controlplane.internal.jdbc.run.RunTransitions;
 import dev.penstock.runtime.ExitCode;
 import dev.penstock.runtime.PipelineException;
-import dev.penstock.runtime.internal.json.JsonCodec;
 import dev.penstock.runtime.internal.model.run.StoredFailure;
 import dev.penstock.runtime.internal.model.run.StoredRun;
 import dev.penstock.runtime.internal.protocol.AttemptProgress;
@@ -23,8 +20,6 @@ import dev.penstock.runtime.internal.protocol.AttemptStore;
 import dev.penstock.runtime.internal.protocol.GateSubmission;
 import dev.penstock.runtime.internal.protocol.LaunchCommand;
 import dev.penstock.runtime.store.Attempt;
-import dev.penstock.runtime.store.RunStatus;
-import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.BiFunction;
@@ -53,7 +48,8 @@ record JdbcWorkers(StoreDatabase database) implements AttemptStore {
         List.of(),
         (tx, facts) -> {
           int maxAttempts = RunRepository.definition(tx, facts.run()).limits().maxAttempts();
-          new RunTransitions(tx, facts.run()).failAttempt(Attempt.Outcome.FAILED, fault, maxAttempts);
+          new RunTransitions(tx, facts.run())
+              .failAttempt(Attempt.Outcome.FAILED, fault, maxAttempts);
           return Optional.empty();
         });
   }

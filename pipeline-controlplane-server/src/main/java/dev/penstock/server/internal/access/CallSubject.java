@@ -42,6 +42,8 @@ public record CallSubject(Kind kind, String id) {
   private Optional<String> find(JdbcStore store, String sql) {
     return store
         .database()
-        .read(tx -> tx.query(sql).bind("id", SafeText.shorten(id, 300)).mapTo(String.class).findOne());
+        .read(
+            tx ->
+                tx.query(sql).bind("id", SafeText.shorten(id, 300)).mapTo(String.class).findOne());
   }
 }

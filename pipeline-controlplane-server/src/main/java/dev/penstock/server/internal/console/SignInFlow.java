@@ -71,7 +71,8 @@ final class SignInFlow {
   }
 
   static String signOut(AuthenticatedRequest request) {
-    new CallerCredentials(request.unguarded().database()).signOut(UniqueIds.digest(session(request.http())));
+    new CallerCredentials(request.unguarded().database())
+        .signOut(UniqueIds.digest(session(request.http())));
     setCookie(request.http(), RequestGateway.COOKIE, "", Duration.ZERO);
     return PATH;
   }

@@ -206,7 +206,9 @@ public final class RequestGateway implements AutoCloseable {
     Optional<AccessToken> token =
         secret
             .filter(AccessToken::isSecret)
-            .flatMap(text -> lookUp.apply(new CallerCredentials(store.database()), UniqueIds.digest(text)));
+            .flatMap(
+                text ->
+                    lookUp.apply(new CallerCredentials(store.database()), UniqueIds.digest(text)));
     if (token.filter(found -> found.revokedAt().isEmpty()).isPresent()) {
       return token.get();
     }

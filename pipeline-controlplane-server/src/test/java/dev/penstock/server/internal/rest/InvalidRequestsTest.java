@@ -49,7 +49,8 @@ class InvalidRequestsTest {
 
   @Test
   void whatDoesNotExistIsNotFound() {
-    for (RestEndpoint endpoint : endpoints().filter(each -> each.path().contains("{id}")).toList()) {
+    for (RestEndpoint endpoint :
+        endpoints().filter(each -> each.path().contains("{id}")).toList()) {
       for (String id : List.of("nothing", "no%20such%27name", "x".repeat(400))) {
         assertThat(call(shop.admin, endpoint, id).refused(404))
             .as(endpoint.path())
@@ -222,7 +223,8 @@ class InvalidRequestsTest {
   @Test
   void boundsABody() throws IOException {
     byte[] large = " ".repeat(JsonBody.MAX_BYTES + 1).getBytes(UTF_8);
-    String deep = "{'key': " + "[".repeat(WireCodec.MAX_DEPTH) + "]".repeat(WireCodec.MAX_DEPTH) + "}";
+    String deep =
+        "{'key': " + "[".repeat(WireCodec.MAX_DEPTH) + "]".repeat(WireCodec.MAX_DEPTH) + "}";
     String wide =
         IntStream.range(0, 30).mapToObj(i -> "'f" + i + "': 1").collect(joining(",", "{", "}"));
 
@@ -267,7 +269,8 @@ class InvalidRequestsTest {
     return RestRoutes.endpoints(shop.served.settings()).stream();
   }
 
-  private static ValidatingApiClient.Reply call(ValidatingApiClient api, RestEndpoint endpoint, String id) {
+  private static ValidatingApiClient.Reply call(
+      ValidatingApiClient api, RestEndpoint endpoint, String id) {
     String body = endpoint.body().contains(RequestField.REASON) ? "{\"reason\": \"a test\"}" : "";
     return api.sendJson(endpoint.method().name(), path(endpoint, id), body);
   }

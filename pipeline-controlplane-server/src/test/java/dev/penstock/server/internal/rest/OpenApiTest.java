@@ -56,18 +56,23 @@ class OpenApiTest {
       JsonNode body = resolved(StrictOpenApi.requestSchema(name));
       assertThat(parameters(operation, "query"))
           .as(name)
-          .containsExactlyInAnyOrderElementsOf(endpoint.query().stream().map(RequestField::name).toList());
+          .containsExactlyInAnyOrderElementsOf(
+              endpoint.query().stream().map(RequestField::name).toList());
       assertThat(parameters(operation, "path"))
           .as(name)
           .isEqualTo(name.contains("{id}") ? List.of("id") : List.of());
       assertThat(names(body.path("properties")))
           .as(name)
-          .containsExactlyInAnyOrderElementsOf(endpoint.body().stream().map(RequestField::name).toList());
+          .containsExactlyInAnyOrderElementsOf(
+              endpoint.body().stream().map(RequestField::name).toList());
       assertThat(body.path("required"))
           .as(name)
           .map(JsonNode::asText)
           .containsExactlyInAnyOrderElementsOf(
-              endpoint.body().stream().filter(RequestField::isRequired).map(RequestField::name).toList());
+              endpoint.body().stream()
+                  .filter(RequestField::isRequired)
+                  .map(RequestField::name)
+                  .toList());
       assertThat(operation.get("x-roles"))
           .as(name)
           .map(JsonNode::asText)

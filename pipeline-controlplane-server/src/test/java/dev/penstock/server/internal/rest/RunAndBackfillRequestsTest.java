@@ -37,11 +37,13 @@ class RunAndBackfillRequestsTest {
   @Test
   void opensARunOnceUnlessItIsReprocessed() throws IOException {
     shop.deploy("once");
-    ValidatingApiClient.Reply opened = shop.worker.post("/pipelines/once/runs", DAY.formatted(1, ""));
+    ValidatingApiClient.Reply opened =
+        shop.worker.post("/pipelines/once/runs", DAY.formatted(1, ""));
     String runId = opened.is(201).get("runId").asText();
     shop.work("once");
 
-    ValidatingApiClient.Reply found = shop.worker.post("/pipelines/once/runs", DAY.formatted(1, ""));
+    ValidatingApiClient.Reply found =
+        shop.worker.post("/pipelines/once/runs", DAY.formatted(1, ""));
     JsonNode again =
         shop.worker
             .post("/pipelines/once/runs", DAY.formatted(1, ", 'reprocess': 'late data'"))

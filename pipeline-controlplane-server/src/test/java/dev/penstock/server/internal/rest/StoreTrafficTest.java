@@ -116,7 +116,8 @@ class StoreTrafficTest {
         DefaultPipelineRuntime.forProcess(worker, shop.served.settings());
     RunRequest.Builder request =
         RunRequest.builder(orders).date(DAY).launcher("airflow", "sales", "manual", 1);
-    RunResult failed = engine.execute(request.parameter("amount", "fail").build(), ShopScenario::job);
+    RunResult failed =
+        engine.execute(request.parameter("amount", "fail").build(), ShopScenario::job);
     RunResult blocked =
         engine.execute(
             request.parameter("amount", "-1").build(),

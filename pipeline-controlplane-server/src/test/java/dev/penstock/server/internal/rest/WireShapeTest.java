@@ -64,7 +64,8 @@ class WireShapeTest {
                   content(operation.at("/responses/200"))));
     }
     for (String name :
-        JsonMaps.child(JsonMaps.child(StoreCallOperations.describe(), "components"), "schemas").keySet()) {
+        JsonMaps.child(JsonMaps.child(StoreCallOperations.describe(), "components"), "schemas")
+            .keySet()) {
       JsonNode schema = DOCUMENT.at("/components/schemas/" + name);
       lines.add(
           (schema.has("enum") ? "enum " : "record ")

@@ -41,7 +41,8 @@ import org.junit.jupiter.api.Test;
 public abstract class SinkAdoptionCases extends SinkTestBase {
   private static final AdoptionRequest ALL = AdoptionRequest.of(ASSET, "after the outage");
 
-  protected SinkAdoptionCases(Function<Path, StoreFixture> stores, Function<Path, SinkFixture> sinks) {
+  protected SinkAdoptionCases(
+      Function<Path, StoreFixture> stores, Function<Path, SinkFixture> sinks) {
     super(stores, sinks);
   }
 

@@ -30,7 +30,8 @@ import org.junit.jupiter.api.Test;
 /** Whatever the sink, readers see whole, gated output, and never an older run's over a newer. */
 public abstract class SinkPublishCases extends SinkTestBase {
 
-  protected SinkPublishCases(Function<Path, StoreFixture> stores, Function<Path, SinkFixture> sinks) {
+  protected SinkPublishCases(
+      Function<Path, StoreFixture> stores, Function<Path, SinkFixture> sinks) {
     super(stores, sinks);
   }
 

@@ -82,7 +82,10 @@ class DefinitionDraftTest {
   void anItemIsLaidOutLikeItsNeighbours(String name, String before, String after) {
     for (String newline : List.of("\n", "\r\n", "\r")) {
       if (before.contains("\n") || newline.equals("\n")) {
-        assertThat(new DefinitionDraft(name, before.replace("\n", newline)).withItem("inputs", ITEM).text())
+        assertThat(
+                new DefinitionDraft(name, before.replace("\n", newline))
+                    .withItem("inputs", ITEM)
+                    .text())
             .isEqualTo(after.replace("\n", newline));
       }
     }
@@ -113,7 +116,8 @@ class DefinitionDraftTest {
 
   @Test
   void aSharedListIsNotAddedTo() {
-    DefinitionDraft draft = new DefinitionDraft("p.yaml", "inputs: &both [{asset: a}]\noutputs: *both\n");
+    DefinitionDraft draft =
+        new DefinitionDraft("p.yaml", "inputs: &both [{asset: a}]\noutputs: *both\n");
     for (String list : List.of("inputs", "outputs")) {
       assertThatThrownBy(() -> draft.withItem(list, ITEM)).hasMessageEndingWith("Edit it by hand.");
     }

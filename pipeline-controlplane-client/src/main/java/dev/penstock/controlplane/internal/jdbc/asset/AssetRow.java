@@ -1,15 +1,10 @@
 package dev.penstock.controlplane.internal.jdbc.asset;
 
-import dev.penstock.controlplane.internal.jdbc.db.AuditTrail;
 import dev.penstock.controlplane.internal.jdbc.db.JsonColumnCache;
 import dev.penstock.controlplane.internal.jdbc.db.ResultColumns;
-import dev.penstock.controlplane.internal.jdbc.db.StoreTx;
-import dev.penstock.runtime.internal.json.JsonCodec;
 import dev.penstock.runtime.internal.protocol.AssetLayout;
-import dev.penstock.runtime.internal.text.SafeText;
 import java.sql.ResultSet;
 import java.sql.SQLException;
-import java.util.List;
 import java.util.Optional;
 
 /**
@@ -31,11 +26,8 @@ public record AssetRow(
     int retainVersions,
     long retainMicros) {
 
-  private static final JsonColumnCache<AssetLayout> LAYOUTS = new JsonColumnCache<>(AssetLayout.class);
-
-
-
-
+  private static final JsonColumnCache<AssetLayout> LAYOUTS =
+      new JsonColumnCache<>(AssetLayout.class);
 
   public String name() {
     return layout.asset();

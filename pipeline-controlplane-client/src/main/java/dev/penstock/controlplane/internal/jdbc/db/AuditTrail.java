@@ -105,7 +105,12 @@ public final class AuditTrail {
   }
 
   private static void add(
-      StatementBatch writes, String sql, String action, String subject, int attempt, String detail) {
+      StatementBatch writes,
+      String sql,
+      String action,
+      String subject,
+      int attempt,
+      String detail) {
     StoreTx tx = writes.tx();
     writes
         .add(sql)

@@ -1,8 +1,8 @@
 package dev.penstock.controlplane.internal.jdbc.db;
 
-
 import java.sql.Connection;
 import java.sql.SQLException;
+
 /** Lends the store its connections. Thread-safe. */
 public interface ConnectionPool extends AutoCloseable {
   /** Opens a new connection, ready for the store. */

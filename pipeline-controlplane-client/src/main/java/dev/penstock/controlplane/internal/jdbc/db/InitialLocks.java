@@ -1,8 +1,8 @@
 package dev.penstock.controlplane.internal.jdbc.db;
 
-
 import java.util.List;
 import java.util.Optional;
+
 /**
  * Locks that a transaction takes as it begins, in the round trip that also sets its timeouts.
  *

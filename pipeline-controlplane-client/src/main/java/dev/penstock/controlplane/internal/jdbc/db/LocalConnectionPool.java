@@ -1,15 +1,15 @@
 package dev.penstock.controlplane.internal.jdbc.db;
 
-
-import java.util.concurrent.ConcurrentLinkedDeque;
-import java.sql.Connection;
-import java.util.Deque;
-import java.time.Duration;
 import dev.penstock.runtime.PipelineException;
-import java.sql.SQLException;
-import java.util.concurrent.Semaphore;
 import dev.penstock.runtime.internal.protocol.StoreUnavailable;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.time.Duration;
+import java.util.Deque;
+import java.util.concurrent.ConcurrentLinkedDeque;
+import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
+
 /**
  * The least that a job needs of a pool. A job cannot be given HikariCP, because Spark's old copy of
  * it would shadow ours.

@@ -52,7 +52,6 @@ final class PostgresDialect implements StoreDialect {
     return true;
   }
 
-
   @Override
   public void begin(StatementBatch opening, boolean write, Optional<String> runId)
       throws SQLException {
@@ -82,13 +81,14 @@ final class PostgresDialect implements StoreDialect {
     return tx.query("SELECT <clock>").mapTo(Long.class).one();
   }
 
-
   @Override
   public void lock(StatementBatch batch, Collection<String> names, boolean shared) {
     String sql =
         shared ? "SELECT pg_advisory_xact_lock_shared(:key)" : "SELECT pg_advisory_xact_lock(:key)";
     names.stream()
-        .map(name -> Long.parseUnsignedLong(UniqueIds.digest("penstock " + name).substring(0, 16), 16))
+        .map(
+            name ->
+                Long.parseUnsignedLong(UniqueIds.digest("penstock " + name).substring(0, 16), 16))
         .sorted()
         .forEach(key -> batch.add(sql).bind("key", key));
   }
@@ -115,8 +115,7 @@ final class PostgresDialect implements StoreDialect {
 
   @Override
   public boolean hasTable(StoreTx tx, String table) {
-    return tx
-        .query(
+    return tx.query(
             """
             SELECT count(*) > 0 FROM pg_tables
             WHERE tablename = :table AND schemaname = ANY (current_schemas(FALSE))
@@ -128,8 +127,7 @@ final class PostgresDialect implements StoreDialect {
 
   @Override
   public List<String> publications(StoreTx tx, List<String> tables) {
-    return tx
-        .query(PostgresSql.publications("current_schema()", ":tables"))
+    return tx.query(PostgresSql.publications("current_schema()", ":tables"))
         .bind("tables", String.join(",", tables))
         .mapTo(String.class)
         .list();
@@ -137,8 +135,7 @@ final class PostgresDialect implements StoreDialect {
 
   @Override
   public void hideFromReaders(StoreTx tx, String table) {
-    tx
-        .query(PostgresSql.revokeReaders(":table"))
+    tx.query(PostgresSql.revokeReaders(":table"))
         .bind("table", table)
         .mapTo(String.class)
         .list()
@@ -237,8 +234,7 @@ final class PostgresDialect implements StoreDialect {
 
   @Override
   public long lastId(StoreTx tx, String table) {
-    return tx
-        .query(
+    return tx.query(
             "SELECT coalesce(pg_sequence_last_value(CAST(pg_get_serial_sequence(:table, 'id') AS regclass)), 0)")
         .bind("table", table)
         .mapTo(Long.class)
@@ -247,8 +243,7 @@ final class PostgresDialect implements StoreDialect {
 
   @Override
   public void continueAfter(StoreTx tx, String table, long id) {
-    tx
-        .query(
+    tx.query(
             "SELECT setval(pg_get_serial_sequence(:table, 'id'), greatest(max(id), :id, 1)) FROM "
                 + table)
         .bind("table", table)

@@ -145,7 +145,6 @@ final class SqliteDialect implements StoreDialect {
     return false;
   }
 
-
   @Override
   public void begin(StatementBatch opening, boolean write, Optional<String> runId)
       throws SQLException {
@@ -169,7 +168,6 @@ final class SqliteDialect implements StoreDialect {
   public long nowMicros(StoreTx tx) {
     return EpochMicros.of(clock.instant());
   }
-
 
   @Override
   public void lock(StatementBatch batch, Collection<String> names, boolean shared) {}
@@ -196,8 +194,7 @@ final class SqliteDialect implements StoreDialect {
 
   @Override
   public boolean hasTable(StoreTx tx, String table) {
-    return tx
-        .query("SELECT count(*) > 0 FROM sqlite_master WHERE name = :table")
+    return tx.query("SELECT count(*) > 0 FROM sqlite_master WHERE name = :table")
         .bind("table", table)
         .mapTo(Boolean.class)
         .one();
@@ -259,8 +256,7 @@ final class SqliteDialect implements StoreDialect {
 
   @Override
   public long lastId(StoreTx tx, String table) {
-    return tx
-        .query("SELECT coalesce(max(seq), 0) FROM sqlite_sequence WHERE name = :table")
+    return tx.query("SELECT coalesce(max(seq), 0) FROM sqlite_sequence WHERE name = :table")
         .bind("table", table)
         .mapTo(Long.class)
         .one();
@@ -270,8 +266,7 @@ final class SqliteDialect implements StoreDialect {
   public void continueAfter(StoreTx tx, String table, long id) {
     long last = Math.max(id, lastId(tx, table));
     tx.update("DELETE FROM sqlite_sequence WHERE name = ?").bind(0, table).execute();
-    tx
-        .update("INSERT INTO sqlite_sequence (name, seq) VALUES (?, ?)")
+    tx.update("INSERT INTO sqlite_sequence (name, seq) VALUES (?, ?)")
         .bind(0, table)
         .bind(1, last)
         .execute();
@@ -280,8 +275,7 @@ final class SqliteDialect implements StoreDialect {
   @Override
   public boolean owns(StoreTx tx, Path file) {
     String own =
-        tx
-            .query("SELECT file FROM pragma_database_list WHERE name = 'main'")
+        tx.query("SELECT file FROM pragma_database_list WHERE name = 'main'")
             .mapTo(String.class)
             .one();
     return Stream.of("", "-wal", "-shm", "-journal")

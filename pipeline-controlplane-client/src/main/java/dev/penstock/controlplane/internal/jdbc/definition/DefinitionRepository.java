@@ -6,7 +6,6 @@ import dev.penstock.controlplane.internal.jdbc.db.StoreTx;
 import dev.penstock.runtime.internal.json.JsonCodec;
 import dev.penstock.runtime.internal.spec.InputSpec;
 import dev.penstock.runtime.internal.spec.PipelineSpec;
-import java.util.Optional;
 
 /** Keeps each definition that a run or a deployment has used, under the digest of its JSON. */
 public final class DefinitionRepository {

@@ -1,6 +1,5 @@
 package dev.penstock.controlplane.internal.jdbc.increment;
 
-
 import dev.penstock.controlplane.internal.jdbc.asset.AssetRepository;
 import dev.penstock.controlplane.internal.jdbc.asset.VersionRepository;
 import dev.penstock.controlplane.internal.jdbc.db.AuditTrail;

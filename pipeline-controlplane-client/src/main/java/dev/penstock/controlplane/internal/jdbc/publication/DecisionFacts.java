@@ -30,7 +30,9 @@ public record DecisionFacts(RunRow run, CurrentPolicy policy, Optional<Long> fir
             (row, context) -> {
               tx.readClock(row);
               return new DecisionFacts(
-                  RunRow.read(row), CurrentPolicy.read(row), ResultColumns.number(row, "first_claim"));
+                  RunRow.read(row),
+                  CurrentPolicy.read(row),
+                  ResultColumns.number(row, "first_claim"));
             })
         .findOne()
         .orElseThrow(() -> RunRepository.unknown(runId));

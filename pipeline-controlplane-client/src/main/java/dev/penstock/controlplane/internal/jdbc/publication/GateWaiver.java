@@ -1,6 +1,5 @@
 package dev.penstock.controlplane.internal.jdbc.publication;
 
-import dev.penstock.controlplane.internal.jdbc.policy.PolicyRepository;
 import dev.penstock.controlplane.internal.jdbc.approval.ApprovalRepository;
 import dev.penstock.controlplane.internal.jdbc.asset.AssetOwnership;
 import dev.penstock.controlplane.internal.jdbc.asset.AssetRepository;
@@ -10,6 +9,7 @@ import dev.penstock.controlplane.internal.jdbc.db.StoreTx;
 import dev.penstock.controlplane.internal.jdbc.increment.AppendGuard;
 import dev.penstock.controlplane.internal.jdbc.increment.IncrementalRuns;
 import dev.penstock.controlplane.internal.jdbc.input.InputPins;
+import dev.penstock.controlplane.internal.jdbc.policy.PolicyRepository;
 import dev.penstock.controlplane.internal.jdbc.policy.PolicyReview;
 import dev.penstock.controlplane.internal.jdbc.policy.PolicyRule;
 import dev.penstock.controlplane.internal.jdbc.run.RunRepository;

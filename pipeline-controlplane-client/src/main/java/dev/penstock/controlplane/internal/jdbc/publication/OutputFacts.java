@@ -19,7 +19,10 @@ import java.util.Optional;
  * @param triggersRuns whether a publication starts any pipeline
  */
 record OutputFacts(
-    AssetLayout layout, AssetRow asset, Map<AssetSlot, SlotRepository.SlotPointer> held, boolean triggersRuns) {
+    AssetLayout layout,
+    AssetRow asset,
+    Map<AssetSlot, SlotRepository.SlotPointer> held,
+    boolean triggersRuns) {
   /** It has one row for each slot that holds something, or a single row with no slot. */
   private static final String QUERY =
       """

@@ -1,6 +1,5 @@
 package dev.penstock.controlplane.internal.jdbc.publication;
 
-
 /** What becomes of a version that is fit to be published. */
 enum SlotOutcome {
   /** The slot points to it from now on. */

@@ -13,11 +13,14 @@ import java.util.Optional;
 record FailureColumn(String failureClass, String message, boolean retryable) {
   static Optional<String> write(Optional<StoredFailure> fault) {
     return fault.map(
-        f -> JsonCodec.write(new FailureColumn(f.failureClass().name(), f.message(), f.isRetryable())));
+        f ->
+            JsonCodec.write(
+                new FailureColumn(f.failureClass().name(), f.message(), f.isRetryable())));
   }
 
   static Optional<Failure> read(ResultSet row) throws SQLException {
-    return ResultColumns.text(row, "failure").map(json -> JsonCodec.read(json, FailureColumn.class).toFault());
+    return ResultColumns.text(row, "failure")
+        .map(json -> JsonCodec.read(json, FailureColumn.class).toFault());
   }
 
   private StoredFailure toFault() {

@@ -24,7 +24,8 @@ public final class HeartbeatRepository {
   private HeartbeatRepository() {}
 
   /** Takes no lock beforehand. If the attempt has ended meanwhile, the update changes no row. */
-  public static AttemptStore.LeaseRenewal renew(StoreTx tx, AttemptStore.AttemptLease lease, AttemptProgress soFar) {
+  public static AttemptStore.LeaseRenewal renew(
+      StoreTx tx, AttemptStore.AttemptLease lease, AttemptProgress soFar) {
     RunRow run = RunRepository.get(tx, lease.runId());
     if (run.isHeldBy(lease) && extend(tx, run, soFar)) {
       return AttemptStore.LeaseRenewal.HELD;

@@ -27,7 +27,8 @@ record NextState(
   private static final Duration FIRST_PAUSE = Duration.ofSeconds(5);
 
   /** A retry waits twice as long each time, except after a lost lease, which was a wait already. */
-  static NextState afterFailure(int attempt, int maxAttempts, Attempt.Outcome outcome, StoredFailure fault) {
+  static NextState afterFailure(
+      int attempt, int maxAttempts, Attempt.Outcome outcome, StoredFailure fault) {
     if (!fault.isRetryable()) {
       return failed(fault);
     }

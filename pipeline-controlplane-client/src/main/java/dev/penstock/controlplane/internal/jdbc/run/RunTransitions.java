@@ -10,7 +10,6 @@ import dev.penstock.runtime.internal.json.JsonCodec;
 import dev.penstock.runtime.internal.model.context.LineageRun;
 import dev.penstock.runtime.internal.model.run.StoredFailure;
 import dev.penstock.runtime.internal.protocol.LaunchCommand;
-import dev.penstock.runtime.internal.text.SafeText;
 import dev.penstock.runtime.spi.RunEvent;
 import dev.penstock.runtime.store.Attempt;
 import dev.penstock.runtime.store.Publication;
@@ -18,7 +17,6 @@ import dev.penstock.runtime.store.RunStatus;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
-import org.jdbi.v3.core.statement.Update;
 
 /** Every change of a run's status. The caller has locked the run's row. */
 public final class RunTransitions {
@@ -163,7 +161,8 @@ public final class RunTransitions {
     String message =
         "The lease of attempt %s ran out at %s: its worker died, froze or lost the store."
             .formatted(run.attempt(), EpochMicros.toInstant(run.leaseUntil().orElseThrow()));
-    failAttempt(Attempt.Outcome.LOST, StoredFailure.of(FailureClass.TRANSIENT, message), maxAttempts);
+    failAttempt(
+        Attempt.Outcome.LOST, StoredFailure.of(FailureClass.TRANSIENT, message), maxAttempts);
   }
 
   /** Ends the run, and its attempt if one is running, whatever the fault says of retrying. */
@@ -212,7 +211,8 @@ public final class RunTransitions {
         fault.failureClass() + because(next.fault().orElseThrow().message()));
   }
 
-  private void endAttempt(StatementBatch writes, Attempt.Outcome outcome, Optional<StoredFailure> fault) {
+  private void endAttempt(
+      StatementBatch writes, Attempt.Outcome outcome, Optional<StoredFailure> fault) {
     if (run.status() == RunStatus.RUNNING) {
       guarded(writes, END_ATTEMPT)
           .bind("outcome", outcome.name())

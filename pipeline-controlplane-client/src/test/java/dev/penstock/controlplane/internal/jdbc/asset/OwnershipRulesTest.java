@@ -67,6 +67,7 @@ class OwnershipRulesTest {
         Optional.of(partitionKey),
         new PartitionTimeline(Grain.DAY, ZoneOffset.UTC),
         DatasetName.ofLocation(location),
-        Optional.empty(), Optional.empty());
+        Optional.empty(),
+        Optional.empty());
   }
 }

@@ -145,7 +145,8 @@ class SchemaTest {
   }
 
   private static StoreSchema next(String script) {
-    return new StoreSchema(Stream.concat(StoreSchema.CURRENT.scripts().stream(), Stream.of(script)).toList());
+    return new StoreSchema(
+        Stream.concat(StoreSchema.CURRENT.scripts().stream(), Stream.of(script)).toList());
   }
 
   private StoreDatabase database() {

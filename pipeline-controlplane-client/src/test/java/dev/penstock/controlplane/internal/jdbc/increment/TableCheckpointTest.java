@@ -15,7 +15,9 @@ class TableCheckpointTest {
     }
 
     assertThat(checkpoint.appended())
-        .containsExactly(new TableCheckpoint.AppendedRange("daily", 5, 6), new TableCheckpoint.AppendedRange("daily", 1, 4));
+        .containsExactly(
+            new TableCheckpoint.AppendedRange("daily", 5, 6),
+            new TableCheckpoint.AppendedRange("daily", 1, 4));
     assertThat(checkpoint.overlaps(new TableCheckpoint.AppendedRange("daily", 4, 5))).isFalse();
     assertThat(checkpoint.overlaps(new TableCheckpoint.AppendedRange("other", 1, 2))).isFalse();
     assertThat(checkpoint.covers(new TableCheckpoint.AppendedRange("daily", 3, 6))).isFalse();
@@ -32,10 +34,13 @@ class TableCheckpointTest {
     checkpoint = with(checkpoint, "one more", 1);
 
     assertThat(checkpoint.hasForgotten()).isTrue();
-    assertThat(checkpoint.appended()).hasSize(500).startsWith(new TableCheckpoint.AppendedRange("key 1", 1, 2));
+    assertThat(checkpoint.appended())
+        .hasSize(500)
+        .startsWith(new TableCheckpoint.AppendedRange("key 1", 1, 2));
   }
 
   private static TableCheckpoint with(TableCheckpoint before, String request, int day) {
-    return before.next("v", Map.of(), Optional.of(new TableCheckpoint.AppendedRange(request, day, day + 1L)));
+    return before.next(
+        "v", Map.of(), Optional.of(new TableCheckpoint.AppendedRange(request, day, day + 1L)));
   }
 }

@@ -22,7 +22,7 @@ class RunRankingTest {
 
   /** Each run rewrites its own day and the one before. */
   private static final PipelineSpec LATE_DATA =
-      ((LoadedDefinition) 
+      ((LoadedDefinition)
               Definition.builder("daily", "team")
                   .output(Output.of("gold").partitionKey("day").lastPartitions(2))
                   .build())

@@ -1,6 +1,5 @@
 package dev.penstock.server.internal.console.query;
 
-
 import dev.penstock.controlplane.internal.jdbc.JdbcStore;
 import dev.penstock.controlplane.internal.jdbc.asset.SlotRepository;
 import dev.penstock.controlplane.internal.jdbc.db.ResultColumns;

@@ -188,7 +188,8 @@ class IcebergCommitTest extends OnIceberg {
                 Map.of(),
                 new WorkerIdentity(
                     "command", Optional.empty(), Optional.empty(), Optional.empty(), "default")),
-            new WorkerPlugins(Map.of(),
+            new WorkerPlugins(
+                Map.of(),
                 new InstalledChecks(List.of()),
                 List.of(),
                 new NamedConnections(Map.of(), Map.of())),

@@ -45,7 +45,8 @@ public final class WatchedCatalog extends JdbcCatalog {
 
     @Override
     public void commit(TableMetadata base, TableMetadata next) {
-      boolean marks = base != null && !Objects.equals(base.ref(SinkRefs.FENCE), next.ref(SinkRefs.FENCE));
+      boolean marks =
+          base != null && !Objects.equals(base.ref(SinkRefs.FENCE), next.ref(SinkRefs.FENCE));
       BEFORE.get().run();
       Consumer<Runnable> around = marks ? AROUND.get() : Runnable::run;
       around.accept(() -> real.commit(base, next));
