@@ -71,7 +71,7 @@ record JdbcPublicationStore(StoreDatabase database) implements PublicationStore 
     return database.read(
         tx ->
             SlotRepository.find(tx, slot)
-                .filter(SlotRepository.SlotPointer::fenced)
+                .filter(SlotRepository.SlotRow::fenced)
                 .map(held -> held.shownBy(StoreSchema.storeId(tx))));
   }
 
@@ -81,7 +81,7 @@ record JdbcPublicationStore(StoreDatabase database) implements PublicationStore 
         tx -> {
           String storeId = StoreSchema.storeId(tx);
           return SlotRepository.all(tx, asset).stream()
-              .filter(SlotRepository.SlotPointer::fenced)
+              .filter(SlotRepository.SlotRow::fenced)
               .map(held -> held.shownBy(storeId))
               .toList();
         });

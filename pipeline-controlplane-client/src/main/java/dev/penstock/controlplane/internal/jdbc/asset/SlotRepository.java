@@ -52,7 +52,7 @@ public final class SlotRepository {
       """;
 
   /** What a slot holds. */
-  public record SlotPointer(
+  public record SlotRow(
       AssetSlot slot,
       long generation,
       String version,
@@ -81,7 +81,7 @@ public final class SlotRepository {
     return statement.bind("asset", slot.asset()).bind("partition", slot.partitionName());
   }
 
-  public static Optional<SlotPointer> find(StoreTx tx, AssetSlot slot) {
+  public static Optional<SlotRow> find(StoreTx tx, AssetSlot slot) {
     return bind(tx.query(HELD), slot).map((row, context) -> pointer(row)).findOne();
   }
 
@@ -90,7 +90,7 @@ public final class SlotRepository {
     return tx.query(UNSHOWN).bind("runId", runId).mapTo(Boolean.class).one();
   }
 
-  public static List<SlotPointer> all(StoreTx tx, String asset) {
+  public static List<SlotRow> all(StoreTx tx, String asset) {
     return tx.query(ALL_HELD).bind("asset", asset).map((row, context) -> pointer(row)).list();
   }
 
@@ -98,15 +98,15 @@ public final class SlotRepository {
   public static void publish(
       StatementBatch writes,
       VersionRepository.VersionDraft draft,
-      Optional<SlotPointer> held,
+      Optional<SlotRow> held,
       VersionRank rank,
       Optional<Interval> interval) {
     GateSubmission.SubmittedVersion version = draft.version();
-    long generation = held.map(SlotPointer::generation).orElse(0L) + 1;
-    VersionRepository.publish(writes, draft, generation, held.map(SlotPointer::version));
+    long generation = held.map(SlotRow::generation).orElse(0L) + 1;
+    VersionRepository.publish(writes, draft, generation, held.map(SlotRow::version));
     point(
         writes,
-        new SlotPointer(
+        new SlotRow(
             version.slot(),
             generation,
             version.version(),
@@ -118,7 +118,7 @@ public final class SlotRepository {
   }
 
   /** A slot that keeps its rank also keeps the interval that goes with it. */
-  public static void point(StatementBatch writes, SlotPointer next, Optional<Interval> interval) {
+  public static void point(StatementBatch writes, SlotRow next, Optional<Interval> interval) {
     bind(writes.add(POINT), next.slot())
         .bind("generation", next.generation())
         .bind("version", next.version())
@@ -139,8 +139,8 @@ public final class SlotRepository {
   }
 
   /** Reads the columns of a slot, with {@code fenced} and {@code invalid_at} of its version. */
-  public static SlotPointer pointer(ResultSet row) throws SQLException {
-    return new SlotPointer(
+  public static SlotRow pointer(ResultSet row) throws SQLException {
+    return new SlotRow(
         read(row),
         row.getLong("generation"),
         row.getString("version"),

@@ -173,7 +173,7 @@ public final class IncrementalRuns {
   private static long generations(StoreTx tx, PipelineSpec definition) {
     return assets(definition).stream()
         .flatMap(asset -> SlotRepository.find(tx, AssetSlot.whole(asset)).stream())
-        .mapToLong(SlotRepository.SlotPointer::generation)
+        .mapToLong(SlotRepository.SlotRow::generation)
         .sum();
   }
 

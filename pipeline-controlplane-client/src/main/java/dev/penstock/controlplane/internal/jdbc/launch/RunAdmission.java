@@ -170,7 +170,7 @@ public final class RunAdmission {
 
   private void requireSlotToTake() {
     RunRanking ranking = RunRanking.of(definition, run.interval(), tx.now(), Long.MAX_VALUE);
-    List<SlotRepository.SlotPointer> newer =
+    List<SlotRepository.SlotRow> newer =
         run.plan().slots().stream()
             .flatMap(slot -> SlotRepository.find(tx, slot).stream())
             .filter(held -> held.fenced() && ranking.isOutrankedBy(held))

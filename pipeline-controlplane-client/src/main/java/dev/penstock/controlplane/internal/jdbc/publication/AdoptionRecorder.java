@@ -182,7 +182,7 @@ public final class AdoptionRecorder {
                 found.adoptedFrom(),
                 takeover.reason()));
     long order = AuditTrail.latestId(tx, slot.asset());
-    Optional<SlotRepository.SlotPointer> held = SlotRepository.find(tx, slot);
+    Optional<SlotRepository.SlotRow> held = SlotRepository.find(tx, slot);
     // With the newest order, it outranks every run that has started and reaches no further.
     VersionRank rank =
         new VersionRank(found.reach(), order)
@@ -204,7 +204,7 @@ public final class AdoptionRecorder {
                             .isEmpty())
                 .isEmpty();
     Optional<String> replaces =
-        held.map(SlotRepository.SlotPointer::version)
+        held.map(SlotRepository.SlotRow::version)
             .filter(version -> !isVoid && !version.equals(found.version()));
     AdoptionRepository.record(tx, layout, found, generation, replaces, isVoid);
     if (!isVoid) {
@@ -215,7 +215,7 @@ public final class AdoptionRecorder {
       VersionRepository.replace(writes, slot, replaces);
       SlotRepository.point(
           writes,
-          new SlotRepository.SlotPointer(
+          new SlotRepository.SlotRow(
               slot, generation, found.version(), rank, true, !layout.isInPlace(), false),
           Optional.empty());
       writes.execute();

@@ -43,7 +43,7 @@ public final class ArrivalRecorder {
   public Materialization record() {
     tx.lock("asset", List.of(data.asset()));
     AssetLayout layout = layout();
-    Optional<SlotRepository.SlotPointer> held = SlotRepository.find(tx, slot);
+    Optional<SlotRepository.SlotRow> held = SlotRepository.find(tx, slot);
     Optional<Materialization> current =
         VersionRepository.current(tx, slot)
             .filter(this::isSame)

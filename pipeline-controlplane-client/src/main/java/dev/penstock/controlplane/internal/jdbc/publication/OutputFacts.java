@@ -21,7 +21,7 @@ import java.util.Optional;
 record OutputFacts(
     AssetLayout layout,
     AssetRow asset,
-    Map<AssetSlot, SlotRepository.SlotPointer> held,
+    Map<AssetSlot, SlotRepository.SlotRow> held,
     boolean triggersRuns) {
   /** It has one row for each slot that holds something, or a single row with no slot. */
   private static final String QUERY =
@@ -47,7 +47,7 @@ record OutputFacts(
             .filter(slot -> slot.asset().equals(layout.asset()))
             .map(AssetSlot::partitionName)
             .toList();
-    Map<AssetSlot, SlotRepository.SlotPointer> held = new HashMap<>();
+    Map<AssetSlot, SlotRepository.SlotRow> held = new HashMap<>();
     return tx.query(QUERY)
         .bind("asset", layout.asset())
         .bind("first", partitions.stream().min(Comparator.naturalOrder()))
@@ -64,7 +64,7 @@ record OutputFacts(
         .get(0);
   }
 
-  Optional<SlotRepository.SlotPointer> held(AssetSlot slot) {
+  Optional<SlotRepository.SlotRow> held(AssetSlot slot) {
     return Optional.ofNullable(held.get(slot));
   }
 }

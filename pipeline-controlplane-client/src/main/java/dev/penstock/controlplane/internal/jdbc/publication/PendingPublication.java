@@ -140,17 +140,17 @@ public final class PendingPublication {
       AssetLayout layout,
       AssetSlot slot,
       Sink.Marker marker) {
-    Optional<SlotRepository.SlotPointer> held = SlotRepository.find(tx, slot);
+    Optional<SlotRepository.SlotRow> held = SlotRepository.find(tx, slot);
     VersionRepository.confirm(
         writes,
         slot,
         marker.version(),
         layout.location(),
-        held.map(SlotRepository.SlotPointer::version));
+        held.map(SlotRepository.SlotRow::version));
     VersionRank rank = ranking.after(slot, held);
     SlotRepository.point(
         writes,
-        new SlotRepository.SlotPointer(
+        new SlotRepository.SlotRow(
             slot, marker.generation(), marker.version(), rank, true, false, false),
         run.interval());
   }

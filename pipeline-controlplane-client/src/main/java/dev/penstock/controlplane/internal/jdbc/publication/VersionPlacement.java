@@ -84,7 +84,7 @@ final class VersionPlacement {
     List<AssetSlot> taken = new ArrayList<>();
     for (VersionRepository.VersionDraft draft : drafts) {
       AssetSlot slot = draft.version().slot();
-      Optional<SlotRepository.SlotPointer> held = output.held(slot);
+      Optional<SlotRepository.SlotRow> held = output.held(slot);
       boolean outranked = held.filter(ranking::isOutrankedBy).isPresent();
       SlotOutcome outcome = SlotOutcome.of(fenced, outranked, layout.isIncremental(), inPlace);
       switch (outcome) {

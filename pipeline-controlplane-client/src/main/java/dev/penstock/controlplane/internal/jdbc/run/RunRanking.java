@@ -33,7 +33,7 @@ public final class RunRanking {
   }
 
   /** Whether the slot holds newer data than the run's. */
-  public boolean isOutrankedBy(SlotRepository.SlotPointer held) {
+  public boolean isOutrankedBy(SlotRepository.SlotRow held) {
     return standing(held)
         .filter(other -> other.outranks(own(held.slot(), Optional.of(held))))
         .isPresent();
@@ -43,9 +43,9 @@ public final class RunRanking {
    * The rank of a slot once the run has published there. An increment, or output that a job wrote
    * by itself, takes the slot even if it is outranked, and must not open it to older runs.
    */
-  public VersionRank after(AssetSlot slot, Optional<SlotRepository.SlotPointer> held) {
+  public VersionRank after(AssetSlot slot, Optional<SlotRepository.SlotRow> held) {
     return held.filter(this::isOutrankedBy)
-        .map(SlotRepository.SlotPointer::rank)
+        .map(SlotRepository.SlotRow::rank)
         .orElseGet(() -> own(slot, held));
   }
 
@@ -54,7 +54,7 @@ public final class RunRanking {
     return Math.min(EpochMicros.of(interval.end()), firstClaim);
   }
 
-  private VersionRank own(AssetSlot slot, Optional<SlotRepository.SlotPointer> held) {
+  private VersionRank own(AssetSlot slot, Optional<SlotRepository.SlotRow> held) {
     return rank.reach().isPresent()
         ? rank.reachingAtMost(limit(slot))
         : rank.reachingAtLeast(held.flatMap(this::standing).flatMap(VersionRank::reach));
@@ -65,7 +65,7 @@ public final class RunRanking {
    * The limit applies here too, or a narrowed window would leave partitions that no run can
    * replace.
    */
-  private Optional<VersionRank> standing(SlotRepository.SlotPointer held) {
+  private Optional<VersionRank> standing(SlotRepository.SlotRow held) {
     boolean increment =
         output(held.slot()).table().filter(OutputSpec.TableSpec::isIncremental).isPresent();
     return Optional.of(held.rank().reachingAtMost(limit(held.slot())))

@@ -62,9 +62,9 @@ class RunRankingTest {
     return RunRanking.of(LATE_DATA, day(day), EpochMicros.of(midnight(30)), order);
   }
 
-  private static SlotRepository.SlotPointer heldFrom(int day, long order, boolean invalid) {
+  private static SlotRepository.SlotRow heldFrom(int day, long order, boolean invalid) {
     VersionRank rank = new VersionRank(Optional.of(EpochMicros.of(midnight(day + 1))), order);
-    return new SlotRepository.SlotPointer(THIRD, 1, "v1", rank, true, false, invalid);
+    return new SlotRepository.SlotRow(THIRD, 1, "v1", rank, true, false, invalid);
   }
 
   private static Optional<Interval> day(int day) {
