@@ -35,5 +35,11 @@
       <artifactId>json-schema-validator</artifactId>
       <optional>true</optional>
     </dependency>
+    <!-- The compiler warns unless it can read the annotations of the driver's classes. -->
+    <dependency>
+      <groupId>org.checkerframework</groupId>
+      <artifactId>checker-qual</artifactId>
+      <version>3.55.1</version>
+    </dependency>
   </dependencies>
 </project>
