@@ -11,6 +11,11 @@ public interface GreetingCalls {
    */
   ServerGreeting hello(Optional<String> environment, Optional<Integer> format);
 
-  /** Says which store has answered, and which actor the caller's token stands for. */
-  record ServerGreeting(String storeId, Optional<String> environment, String actor) {}
+  /**
+   * Says which store has answered, and which actor the caller's token stands for.
+   *
+   * @param format the latest that the server knows; servers of format 1 send none
+   */
+  record ServerGreeting(
+      String storeId, Optional<String> environment, String actor, Optional<Integer> format) {}
 }

@@ -4,7 +4,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import dev.penstock.controlplane.internal.calls.CallRelay;
-import dev.penstock.controlplane.internal.calls.GreetingCalls;
 import dev.penstock.controlplane.internal.calls.StoreCall;
 import dev.penstock.controlplane.internal.calls.StoreCalls;
 import dev.penstock.controlplane.internal.calls.WireCodec;
@@ -57,7 +56,14 @@ public final class HttpStore implements CallRelay {
 
   public static RuntimeStore open(HttpTransport transport, Optional<String> environment) {
     StoreCalls store = new HttpStore(transport).asStore(transport::close);
-    GreetingCalls.ServerGreeting unused = store.greeting().hello(environment, FORMAT);
+    int known = store.greeting().hello(environment, FORMAT).format().orElse(1);
+    // An older server would drop what it does not know from a definition, such as its checks.
+    if (known < FORMAT.orElseThrow()) {
+      store.close();
+      throw PipelineException.invalid(
+          "Cannot use the store %s: its server knows format %s, and this Penstock needs %s. Upgrade the server first."
+              .formatted(transport.name(), known, FORMAT.orElseThrow()));
+    }
     return store;
   }
 

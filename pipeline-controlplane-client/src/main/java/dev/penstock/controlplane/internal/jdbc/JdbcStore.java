@@ -84,7 +84,8 @@ public final class JdbcStore implements StoreCalls {
           database.read(StoreSchema::storeId),
           StoreSchema.CURRENT.serve(
               database, environment, caller.mayDeploy() && caller.scope().isWholeStore()),
-          caller.actor());
+          caller.actor(),
+          Optional.of(StoreSchema.CURRENT.scripts().size()));
     };
   }
 
