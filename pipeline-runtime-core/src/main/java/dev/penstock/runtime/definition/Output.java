@@ -68,8 +68,8 @@ public final class Output {
   }
 
   /**
-   * Sets one of the sink's own options. The value is stored, so give a secret as <code>${env:NAME}
-   * </code>.
+   * Sets one of the sink's own options. The value is stored as it is, so it cannot be a secret or a
+   * reference to a variable.
    */
   public Output option(String name, String value) {
     return new Output(keys.with("options", name, value));

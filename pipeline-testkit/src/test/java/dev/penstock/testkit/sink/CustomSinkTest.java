@@ -10,9 +10,11 @@ import dev.penstock.runtime.RunResult;
 import dev.penstock.runtime.definition.Definition;
 import dev.penstock.runtime.definition.Input;
 import dev.penstock.runtime.internal.jdbc.NamedConnections;
+import dev.penstock.runtime.internal.json.JsonCodec;
 import dev.penstock.runtime.internal.protocol.AssetLayout;
 import dev.penstock.runtime.internal.protocol.RuntimeStore;
 import dev.penstock.runtime.internal.worker.WorkerPlugins;
+import dev.penstock.runtime.internal.worker.WorkerSinkEnvironment;
 import dev.penstock.testkit.internal.harness.SqliteFixture;
 import dev.penstock.testkit.internal.harness.StoreTestBase;
 import java.io.IOException;
@@ -59,7 +61,19 @@ class CustomSinkTest extends StoreTestBase {
     assertExit(run(gated, 1, stages("2026-07-01,1,a")), ExitCode.OK);
 
     assertThat(RuntimeStore.of(store).upkeep().layout(ASSET).orElseThrow().options())
-        .isEqualTo(Map.of("spool", "${env:SPOOL}"));
+        .isEqualTo(Map.of("compression", "none"));
+  }
+
+  @Test
+  void aReferenceInAStoredOptionIsNeverResolved() {
+    run(gated, 1, stages("2026-07-01,1,a"));
+    String stored = JsonCodec.write(RuntimeStore.of(store).upkeep().layout(ASSET).orElseThrow());
+    AssetLayout forged =
+        JsonCodec.read(stored.replace("\"none\"", "\"${env:TOKEN}\""), AssetLayout.class);
+    NamedConnections operators = new NamedConnections(Map.of(), Map.of("TOKEN", "hunter2"));
+
+    assertThat(new WorkerSinkEnvironment(operators).option(forged, "compression"))
+        .contains("${env:TOKEN}");
   }
 
   @Test

@@ -14,7 +14,7 @@ import java.util.Map;
 record TopicFixture(Path spool) implements SinkFixture {
   @Override
   public Output output(String asset) {
-    return Output.of(asset).sink("topic").table(asset).option("spool", "${env:SPOOL}");
+    return Output.of(asset).sink("topic").table(asset).option("compression", "none");
   }
 
   @Override

@@ -161,6 +161,6 @@ record TopicSink(SinkEnvironment environment) implements IncrementalSink {
   }
 
   private Path folder(Destination destination) {
-    return Path.of(environment.option(destination, "spool").orElseThrow(), destination.location());
+    return Path.of(environment.variable("SPOOL"), destination.location());
   }
 }

@@ -38,11 +38,16 @@ public final class TopicSinkProvider implements SinkProvider, SinkType {
 
   @Override
   public Set<String> options() {
-    return Set.of("spool");
+    return Set.of("compression");
+  }
+
+  @Override
+  public Set<String> variables() {
+    return Set.of("SPOOL");
   }
 
   @Override
   public void validate(DeclaredKeys output, DeclaredKeys options) {
-    options.require("spool");
+    options.require("compression");
   }
 }

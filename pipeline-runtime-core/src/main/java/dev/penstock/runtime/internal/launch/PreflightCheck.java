@@ -8,6 +8,7 @@ import dev.penstock.runtime.internal.model.dataset.DatasetName;
 import dev.penstock.runtime.internal.protocol.AssetLayout;
 import dev.penstock.runtime.internal.protocol.LaunchCommand;
 import dev.penstock.runtime.internal.request.DefaultRunRequest;
+import dev.penstock.runtime.internal.sink.InstalledSinks;
 import dev.penstock.runtime.internal.sink.SinkFailures;
 import dev.penstock.runtime.internal.spec.OutputSpec;
 import dev.penstock.runtime.internal.spec.PipelineSpec;
@@ -47,7 +48,10 @@ final class PreflightCheck {
     }
     List<AssetLayout> layouts = new ArrayList<>();
     for (OutputSpec output : spec.outputs()) {
-      output.options().values().forEach(references::require);
+      if (output.customSink().isPresent()) {
+        InstalledSinks.variablesOf(output.sink())
+            .forEach(name -> references.require("${env:" + name + "}"));
+      }
       Optional<String> written = output.location().map(references::resolveOpenly);
       boolean remote =
           output.table().isEmpty() && written.filter(LocationSyntax::isUri).isPresent();

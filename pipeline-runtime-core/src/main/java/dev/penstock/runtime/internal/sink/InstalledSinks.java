@@ -51,6 +51,12 @@ public final class InstalledSinks {
         .toList();
   }
 
+  /** The variables that the sink with this name needs; none if it is built in or not installed. */
+  public static Set<String> variablesOf(String name) {
+    SinkProvider provider = builtIn(name).isPresent() ? null : providers().get(name);
+    return provider == null ? Set.of() : provider.type().variables();
+  }
+
   public static Optional<SinkType> builtIn(String name) {
     return BUILT_IN.stream().filter(type -> type.name().equals(name)).findFirst();
   }
@@ -140,6 +146,11 @@ public final class InstalledSinks {
     @Override
     public Optional<String> option(Destination destination, String name) {
       return Optional.empty();
+    }
+
+    @Override
+    public String variable(String name) {
+      throw PipelineException.invalid("Cannot read the variable " + name + " outside a runtime.");
     }
 
     @Override

@@ -22,6 +22,9 @@ import java.util.stream.Stream;
 
 /** Reads the keys of one output that say which sink it goes to, and how. */
 final class SinkReader {
+  private static final String USE_VARIABLES =
+      "options are stored as text, so set the sink's own variables instead";
+
   /** This option was a key of the output before there were options, and is still stored as one. */
   static final String STAGING_ROLE = "staging_role";
 
@@ -163,9 +166,11 @@ final class SinkReader {
                         ? "none"
                         : String.join(", ", new TreeSet<>(type.options()))));
       } else if (declared.text(name).filter(text -> isCredential(name, text)).isPresent()) {
-        declared.problem(name, "'" + name + "' holds a credential; write ${env:NAME} in its place");
+        declared.problem(name, "'" + name + "' holds a credential; " + USE_VARIABLES);
+      } else if (declared.text(name).filter(text -> text.contains("${")).isPresent()) {
+        declared.problem(name, "'" + name + "' has a reference; " + USE_VARIABLES);
       } else {
-        declared.parsed(name, ValueParsers::place).ifPresent(text -> options.put(name, text));
+        declared.text(name).ifPresent(text -> options.put(name, text));
       }
     }
     if (output.has(STAGING_ROLE) && declared.has(STAGING_ROLE)) {

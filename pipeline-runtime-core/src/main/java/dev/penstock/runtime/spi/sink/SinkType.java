@@ -31,6 +31,14 @@ public interface SinkType {
   }
 
   /**
+   * The environment variables that the sink needs, such as a server's address and its credential. A
+   * run does not start without them, and a process that lacks one leaves the sink's work to others.
+   */
+  default Set<String> variables() {
+    return Set.of();
+  }
+
+  /**
    * Notes every mistake in an output that goes to this sink, and throws for none of them. It is
    * called when a definition is read, perhaps on a machine that will never run it, so it must look
    * at nothing but its arguments.

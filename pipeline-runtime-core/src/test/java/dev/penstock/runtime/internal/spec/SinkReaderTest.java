@@ -84,7 +84,8 @@ class SinkReaderTest {
       {location: 'gs://lake/a'} | several sinks take this location; set 'sink' to one of: bucket, google
       {options: {a: b}} | unknown option 'a'; the sink directory takes none
       {sink: bucket, options: {regoin: eu}} | unknown option 'regoin'; the sink bucket takes password, region
-      {sink: bucket, options: {password: hunter2}} | 'password' holds a credential; write ${env:NAME} in its place
+      {sink: bucket, options: {password: hunter2}} | 'password' holds a credential; options are stored as text, so set the sink's own variables instead
+      {sink: bucket, options: {region: '${env:TOKEN}'}} | 'region' has a reference; options are stored as text, so set the sink's own variables instead
       {sink: bucket, connection: c} | 'connection' is not for the sink bucket; remove it
       {sink: stream, table: t} | the sink stream takes only the mode append; set 'mode'
       {sink: stream, table: t, mode: append, staging_role: r} | 'staging_role' is not for the sink stream; remove it
