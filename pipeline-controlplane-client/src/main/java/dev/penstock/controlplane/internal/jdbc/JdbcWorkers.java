@@ -83,7 +83,7 @@ record JdbcWorkers(StoreDatabase database) implements AttemptStore {
   }
 
   private static EndReply answer(StoreTx tx, AttemptLease lease, Optional<String> obstacle) {
-    StoredRun ended = RunRecordReader.get(tx, lease.runId());
+    StoredRun ended = RunRecordReader.getLocked(tx, lease.runId());
     if (lease.attempt() > ended.attempts().size()) {
       throw new PipelineException(
           ExitCode.FAILED,

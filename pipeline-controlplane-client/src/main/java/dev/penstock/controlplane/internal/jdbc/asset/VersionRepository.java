@@ -54,6 +54,11 @@ public final class VersionRepository {
       SET replaced_at = :now, files_state = CASE WHEN versioned THEN 'REPLACED' ELSE files_state END
       WHERE asset = :asset AND partition_name = :partition AND version = :version
       """;
+  private static final String EXISTS =
+      """
+      SELECT count(*) > 0 FROM pipeline_version
+      WHERE asset = :asset AND partition_name = :partition AND version = :version
+      """;
   private static final String KNOWS =
       """
       SELECT count(*) > 0 FROM pipeline_version
@@ -131,6 +136,13 @@ public final class VersionRepository {
   /** Records a version that readers do not get. */
   public static void withhold(StatementBatch writes, VersionDraft draft, Publication publication) {
     insert(writes, draft, publication, Optional.empty(), Optional.empty());
+  }
+
+  public static boolean exists(StoreTx tx, AssetSlot slot, String version) {
+    return SlotRepository.bind(tx.query(EXISTS), slot)
+        .bind("version", version)
+        .mapTo(Boolean.class)
+        .one();
   }
 
   /** The version that readers of a slot get. */

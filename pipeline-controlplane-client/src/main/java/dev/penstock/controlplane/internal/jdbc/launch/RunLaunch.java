@@ -46,7 +46,10 @@ public final class RunLaunch {
   private final RunOptions ask;
   private final String key;
 
-  /** The rows of the outputs, once this launch has declared or read them. */
+  /**
+   * The rows of the outputs, once this launch has declared or read them. A wait for a lock clears
+   * them.
+   */
   private @Nullable Map<String, AssetRow> outputs;
 
   public RunLaunch(StoreTx tx, LaunchCommand launch) {
@@ -180,12 +183,15 @@ public final class RunLaunch {
             ? tx.definitions().digest(definition)
             : DefinitionRepository.keep(tx, definition);
     RunRow draft = opening.draft(key, parent, reason, digest);
-    RunAdmission admission = new RunAdmission(tx, draft, facts);
-    if (definition.isIncremental() || ask.runId().isPresent() || !admission.isClear()) {
+    if (definition.isIncremental()) {
+      // An increment waits for its pipeline's lock, so it is admitted on facts read after that.
       opening.open(draft, parent, why);
-      if (definition.isIncremental()) {
-        IncrementalRuns.nameRequest(tx, draft.runId(), ask);
-      }
+      IncrementalRuns.nameRequest(tx, draft.runId(), ask);
+      return claim(draft);
+    }
+    RunAdmission admission = new RunAdmission(tx, draft, facts);
+    if (ask.runId().isPresent() || !admission.isClear()) {
+      opening.open(draft, parent, why);
       return claim(draft, admission);
     }
     RunRow run =
@@ -257,6 +263,7 @@ public final class RunLaunch {
     RunTransitions transitions = new RunTransitions(tx, run);
     if (kept.isIncremental()) {
       Optional<String> obstacle = IncrementalRuns.obstacle(tx, kept.pipelineId(), run);
+      outputs = null;
       if (obstacle.isPresent()) {
         return answer(false, run, obstacle);
       }

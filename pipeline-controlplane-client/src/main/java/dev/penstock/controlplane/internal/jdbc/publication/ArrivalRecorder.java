@@ -51,7 +51,7 @@ public final class ArrivalRecorder {
     if (current.isPresent()) {
       return current.get();
     }
-    if (data.label().flatMap(label -> VersionRepository.sealed(tx, slot, label)).isPresent()) {
+    if (data.label().filter(label -> VersionRepository.exists(tx, slot, label)).isPresent()) {
       throw refused(
           "its version '" + data.label().get() + "' is taken. Give this delivery another");
     }

@@ -23,14 +23,16 @@ public final class HeartbeatRepository {
 
   private HeartbeatRepository() {}
 
-  /** Takes no lock beforehand. If the attempt has ended meanwhile, the update changes no row. */
+  /**
+   * Locks the run before it reads the clock, so that a long wait cannot leave the lease expired.
+   */
   public static AttemptStore.LeaseRenewal renew(
       StoreTx tx, AttemptStore.AttemptLease lease, AttemptProgress soFar) {
-    RunRow run = RunRepository.get(tx, lease.runId());
+    RunRow run = RunRepository.lock(tx, lease.runId());
     if (run.isHeldBy(lease) && extend(tx, run, soFar)) {
       return AttemptStore.LeaseRenewal.HELD;
     }
-    return RunRepository.get(tx, lease.runId()).status() == RunStatus.CANCELLED
+    return run.status() == RunStatus.CANCELLED
         ? AttemptStore.LeaseRenewal.CANCELLED
         : AttemptStore.LeaseRenewal.LOST;
   }

@@ -41,9 +41,17 @@ public final class RunRecordReader {
     return find(tx, runId).orElseThrow(() -> RunRepository.unknown(runId));
   }
 
-  /** Reads the run's row, attempts and versions in one round trip. */
   public static Optional<StoredRun> find(StoreTx tx, String runId) {
-    String id = SafeText.shorten(runId, 200);
+    return list(tx, tx.query(RunRepository.BY_ID).bind("runId", SafeText.shorten(runId, 200)))
+        .stream()
+        .findFirst();
+  }
+
+  /**
+   * Reads a run in one round trip. Its row is read last, so the caller must have locked it, or the
+   * row could be newer than its attempts and versions.
+   */
+  public static StoredRun getLocked(StoreTx tx, String id) {
     List<StoredAttempt> attempts = new ArrayList<>();
     List<Materialization> versions = new ArrayList<>();
     List<StoredRun> found = new ArrayList<>();
@@ -51,11 +59,11 @@ public final class RunRecordReader {
         reads -> {
           addParts(reads, id, attempts, versions);
           reads
-              .add("SELECT * FROM pipeline_run WHERE run_id = :runId")
+              .add(RunRepository.BY_ID)
               .bind("runId", id)
               .collectInto(found, (row, context) -> assemble(tx, row, attempts, versions));
         });
-    return found.stream().findFirst();
+    return found.get(0);
   }
 
   /** Completes the rows of a query on {@code pipeline_run}. */

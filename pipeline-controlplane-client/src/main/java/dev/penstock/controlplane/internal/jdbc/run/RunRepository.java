@@ -19,7 +19,7 @@ import org.jdbi.v3.core.statement.Query;
 
 /** Finds, locks and changes the rows of runs. {@link RunTransitions} changes their status. */
 public final class RunRepository {
-  private static final String BY_ID = "SELECT * FROM pipeline_run WHERE run_id = :runId";
+  static final String BY_ID = "SELECT * FROM pipeline_run WHERE run_id = :runId";
 
   private RunRepository() {}
 

@@ -261,4 +261,13 @@ public abstract class InputCases extends StoreTestBase {
   private static List<String> texts(Run run) {
     return run.input(ASSET).stream().map(pin -> read(pin.path()).orElse("gone")).toList();
   }
+
+  @Test
+  void aDeliverysLabelCannotBeUsedTwiceHoweverLongItIs() {
+    String label = "v".repeat(250);
+    store.assets().record(Arrival.of("vendor", "/drop/a").version(label));
+
+    assertThatThrownBy(() -> store.assets().record(Arrival.of("vendor", "/drop/b").version(label)))
+        .hasMessageEndingWith("is taken. Give this delivery another.");
+  }
 }
