@@ -9,8 +9,10 @@ import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermissions;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
 import java.util.stream.Stream;
@@ -28,9 +30,13 @@ final class DurableDisk {
     sync(file.getParent());
   }
 
-  static void copy(Path file, Path copy) throws IOException {
+  static void copy(Path file, Path copy, Optional<String> permissions) throws IOException {
     createFolder(copy.getParent());
-    sync(Files.copy(file, copy));
+    Files.copy(file, copy);
+    if (permissions.isPresent()) {
+      Files.setPosixFilePermissions(copy, PosixFilePermissions.fromString(permissions.get()));
+    }
+    sync(copy);
     sync(copy.getParent());
   }
 
@@ -77,7 +83,7 @@ final class DurableDisk {
     }
   }
 
-  private static void sync(Path path) throws IOException {
+  static void sync(Path path) throws IOException {
     try (FileChannel channel = FileChannel.open(path)) {
       channel.force(true);
     }

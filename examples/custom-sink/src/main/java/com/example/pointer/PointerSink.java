@@ -15,9 +15,9 @@ import java.io.Closeable;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
+import java.nio.file.LinkOption;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
-import java.nio.file.attribute.PosixFilePermissions;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
@@ -67,11 +67,14 @@ final class PointerSink implements VersionedSink {
     }
     // Each file is copied, so a writer that still has it open cannot change the version.
     for (Path file : DurableDisk.files(output)) {
-      Path copy = sealedPath(destination, version, slots, output.relativize(file));
-      DurableDisk.copy(file, copy);
-      Optional<String> permissions = environment.option(destination, "permissions");
-      if (permissions.isPresent()) {
-        Files.setPosixFilePermissions(copy, PosixFilePermissions.fromString(permissions.get()));
+      Path name = output.relativize(file);
+      if (!Files.isRegularFile(file, LinkOption.NOFOLLOW_LINKS)) {
+        throw new SinkException(FailureClass.CONFIG_OR_BUG, "a link or device is among its files");
+      }
+      // Spark leaves files such as _SUCCESS beside the partitions' folders.
+      if (slots.size() == 1 || name.getNameCount() > 1 || !name.toString().matches("[_.].*")) {
+        Path copy = sealedPath(destination, version, slots, name);
+        DurableDisk.copy(file, copy, environment.option(destination, "permissions"));
       }
     }
     List<Sealed> sealed = new ArrayList<>();
@@ -134,6 +137,8 @@ final class PointerSink implements VersionedSink {
     if (marker(destination, name(slot))
         .filter(shown -> shown.generation() >= marker.generation())
         .isPresent()) {
+      // Whoever wrote that pointer may have died before it reached the disk.
+      DurableDisk.sync(pointer.getParent());
       return;
     }
     if (!hasVersion(destination, slot, marker.version())) {

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.penstock.runtime.PipelineRuntime;
 import dev.penstock.runtime.RunRequest;
+import dev.penstock.runtime.RunResult;
 import dev.penstock.runtime.definition.Definition;
 import dev.penstock.runtime.store.ControlPlane;
 import dev.penstock.testkit.SinkContract;
@@ -41,6 +42,26 @@ class PointerSinkTest extends SinkContract {
     Path file = DurableDisk.files(folder.resolve("share/orders/versions")).get(0);
     assertThat(PosixFilePermissions.toString(Files.getPosixFilePermissions(file)))
         .isEqualTo("rw-r-----");
+  }
+
+  @Test
+  void aLinkToAFolderIsRefusedAndNotPublishedEmpty(@TempDir Path folder) {
+    Definition definition =
+        Definition.builder("orders", "sales").output(newSink(folder).output("orders")).build();
+
+    try (ControlPlane store = newStore(folder).connect()) {
+      RunResult result =
+          PipelineRuntime.builder(store)
+              .home(folder.resolve("home"))
+              .build()
+              .execute(
+                  RunRequest.builder(definition).key("first").build(),
+                  run ->
+                      Files.createSymbolicLink(
+                          run.output("orders").directory().resolve("rows"), folder));
+
+      assertThat(result.run().failure().orElseThrow().message()).contains("a link or device");
+    }
   }
 
   @Test
