@@ -77,6 +77,16 @@ class CustomSinkTest extends StoreTestBase {
   }
 
   @Test
+  void theValueOfItsVariableIsMaskedInWhatItThrows() {
+    topic = new TopicFixture(folder.resolve("revoked"));
+    runtime = runtime(store).variables(topic.variables()).build();
+
+    run(gated, 1, stages("2026-07-01,1,a"));
+
+    assertThat(latestRun().failure().orElseThrow().message()).endsWith("rejected ***.");
+  }
+
+  @Test
   void aVariableThatIsNotSetStopsTheLaunch() {
     assertThatThrownBy(
             () ->

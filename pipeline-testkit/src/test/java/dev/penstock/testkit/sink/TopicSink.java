@@ -1,12 +1,14 @@
 package dev.penstock.testkit.sink;
 
 import dev.penstock.runtime.CheckResult;
+import dev.penstock.runtime.FailureClass;
 import dev.penstock.runtime.spi.quality.DataLocation;
 import dev.penstock.runtime.spi.sink.AssetSlot;
 import dev.penstock.runtime.spi.sink.Destination;
 import dev.penstock.runtime.spi.sink.IncrementalSink;
 import dev.penstock.runtime.spi.sink.PendingChange;
 import dev.penstock.runtime.spi.sink.SinkEnvironment;
+import dev.penstock.runtime.spi.sink.SinkException;
 import dev.penstock.runtime.spi.sink.UniqueKey;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -74,7 +76,11 @@ record TopicSink(SinkEnvironment environment) implements IncrementalSink {
   }
 
   @Override
-  public Outcome apply(List<PendingChange> changes) {
+  public Outcome apply(List<PendingChange> changes) throws SinkException {
+    if (environment.variable("SPOOL").endsWith("revoked")) {
+      throw new SinkException(
+          FailureClass.CONFIG_OR_BUG, "rejected " + environment.variable("SPOOL"));
+    }
     return end(changes.get(0), Outcome.APPLIED);
   }
 

@@ -247,10 +247,14 @@ public final class StagedOutputs {
     try {
       String staging = output.stage();
       if (layout.staging() == StagingKind.LOCAL_FOLDER) {
-        requireClosed(layout, Path.of(staging));
+        requireClosed(layout, List.of(staging));
       }
       List<Sink.Sealed> sealed =
           ports.sink(layout).seal(layout, claim.attemptId(), output.slots(), copy);
+      if (layout.isLocalFolder()) {
+        // A thread that the job left behind may have opened a file just before it was moved.
+        requireClosed(layout, sealed.stream().map(Sink.Sealed::storageRef).toList());
+      }
       for (Sink.Sealed version : sealed) {
         if (!layout.isInPlace() && version.files().isEmpty() && !gateJudges) {
           throw new JobFailure(
@@ -266,10 +270,15 @@ public final class StagedOutputs {
   }
 
   /** The end of a file that is still open may be in its writer's buffer. */
-  private static void requireClosed(AssetLayout layout, Path staging) throws IOException {
-    Path folder = Files.isDirectory(staging) ? staging.toRealPath() : staging;
-    Optional<Path> open = ProcessTable.SYSTEM.unclosedFile(folder);
+  private static void requireClosed(AssetLayout layout, List<String> places) throws IOException {
+    List<Path> folders = new ArrayList<>();
+    for (String place : places) {
+      Path folder = Path.of(place);
+      folders.add(Files.isDirectory(folder) ? folder.toRealPath() : folder);
+    }
+    Optional<Path> open = ProcessTable.SYSTEM.unclosedFile(folders);
     if (open.isPresent()) {
+      Path folder = folders.stream().filter(open.get()::startsWith).findFirst().orElseThrow();
       throw new JobFailure(
           FailureClass.CONFIG_OR_BUG,
           "Cannot seal %s: '%s' is still open for writing, so it may be incomplete. Close every file, and end every thread and process that writes one, before returning."

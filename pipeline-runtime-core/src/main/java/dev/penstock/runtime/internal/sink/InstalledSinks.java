@@ -65,10 +65,19 @@ public final class InstalledSinks {
     return BUILT_IN.contains(type);
   }
 
-  /** Opens each provider's sink, and gives them by name. */
-  public static Map<String, Sink> open(SinkEnvironment environment) {
+  /** Opens each provider's sink, and gives them by name. The variables are the worker's. */
+  public static Map<String, Sink> open(SinkEnvironment environment, Map<String, String> variables) {
     Map<String, Sink> sinks = new TreeMap<>();
-    providers().forEach((name, provider) -> sinks.put(name, open(provider, environment)));
+    providers()
+        .forEach(
+            (name, provider) -> {
+              List<String> secrets =
+                  provider.type().variables().stream()
+                      .filter(variables::containsKey)
+                      .map(variables::get)
+                      .toList();
+              sinks.put(name, SecretMaskingProxy.around(open(provider, environment), secrets));
+            });
     return sinks;
   }
 

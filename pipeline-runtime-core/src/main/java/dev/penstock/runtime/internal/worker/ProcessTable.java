@@ -51,13 +51,16 @@ public record ProcessTable(Path proc) {
         .collect(toSet());
   }
 
-  /** A file below a real path that this process, or one that it started, has open for writing. */
-  public Optional<Path> unclosedFile(Path folder) {
+  /**
+   * A file below one of these real paths that this process, or one that it started, has open for
+   * writing.
+   */
+  public Optional<Path> unclosedFile(List<Path> folders) {
     if (!hasProc()) {
       return Optional.empty();
     }
     return family(ProcessHandle.current())
-        .flatMap(process -> written(process, List.of(folder)).stream())
+        .flatMap(process -> written(process, folders).stream())
         .findFirst();
   }
 

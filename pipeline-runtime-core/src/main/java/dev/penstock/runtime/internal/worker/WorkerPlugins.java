@@ -36,7 +36,7 @@ public record WorkerPlugins(
     Stream.concat(subscribers.stream(), ServiceLookup.load(EventSubscriber.class).stream())
         .forEach(each -> byName.putIfAbsent(each.name(), each));
     return new WorkerPlugins(
-        InstalledSinks.open(new WorkerSinkEnvironment(connections)),
+        InstalledSinks.open(new WorkerSinkEnvironment(connections), connections.environment()),
         InstalledChecks.onClasspath(),
         List.copyOf(byName.values()),
         connections);

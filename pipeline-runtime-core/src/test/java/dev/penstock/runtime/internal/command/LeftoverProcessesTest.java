@@ -61,7 +61,8 @@ class LeftoverProcessesTest {
         assertThat(child.endsWithin(Duration.ofMillis(10))).isFalse();
       }
       Path output = folder.toRealPath();
-      assertThat(ProcessTable.SYSTEM.unclosedFile(output)).contains(output.resolve("rows"));
+      assertThat(ProcessTable.SYSTEM.unclosedFile(List.of(output)))
+          .contains(output.resolve("rows"));
     }
   }
 
