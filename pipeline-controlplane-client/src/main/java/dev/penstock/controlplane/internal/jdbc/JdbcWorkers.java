@@ -2,6 +2,7 @@ package dev.penstock.controlplane.internal.jdbc;
 
 import dev.penstock.controlplane.internal.jdbc.db.AuditTrail;
 import dev.penstock.controlplane.internal.jdbc.db.InitialLocks;
+import dev.penstock.controlplane.internal.jdbc.db.StatementBatch;
 import dev.penstock.controlplane.internal.jdbc.db.StoreDatabase;
 import dev.penstock.controlplane.internal.jdbc.db.StoreTx;
 import dev.penstock.controlplane.internal.jdbc.launch.RunLaunch;
@@ -46,7 +47,8 @@ record JdbcWorkers(StoreDatabase database) implements AttemptStore {
         lease,
         tally,
         List.of(),
-        (tx, facts) -> {
+        (writes, facts) -> {
+          StoreTx tx = writes.tx();
           int maxAttempts = RunRepository.definition(tx, facts.run()).limits().maxAttempts();
           new RunTransitions(tx, facts.run())
               .failAttempt(Attempt.Outcome.FAILED, fault, maxAttempts);
@@ -60,7 +62,7 @@ record JdbcWorkers(StoreDatabase database) implements AttemptStore {
         lease,
         submission.tally(),
         submission.versions().stream().map(version -> version.slot().asset()).distinct().toList(),
-        (tx, facts) -> new PublishDecision(tx, facts, submission).make());
+        (writes, facts) -> new PublishDecision(writes, facts, submission).make());
   }
 
   /** A report that is repeated finds its attempt ended, and gets the same answer. */
@@ -68,7 +70,7 @@ record JdbcWorkers(StoreDatabase database) implements AttemptStore {
       AttemptLease lease,
       AttemptProgress tally,
       List<String> assets,
-      BiFunction<StoreTx, DecisionFacts, Optional<String>> ending) {
+      BiFunction<StatementBatch, DecisionFacts, Optional<String>> ending) {
     return database.change(
         "report",
         lease.runId(),
@@ -78,12 +80,14 @@ record JdbcWorkers(StoreDatabase database) implements AttemptStore {
           boolean held =
               facts.run().isHeldBy(lease)
                   && (tally.isEmpty() || HeartbeatRepository.extend(tx, facts.run(), tally));
-          return answer(tx, lease, held ? ending.apply(tx, facts) : Optional.empty());
+          StatementBatch writes = tx.batch();
+          return answer(writes, lease, held ? ending.apply(writes, facts) : Optional.empty());
         });
   }
 
-  private static EndReply answer(StoreTx tx, AttemptLease lease, Optional<String> obstacle) {
-    StoredRun ended = RunRecordReader.getLocked(tx, lease.runId());
+  private static EndReply answer(
+      StatementBatch writes, AttemptLease lease, Optional<String> obstacle) {
+    StoredRun ended = RunRecordReader.getLocked(writes, lease.runId());
     if (lease.attempt() > ended.attempts().size()) {
       throw new PipelineException(
           ExitCode.FAILED,
@@ -93,7 +97,7 @@ record JdbcWorkers(StoreDatabase database) implements AttemptStore {
     Attempt.Outcome outcome = ended.attempts().get(lease.attempt() - 1).outcome();
     if (outcome == Attempt.Outcome.LOST || outcome == Attempt.Outcome.CANCELLED) {
       AuditTrail.refusal(
-          tx,
+          writes.tx(),
           "report",
           ended.context().pipelineId(),
           "attempt %s of run %s reported, and was already %s"

@@ -85,6 +85,11 @@ public final class SlotRepository {
     return bind(tx.query(HELD), slot).map((row, context) -> pointer(row)).findOne();
   }
 
+  /** Like {@link #find}, as part of a batch. */
+  public static void findInto(StatementBatch reads, AssetSlot slot, List<SlotRow> found) {
+    bind(reads.add(HELD), slot).collectInto(found, (row, context) -> pointer(row));
+  }
+
   /** Whether a run has published a version that its sink has yet to show to readers. */
   public static boolean awaitsShowing(StoreTx tx, String runId) {
     return tx.query(UNSHOWN).bind("runId", runId).mapTo(Boolean.class).one();
@@ -138,8 +143,7 @@ public final class SlotRepository {
         .execute();
   }
 
-  /** Reads the columns of a slot, with {@code fenced} and {@code invalid_at} of its version. */
-  public static SlotRow pointer(ResultSet row) throws SQLException {
+  private static SlotRow pointer(ResultSet row) throws SQLException {
     return new SlotRow(
         read(row),
         row.getLong("generation"),

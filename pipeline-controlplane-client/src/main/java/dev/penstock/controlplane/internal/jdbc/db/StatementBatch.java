@@ -15,6 +15,7 @@ import org.jdbi.v3.core.mapper.RowMapper;
 import org.jdbi.v3.core.statement.ParsedSql;
 import org.jdbi.v3.core.statement.Query;
 import org.jdbi.v3.core.statement.StatementContext;
+import org.jdbi.v3.core.statement.TemplateEngine;
 
 /**
  * Statements that a caller has gathered, to run in the given order when it calls {@link #execute}.
@@ -97,7 +98,9 @@ public final class StatementBatch {
 
   private void send(List<BatchedStatement> group) {
     Query joined =
-        tx.handle().createQuery(group.stream().map(it -> it.sql.getSql()).collect(joining(";")));
+        tx.handle()
+            .createQuery(group.stream().map(it -> it.sql.getSql()).collect(joining(";")))
+            .setTemplateEngine(TemplateEngine.NOP);
     int position = 0;
     for (BatchedStatement each : group) {
       for (String name : each.sql.getParameters().getParameterNames()) {

@@ -44,6 +44,7 @@ import java.util.Optional;
  * The caller has locked the run's row, and has checked that the reporting attempt still holds it.
  */
 public final class PublishDecision {
+  private final StatementBatch writes;
   private final StoreTx tx;
   private final DecisionFacts facts;
   private final RunRow run;
@@ -51,8 +52,9 @@ public final class PublishDecision {
   private final GateSubmission submission;
   private final Map<String, List<GateSubmission.SubmittedVersion>> byAsset;
 
-  public PublishDecision(StoreTx tx, DecisionFacts facts, GateSubmission submission) {
-    this.tx = tx;
+  public PublishDecision(StatementBatch writes, DecisionFacts facts, GateSubmission submission) {
+    this.writes = writes;
+    tx = writes.tx();
     this.facts = facts;
     run = facts.run();
     definition = RunRepository.definition(tx, run);
@@ -60,7 +62,10 @@ public final class PublishDecision {
     byAsset = submission.versions().stream().collect(groupingBy(version -> version.slot().asset()));
   }
 
-  /** Decides, or else changes nothing and returns the run whose publication must end first. */
+  /**
+   * Decides, or else changes nothing and returns the run whose publication must end first. The
+   * caller then executes the batch, which holds the decision's writes.
+   */
   public Optional<String> make() {
     // Locking whole assets lets a launch that reads them see all of a publication or none of it.
     tx.lock("asset", run.plan().layouts().stream().map(AssetLayout::asset).toList());
@@ -104,7 +109,6 @@ public final class PublishDecision {
       IncrementalRuns.submit(tx, run.runId(), submission.state());
     }
     RunTransitions transitions = new RunTransitions(tx, run);
-    StatementBatch writes = tx.batch();
     VersionPlacement placement = new VersionPlacement(writes, run, definition);
     // Readers already have what a job wrote by itself, whatever the gate says.
     Map<Boolean, List<VersionRepository.VersionDraft>> blocked =
@@ -122,8 +126,8 @@ public final class PublishDecision {
         transitions.succeed(writes, Publication.BLOCKED, "by " + String.join(", ", blockers));
       }
     }
-    writes.execute();
     if (!withheld.isEmpty()) {
+      writes.execute();
       askToPublish(withheld.get(0).version().version(), blockers);
     }
   }

@@ -48,21 +48,19 @@ public final class RunRecordReader {
   }
 
   /**
-   * Reads a run in one round trip. Its row is read last, so the caller must have locked it, or the
-   * row could be newer than its attempts and versions.
+   * Executes the batch, and reads a run in the same round trip. Its row is read last, so the caller
+   * must have locked it, or the row could be newer than its attempts and versions.
    */
-  public static StoredRun getLocked(StoreTx tx, String id) {
+  public static StoredRun getLocked(StatementBatch reads, String id) {
     List<StoredAttempt> attempts = new ArrayList<>();
     List<Materialization> versions = new ArrayList<>();
     List<StoredRun> found = new ArrayList<>();
-    tx.inBatch(
-        reads -> {
-          addParts(reads, id, attempts, versions);
-          reads
-              .add(RunRepository.BY_ID)
-              .bind("runId", id)
-              .collectInto(found, (row, context) -> assemble(tx, row, attempts, versions));
-        });
+    addParts(reads, id, attempts, versions);
+    reads
+        .add(RunRepository.BY_ID)
+        .bind("runId", id)
+        .collectInto(found, (row, context) -> assemble(reads.tx(), row, attempts, versions));
+    reads.execute();
     return found.get(0);
   }
 
