@@ -1,6 +1,7 @@
 package dev.penstock.controlplane;
 
 import dev.penstock.controlplane.internal.jdbc.JdbcStore;
+import dev.penstock.controlplane.internal.jdbc.db.DatabaseOpener;
 import dev.penstock.controlplane.internal.jdbc.db.StoreDatabase;
 import dev.penstock.runtime.PipelineException;
 import dev.penstock.runtime.internal.worker.WorkerSettings;
@@ -79,8 +80,8 @@ public final class JdbcControlPlane {
     public ControlPlane open() {
       StoreDatabase database =
           dataSource == null
-              ? StoreDatabase.at(url, password, clock, actor)
-              : StoreDatabase.behind(dataSource, clock, actor);
+              ? DatabaseOpener.at(url, password, clock, actor)
+              : DatabaseOpener.behind(dataSource, clock, actor);
       return JdbcStore.open(database, environment);
     }
   }

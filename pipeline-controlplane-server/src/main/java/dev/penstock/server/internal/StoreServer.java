@@ -2,6 +2,7 @@ package dev.penstock.server.internal;
 
 import dev.penstock.controlplane.internal.jdbc.JdbcStore;
 import dev.penstock.runtime.PipelineException;
+import dev.penstock.runtime.internal.failure.CauseChain;
 import dev.penstock.runtime.internal.worker.WorkerSettings;
 import dev.penstock.server.internal.console.ConsoleRoutes;
 import dev.penstock.server.internal.lineage.LineageRoutes;
@@ -124,7 +125,7 @@ public final class StoreServer implements AutoCloseable {
   }
 
   private static RuntimeException explain(RuntimeException thrown, ListenOptions listening) {
-    for (Throwable cause = thrown; cause != null; cause = cause.getCause()) {
+    for (Throwable cause : CauseChain.of(thrown)) {
       if (cause instanceof BindException) {
         return PipelineException.invalid(
             "Cannot listen on %s, port %s: %s. Choose another --port or --host."

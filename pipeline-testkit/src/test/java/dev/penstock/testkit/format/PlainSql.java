@@ -3,6 +3,7 @@ package dev.penstock.testkit.format;
 import static java.util.stream.Collectors.joining;
 
 import dev.penstock.controlplane.JdbcControlPlane;
+import dev.penstock.controlplane.internal.jdbc.db.DatabaseOpener;
 import dev.penstock.controlplane.internal.jdbc.db.StoreDatabase;
 import dev.penstock.controlplane.internal.jdbc.db.StoreSchema;
 import dev.penstock.runtime.store.ControlPlane;
@@ -90,7 +91,7 @@ record PlainSql(String url, Instant time) {
   /** As {@code pipeline store migrate}. */
   void migrate() {
     try (StoreDatabase database =
-        StoreDatabase.at(url, Optional.empty(), Optional.empty(), "night-shift")) {
+        DatabaseOpener.at(url, Optional.empty(), Optional.empty(), "night-shift")) {
       StoreSchema.CURRENT.migrate(database, Optional.empty());
     }
   }

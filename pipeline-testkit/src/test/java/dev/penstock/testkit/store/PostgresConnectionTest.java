@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.penstock.controlplane.JdbcControlPlane;
+import dev.penstock.controlplane.internal.jdbc.db.DatabaseOpener;
 import dev.penstock.controlplane.internal.jdbc.db.StoreDatabase;
 import dev.penstock.runtime.ExitCode;
 import dev.penstock.runtime.FailureClass;
@@ -116,7 +117,7 @@ class PostgresConnectionTest {
   void aClientThatFreezesInATransactionIsCutOffAndDoesNotBlockATakeover() throws Exception {
     try (ControlPlane store = fixture.connect();
         StoreDatabase frozen =
-            StoreDatabase.at(fixture.url(), Optional.empty(), Optional.empty(), "frozen")) {
+            DatabaseOpener.at(fixture.url(), Optional.empty(), Optional.empty(), "frozen")) {
       runtime(store).execute(REQUEST, run -> failRetryably());
       List<ExitCode> meanwhile = new ArrayList<>();
 

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.catchThrowable;
 
+import dev.penstock.controlplane.internal.jdbc.db.DatabaseOpener;
 import dev.penstock.controlplane.internal.jdbc.db.StoreDatabase;
 import dev.penstock.controlplane.internal.jdbc.db.StoreSchema;
 import dev.penstock.testkit.fixture.TeamDatabase;
@@ -22,7 +23,7 @@ class ReplicatedStoreTest {
     String url = team.url() + "&currentSchema=upgraded";
     StoreSchema first = new StoreSchema(StoreSchema.CURRENT.scripts().subList(0, 1));
 
-    try (StoreDatabase database = StoreDatabase.at(url, NONE, Optional.empty(), "operator")) {
+    try (StoreDatabase database = DatabaseOpener.at(url, NONE, Optional.empty(), "operator")) {
       assertThatThrownBy(() -> first.migrate(database, NONE))
           .hasMessageContaining("the publication everything would send its tables");
       assertThat(team.readableBy("etl", "upgraded")).isEmpty();

@@ -13,6 +13,7 @@ import dev.penstock.internal.shaded.jackson.databind.DeserializationFeature;
 import dev.penstock.internal.shaded.jackson.databind.JsonMappingException;
 import dev.penstock.internal.shaded.jackson.databind.ObjectMapper;
 import dev.penstock.runtime.PipelineException;
+import dev.penstock.runtime.internal.failure.CauseChain;
 import dev.penstock.runtime.internal.json.JsonCodec;
 import dev.penstock.runtime.internal.model.quality.StoredCheckResult;
 import dev.penstock.runtime.internal.text.SafeText;
@@ -116,7 +117,7 @@ public final class WireCodec {
   }
 
   private static PipelineException explain(String cannot, String argument, Exception thrown) {
-    for (Throwable cause = thrown; cause != null; cause = cause.getCause()) {
+    for (Throwable cause : CauseChain.of(thrown)) {
       if (cause instanceof PipelineException refusal) {
         return refusal;
       }

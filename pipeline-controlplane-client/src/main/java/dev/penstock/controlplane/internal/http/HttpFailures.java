@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.penstock.controlplane.internal.calls.HttpProblem;
 import dev.penstock.controlplane.internal.calls.WireCodec;
 import dev.penstock.runtime.PipelineException;
+import dev.penstock.runtime.internal.failure.CauseChain;
 import dev.penstock.runtime.internal.protocol.StoreUnavailable;
 import dev.penstock.runtime.internal.text.SafeText;
 import java.io.IOException;
@@ -21,9 +22,7 @@ import java.time.format.DateTimeFormatter;
 import java.time.format.DateTimeParseException;
 import java.util.Collections;
 import java.util.List;
-import java.util.Objects;
 import java.util.Optional;
-import java.util.stream.Stream;
 import javax.net.ssl.SSLException;
 
 /** Turns a failed exchange with a server into an exception that says what to do. */
@@ -34,19 +33,19 @@ final class HttpFailures {
 
   /** Returns a {@link StoreUnavailable} if trying again may help. */
   static PipelineException describe(URI server, IOException e, Duration timeout) {
-    if (has(e, CertificateException.class)) {
+    if (CauseChain.include(e, CertificateException.class)) {
       return PipelineException.invalid(
           cannot(server)
               + "its certificate is not trusted, has expired, or is for another name. Name its authority in PIPELINE_STORE_CA_FILE, or check the URL.");
     }
     String cause;
-    if (has(e, UnresolvedAddressException.class)) {
+    if (CauseChain.include(e, UnresolvedAddressException.class)) {
       cause = "its host's name is unknown. Check the URL.";
     } else if (neverLeft(e)) {
       cause = "nothing takes connections there. Start 'pipeline serve', or check the URL.";
     } else if (e instanceof HttpTimeoutException) {
       cause = "it gave no answer for " + SafeText.duration(timeout) + ".";
-    } else if (has(e, SSLException.class)) {
+    } else if (CauseChain.include(e, SSLException.class)) {
       cause = "TLS failed. If the server has no certificate, use http:// in the URL.";
     } else {
       cause =
@@ -111,11 +110,5 @@ final class HttpFailures {
 
   private static String cannot(URI server) {
     return "Cannot use the store " + server + ": ";
-  }
-
-  private static boolean has(Throwable thrown, Class<? extends Throwable> type) {
-    return Stream.iterate(thrown, Objects::nonNull, Throwable::getCause)
-        .limit(20)
-        .anyMatch(type::isInstance);
   }
 }

@@ -1,5 +1,6 @@
 package dev.penstock.controlplane.internal.jdbc;
 
+import dev.penstock.controlplane.internal.jdbc.db.DatabaseOpener;
 import dev.penstock.controlplane.internal.jdbc.db.StoreDatabase;
 import dev.penstock.controlplane.internal.jdbc.db.StoreSchema;
 import dev.penstock.runtime.internal.protocol.RuntimeStore;
@@ -13,7 +14,7 @@ public final class JdbcStoreProvider implements StoreProvider {
 
   @Override
   public boolean accepts(String url) {
-    return StoreDatabase.accepts(url);
+    return DatabaseOpener.accepts(url);
   }
 
   @Override
@@ -23,7 +24,7 @@ public final class JdbcStoreProvider implements StoreProvider {
 
   @Override
   public void requireExisting(StoreAddress address) {
-    StoreDatabase.requireExisting(address.url());
+    DatabaseOpener.requireExisting(address.url());
   }
 
   @Override
@@ -34,7 +35,7 @@ public final class JdbcStoreProvider implements StoreProvider {
   }
 
   public static StoreDatabase database(StoreAddress address) {
-    return StoreDatabase.at(
+    return DatabaseOpener.at(
         address.url(),
         address.password(),
         Optional.empty(),

@@ -76,9 +76,13 @@ public final class JsonCodec {
         .disable(SerializationFeature.WRITE_DURATIONS_AS_TIMESTAMPS);
   }
 
-  /** Has databind inspect a type now, so that its first read or write is quick. */
-  public static void prepare(Class<?> type) {
+  /** Has databind inspect a type now, so that its first write is quick. */
+  public static void prepareToWrite(Class<?> type) {
     ObjectWriter unused = MAPPER.writerFor(type);
+  }
+
+  /** Has databind inspect a type now, so that its first read is quick. */
+  public static void prepareToRead(Class<?> type) {
     READERS.computeIfAbsent(type, MAPPER::readerFor);
   }
 

@@ -1,7 +1,6 @@
 package dev.penstock.runtime.internal.publish;
 
 import static java.util.Objects.requireNonNull;
-import static java.util.stream.Collectors.groupingBy;
 
 import dev.penstock.runtime.CheckOutcome;
 import dev.penstock.runtime.FailureClass;
@@ -9,11 +8,9 @@ import dev.penstock.runtime.JobFailure;
 import dev.penstock.runtime.Partition;
 import dev.penstock.runtime.PipelineException;
 import dev.penstock.runtime.PipelineRuntime;
-import dev.penstock.runtime.Reason;
 import dev.penstock.runtime.internal.check.ContractReport;
 import dev.penstock.runtime.internal.check.DefaultSealedOutput;
 import dev.penstock.runtime.internal.model.asset.FileTotals;
-import dev.penstock.runtime.internal.model.asset.PinnedInput;
 import dev.penstock.runtime.internal.model.quality.StoredCheckResult;
 import dev.penstock.runtime.internal.model.quality.TextFileFormat;
 import dev.penstock.runtime.internal.protocol.AssetLayout;
@@ -32,7 +29,6 @@ import dev.penstock.runtime.spi.quality.SealedPart;
 import dev.penstock.runtime.spi.sink.AssetSlot;
 import dev.penstock.runtime.spi.sink.IncrementConflicts;
 import dev.penstock.runtime.spi.sink.Sink;
-import dev.penstock.runtime.spi.sink.SinkException;
 import dev.penstock.runtime.spi.sink.StagingKind;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -53,8 +49,7 @@ public final class StagedOutputs {
   private final ClaimedAttempt claim;
   private final RuntimeStore store;
   private final WorkerPlugins ports;
-  private final MarkerGuard markers;
-  private final LocationGuard locations;
+  private final SinkAgreement agreement;
   private final Map<String, DefaultRunOutput> outputs = new LinkedHashMap<>();
   private final List<GateSubmission.SubmittedVersion> versions = new ArrayList<>();
   private final List<GateSubmission.SubmittedResults> results = new ArrayList<>();
@@ -63,11 +58,11 @@ public final class StagedOutputs {
     this.store = store;
     this.claim = claim;
     this.ports = ports;
-    markers = new MarkerGuard(store.upkeep(), ports);
-    locations = new LocationGuard(store.upkeep(), ports);
+    agreement = new SinkAgreement(claim, store, ports);
     for (AssetLayout layout : claim.launched().layouts()) {
       outputs.put(
-          layout.asset(), new DefaultRunOutput(claim, layout, ports, () -> beforeStaging(layout)));
+          layout.asset(),
+          new DefaultRunOutput(claim, layout, ports, () -> agreement.beforeStaging(layout)));
     }
   }
 
@@ -80,37 +75,14 @@ public final class StagedOutputs {
    * neither reads the wrong data nor works for nothing.
    */
   public void checkSinks() throws IOException {
-
     for (DefaultRunOutput output : outputs.values()) {
       try {
-        AssetLayout layout = output.layout();
-        if (!wasReported(layout)) {
-          checkSetup(layout);
-        }
-        failOn(markers.objection(layout, output.slots(), isRebuilding(layout), isPlaced(layout)));
-        failOn(markers.rolledBack(layout, slot -> !isRebuilding(layout)));
-        // The job may still report an output that was never published, so its folder is not made
-        // yet.
-        failOn(
-            isPlaced(layout)
-                ? locations.take(layout, isRebuilding(layout), true)
-                : locations.objection(layout, false, false));
+        agreement.beforeJob(output.layout(), output.slots());
       } catch (IOException e) {
         throw output.cannot("stage", e);
       }
     }
-    Map<String, List<PinnedInput>> inputs =
-        claim.context().pins().stream()
-            .filter(pin -> pin.version().isPresent())
-            .collect(groupingBy(PinnedInput::asset));
-    for (var input : inputs.entrySet()) {
-      try {
-        failOn(markers.objectionToInput(input.getKey(), input.getValue()));
-      } catch (SinkException e) {
-        throw new JobFailure(
-            e.failureClass(), "Cannot read %s: %s.".formatted(input.getKey(), e.getMessage()), e);
-      }
-    }
+    agreement.beforeReadingInputs();
   }
 
   /**
@@ -134,12 +106,16 @@ public final class StagedOutputs {
     sealed.forEach(
         (output, parts) ->
             places.put(
-                output.spec().asset(), parts.stream().map(part -> place(output, part)).toList()));
+                output.spec().asset(),
+                parts.stream()
+                    .map(part -> ports.sink(output.layout()).locate(output.layout(), part))
+                    .toList()));
     for (var entry : sealed.entrySet()) {
       try {
         check(
             entry.getKey(),
             entry.getValue(),
+            requireNonNull(places.get(entry.getKey().spec().asset())),
             new DefaultRunFacts(claim, store, ports, entry.getKey(), places, progress),
             movesCursor);
       } catch (IOException e) {
@@ -151,9 +127,7 @@ public final class StagedOutputs {
       try {
         AssetLayout layout = entry.getKey().layout();
         ports.sink(layout).requireUnchanged(layout, entry.getValue());
-        failOn(markers.rolledBack(layout, slot -> layout.isIncremental() && !isRebuilding(layout)));
-        // Another store, or a copy of this one, may have published there while the job ran.
-        failOn(locations.take(layout, isRebuilding(layout), isPlaced(layout)));
+        agreement.beforeSubmitting(layout);
       } catch (IOException e) {
         throw entry.getKey().cannot("publish", e);
       }
@@ -181,48 +155,6 @@ public final class StagedOutputs {
       } catch (IOException e) {
         LOG.warn("Cannot delete unpublished output yet: {}.", IoErrors.describe(e));
       }
-    }
-  }
-
-  /**
-   * Whether the run may replace data that the sink has lost. A missing folder outside the home does
-   * not count as lost, since its disk may just not be mounted.
-   */
-  private boolean isRebuilding(AssetLayout layout) {
-    return claim.context().reason() == Reason.REPROCESSING
-        && (!layout.isLocalFolder()
-            || ports.has(layout)
-            || Path.of(layout.location()).startsWith(claim.site().home()));
-  }
-
-  private void beforeStaging(AssetLayout layout) throws IOException {
-    if (wasReported(layout)) {
-      checkSetup(layout);
-    }
-    failOn(locations.take(layout, isRebuilding(layout), isPlaced(layout)));
-  }
-
-  private void checkSetup(AssetLayout layout) throws IOException {
-    if (layout.isInPlace()) {
-      ports.inPlaceSink(layout).checkSetup(layout, List.copyOf(claim.launched().layouts()));
-    }
-  }
-
-  /**
-   * Whether the job has reported this output before. Such a job may write the table by itself, and
-   * then needs none of the set-up for a publication.
-   */
-  private boolean wasReported(AssetLayout layout) {
-    return claim.launched().reported().contains(layout.asset());
-  }
-
-  private boolean isPlaced(AssetLayout layout) {
-    return claim.launched().placed().contains(layout.asset());
-  }
-
-  private static void failOn(Optional<String> objection) {
-    if (objection.isPresent()) {
-      throw new JobFailure(FailureClass.CONFLICT, objection.get());
     }
   }
 
@@ -297,9 +229,13 @@ public final class StagedOutputs {
   }
 
   private void check(
-      DefaultRunOutput output, List<Sink.Sealed> sealed, RunFacts surroundings, boolean movesCursor)
+      DefaultRunOutput output,
+      List<Sink.Sealed> sealed,
+      List<DataLocation> places,
+      RunFacts surroundings,
+      boolean movesCursor)
       throws IOException, InterruptedException {
-    List<ContractReport> reports = evaluate(output, sealed, surroundings);
+    List<ContractReport> reports = evaluate(output, sealed, places, surroundings);
     Map<AssetSlot, Sink.Marker> shown =
         ports.sink(output.layout()).markers(output.layout(), output.slots());
     for (int i = 0; i < sealed.size(); i++) {
@@ -371,22 +307,21 @@ public final class StagedOutputs {
   }
 
   private List<ContractReport> evaluate(
-      DefaultRunOutput output, List<Sink.Sealed> sealed, RunFacts surroundings)
+      DefaultRunOutput output,
+      List<Sink.Sealed> sealed,
+      List<DataLocation> places,
+      RunFacts surroundings)
       throws InterruptedException {
     PartitionTimeline timeline = output.layout().timeline();
     List<SealedPart> parts = new ArrayList<>();
-    for (Sink.Sealed version : sealed) {
-      Optional<Partition> partition = version.slot().partition();
+    for (int i = 0; i < sealed.size(); i++) {
+      Optional<Partition> partition = sealed.get(i).slot().partition();
       parts.add(
           new DefaultSealedOutput.DefaultPart(
               partition,
               partition.flatMap(timeline::interval).or(claim.context()::covers),
-              place(output, version)));
+              places.get(i)));
     }
     return new OutputChecker(claim, ports.checks(), output).run(parts, surroundings);
-  }
-
-  private DataLocation place(DefaultRunOutput output, Sink.Sealed version) {
-    return ports.sink(output.layout()).locate(output.layout(), version);
   }
 }

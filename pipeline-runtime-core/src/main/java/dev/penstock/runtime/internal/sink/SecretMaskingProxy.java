@@ -1,6 +1,7 @@
 package dev.penstock.runtime.internal.sink;
 
 import dev.penstock.runtime.PipelineException;
+import dev.penstock.runtime.internal.failure.CauseChain;
 import dev.penstock.runtime.internal.text.SecretRedactor;
 import dev.penstock.runtime.spi.sink.DamagedMarkerException;
 import dev.penstock.runtime.spi.sink.InPlaceSink;
@@ -16,7 +17,6 @@ import java.lang.reflect.Method;
 import java.lang.reflect.Proxy;
 import java.nio.file.NoSuchFileException;
 import java.util.List;
-import java.util.Objects;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -49,8 +49,7 @@ record SecretMaskingProxy(Sink sink, List<String> secrets) implements Invocation
   }
 
   private boolean quotesSecret(Exception thrown) {
-    return Stream.<Throwable>iterate(thrown, Objects::nonNull, Throwable::getCause)
-        .limit(64)
+    return CauseChain.of(thrown).stream()
         .anyMatch(cause -> secrets.stream().anyMatch(String.valueOf(cause.getMessage())::contains));
   }
 

@@ -21,9 +21,15 @@ public final class JsonWarmUp {
   /** Only the first call in a process does anything. */
   public static void start() {
     if (!STARTED.getAndSet(true)) {
-      List<Class<?>> types =
-          List.of(PipelineSpec.class, AssetLayout.class, LaunchOrigin.class, GateVerdict.class);
-      DaemonThreads.daemon("json", () -> types.forEach(JsonCodec::prepare)).start();
+      DaemonThreads.daemon("json", JsonWarmUp::prepare).start();
     }
+  }
+
+  /** Prepares only what every run uses, in the order of its first use. */
+  private static void prepare() {
+    JsonCodec.prepareToWrite(PipelineSpec.class);
+    JsonCodec.prepareToRead(AssetLayout.class);
+    List.of(AssetLayout.class, LaunchOrigin.class, GateVerdict.class)
+        .forEach(JsonCodec::prepareToWrite);
   }
 }

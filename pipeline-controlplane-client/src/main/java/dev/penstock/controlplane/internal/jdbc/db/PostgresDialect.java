@@ -99,11 +99,6 @@ final class PostgresDialect implements StoreDialect {
   }
 
   @Override
-  public boolean joinsStatements() {
-    return true;
-  }
-
-  @Override
   public String matches() {
     return "LIKE";
   }

@@ -178,11 +178,6 @@ final class SqliteDialect implements StoreDialect {
   }
 
   @Override
-  public boolean joinsStatements() {
-    return false;
-  }
-
-  @Override
   public String matches() {
     return "GLOB";
   }

@@ -89,7 +89,7 @@ public final class StatementBatch {
 
   /** Runs the statements that were added since the last call. */
   public void execute() {
-    int step = tx.dialect().joinsStatements() ? MAX_PER_ROUND_TRIP : 1;
+    int step = tx.dialect().isShared() ? MAX_PER_ROUND_TRIP : 1;
     for (int from = 0; from < statements.size(); from += step) {
       send(statements.subList(from, Math.min(from + step, statements.size())));
     }

@@ -3,29 +3,17 @@ package dev.penstock.controlplane.internal.jdbc.db;
 import dev.penstock.controlplane.internal.jdbc.db.ConnectionPool.ConnectionSource;
 import dev.penstock.runtime.ExitCode;
 import dev.penstock.runtime.PipelineException;
-import dev.penstock.runtime.internal.jdbc.PoolerGuard;
-import dev.penstock.runtime.internal.jdbc.PostgresUrl;
-import dev.penstock.runtime.internal.plugin.ServiceLookup;
-import dev.penstock.runtime.internal.protocol.StoreProvider;
+import dev.penstock.runtime.internal.failure.CauseChain;
 import dev.penstock.runtime.internal.protocol.StoreUnavailable;
-import java.nio.file.Path;
 import java.sql.Connection;
-import java.sql.Driver;
 import java.sql.SQLException;
-import java.time.Clock;
 import java.time.Duration;
-import java.util.List;
-import java.util.Optional;
-import java.util.Properties;
-import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import java.util.function.Function;
-import javax.sql.DataSource;
 import org.jdbi.v3.core.Handle;
 import org.jdbi.v3.core.JdbiException;
-import org.slf4j.LoggerFactory;
 
 /**
  * Runs transactions on a store's database. No exception of a driver or of Jdbi leaves this class,
@@ -33,7 +21,6 @@ import org.slf4j.LoggerFactory;
  */
 public final class StoreDatabase implements AutoCloseable {
   private static final int OWN_CONNECTIONS = 8;
-  private static final AtomicBoolean LOADING_JDBI = new AtomicBoolean();
 
   /** What every caller and pool of one database has in common. */
   private record SharedState(
@@ -62,92 +49,15 @@ public final class StoreDatabase implements AutoCloseable {
     this.takesOver = takesOver;
   }
 
-  /** A new JVM takes about as long to load Jdbi as to connect, so the two are done at once. */
-  private static void startLoadingJdbi() {
-    if (!LOADING_JDBI.getAndSet(true)) {
-      // While one thread starts slf4j, others get stand-in loggers. So it is started here.
-      Object unused = LoggerFactory.getILoggerFactory();
-      Thread thread = new Thread(StoreJdbi::warmUp, "penstock-jdbi");
-      thread.setDaemon(true);
-      thread.start();
-    }
-  }
-
-  private static StoreDatabase of(
+  static StoreDatabase of(
       String name, StoreDialect dialect, ConnectionSource source, boolean pooled, String actor) {
-    startLoadingJdbi();
+    JdbiWarmUp.start();
     return new StoreDatabase(
         new SharedState(
             name, dialect, source, pooled, new SqliteWriterQueue(), new DefinitionCache()),
         new LocalConnectionPool(source, !pooled, pooled ? Integer.MAX_VALUE : OWN_CONNECTIONS),
         StoreCaller.direct(actor),
         () -> true);
-  }
-
-  public static boolean accepts(String url) {
-    return url.startsWith(SqliteDialect.PREFIX) || url.startsWith(PostgresUrl.PREFIX);
-  }
-
-  public static StoreDatabase at(
-      String url, Optional<String> password, Optional<Clock> clock, String actor) {
-    if (url.startsWith(SqliteDialect.PREFIX)) {
-      Path file = SqliteDialect.file(url);
-      SqliteLibrary.requireRoom(SqliteDialect.cannotOpen(file));
-      Driver driver = driver("org.sqlite.JDBC", "org.xerial:sqlite-jdbc");
-      ConnectionSource source =
-          () -> {
-            try {
-              return prepared(driver.connect(url, new Properties()));
-            } catch (SQLException e) {
-              throw SqliteDialect.withCause(e, file);
-            }
-          };
-      return of(file.toString(), sqlite(clock), source, false, actor);
-    }
-    if (!accepts(url)) {
-      throw url.matches("(?is)https?://.*")
-          ? PipelineException.invalid(
-              "Cannot open a server's URL as a database. Give jdbc:sqlite:FILE or jdbc:postgresql://HOST:PORT/DATABASE?user=NAME.")
-          : StoreProvider.unknownUrl();
-    }
-    PostgresUrl parsed = PostgresUrl.parse(url, password).orElseThrow(StoreDatabase::malformed);
-    parsed.properties().putIfAbsent("socketTimeout", "60");
-    Driver driver = driver("org.postgresql.Driver", "org.postgresql:postgresql");
-    PoolerGuard guard = new PoolerGuard();
-    ConnectionSource source =
-        () -> {
-          if (!driver.acceptsURL(parsed.address())) {
-            throw malformed();
-          }
-          return guard.connect(driver, parsed);
-        };
-    return of(parsed.address(), postgres(clock), source, false, actor);
-  }
-
-  /** PostgreSQL refuses a mistyped name by itself, where SQLite would make the file. */
-  public static void requireExisting(String url) {
-    if (url.startsWith(SqliteDialect.PREFIX)) {
-      SqliteDialect.requireExisting(url);
-    }
-  }
-
-  public static StoreDatabase behind(DataSource dataSource, Optional<Clock> clock, String actor) {
-    String name = "behind its DataSource";
-    String product;
-    PoolerGuard guard = new PoolerGuard();
-    try (Connection connection = guard.borrow(dataSource)) {
-      product = connection.getMetaData().getDatabaseProductName();
-    } catch (SQLException e) {
-      throw new PostgresDialect().explain("Cannot open the store " + name + ": ", e);
-    }
-    return switch (product) {
-      case "SQLite" ->
-          of(name, sqlite(clock), () -> prepared(dataSource.getConnection()), true, actor);
-      case "PostgreSQL" -> of(name, postgres(clock), () -> guard.borrow(dataSource), true, actor);
-      default ->
-          throw PipelineException.invalid(
-              "Cannot keep a store in " + product + ". Use PostgreSQL or SQLite.");
-    };
   }
 
   /** The same database and connections, used on behalf of another caller. */
@@ -302,15 +212,13 @@ public final class StoreDatabase implements AutoCloseable {
 
   /** Finds the driver's exception behind Jdbi's. Without one, only the class of Jdbi's is told. */
   private SQLException driverFailure(Exception thrown) {
-    for (Throwable cause = thrown; cause != null; cause = cause.getCause()) {
-      if (cause instanceof SQLException failure) {
-        return failure;
-      }
-    }
-    throw new PipelineException(
-        ExitCode.FAILED,
-        "Cannot use the store %s: a statement failed with %s."
-            .formatted(name(), thrown.getClass().getName()));
+    return CauseChain.first(thrown, SQLException.class)
+        .orElseThrow(
+            () ->
+                new PipelineException(
+                    ExitCode.FAILED,
+                    "Cannot use the store %s: a statement failed with %s."
+                        .formatted(name(), thrown.getClass().getName())));
   }
 
   private PipelineException explain(SQLException failure) {
@@ -319,53 +227,6 @@ public final class StoreDatabase implements AutoCloseable {
         .blocker(failure, connections)
         .<PipelineException>map(who -> new StoreUnavailable(explained.getMessage() + " " + who))
         .orElse(explained);
-  }
-
-  /** Loads a driver by name, since DriverManager misses those in a job's own class loader. */
-  private static Driver driver(String className, String artifact) {
-    for (ClassLoader loader :
-        List.of(ServiceLookup.classLoader(), StoreDatabase.class.getClassLoader())) {
-      try {
-        return Class.forName(className, true, loader)
-            .asSubclass(Driver.class)
-            .getConstructor()
-            .newInstance();
-      } catch (ReflectiveOperationException e) {
-        // The next loader may have it.
-      }
-    }
-    throw PipelineException.invalid(
-        "Cannot open the store: its JDBC driver is not on the classpath. Add " + artifact + ".");
-  }
-
-  private static Connection prepared(Connection connection) throws SQLException {
-    try {
-      boolean autoCommit = connection.getAutoCommit();
-      connection.setAutoCommit(true);
-      SqliteDialect.prepare(connection);
-      connection.setAutoCommit(autoCommit);
-      return connection;
-    } catch (SQLException e) {
-      connection.close();
-      throw e;
-    }
-  }
-
-  private static PipelineException malformed() {
-    return PipelineException.invalid(
-        "Cannot open the store: its URL is malformed. Write it as jdbc:postgresql://HOST:PORT/DATABASE?user=NAME, and put the password in PIPELINE_STORE_PASSWORD.");
-  }
-
-  private static StoreDialect sqlite(Optional<Clock> clock) {
-    return new SqliteDialect(clock.orElseGet(Clock::systemUTC));
-  }
-
-  private static StoreDialect postgres(Optional<Clock> clock) {
-    if (clock.isPresent()) {
-      throw PipelineException.invalid(
-          "Cannot give a PostgreSQL store a clock: leases are judged on the server's. Leave it out.");
-    }
-    return new PostgresDialect();
   }
 
   /** Tells the work's own refusal from a failure of the database. */

@@ -10,7 +10,7 @@ import java.util.Optional;
 
 /** What differs between SQLite and PostgreSQL. */
 public interface StoreDialect {
-  /** Whether several machines use the store, so that one of them must not upgrade it unasked. */
+  /** Whether the database is a server, which several machines use and reach over a network. */
   boolean isShared();
 
   /** Begins a transaction, and adds to the batch whatever sets it up and locks the run's row. */
@@ -28,9 +28,6 @@ public interface StoreDialect {
 
   /** Makes a query lock the rows that it returns, and wait for them or pass them over. */
   String locking(String query, boolean skipLocked);
-
-  /** Whether the driver takes several statements as one. */
-  boolean joinsStatements();
 
   /** The operator that compares text with a {@link #pattern}, minding case. */
   String matches();

@@ -48,11 +48,6 @@ final class StoreJdbi {
     }
   }
 
-  /** Loads Jdbi and its parser. */
-  static void warmUp() {
-    ParsedSql unused = parse("SELECT :warm");
-  }
-
   /** Turns named parameters into JDBC's, and lists their names in order. */
   static ParsedSql parse(String sql) {
     return JDBI.getConfig(SqlStatements.class).getSqlParser().parse(sql, null);

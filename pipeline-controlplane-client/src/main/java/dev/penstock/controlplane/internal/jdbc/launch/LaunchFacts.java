@@ -7,6 +7,8 @@ import dev.penstock.controlplane.internal.jdbc.policy.CurrentPolicy;
 import dev.penstock.controlplane.internal.jdbc.policy.EarlierDefinitions;
 import dev.penstock.runtime.internal.protocol.LaunchCommand;
 import dev.penstock.runtime.internal.spec.PipelineSpec;
+import java.sql.ResultSet;
+import java.sql.SQLException;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -46,26 +48,29 @@ record LaunchFacts(
     Set<String> names = new TreeSet<>(EarlierDefinitions.assetsOf(definition));
     definition.outputs().forEach(output -> names.add(output.asset()));
     launch.layouts().forEach(layout -> names.add(layout.asset()));
+    List<LaunchFacts> rows =
+        tx.query(QUERY)
+            .bind("key", key)
+            .bind("digest", tx.definitions().digest(definition))
+            .bind("pipelineId", definition.pipelineId())
+            .bindList(EmptyHandling.NULL_KEYWORD, "assets", List.copyOf(names))
+            .map((row, context) -> fromRow(tx, row))
+            .list();
     Map<String, AssetRow> assets = new HashMap<>();
-    return tx.query(QUERY)
-        .bind("key", key)
-        .bind("digest", tx.definitions().digest(definition))
-        .bind("pipelineId", definition.pipelineId())
-        .bindList(EmptyHandling.NULL_KEYWORD, "assets", List.copyOf(names))
-        .map(
-            (row, context) -> {
-              tx.readClock(row);
-              if (row.getString("asset") != null) {
-                assets.put(row.getString("asset"), AssetRow.read(row));
-              }
-              return new LaunchFacts(
-                  row.getBoolean("key_new"),
-                  row.getBoolean("definition_kept"),
-                  CurrentPolicy.read(row),
-                  ResultColumns.text(row, "deployed_digest"),
-                  assets);
-            })
-        .list()
-        .get(0);
+    rows.forEach(row -> assets.putAll(row.assets));
+    LaunchFacts first = rows.get(0);
+    return new LaunchFacts(
+        first.isKeyNew, first.isDefinitionKept, first.policy, first.deployedDigest, assets);
+  }
+
+  private static LaunchFacts fromRow(StoreTx tx, ResultSet row) throws SQLException {
+    tx.readClock(row);
+    String asset = row.getString("asset");
+    return new LaunchFacts(
+        row.getBoolean("key_new"),
+        row.getBoolean("definition_kept"),
+        CurrentPolicy.read(row),
+        ResultColumns.text(row, "deployed_digest"),
+        asset == null ? Map.of() : Map.of(asset, AssetRow.read(row)));
   }
 }

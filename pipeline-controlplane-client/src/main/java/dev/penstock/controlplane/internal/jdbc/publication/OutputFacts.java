@@ -35,7 +35,6 @@ record OutputFacts(
   static List<OutputFacts> read(StoreTx tx, RunRow run) {
     List<OutputFacts> outputs = new ArrayList<>();
     List<SlotRepository.SlotRow> rows = new ArrayList<>();
-    Map<AssetSlot, SlotRepository.SlotRow> held = new HashMap<>();
     StatementBatch reads = tx.batch();
     for (AssetLayout layout : run.plan().layouts()) {
       reads
@@ -45,7 +44,7 @@ record OutputFacts(
               outputs,
               (row, context) ->
                   new OutputFacts(
-                      layout, AssetRow.read(row), held, row.getBoolean("triggers_runs")));
+                      layout, AssetRow.read(row), Map.of(), row.getBoolean("triggers_runs")));
     }
     // One query for a range of slots would be planned anew each time, which costs more than these.
     run.plan().slots().forEach(slot -> SlotRepository.findInto(reads, slot, rows));
@@ -53,8 +52,11 @@ record OutputFacts(
     if (outputs.size() < run.plan().layouts().size()) {
       throw new IllegalStateException("An output of run " + run.runId() + " was never declared");
     }
+    Map<AssetSlot, SlotRepository.SlotRow> held = new HashMap<>();
     rows.forEach(row -> held.put(row.slot(), row));
-    return outputs;
+    return outputs.stream()
+        .map(it -> new OutputFacts(it.layout, it.asset, held, it.triggersRuns))
+        .toList();
   }
 
   Optional<SlotRepository.SlotRow> held(AssetSlot slot) {

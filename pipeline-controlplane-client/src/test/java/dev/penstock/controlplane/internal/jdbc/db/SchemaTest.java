@@ -150,7 +150,7 @@ class SchemaTest {
   }
 
   private StoreDatabase database() {
-    return StoreDatabase.at(url(), Optional.empty(), Optional.empty(), "tester");
+    return DatabaseOpener.at(url(), Optional.empty(), Optional.empty(), "tester");
   }
 
   private String url() {

@@ -82,7 +82,7 @@ class StoreDatabaseTest {
 
   private StoreDatabase open() {
     StoreDatabase database =
-        StoreDatabase.at(
+        DatabaseOpener.at(
             "jdbc:sqlite:" + folder.resolve("store.db"),
             Optional.empty(),
             Optional.empty(),
