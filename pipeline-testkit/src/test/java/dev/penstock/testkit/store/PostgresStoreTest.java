@@ -2,13 +2,12 @@ package dev.penstock.testkit.store;
 
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.penstock.testkit.StoreContract;
 import dev.penstock.testkit.StoreFixture;
 import dev.penstock.testkit.fixture.AuditedFixture;
 import java.nio.file.Path;
 import org.junit.jupiter.api.Test;
 
-class PostgresStoreTest extends StoreContract {
+class PostgresStoreTest extends AllStoreCases {
   @Override
   protected StoreFixture newStore(Path folder) {
     return new AuditedFixture();
