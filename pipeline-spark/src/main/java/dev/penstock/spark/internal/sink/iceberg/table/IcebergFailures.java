@@ -1,12 +1,13 @@
 package dev.penstock.spark.internal.sink.iceberg.table;
 
 import dev.penstock.runtime.FailureClass;
-import dev.penstock.runtime.internal.failure.CauseChain;
 import dev.penstock.runtime.spi.sink.SinkException;
 import java.sql.SQLException;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.apache.iceberg.exceptions.ForbiddenException;
 import org.apache.iceberg.exceptions.NoSuchTableException;
 import org.apache.iceberg.exceptions.NotAuthorizedException;
@@ -51,7 +52,8 @@ public final class IcebergFailures {
 
   /** Explains the failure if its cause is a jar that is not on the classpath. */
   static Optional<SinkException> missingJar(Throwable e) {
-    for (Throwable cause : CauseChain.of(e)) {
+    for (Throwable cause :
+        Stream.iterate(e, Objects::nonNull, Throwable::getCause).limit(64).toList()) {
       String message = String.valueOf(cause.getMessage());
       if (cause instanceof SQLException && message.startsWith("No suitable driver")) {
         return Optional.of(
