@@ -22,6 +22,7 @@ public final class NamedConnections {
   private final Map<String, DataSource> given;
   private final Map<String, String> environment;
   private final Map<String, String> urls = new ConcurrentHashMap<>();
+  private final Map<String, Driver> drivers = new ConcurrentHashMap<>();
   private final Map<String, PoolerGuard> guards = new ConcurrentHashMap<>();
 
   /** The given data sources come before those in {@code PIPELINE_CONNECTION_} variables. */
@@ -64,7 +65,7 @@ public final class NamedConnections {
     Optional<String> password = password(variable + "_PASSWORD", cannot);
     if (url.startsWith(PostgresUrl.PREFIX)) {
       PostgresUrl parsed = PostgresUrl.parse(url, password).orElseThrow(() -> malformed);
-      Driver driver = driver(parsed.address(), cannot);
+      Driver driver = drivers.computeIfAbsent(name, unused -> driver(parsed.address(), cannot));
       return new SimpleDataSource(() -> guard(name).connect(driver, parsed));
     }
     if (!url.startsWith("jdbc:")) {
@@ -72,7 +73,7 @@ public final class NamedConnections {
     }
     Properties properties = new Properties();
     password.ifPresent(secret -> properties.put("password", secret));
-    Driver driver = driver(url, cannot);
+    Driver driver = drivers.computeIfAbsent(name, unused -> driver(url, cannot));
     return new SimpleDataSource(() -> driver.connect(url, properties));
   }
 
