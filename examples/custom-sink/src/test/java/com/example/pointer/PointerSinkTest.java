@@ -3,6 +3,7 @@ package com.example.pointer;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.penstock.runtime.ExitCode;
 import dev.penstock.runtime.PipelineRuntime;
 import dev.penstock.runtime.RunRequest;
 import dev.penstock.runtime.RunResult;
@@ -14,6 +15,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
+import java.time.LocalDate;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -62,6 +64,35 @@ class PointerSinkTest extends SinkContract {
 
       assertThat(result.run().failure().orElseThrow().message()).contains("a link or device");
     }
+  }
+
+  @Test
+  void sparksMarkersBesideThePartitionsAreSkipped(@TempDir Path folder) {
+    SinkFixture sink = newSink(folder);
+    Definition definition =
+        Definition.builder("orders", "sales")
+            .output(sink.output("orders").partitionKey("day").lastPartitions(2))
+            .build();
+    List<String> rows = List.of("2026-07-02,1,a", "2026-07-03,2,b");
+
+    try (ControlPlane store = newStore(folder).connect()) {
+      RunResult result =
+          PipelineRuntime.builder(store)
+              .home(folder.resolve("home"))
+              .build()
+              .execute(
+                  RunRequest.builder(definition).date(LocalDate.of(2026, 7, 3)).build(),
+                  run -> {
+                    sink.stage(run, "orders", rows);
+                    Path staging = run.output("orders").directory();
+                    Files.createFile(staging.resolve("_SUCCESS"));
+                    Files.createFile(staging.resolve("._SUCCESS.crc"));
+                  });
+
+      assertThat(result.exitCode()).as("%s", result.summary()).isEqualTo(ExitCode.OK);
+    }
+
+    assertThat(sink.read("orders")).containsExactlyInAnyOrderElementsOf(rows);
   }
 
   @Test
