@@ -141,6 +141,27 @@ class SparkGateTest extends OnSpark {
     assertThat(faults(result.run().outputs().get(0))).containsExactly("partition 2");
   }
 
+  @ParameterizedTest
+  @ValueSource(booleans = {false, true})
+  void aCustomCheckReadsEachPartitionAndCanBlock(boolean atUri) {
+    FilesFixture lake = new FilesFixture((atUri ? "file:" : "") + folder.resolve("lake"));
+    Definition.Builder writer =
+        pipeline("writer")
+            .output(
+                lake.output("orders").partitionKey("day").lastPartitions(2).check("negative_id"));
+    List<String> good = List.of("2026-07-02,1,a", "2026-07-03,2,b");
+    List<String> bad = List.of("2026-07-02,3,c", "2026-07-03,-4,d", "2026-07-03,-5,e");
+
+    published(writer, DAY, job -> lake.stage(job, "orders", good));
+    RunResult blocked = run(writer, DAY, job -> lake.stage(job, "orders", bad));
+
+    assertThat(blocked.exitCode()).as("%s", blocked.summary()).isEqualTo(ExitCode.BLOCKED);
+    assertThat(blocked.run().outputs())
+        .map(SparkGateTest::faults)
+        .containsExactly(List.of(), List.of("negative_id.rows 2"));
+    assertThat(lake.read("orders")).containsExactlyInAnyOrderElementsOf(good);
+  }
+
   @Test
   void manyPartitionsCostFewerJobsThanOneEach() throws Exception {
     AtomicInteger jobs = new AtomicInteger();
