@@ -175,6 +175,16 @@ class LimitsTest extends ServerTestBase {
         .orElseThrow();
   }
 
+  @Test
+  void aRefusalArrivesWholeAlthoughTheBodyWasNotRead() throws IOException {
+    Socket form = raw("POST /sign-in", "Sec-Fetch-Site: same-origin", "Content-Length: 33000");
+
+    assertThat(new String(form.getInputStream().readAllBytes(), UTF_8))
+        .startsWith("HTTP/1.1 413")
+        .contains("Connection: close")
+        .containsPattern("</html>\\s*$");
+  }
+
   private static String heartbeat(Run run) {
     return """
         {"lease": {"runId": "%s", "attempt": 1}, "soFar": {"progress": {}, "touched": []}}

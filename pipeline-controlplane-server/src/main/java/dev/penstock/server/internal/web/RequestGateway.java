@@ -27,6 +27,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.BiFunction;
+import org.eclipse.jetty.ee10.servlet.ServletContextRequest;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -88,6 +89,10 @@ public final class RequestGateway implements AutoCloseable {
       if (!http.res().isCommitted()) {
         if (HttpRefusal.isTransient(refusal.status())) {
           http.header("Retry-After", "1");
+        }
+        // If Jetty finds an unread body only after a long reply has begun, it drops the connection.
+        if (!ServletContextRequest.getServletContextRequest(http.req()).consumeAvailable()) {
+          http.header("Connection", "close");
         }
         route.onRefusal().accept(http, refusal);
       }
