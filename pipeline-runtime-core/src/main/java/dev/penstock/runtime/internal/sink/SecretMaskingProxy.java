@@ -1,8 +1,11 @@
 package dev.penstock.runtime.internal.sink;
 
+import dev.penstock.runtime.FailureClass;
+import dev.penstock.runtime.JobFailure;
 import dev.penstock.runtime.PipelineException;
 import dev.penstock.runtime.internal.failure.CauseChain;
 import dev.penstock.runtime.internal.text.SecretRedactor;
+import dev.penstock.runtime.spi.FailureClassifier.Phase;
 import dev.penstock.runtime.spi.sink.DamagedMarkerException;
 import dev.penstock.runtime.spi.sink.InPlaceSink;
 import dev.penstock.runtime.spi.sink.IncrementalSink;
@@ -17,6 +20,7 @@ import java.lang.reflect.Method;
 import java.lang.reflect.Proxy;
 import java.nio.file.NoSuchFileException;
 import java.util.List;
+import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -24,7 +28,7 @@ import org.jspecify.annotations.Nullable;
  * Masks the values of a sink's variables in whatever the sink throws. Its client library may quote
  * a credential in a form that no pattern knows, and these messages are logged and stored.
  */
-record SecretMaskingProxy(Sink sink, List<String> secrets) implements InvocationHandler {
+record SecretMaskingProxy(Sink sink, SecretRedactor secrets) implements InvocationHandler {
   static Sink around(Sink sink, List<String> secrets) {
     Class<?>[] contracts =
         Stream.of(VersionedSink.class, InPlaceSink.class, IncrementalSink.class, SnapshotSink.class)
@@ -34,7 +38,9 @@ record SecretMaskingProxy(Sink sink, List<String> secrets) implements Invocation
         ? sink
         : (Sink)
             Proxy.newProxyInstance(
-                Sink.class.getClassLoader(), contracts, new SecretMaskingProxy(sink, secrets));
+                Sink.class.getClassLoader(),
+                contracts,
+                new SecretMaskingProxy(sink, new SecretRedactor(secrets)));
   }
 
   @Override
@@ -50,12 +56,13 @@ record SecretMaskingProxy(Sink sink, List<String> secrets) implements Invocation
 
   private boolean quotesSecret(Exception thrown) {
     return CauseChain.of(thrown).stream()
-        .anyMatch(cause -> secrets.stream().anyMatch(String.valueOf(cause.getMessage())::contains));
+        .map(cause -> String.valueOf(cause.getMessage()))
+        .anyMatch(message -> !secrets.maskValues(message).equals(message));
   }
 
-  /** Keeps the kinds of exception that the runtime tells apart, and drops the causes. */
+  /** Drops the causes, but keeps the failure class and the kinds that the runtime tells apart. */
   private Exception masked(Exception thrown) {
-    String message = new SecretRedactor(secrets).apply(String.valueOf(thrown.getMessage()));
+    String message = secrets.apply(String.valueOf(thrown.getMessage()));
     if (thrown instanceof SinkException known) {
       return new SinkException(known.failureClass(), message);
     } else if (thrown instanceof DamagedMarkerException) {
@@ -65,8 +72,15 @@ record SecretMaskingProxy(Sink sink, List<String> secrets) implements Invocation
     } else if (thrown instanceof PipelineException refusal) {
       return new PipelineException(refusal.exitCode(), message);
     }
-    return thrown instanceof IOException
-        ? new IOException(message)
+    Optional<FailureClass> known = SinkException.classify(thrown, Phase.EXECUTE);
+    if (thrown instanceof IOException) {
+      // A hopeless class would void a publication that the plain exception leaves waiting.
+      SinkException classified =
+          new SinkException(known.orElse(FailureClass.UNCLASSIFIED), message);
+      return classified.isHopeless() ? new IOException(message) : classified;
+    }
+    return known.isPresent()
+        ? new JobFailure(known.get(), message)
         : new IllegalStateException(message);
   }
 

@@ -16,6 +16,8 @@ public final class SecretRedactor {
   /** Masking a shorter value would shred the text, and give the value away by its gaps. */
   private static final int MIN_SECRET_LENGTH = 4;
 
+  private static final int MIN_CUT_LENGTH = 8;
+
   private static final String NAME =
       "(?:password|passwd|passphrase|pwd|secret|token|accountkey|(?:api|access|private|secret)[_-]?key)";
   private static final String VALUE = "(?:\"[^\"]*+\"|'[^']*+'|\\{[^}]*+}|[^\\s&;]++)";
@@ -70,11 +72,21 @@ public final class SecretRedactor {
     return holdsCredential(SHELL_VARIABLE.matcher(line).replaceAll(VARIABLE));
   }
 
-  public String apply(String text) {
+  /** Masks only the exact values, and the start of one that {@link SafeText#shorten} has cut. */
+  public String maskValues(String text) {
     String result = text;
     for (String secret : secrets) {
       result = result.replace(secret, MASK);
+      String start = secret.substring(0, Math.min(secret.length(), MIN_CUT_LENGTH));
+      for (int end = secret.length() - 1; end >= MIN_CUT_LENGTH && result.contains(start); end--) {
+        result = result.replace(secret.substring(0, end) + "...", MASK);
+      }
     }
+    return result;
+  }
+
+  public String apply(String text) {
+    String result = maskValues(text);
     for (Pattern credential : CREDENTIALS) {
       result = credential.matcher(result).replaceAll("$1" + MASK);
     }

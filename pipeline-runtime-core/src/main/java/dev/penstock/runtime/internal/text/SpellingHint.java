@@ -2,6 +2,8 @@ package dev.penstock.runtime.internal.text;
 
 import java.util.Collection;
 import java.util.Comparator;
+import java.util.LinkedHashSet;
+import java.util.Set;
 import java.util.stream.IntStream;
 
 /** Suggests what a misspelt word was meant to be. */
@@ -12,7 +14,8 @@ public final class SpellingHint {
   private SpellingHint() {}
 
   /** " (closest: x)" if a candidate is near, else all of a few candidates, else nothing. */
-  public static String hint(String word, Collection<String> candidates) {
+  public static String hint(String word, Collection<String> known) {
+    Set<String> candidates = new LinkedHashSet<>(known);
     String typed = word.substring(0, Math.min(word.length(), MAX_LENGTH));
     return candidates.stream()
         .min(Comparator.comparingInt(candidate -> distance(typed, candidate)))

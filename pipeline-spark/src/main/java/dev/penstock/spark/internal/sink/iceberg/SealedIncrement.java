@@ -1,5 +1,7 @@
 package dev.penstock.spark.internal.sink.iceberg;
 
+import dev.penstock.runtime.FailureClass;
+import dev.penstock.runtime.spi.sink.SinkException;
 import dev.penstock.runtime.spi.sink.WriteMode;
 import dev.penstock.spark.internal.sink.SinkJson;
 import dev.penstock.spark.internal.sink.iceberg.merge.MergeColumns;
@@ -44,7 +46,8 @@ record SealedIncrement(
           SinkJson.read(text, IncrementSummary.class)
               .orElseThrow(
                   () ->
-                      new IOException(
+                      new SinkException(
+                          FailureClass.TRANSIENT,
                           "the summary of its sealed snapshot is damaged, or a newer Penstock wrote it"));
       return new SealedIncrement(
           files, summary.merge(), summary.unfilled(), summary.followsRollback());
