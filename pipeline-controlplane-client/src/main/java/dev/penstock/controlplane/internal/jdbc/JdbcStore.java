@@ -11,7 +11,6 @@ import dev.penstock.controlplane.internal.calls.StoreCalls;
 import dev.penstock.controlplane.internal.jdbc.approval.JdbcApprovals;
 import dev.penstock.controlplane.internal.jdbc.audit.JdbcAudit;
 import dev.penstock.controlplane.internal.jdbc.backfill.JdbcBackfills;
-import dev.penstock.controlplane.internal.jdbc.db.ConnectionPool;
 import dev.penstock.controlplane.internal.jdbc.db.StoreCaller;
 import dev.penstock.controlplane.internal.jdbc.db.StoreDatabase;
 import dev.penstock.controlplane.internal.jdbc.db.StoreSchema;
@@ -34,7 +33,6 @@ import dev.penstock.runtime.store.Effects;
 import dev.penstock.runtime.store.Policies;
 import java.util.Optional;
 import java.util.function.BooleanSupplier;
-import java.util.function.Function;
 
 /** The {@link RuntimeStore} over one database. */
 public final class JdbcStore implements StoreCalls {
@@ -65,14 +63,9 @@ public final class JdbcStore implements StoreCalls {
     return new JdbcStore(database.takingOverWhile(allowed));
   }
 
-  /** See {@link StoreDatabase#lane}. It is closed apart from this one. */
-  public JdbcStore lane(int connections) {
-    return new JdbcStore(database.lane(connections));
-  }
-
-  /** Like {@link #lane(int)}, with a pool that the caller makes. */
-  public JdbcStore lane(Function<ConnectionPool.ConnectionSource, ConnectionPool> pool) {
-    return new JdbcStore(database.lane(pool));
+  /** The same store on a {@linkplain StoreDatabase#lane lane} of its database. */
+  public JdbcStore on(StoreDatabase lane) {
+    return new JdbcStore(lane);
   }
 
   @Override

@@ -4,13 +4,15 @@ import static java.util.stream.Collectors.toSet;
 
 import dev.penstock.server.internal.metrics.MetricsQueries.GroupCount;
 import dev.penstock.server.internal.metrics.MetricsQueries.MetricsSnapshot;
-import io.micrometer.core.instrument.Gauge;
-import io.micrometer.core.instrument.Tags;
 import io.micrometer.prometheusmetrics.PrometheusConfig;
 import io.micrometer.prometheusmetrics.PrometheusMeterRegistry;
+import io.prometheus.metrics.model.snapshots.GaugeSnapshot;
+import io.prometheus.metrics.model.snapshots.Labels;
 import java.time.Instant;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
@@ -18,12 +20,12 @@ import java.util.stream.Stream;
 
 /**
  * Turns the store's figures, which are the same on every server, into gauges. Each scrape fills a
- * registry of its own, so that it cannot show what was read for another token's scope.
+ * registry of its own, so that it cannot show what was read for another token's scope. The series
+ * are plain data points, since a meter for each would take several times the memory.
  */
 final class StoreMetrics {
   private final MetricsSnapshot now;
-  private final PrometheusMeterRegistry registry =
-      new PrometheusMeterRegistry(PrometheusConfig.DEFAULT);
+  private final Map<String, GaugeSnapshot.Builder> gauges = new HashMap<>();
   private boolean truncated;
 
   private StoreMetrics(MetricsSnapshot now) {
@@ -40,9 +42,14 @@ final class StoreMetrics {
     metrics.gauge(
         "metrics_truncated",
         "1 if series were left out, since a metric has at most " + MetricsQueries.MAX_ROWS + ".",
-        Tags.empty(),
+        Labels.EMPTY,
         metrics.truncated ? 1 : 0);
-    return metrics.registry.scrape();
+    PrometheusMeterRegistry registry = new PrometheusMeterRegistry(PrometheusConfig.DEFAULT);
+    metrics
+        .gauges
+        .values()
+        .forEach(gauge -> registry.getPrometheusRegistry().register(gauge::build));
+    return registry.scrape();
   }
 
   private void freshness() {
@@ -114,7 +121,7 @@ final class StoreMetrics {
     gauge(
         "scheduler_lag_seconds",
         "How long the oldest firing of a cron has waited for a scheduler.",
-        Tags.empty(),
+        Labels.EMPTY,
         now.schedulerLag().toMillis() / 1000.0);
   }
 
@@ -142,11 +149,11 @@ final class StoreMetrics {
   private void ofAssets(
       String name, String help, Function<AssetFreshness, Optional<Instant>> time) {
     for (AssetFreshness each : limited(now.assets())) {
-      Tags asset = Tags.of("asset", each.asset());
+      Labels asset = Labels.of("asset", each.asset());
       timestamp(
           name,
           help,
-          each.producer().map(id -> asset.and("pipeline", id)).orElse(asset),
+          each.producer().map(id -> asset.add("pipeline", id)).orElse(asset),
           time.apply(each));
     }
   }
@@ -159,15 +166,14 @@ final class StoreMetrics {
     limited(tallies).forEach(each -> timestamp(name, help, tags(each, labels), each.time()));
   }
 
-  private void timestamp(String name, String help, Tags labels, Optional<Instant> time) {
+  private void timestamp(String name, String help, Labels labels, Optional<Instant> time) {
     time.ifPresent(known -> gauge(name, help, labels, known.toEpochMilli() / 1000.0));
   }
 
-  private void gauge(String name, String help, Tags labels, double value) {
-    Gauge.builder("pipeline_" + name, () -> value)
-        .description(help)
-        .tags(labels)
-        .register(registry);
+  private void gauge(String name, String help, Labels labels, double value) {
+    gauges
+        .computeIfAbsent("pipeline_" + name, full -> GaugeSnapshot.builder().name(full).help(help))
+        .dataPoint(new GaugeSnapshot.GaugeDataPointSnapshot(value, labels, null));
   }
 
   /** Keeps as many rows as one metric may have series, and notes whether there were more. */
@@ -177,10 +183,10 @@ final class StoreMetrics {
   }
 
   /** The first label names the group's subject, by default a pipeline; a second names its kind. */
-  private static Tags tags(GroupCount group, String... labels) {
-    Tags subject = Tags.of(labels.length == 0 ? "pipeline" : labels[0], group.of());
+  private static Labels tags(GroupCount group, String... labels) {
+    Labels subject = Labels.of(labels.length == 0 ? "pipeline" : labels[0], group.of());
     return labels.length < 2
         ? subject
-        : subject.and(labels[1], group.kind().toLowerCase(Locale.ROOT));
+        : subject.add(labels[1], group.kind().toLowerCase(Locale.ROOT));
   }
 }

@@ -1,6 +1,7 @@
 package dev.penstock.server.internal.pool;
 
 import dev.penstock.controlplane.internal.jdbc.JdbcStore;
+import dev.penstock.controlplane.internal.jdbc.db.StoreDatabase;
 import java.time.Duration;
 
 /** The server's separate pools, which keep slow work from taking the heartbeats' connections. */
@@ -19,9 +20,11 @@ public enum ConnectionLane {
 
   /** Returns the same store on this lane's connections. Closing it closes only those. */
   public JdbcStore open(JdbcStore store) {
+    StoreDatabase database = store.database();
     // A SQLite connection is a file handle, which needs no validation and no replacement.
-    return store.database().dialect().isShared()
-        ? store.lane(source -> new HikariConnectionPool(name(), source, size, LONGEST_WAIT))
-        : store.lane(size);
+    return store.on(
+        database.dialect().isShared()
+            ? database.lane(source -> new HikariConnectionPool(name(), source, size, LONGEST_WAIT))
+            : database.lane(size));
   }
 }

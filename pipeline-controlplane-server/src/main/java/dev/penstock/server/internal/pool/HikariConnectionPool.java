@@ -40,7 +40,8 @@ final class HikariConnectionPool implements ConnectionPool {
   /** Waits for a busy pool, but fails early with the driver's own error if it cannot connect. */
   @Override
   public Connection borrow() throws SQLException {
-    for (long waits = longestWait.dividedBy(ONE_WAIT); waits > 0; waits--) {
+    long deadline = System.nanoTime() + longestWait.toNanos();
+    while (deadline - System.nanoTime() > 0) {
       try {
         return pool.getConnection();
       } catch (SQLTransientConnectionException timeout) {

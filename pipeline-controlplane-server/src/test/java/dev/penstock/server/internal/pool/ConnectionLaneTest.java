@@ -20,6 +20,7 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Map;
+import java.util.function.Function;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -30,8 +31,12 @@ class ConnectionLaneTest {
     try (PostgresFixture postgres = new PostgresFixture();
         JdbcStore store = (JdbcStore) postgres.connect();
         JdbcStore slow =
-            store.lane(
-                source -> new HikariConnectionPool("slow", source, 1, Duration.ofSeconds(2)));
+            store.on(
+                store
+                    .database()
+                    .lane(
+                        source ->
+                            new HikariConnectionPool("slow", source, 1, Duration.ofSeconds(2))));
         JdbcStore heartbeats = ConnectionLane.HEARTBEATS.open(store)) {
       slow.database()
           .update(
@@ -57,6 +62,22 @@ class ConnectionLaneTest {
       postgres.execute("SELECT pg_terminate_backend(" + session + ", 5000)");
 
       assertThat(lane.runs().list(1)).isEmpty();
+    }
+  }
+
+  @Test
+  void aStatementThatFailsOnItsOwnCostsNoConnection() {
+    try (PostgresFixture postgres = new PostgresFixture();
+        JdbcStore store = (JdbcStore) postgres.connect();
+        JdbcStore lane = ConnectionLane.REQUESTS.open(store)) {
+      Function<String, Integer> ask =
+          sql -> lane.database().read(tx -> tx.query(sql).mapTo(Integer.class).one());
+      int session = ask.apply("SELECT pg_backend_pid()");
+
+      assertThatThrownBy(() -> ask.apply("SELECT 1 / 0")).hasMessageContaining("division by zero");
+
+      assertThat(ask.apply("SELECT count(*) FROM pg_stat_activity WHERE pid = " + session)).isOne();
+      assertThat(ask.apply("SELECT pg_backend_pid()")).isEqualTo(session);
     }
   }
 

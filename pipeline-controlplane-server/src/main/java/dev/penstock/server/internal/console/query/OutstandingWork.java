@@ -27,7 +27,7 @@ public final class OutstandingWork {
   public static final Duration STUCK_AFTER = Duration.ofMinutes(5);
 
   /** The latest runs that failed or were blocked, and were not launched again. */
-  private static final String TROUBLED =
+  static final String TROUBLED =
       """
       SELECT * FROM pipeline_run
       WHERE NOT followed AND (status = 'FAILED' OR publication IN ('VOID', 'BLOCKED'))

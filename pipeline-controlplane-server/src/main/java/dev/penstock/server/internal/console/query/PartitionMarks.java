@@ -58,14 +58,8 @@ public final class PartitionMarks {
       """;
 
   private static final String FAILED =
-      """
-      SELECT * FROM (
-        SELECT * FROM pipeline_run
-        WHERE NOT followed AND (status = 'FAILED' OR publication IN ('VOID', 'BLOCKED'))
-          AND {scope pipeline_id}
-        ORDER BY id DESC LIMIT 1000) r
-      WHERE pipeline_id = :producer AND publication <> 'BLOCKED' ORDER BY id DESC
-      """;
+      "SELECT * FROM (%s) r WHERE pipeline_id = :producer AND publication <> 'BLOCKED' ORDER BY id DESC"
+          .formatted(OutstandingWork.TROUBLED);
 
   private static final String ACTIVE =
       """
