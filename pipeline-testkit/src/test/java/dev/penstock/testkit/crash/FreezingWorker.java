@@ -109,8 +109,8 @@ final class FreezingWorker {
                     ? JdbcControlPlane.builder(url)
                     : JdbcControlPlane.builder(watchCommits(real.get("store"))))
                 .open());
-    WorkerPlugins ports = WorkerPlugins.find(List.of(), watched);
-    Map<String, Sink> sinks = new HashMap<>(ports.sinks());
+    WorkerPlugins plugins = WorkerPlugins.find(List.of(), watched);
+    Map<String, Sink> sinks = new HashMap<>(plugins.sinks());
     sinks.replaceAll(
         (name, sink) ->
             (Sink)
@@ -136,7 +136,7 @@ final class FreezingWorker {
     return new DefaultPipelineRuntime(
         parts,
         site,
-        new WorkerPlugins(sinks, ports.checks(), List.of(), watched),
+        new WorkerPlugins(sinks, plugins.checks(), List.of(), watched),
         new SimpleMeterRegistry());
   }
 

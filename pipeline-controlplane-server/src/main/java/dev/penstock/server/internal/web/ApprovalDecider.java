@@ -19,10 +19,10 @@ import java.util.Map;
  * an error. The status is 404 for an unknown id, and 409 if the state or the policy refuses.
  */
 public final class ApprovalDecider {
-  private final WorkerPlugins ports;
+  private final WorkerPlugins plugins;
 
   public ApprovalDecider(WorkerSettings settings) {
-    ports = WorkerPlugins.find(List.of(), new NamedConnections(Map.of(), settings.environment()));
+    plugins = WorkerPlugins.find(List.of(), new NamedConnections(Map.of(), settings.environment()));
   }
 
   public Approval decide(AuthenticatedRequest request, boolean approve, String id, String reason) {
@@ -33,7 +33,7 @@ public final class ApprovalDecider {
       throw new HttpRefusal(
           404, "Cannot " + action + ": no approval was asked for under that id. Check it.");
     }
-    ApprovalPublisher approver = new ApprovalPublisher(request.store(), ports);
+    ApprovalPublisher approver = new ApprovalPublisher(request.store(), plugins);
     return HttpRefusal.asConflict(
         () -> approve ? approver.approve(id, reason) : approver.reject(id, reason));
   }

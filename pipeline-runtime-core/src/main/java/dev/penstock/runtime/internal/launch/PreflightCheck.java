@@ -37,7 +37,7 @@ final class PreflightCheck {
   private PreflightCheck() {}
 
   static LaunchCommand check(
-      DefaultRunRequest request, WorkerSite site, WorkerPlugins ports, EnvReferences references) {
+      DefaultRunRequest request, WorkerSite site, WorkerPlugins plugins, EnvReferences references) {
     PipelineSpec spec = request.definition().spec();
     Path base = request.definition().folder();
     request.ask().parameters().values().forEach(references::require);
@@ -77,22 +77,22 @@ final class PreflightCheck {
               spec.timeline(),
               output
                   .connection()
-                  .map(name -> ports.connections().dataset(name, location))
+                  .map(name -> plugins.connections().dataset(name, location))
                   .orElseGet(() -> DatasetName.ofLocation(location)),
               output.registerTable(),
               output.customSink());
       // A job that only reports what it wrote needs no sink on its classpath.
       if (output.hasChecks() || !layout.isLocalFolder() || output.customSink().isPresent()) {
-        Sink unused = ports.sink(layout);
+        Sink unused = plugins.sink(layout);
       }
       if (output.registerTable().isPresent()) {
         TableCatalog unused = WorkerPlugins.catalog(layout);
       }
-      output.connection().ifPresent(ports.connections()::get);
+      output.connection().ifPresent(plugins.connections()::get);
       for (CheckSpec check : output.allChecks()) {
-        ports.checks().create(output.declaredAsset(), check).warnings().forEach(LOG::warn);
+        plugins.checks().create(output.declaredAsset(), check).warnings().forEach(LOG::warn);
       }
-      layouts.add(ports.findSink(layout).map(sink -> inspected(sink, layout)).orElse(layout));
+      layouts.add(plugins.findSink(layout).map(sink -> inspected(sink, layout)).orElse(layout));
     }
     return new LaunchCommand(
         UniqueIds.next(),

@@ -30,7 +30,7 @@ import java.util.Optional;
 record DefaultRunFacts(
     ClaimedAttempt claim,
     RuntimeStore store,
-    WorkerPlugins ports,
+    WorkerPlugins plugins,
     DefaultRunOutput output,
     Map<String, List<DataLocation>> sealed,
     Map<String, Long> progress)
@@ -131,7 +131,8 @@ record DefaultRunFacts(
     if (layout.filter(AssetLayout::keepsSnapshots).isPresent()
         && pins.stream().anyMatch(pin -> pin.version().isPresent())) {
       return List.of(
-          ((SnapshotSink) ports.sink(layout.get())).locatePinned(layout.get(), List.copyOf(pins)));
+          ((SnapshotSink) plugins.sink(layout.get()))
+              .locatePinned(layout.get(), List.copyOf(pins)));
     }
     return pins.stream()
         .map(pin -> claim.references().resolve(pin.storageRef()))
@@ -145,7 +146,7 @@ record DefaultRunFacts(
     return published
         .or(() -> output.spec().connection().filter(own -> !where.contains("/")))
         .<DataLocation>map(
-            name -> new DataLocation.JdbcTable(ports.connections().get(name), where, "TRUE"))
+            name -> new DataLocation.JdbcTable(plugins.connections().get(name), where, "TRUE"))
         .orElseGet(
             () ->
                 LocationSyntax.isUri(where)

@@ -59,7 +59,7 @@ public final class DefaultRunOutput implements OutputServices {
   private final BeforeStaging beforeStaging;
   private final OutputSpec spec;
   private final AssetLayout layout;
-  private final WorkerPlugins ports;
+  private final WorkerPlugins plugins;
   private final SortedSet<AssetSlot> slots;
   private final Map<AssetSlot, GateSubmission.SubmittedVersion> reported = new TreeMap<>();
   private final EmittedResults emitted;
@@ -72,11 +72,14 @@ public final class DefaultRunOutput implements OutputServices {
   private @Nullable OutputCheck engine;
 
   DefaultRunOutput(
-      ClaimedAttempt claim, AssetLayout layout, WorkerPlugins ports, BeforeStaging beforeStaging) {
+      ClaimedAttempt claim,
+      AssetLayout layout,
+      WorkerPlugins plugins,
+      BeforeStaging beforeStaging) {
     this.beforeStaging = beforeStaging;
     this.claim = claim;
     this.layout = layout;
-    this.ports = ports;
+    this.plugins = plugins;
     emitted = new EmittedResults(claim);
     spec = claim.spec().output(layout.asset()).orElseThrow();
     slots =
@@ -153,7 +156,7 @@ public final class DefaultRunOutput implements OutputServices {
     try {
       if (staging == null) {
         beforeStaging.run();
-        staging = ports.sink(layout).stage(layout, claim.attemptId());
+        staging = plugins.sink(layout).stage(layout, claim.attemptId());
       }
       return staging;
     } catch (IOException e) {
@@ -174,7 +177,7 @@ public final class DefaultRunOutput implements OutputServices {
     try {
       return layout.staging() == StagingKind.LOCAL_FOLDER
           ? glance(Path.of(staging))
-          : ports.sink(layout).stagingChecksum(layout, version());
+          : plugins.sink(layout).stagingChecksum(layout, version());
     } catch (IOException | UncheckedIOException e) {
       // The job may be replacing its folder or holding a lock. The seal reports any real fault.
       return OptionalLong.empty();
@@ -234,7 +237,7 @@ public final class DefaultRunOutput implements OutputServices {
     stage();
     try {
       if (deletions.isEmpty()) {
-        deletions = ports.incrementalSink(layout).deletionsTable(layout, version());
+        deletions = plugins.incrementalSink(layout).deletionsTable(layout, version());
       }
       return deletions;
     } catch (IOException e) {
@@ -247,7 +250,7 @@ public final class DefaultRunOutput implements OutputServices {
     stage();
     try {
       if (isSqlMerge() && !namedColumns.contains(columns)) {
-        ports.incrementalSink(layout).nameColumns(layout, version(), columns);
+        plugins.incrementalSink(layout).nameColumns(layout, version(), columns);
         namedColumns.add(List.copyOf(columns));
       }
     } catch (IOException e) {
@@ -267,7 +270,7 @@ public final class DefaultRunOutput implements OutputServices {
           "Cannot reach %s over JDBC: it is %s. Write it with SparkAssets.write."
               .formatted(spec.asset(), InstalledSinks.noun(layout.sink())));
     }
-    return ports.connections().get(layout.connection().get());
+    return plugins.connections().get(layout.connection().get());
   }
 
   @Override

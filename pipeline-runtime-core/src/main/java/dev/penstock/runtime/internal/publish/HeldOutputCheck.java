@@ -28,16 +28,16 @@ public final class HeldOutputCheck {
    * case.
    */
   public static Optional<String> objection(
-      WorkerPlugins ports, AssetLayout layout, PublicationStore.HeldOutput held)
+      WorkerPlugins plugins, AssetLayout layout, PublicationStore.HeldOutput held)
       throws IOException {
     if (held.readAgain()) {
       return Optional.empty();
     }
     for (Sink.Sealed version : held.versions()) {
       if (version.slot().asset().equals(layout.asset())) {
-        Optional<String> objection = damage(ports.sink(layout), layout, version);
+        Optional<String> objection = damage(plugins.sink(layout), layout, version);
         if (objection.isEmpty() && layout.isIncremental()) {
-          objection = newConflict(ports, layout, version, held);
+          objection = newConflict(plugins, layout, version, held);
         }
         if (objection.isPresent()) {
           return objection;
@@ -74,7 +74,7 @@ public final class HeldOutputCheck {
 
   /** Compares an increment with the rows that its table has now. */
   static List<StoredCheckResult> conflicts(
-      WorkerPlugins ports,
+      WorkerPlugins plugins,
       AssetLayout layout,
       OutputSpec output,
       Sink.Sealed version,
@@ -82,7 +82,7 @@ public final class HeldOutputCheck {
       throws IOException {
     List<UniqueKey> keys =
         output.contract().isPresent() ? ContractFacts.find().uniqueKeys(output) : List.of();
-    return ports.incrementalSink(layout).findConflicts(layout, version, keys, outOfOrder).stream()
+    return plugins.incrementalSink(layout).findConflicts(layout, version, keys, outOfOrder).stream()
         .map(
             it ->
                 new StoredCheckResult(
@@ -95,7 +95,7 @@ public final class HeldOutputCheck {
    * needs no such check, since no other could be published after it.
    */
   private static Optional<String> newConflict(
-      WorkerPlugins ports,
+      WorkerPlugins plugins,
       AssetLayout layout,
       Sink.Sealed version,
       PublicationStore.HeldOutput held)
@@ -104,7 +104,7 @@ public final class HeldOutputCheck {
       return Optional.empty();
     }
     OutputSpec output = held.definition().output(layout.asset()).orElseThrow();
-    return conflicts(ports, layout, output, version, held.outOfOrder().contains(layout.asset()))
+    return conflicts(plugins, layout, output, version, held.outOfOrder().contains(layout.asset()))
         .stream()
         .filter(check -> check.severity() == Severity.ERROR && !held.waived().contains(check.id()))
         .filter(

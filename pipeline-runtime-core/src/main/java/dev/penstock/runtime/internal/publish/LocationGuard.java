@@ -24,17 +24,17 @@ import org.jspecify.annotations.Nullable;
  */
 public final class LocationGuard {
   private final PublicationStore upkeep;
-  private final WorkerPlugins ports;
+  private final WorkerPlugins plugins;
   private @Nullable String copyId;
 
-  public LocationGuard(PublicationStore upkeep, WorkerPlugins ports) {
+  public LocationGuard(PublicationStore upkeep, WorkerPlugins plugins) {
     this.upkeep = upkeep;
-    this.ports = ports;
+    this.plugins = plugins;
   }
 
   /** Whether this copy of the store has taken the location over, and so may delete there. */
   boolean isOurs(AssetLayout layout) throws IOException {
-    Optional<Sink> sink = ports.findSink(layout);
+    Optional<Sink> sink = plugins.findSink(layout);
     return sink.isPresent()
         && sink.get().owner(layout).filter(owner -> owner.equals(copyId())).isPresent();
   }
@@ -48,7 +48,7 @@ public final class LocationGuard {
    */
   Optional<String> objection(AssetLayout layout, boolean rebuilding, boolean placed)
       throws IOException {
-    Optional<Sink> sink = ports.findSink(layout);
+    Optional<Sink> sink = plugins.findSink(layout);
     if (sink.isEmpty() || isOurs(layout)) {
       return Optional.empty();
     }
@@ -91,7 +91,7 @@ public final class LocationGuard {
 
   private boolean awaitsFirstLink(AssetLayout layout, PublicationStore.SlotPointer pointer)
       throws IOException {
-    Optional<VersionedSink> folders = ports.findVersioned(layout);
+    Optional<VersionedSink> folders = plugins.findVersioned(layout);
     return pointer.dirty()
         && folders.isPresent()
         && folders.get().hasVersion(layout, pointer.slot(), pointer.marker().version());
@@ -115,7 +115,7 @@ public final class LocationGuard {
    * decided.
    */
   public void takeRegardless(AssetLayout layout) throws IOException {
-    ports.sink(layout).setOwner(layout, copyId());
+    plugins.sink(layout).setOwner(layout, copyId());
   }
 
   private synchronized String copyId() {

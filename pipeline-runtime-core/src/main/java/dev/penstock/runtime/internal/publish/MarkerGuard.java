@@ -21,11 +21,11 @@ import java.util.function.Predicate;
 /** Finds the slots where a sink and the store disagree. Nothing may write or read such a slot. */
 public final class MarkerGuard {
   private final PublicationStore upkeep;
-  private final WorkerPlugins ports;
+  private final WorkerPlugins plugins;
 
-  public MarkerGuard(PublicationStore upkeep, WorkerPlugins ports) {
+  public MarkerGuard(PublicationStore upkeep, WorkerPlugins plugins) {
     this.upkeep = upkeep;
-    this.ports = ports;
+    this.plugins = plugins;
   }
 
   /**
@@ -46,7 +46,7 @@ public final class MarkerGuard {
   Optional<String> objection(
       AssetLayout layout, List<AssetSlot> slots, boolean rebuilding, boolean placed)
       throws IOException {
-    Optional<Sink> sink = ports.findSink(layout);
+    Optional<Sink> sink = plugins.findSink(layout);
     if (sink.isEmpty() || slots.isEmpty()) {
       return Optional.empty();
     }
@@ -88,7 +88,7 @@ public final class MarkerGuard {
    */
   public Optional<String> rolledBack(AssetLayout layout, Predicate<AssetSlot> which)
       throws IOException {
-    Optional<SnapshotSink> sink = ports.findSnapshots(layout);
+    Optional<SnapshotSink> sink = plugins.findSnapshots(layout);
     List<AssetSlot> undone =
         sink.isEmpty()
             ? List.of()
@@ -110,11 +110,11 @@ public final class MarkerGuard {
   /** As {@link #objection}, for the pins of one input, which must also be there to read. */
   Optional<String> objectionToInput(String asset, List<PinnedInput> pins) throws IOException {
     Optional<AssetLayout> layout = StoreRetry.briefly(() -> upkeep.layout(asset));
-    Optional<VersionedSink> sink = layout.filter(ports::reaches).flatMap(ports::findVersioned);
+    Optional<VersionedSink> sink = layout.filter(plugins::reaches).flatMap(plugins::findVersioned);
     // A table with snapshots is checked too: if it was made anew, it would silently give no rows
     // for the partitions that it has lost.
     if (sink.isEmpty()
-        && layout.filter(AssetLayout::keepsSnapshots).filter(ports::reaches).isEmpty()) {
+        && layout.filter(AssetLayout::keepsSnapshots).filter(plugins::reaches).isEmpty()) {
       return Optional.empty();
     }
     // Before a sink took the asset over, its job may have reported partitions elsewhere.

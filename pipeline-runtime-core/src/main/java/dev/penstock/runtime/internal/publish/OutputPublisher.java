@@ -36,11 +36,11 @@ public final class OutputPublisher {
   private static final int TRIES = 3;
 
   private final PublicationStore upkeep;
-  private final WorkerPlugins ports;
+  private final WorkerPlugins plugins;
 
-  public OutputPublisher(PublicationStore upkeep, WorkerPlugins ports) {
+  public OutputPublisher(PublicationStore upkeep, WorkerPlugins plugins) {
     this.upkeep = upkeep;
-    this.ports = ports;
+    this.plugins = plugins;
   }
 
   /**
@@ -75,13 +75,13 @@ public final class OutputPublisher {
     if (!first.isInPlace()) {
       return finishFolders(pending, givingUp);
     }
-    if (first.needsSpark() && ports.findSink(first).isEmpty()) {
+    if (first.needsSpark() && plugins.findSink(first).isEmpty()) {
       throw new PipelineException(
           ExitCode.RETRYABLE,
           "Cannot finish publishing run %s to %s: this process has no Spark to reach %s with. Its output is kept; launch the pipeline's Spark job again, which finishes it."
               .formatted(runId, first.place(), InstalledSinks.noun(first.sink())));
     }
-    InPlaceSink sink = ports.inPlaceSink(first);
+    InPlaceSink sink = plugins.inPlaceSink(first);
     StoredFailure cause =
         StoredFailure.of(FailureClass.UNCLASSIFIED, "Another worker could not apply it.");
     InPlaceSink.Outcome outcome;
@@ -128,7 +128,7 @@ public final class OutputPublisher {
     Optional<StoredFailure> unfit;
     try {
       for (UnappliedPublication.AssetChange change : pending.changes()) {
-        if (!isMounted(change) && !(givingUp && ports.findSink(change.layout()).isPresent())) {
+        if (!isMounted(change) && !(givingUp && plugins.findSink(change.layout()).isPresent())) {
           throw new IOException("this process does not reach " + change.layout().place());
         }
       }
@@ -147,7 +147,7 @@ public final class OutputPublisher {
 
   /** Whether the asset's disk is here. If it is not, its missing files do not count as damage. */
   private boolean isMounted(UnappliedPublication.AssetChange change) throws IOException {
-    Optional<VersionedSink> sink = ports.findVersioned(change.layout());
+    Optional<VersionedSink> sink = plugins.findVersioned(change.layout());
     return sink.isPresent()
         && (sink.get().owner(change.layout()).isPresent()
             || sink.get()
@@ -161,7 +161,7 @@ public final class OutputPublisher {
       Optional<String> objection =
           held.isEmpty()
               ? Optional.empty()
-              : HeldOutputCheck.objection(ports, change.layout(), held.get());
+              : HeldOutputCheck.objection(plugins, change.layout(), held.get());
       if (objection.isPresent()) {
         return Optional.of(
             StoredFailure.of(

@@ -24,15 +24,15 @@ import java.util.Optional;
  */
 final class SinkAgreement {
   private final ClaimedAttempt claim;
-  private final WorkerPlugins ports;
+  private final WorkerPlugins plugins;
   private final MarkerGuard markers;
   private final LocationGuard locations;
 
-  SinkAgreement(ClaimedAttempt claim, RuntimeStore store, WorkerPlugins ports) {
+  SinkAgreement(ClaimedAttempt claim, RuntimeStore store, WorkerPlugins plugins) {
     this.claim = claim;
-    this.ports = ports;
-    markers = new MarkerGuard(store.upkeep(), ports);
-    locations = new LocationGuard(store.upkeep(), ports);
+    this.plugins = plugins;
+    markers = new MarkerGuard(store.upkeep(), plugins);
+    locations = new LocationGuard(store.upkeep(), plugins);
   }
 
   void beforeJob(AssetLayout layout, List<AssetSlot> slots) throws IOException {
@@ -83,13 +83,13 @@ final class SinkAgreement {
   private boolean isRebuilding(AssetLayout layout) {
     return claim.context().reason() == Reason.REPROCESSING
         && (!layout.isLocalFolder()
-            || ports.has(layout)
+            || plugins.has(layout)
             || Path.of(layout.location()).startsWith(claim.site().home()));
   }
 
   private void checkSetup(AssetLayout layout) throws IOException {
     if (layout.isInPlace()) {
-      ports.inPlaceSink(layout).checkSetup(layout, List.copyOf(claim.launched().layouts()));
+      plugins.inPlaceSink(layout).checkSetup(layout, List.copyOf(claim.launched().layouts()));
     }
   }
 

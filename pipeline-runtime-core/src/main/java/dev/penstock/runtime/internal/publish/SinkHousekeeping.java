@@ -44,16 +44,16 @@ public final class SinkHousekeeping {
   private static final Logger LOG = LoggerFactory.getLogger(PipelineRuntime.class);
 
   private final PublicationStore upkeep;
-  private final WorkerPlugins ports;
+  private final WorkerPlugins plugins;
   private final MarkerGuard markers;
   private final LocationGuard locations;
   private final Set<String> verified = new HashSet<>();
 
-  public SinkHousekeeping(PublicationStore upkeep, WorkerPlugins ports) {
+  public SinkHousekeeping(PublicationStore upkeep, WorkerPlugins plugins) {
     this.upkeep = upkeep;
-    this.ports = ports;
-    markers = new MarkerGuard(upkeep, ports);
-    locations = new LocationGuard(upkeep, ports);
+    this.plugins = plugins;
+    markers = new MarkerGuard(upkeep, plugins);
+    locations = new LocationGuard(upkeep, plugins);
   }
 
   /**
@@ -100,7 +100,7 @@ public final class SinkHousekeeping {
 
   /** Shows the current version in each dirty slot, and returns for how many that worked. */
   public int relink(AssetLayout layout, BiConsumer<AssetSlot, PipelineException> problems) {
-    Optional<VersionedSink> sink = ports.findVersioned(layout);
+    Optional<VersionedSink> sink = plugins.findVersioned(layout);
     List<AssetSlot> dirty =
         sink.isEmpty() ? List.of() : StoreRetry.briefly(() -> upkeep.dirtySlots(layout.asset()));
     if (dirty.isEmpty()) {
@@ -136,7 +136,9 @@ public final class SinkHousekeeping {
 
   private int cleanUp(AssetLayout layout, Consumer<PipelineException> problems, boolean retiring) {
     Deque<CleanupStep> steps = new ArrayDeque<>();
-    ports.findSink(layout).ifPresent(sink -> steps.add(() -> plan(sink, layout, retiring, steps)));
+    plugins
+        .findSink(layout)
+        .ifPresent(sink -> steps.add(() -> plan(sink, layout, retiring, steps)));
     return work(steps, layout, problems);
   }
 
@@ -158,7 +160,7 @@ public final class SinkHousekeeping {
       if (sink instanceof VersionedSink folders && catalogIsRight) {
         retired.forEach(dead -> steps.add(() -> delete(folders, layout, dead)));
       }
-      ports
+      plugins
           .findSnapshots(layout)
           .ifPresent(snapshots -> steps.add(() -> release(snapshots, layout)));
     }
@@ -172,7 +174,7 @@ public final class SinkHousekeeping {
    * table.
    */
   private boolean repairCatalog(AssetLayout layout) throws IOException {
-    Optional<VersionedSink> sink = ports.findVersioned(layout);
+    Optional<VersionedSink> sink = plugins.findVersioned(layout);
     if (layout.registerTable().isEmpty() || sink.isEmpty()) {
       return true;
     }

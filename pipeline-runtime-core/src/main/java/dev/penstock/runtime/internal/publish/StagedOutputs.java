@@ -48,21 +48,21 @@ public final class StagedOutputs {
 
   private final ClaimedAttempt claim;
   private final RuntimeStore store;
-  private final WorkerPlugins ports;
+  private final WorkerPlugins plugins;
   private final SinkAgreement agreement;
   private final Map<String, DefaultRunOutput> outputs = new LinkedHashMap<>();
   private final List<GateSubmission.SubmittedVersion> versions = new ArrayList<>();
   private final List<GateSubmission.SubmittedResults> results = new ArrayList<>();
 
-  public StagedOutputs(ClaimedAttempt claim, RuntimeStore store, WorkerPlugins ports) {
+  public StagedOutputs(ClaimedAttempt claim, RuntimeStore store, WorkerPlugins plugins) {
     this.store = store;
     this.claim = claim;
-    this.ports = ports;
-    agreement = new SinkAgreement(claim, store, ports);
+    this.plugins = plugins;
+    agreement = new SinkAgreement(claim, store, plugins);
     for (AssetLayout layout : claim.launched().layouts()) {
       outputs.put(
           layout.asset(),
-          new DefaultRunOutput(claim, layout, ports, () -> agreement.beforeStaging(layout)));
+          new DefaultRunOutput(claim, layout, plugins, () -> agreement.beforeStaging(layout)));
     }
   }
 
@@ -108,7 +108,7 @@ public final class StagedOutputs {
             places.put(
                 output.spec().asset(),
                 parts.stream()
-                    .map(part -> ports.sink(output.layout()).locate(output.layout(), part))
+                    .map(part -> plugins.sink(output.layout()).locate(output.layout(), part))
                     .toList()));
     for (var entry : sealed.entrySet()) {
       try {
@@ -116,7 +116,7 @@ public final class StagedOutputs {
             entry.getKey(),
             entry.getValue(),
             requireNonNull(places.get(entry.getKey().spec().asset())),
-            new DefaultRunFacts(claim, store, ports, entry.getKey(), places, progress),
+            new DefaultRunFacts(claim, store, plugins, entry.getKey(), places, progress),
             movesCursor);
       } catch (IOException e) {
         throw entry.getKey().cannot("check", e);
@@ -126,7 +126,7 @@ public final class StagedOutputs {
     for (var entry : sealed.entrySet()) {
       try {
         AssetLayout layout = entry.getKey().layout();
-        ports.sink(layout).requireUnchanged(layout, entry.getValue());
+        plugins.sink(layout).requireUnchanged(layout, entry.getValue());
         agreement.beforeSubmitting(layout);
       } catch (IOException e) {
         throw entry.getKey().cannot("publish", e);
@@ -150,7 +150,7 @@ public final class StagedOutputs {
     for (DefaultRunOutput output : outputs.values()) {
       try {
         if (output.isStaged()) {
-          ports.sink(output.layout()).discard(output.layout(), claim.attemptId());
+          plugins.sink(output.layout()).discard(output.layout(), claim.attemptId());
         }
       } catch (IOException e) {
         LOG.warn("Cannot delete unpublished output yet: {}.", IoErrors.describe(e));
@@ -182,7 +182,7 @@ public final class StagedOutputs {
         requireClosed(layout, List.of(staging));
       }
       List<Sink.Sealed> sealed =
-          ports.sink(layout).seal(layout, claim.attemptId(), output.slots(), copy);
+          plugins.sink(layout).seal(layout, claim.attemptId(), output.slots(), copy);
       if (layout.isLocalFolder()) {
         // A thread that the job left behind may have opened a file just before it was moved.
         requireClosed(layout, sealed.stream().map(Sink.Sealed::storageRef).toList());
@@ -237,7 +237,7 @@ public final class StagedOutputs {
       throws IOException, InterruptedException {
     List<ContractReport> reports = evaluate(output, sealed, places, surroundings);
     Map<AssetSlot, Sink.Marker> shown =
-        ports.sink(output.layout()).markers(output.layout(), output.slots());
+        plugins.sink(output.layout()).markers(output.layout(), output.slots());
     for (int i = 0; i < sealed.size(); i++) {
       Sink.Sealed version = sealed.get(i);
       submit(output, version.slot(), reports.get(i), conflicts(output, version, movesCursor));
@@ -263,7 +263,7 @@ public final class StagedOutputs {
     boolean outOfOrder =
         StoreRetry.briefly(() -> store.upkeep().outOfOrder(claim.lease().runId(), movesCursor))
             .contains(layout.asset());
-    return HeldOutputCheck.conflicts(ports, layout, output.spec(), version, outOfOrder);
+    return HeldOutputCheck.conflicts(plugins, layout, output.spec(), version, outOfOrder);
   }
 
   /**
@@ -322,6 +322,6 @@ public final class StagedOutputs {
               partition.flatMap(timeline::interval).or(claim.context()::covers),
               places.get(i)));
     }
-    return new OutputChecker(claim, ports.checks(), output).run(parts, surroundings);
+    return new OutputChecker(claim, plugins.checks(), output).run(parts, surroundings);
   }
 }

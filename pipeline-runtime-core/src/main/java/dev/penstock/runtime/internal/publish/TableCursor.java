@@ -33,7 +33,7 @@ public final class TableCursor {
    * @throws PipelineException if the table was rolled back to a cursor that cannot be known
    */
   public static void align(
-      PublicationStore upkeep, WorkerPlugins ports, AssetLayout layout, boolean rebuilding)
+      PublicationStore upkeep, WorkerPlugins plugins, AssetLayout layout, boolean rebuilding)
       throws IOException {
     if (!layout.isIncremental()
         || StoreRetry.briefly(() -> upkeep.layout(layout.asset()))
@@ -41,7 +41,7 @@ public final class TableCursor {
             .isEmpty()) {
       return;
     }
-    IncrementalSink sink = ports.incrementalSink(layout);
+    IncrementalSink sink = plugins.incrementalSink(layout);
     Optional<String> known = StoreRetry.briefly(() -> upkeep.checkpoint(layout.asset()));
     Optional<String> found = sink.checkpoint(layout);
     if (found.isPresent() && found.equals(known)) {

@@ -37,7 +37,7 @@ public final class ApprovalPublisher {
   private static final Logger LOG = LoggerFactory.getLogger(PipelineRuntime.class);
 
   private final RuntimeStore store;
-  private final WorkerPlugins ports;
+  private final WorkerPlugins plugins;
   private final OutputPublisher publisher;
   private final SinkHousekeeping housekeeping;
 
@@ -50,11 +50,11 @@ public final class ApprovalPublisher {
     }
   }
 
-  public ApprovalPublisher(RuntimeStore store, WorkerPlugins ports) {
+  public ApprovalPublisher(RuntimeStore store, WorkerPlugins plugins) {
     this.store = store;
-    this.ports = ports;
-    publisher = new OutputPublisher(store.upkeep(), ports);
-    housekeeping = new SinkHousekeeping(store.upkeep(), ports);
+    this.plugins = plugins;
+    publisher = new OutputPublisher(store.upkeep(), plugins);
+    housekeeping = new SinkHousekeeping(store.upkeep(), plugins);
   }
 
   public Approval approve(String id, String reason) {
@@ -113,7 +113,7 @@ public final class ApprovalPublisher {
   private Optional<String> objection(String runId, AssetLayout layout) {
     PublicationStore upkeep = store.upkeep();
     try {
-      TableCursor.align(upkeep, ports, layout, false);
+      TableCursor.align(upkeep, plugins, layout, false);
       Optional<PublicationStore.HeldOutput> held = StoreRetry.briefly(() -> upkeep.held(runId));
       List<AssetSlot> slots =
           held.stream()
@@ -126,17 +126,17 @@ public final class ApprovalPublisher {
       }
       // An increment builds on the table's rows, so it cannot replace rows that the table has lost.
       Optional<String> objection =
-          new MarkerGuard(upkeep, ports).objection(layout, slots, !layout.isIncremental());
+          new MarkerGuard(upkeep, plugins).objection(layout, slots, !layout.isIncremental());
       if (objection.isEmpty()) {
         objection =
-            new MarkerGuard(upkeep, ports).rolledBack(layout, slot -> layout.isIncremental());
+            new MarkerGuard(upkeep, plugins).rolledBack(layout, slot -> layout.isIncremental());
       }
       if (objection.isEmpty()) {
-        objection = new LocationGuard(upkeep, ports).take(layout, false, true);
+        objection = new LocationGuard(upkeep, plugins).take(layout, false, true);
       }
       return objection.isPresent()
           ? objection
-          : HeldOutputCheck.objection(ports, layout, held.get())
+          : HeldOutputCheck.objection(plugins, layout, held.get())
               .map(why -> why + " Launch it again.");
     } catch (IOException e) {
       String failed =
@@ -173,7 +173,7 @@ public final class ApprovalPublisher {
   }
 
   private List<AssetLayout> reached(LaunchableRun order) {
-    return order.layouts().stream().filter(ports::has).toList();
+    return order.layouts().stream().filter(plugins::has).toList();
   }
 
   private LaunchableRun order(Approval approval) {

@@ -51,25 +51,25 @@ public final class AssetAdopter {
       implements Adoption {}
 
   private final PublicationStore upkeep;
-  private final WorkerPlugins ports;
+  private final WorkerPlugins plugins;
   private final DefaultAdoptionRequest request;
   private final boolean dryRun;
   private final AssetLayout layout;
 
   public AssetAdopter(
       PublicationStore upkeep,
-      WorkerPlugins ports,
+      WorkerPlugins plugins,
       DefaultAdoptionRequest request,
       boolean dryRun) {
     this.upkeep = upkeep;
-    this.ports = ports;
+    this.plugins = plugins;
     this.request = request;
     this.dryRun = dryRun;
     layout = StoreRetry.briefly(() -> upkeep.adoptable(request.asset(), request.partition()));
   }
 
   public Adoption adopt() {
-    Sink sink = ports.findSink(layout).orElseThrow(this::noSink);
+    Sink sink = plugins.findSink(layout).orElseThrow(this::noSink);
     SortedMap<AssetSlot, MarkerTakeover.FoundMarker> adopted = new TreeMap<>();
     boolean cursorIsLost;
     try {
@@ -88,13 +88,13 @@ public final class AssetAdopter {
         take(sink, unknown);
       }
       if (!dryRun) {
-        new LocationGuard(upkeep, ports).takeRegardless(layout);
-        TableCursor.align(upkeep, ports, layout, false);
+        new LocationGuard(upkeep, plugins).takeRegardless(layout);
+        TableCursor.align(upkeep, plugins, layout, false);
       }
       cursorIsLost =
           layout.isIncremental()
               && !adopted.isEmpty()
-              && ports.incrementalSink(layout).checkpoint(layout).isEmpty();
+              && plugins.incrementalSink(layout).checkpoint(layout).isEmpty();
     } catch (IOException e) {
       throw refused(SinkFailures.exitCode(e), IoErrors.describe(e));
     }
@@ -237,7 +237,7 @@ public final class AssetAdopter {
 
   private void relink(List<String> warnings) {
     Set<String> problems = new LinkedHashSet<>();
-    new SinkHousekeeping(upkeep, ports)
+    new SinkHousekeeping(upkeep, plugins)
         .relink(
             layout,
             (slot, problem) -> {

@@ -44,14 +44,14 @@ public final class AssetVerifier {
       implements Verification {}
 
   private final RuntimeStore store;
-  private final WorkerPlugins ports;
+  private final WorkerPlugins plugins;
   private final String asset;
   private final Optional<Partition> partition;
 
   public AssetVerifier(
-      RuntimeStore store, WorkerPlugins ports, String asset, Optional<Partition> partition) {
+      RuntimeStore store, WorkerPlugins plugins, String asset, Optional<Partition> partition) {
     this.store = store;
-    this.ports = ports;
+    this.plugins = plugins;
     this.asset = NameRules.require("asset", asset);
     this.partition = partition;
   }
@@ -130,13 +130,13 @@ public final class AssetVerifier {
   }
 
   private Sink sink(AssetLayout layout) {
-    if (!ports.has(layout)) {
+    if (!plugins.has(layout)) {
       String wayOut;
       if (layout.needsSpark()) {
         wayOut = "Call PipelineRuntime.verify from a Spark job that is set up for it";
-      } else if (ports.findSink(layout).isEmpty()) {
+      } else if (plugins.findSink(layout).isEmpty()) {
         wayOut = "Add " + WorkerPlugins.jarOf(layout) + " to the classpath";
-      } else if (layout.customSink().isPresent() && !ports.reaches(layout)) {
+      } else if (layout.customSink().isPresent() && !plugins.reaches(layout)) {
         wayOut = "Set up what its sink and its options need";
       } else {
         wayOut = layout.isInPlace() ? "Set up that connection" : "Mount its disk";
@@ -144,7 +144,7 @@ public final class AssetVerifier {
       throw cannot(
           ExitCode.FAILED, "this process does not reach " + layout.place() + ". " + wayOut);
     }
-    return ports.sink(layout);
+    return plugins.sink(layout);
   }
 
   private Map<AssetSlot, PublicationStore.SlotPointer> pointers() {

@@ -18,15 +18,15 @@ import java.util.List;
  */
 public final class SinkRecovery {
   private final PublicationStore upkeep;
-  private final WorkerPlugins ports;
+  private final WorkerPlugins plugins;
   private final List<RunRecord> finished = new ArrayList<>();
   private final List<PipelineException> problems = new ArrayList<>();
   private int links;
   private int deleted;
 
-  public SinkRecovery(PublicationStore upkeep, WorkerPlugins ports) {
+  public SinkRecovery(PublicationStore upkeep, WorkerPlugins plugins) {
     this.upkeep = upkeep;
-    this.ports = ports;
+    this.plugins = plugins;
   }
 
   /**
@@ -38,7 +38,7 @@ public final class SinkRecovery {
     StoreRetry.briefly(upkeep::publishing).forEach(this::finish);
     // A table whose connection this machine lacks is left to other machines.
     StoreRetry.briefly(upkeep::layouts).stream()
-        .filter(ports::reaches)
+        .filter(plugins::reaches)
         .forEach(layout -> recoverAsset(layout, true));
     return new RecoveryReport(expired, finished, links, deleted, problems);
   }
@@ -55,24 +55,24 @@ public final class SinkRecovery {
       }
     }
     (cleanUp ? upkeep.layouts() : upkeep.dirtyLayouts())
-        .stream().filter(ports::has).forEach(layout -> recoverAsset(layout, cleanUp));
+        .stream().filter(plugins::has).forEach(layout -> recoverAsset(layout, cleanUp));
     return new RecoveryReport(List.of(), finished, links, deleted, problems);
   }
 
   private boolean isHere(UnappliedPublication pending) {
-    return pending.changes().stream().allMatch(change -> ports.has(change.layout()));
+    return pending.changes().stream().allMatch(change -> plugins.has(change.layout()));
   }
 
   private void finish(String runId) {
     try {
-      new OutputPublisher(upkeep, ports).finish(runId).ifPresent(finished::add);
+      new OutputPublisher(upkeep, plugins).finish(runId).ifPresent(finished::add);
     } catch (PipelineException e) {
       problems.add(e);
     }
   }
 
   private void recoverAsset(AssetLayout layout, boolean cleanUp) {
-    SinkHousekeeping housekeeping = new SinkHousekeeping(upkeep, ports);
+    SinkHousekeeping housekeeping = new SinkHousekeeping(upkeep, plugins);
     links += housekeeping.relink(layout, (slot, problem) -> problems.add(problem));
     if (cleanUp) {
       deleted += housekeeping.cleanUp(layout, problems::add);

@@ -253,9 +253,10 @@ public abstract class GateCases extends StoreTestBase {
   }
 
   private PipelineRuntime afterChecks(Closeable action) {
-    WorkerPlugins ports = WorkerPlugins.find(List.of(), new NamedConnections(Map.of(), variables));
+    WorkerPlugins plugins =
+        WorkerPlugins.find(List.of(), new NamedConnections(Map.of(), variables));
     CheckProvider real =
-        ports.checks().providers().stream()
+        plugins.checks().providers().stream()
             .filter(it -> it.name().equals(CheckSpec.CONTRACT))
             .findAny()
             .orElseThrow();
@@ -281,7 +282,10 @@ public abstract class GateCases extends StoreTestBase {
         new WorkerSite(
             folder.resolve("home"), variables, WorkerSettings.fromEnvironment(variables).worker()),
         new WorkerPlugins(
-            ports.sinks(), new InstalledChecks(List.of(watched)), List.of(), ports.connections()),
+            plugins.sinks(),
+            new InstalledChecks(List.of(watched)),
+            List.of(),
+            plugins.connections()),
         new SimpleMeterRegistry());
   }
 }

@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.penstock.runtime.ExitCode;
 import dev.penstock.runtime.PipelineException;
-import dev.penstock.runtime.internal.jdbc.PostgresSql;
 import dev.penstock.runtime.internal.protocol.StoreUnavailable;
 import dev.penstock.runtime.internal.text.SecretRedactor;
 import dev.penstock.runtime.internal.text.UniqueIds;
@@ -122,7 +121,7 @@ final class PostgresDialect implements StoreDialect {
 
   @Override
   public List<String> publications(StoreTx tx, List<String> tables) {
-    return tx.query(PostgresSql.publications("current_schema()", ":tables"))
+    return tx.query(PostgresSql.PUBLICATIONS)
         .bind("tables", String.join(",", tables))
         .mapTo(String.class)
         .list();
@@ -130,7 +129,7 @@ final class PostgresDialect implements StoreDialect {
 
   @Override
   public void hideFromReaders(StoreTx tx, String table) {
-    tx.query(PostgresSql.revokeReaders(":table"))
+    tx.query(PostgresSql.REVOCATIONS)
         .bind("table", table)
         .mapTo(String.class)
         .list()

@@ -1,19 +1,25 @@
-package dev.penstock.runtime.internal.jdbc;
+package dev.penstock.controlplane.internal.jdbc.db;
 
 /** The PostgreSQL statements on durability, replication and grants that the store needs. */
-public final class PostgresSql {
+final class PostgresSql {
   /** Makes this transaction's commit wait for the disk, unless a stricter setting is in force. */
-  public static final String DURABLE_COMMIT =
+  static final String DURABLE_COMMIT =
       """
       SELECT set_config('synchronous_commit', 'on', TRUE)
       WHERE current_setting('synchronous_commit') <> 'remote_apply'\
       """;
 
-  // pg_publication_namespace came with version 15, so it is reached through pg_depend. From 16 on
-  // a subscriber may have its slot on a standby, of which only the standby's own slot shows here.
-  private static final String PUBLICATIONS =
+  /**
+   * Finds the publications that would send a subscriber a new table of this schema, or that send it
+   * one of some tables here. A subscriber stops at the first table or column that it lacks.
+   *
+   * <p>pg_publication_namespace came with version 15, so it is reached through pg_depend. From 16
+   * on a subscriber may have its slot on a standby, of which only the standby's own slot shows
+   * here.
+   */
+  static final String PUBLICATIONS =
       """
-      SELECT pubname FROM pg_publication p, (SELECT CAST(%s AS text), CAST(%s AS text)) given (place, tables)
+      SELECT pubname FROM pg_publication p, (SELECT CAST(current_schema() AS text), CAST(:tables AS text)) given (place, tables)
       WHERE EXISTS (
           SELECT FROM pg_replication_slots WHERE database = current_database()
             OR (database IS NULL AND CAST(current_setting('server_version_num') AS int) >= 160000))
@@ -31,33 +37,15 @@ public final class PostgresSql {
       ORDER BY pubname
       """;
 
-  private static final String REVOCATIONS =
+  /** Gives the statements that revoke a table from all but its owner and those who may insert. */
+  static final String REVOCATIONS =
       """
-      SELECT format('REVOKE ALL ON %%s FROM %%s CASCADE', CAST(c.oid AS regclass),
+      SELECT format('REVOKE ALL ON %s FROM %s CASCADE', CAST(c.oid AS regclass),
         CASE grantee WHEN 0 THEN 'PUBLIC' ELSE CAST(CAST(grantee AS regrole) AS text) END)
       FROM pg_class c, aclexplode(relacl)
-      WHERE c.oid = to_regclass(%s) AND grantee <> relowner AND pg_has_role(relowner, 'USAGE')
+      WHERE c.oid = to_regclass(:table) AND grantee <> relowner AND pg_has_role(relowner, 'USAGE')
       GROUP BY c.oid, grantee HAVING NOT bool_or(privilege_type = 'INSERT')
       """;
 
   private PostgresSql() {}
-
-  /**
-   * A query for the publications that would send a subscriber a new table of a schema, or that send
-   * it one of some tables there. A subscriber stops at the first table or column that it lacks.
-   *
-   * @param schema an expression, such as a placeholder
-   * @param tables an expression for names with commas between them
-   */
-  public static String publications(String schema, String tables) {
-    return PUBLICATIONS.formatted(schema, tables);
-  }
-
-  /**
-   * A query for the statements that revoke a table or sequence from every role but its owner and
-   * those that may insert, which other workers can use.
-   */
-  public static String revokeReaders(String table) {
-    return REVOCATIONS.formatted(table);
-  }
 }
