@@ -64,6 +64,7 @@ class ArchitectureIT {
                   "gg.jte..",
                   "org.jdbi..",
                   "com.zaxxer.hikari..",
+                  "io.prometheus.metrics.model..",
                   "io.micrometer..",
                   "javax.net.ssl..",
                   "dev.penstock.internal.shaded..")),
