@@ -13,6 +13,7 @@ import dev.penstock.runtime.spi.sink.Sink;
 import dev.penstock.runtime.spi.sink.SinkException;
 import dev.penstock.runtime.spi.sink.SnapshotSink;
 import dev.penstock.runtime.spi.sink.VersionedSink;
+import java.io.Closeable;
 import java.io.IOException;
 import java.lang.reflect.InvocationHandler;
 import java.lang.reflect.InvocationTargetException;
@@ -25,29 +26,30 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Masks the values of a sink's variables in whatever the sink throws. Its client library may quote
- * a credential in a form that no pattern knows, and these messages are logged and stored.
+ * Masks the values of a sink's variables in whatever the sink, or a lock that it has handed out,
+ * throws. Its client library may quote a credential in a form that no pattern knows, and these
+ * messages are logged and stored.
  */
-record SecretMaskingProxy(Sink sink, SecretRedactor secrets) implements InvocationHandler {
+record SecretMaskingProxy(Object target, SecretRedactor secrets) implements InvocationHandler {
   static Sink around(Sink sink, List<String> secrets) {
     Class<?>[] contracts =
         Stream.of(VersionedSink.class, InPlaceSink.class, IncrementalSink.class, SnapshotSink.class)
             .filter(contract -> contract.isInstance(sink))
             .toArray(Class<?>[]::new);
-    return secrets.isEmpty()
-        ? sink
-        : (Sink)
-            Proxy.newProxyInstance(
-                Sink.class.getClassLoader(),
-                contracts,
-                new SecretMaskingProxy(sink, new SecretRedactor(secrets)));
+    return secrets.isEmpty() ? sink : (Sink) proxy(sink, new SecretRedactor(secrets), contracts);
+  }
+
+  private static Object proxy(Object target, SecretRedactor secrets, Class<?>... contracts) {
+    return Proxy.newProxyInstance(
+        Sink.class.getClassLoader(), contracts, new SecretMaskingProxy(target, secrets));
   }
 
   @Override
   public @Nullable Object invoke(Object proxy, Method method, Object @Nullable [] arguments)
       throws Throwable {
     try {
-      return method.invoke(sink, arguments);
+      Object result = method.invoke(target, arguments);
+      return result instanceof Closeable lock ? proxy(lock, secrets, Closeable.class) : result;
     } catch (InvocationTargetException e) {
       Throwable thrown = e.getTargetException();
       throw thrown instanceof Exception failure && quotesSecret(failure) ? masked(failure) : thrown;
@@ -86,6 +88,6 @@ record SecretMaskingProxy(Sink sink, SecretRedactor secrets) implements Invocati
 
   @Override
   public String toString() {
-    return sink.toString();
+    return target.toString();
   }
 }

@@ -10,6 +10,7 @@ import dev.penstock.runtime.spi.sink.Sink;
 import dev.penstock.runtime.spi.sink.SinkException;
 import dev.penstock.runtime.spi.sink.SinkMessages;
 import dev.penstock.runtime.spi.sink.VersionedSink;
+import java.io.Closeable;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.lang.reflect.Proxy;
@@ -66,6 +67,27 @@ class SecretMaskingProxyTest {
 
     assertThat(thrownThrough(new IOException(SinkMessages.redact(start + secret)), secret))
         .hasMessage(start + "***");
+  }
+
+  @Test
+  void whatASinksLockThrowsOnClosingIsMasked() throws IOException {
+    Closeable failing =
+        () -> {
+          throw new IOException("cannot unlock " + ADDRESS);
+        };
+    Sink locking =
+        (Sink)
+            Proxy.newProxyInstance(
+                Sink.class.getClassLoader(),
+                new Class<?>[] {VersionedSink.class},
+                (proxy, method, arguments) -> failing);
+
+    Closeable lock =
+        ((VersionedSink) SecretMaskingProxy.around(locking, List.of(ADDRESS))).lock(null);
+
+    assertThat(catchThrowable(lock::close))
+        .isInstanceOf(IOException.class)
+        .hasMessage("cannot unlock ***");
   }
 
   private static Throwable thrownThrough(Exception failure, String... variables) {
