@@ -57,6 +57,7 @@ public interface Definition {
     private final Map<String, Object> deadLetters = new HashMap<>();
     private final List<Object> inputs = new ArrayList<>();
     private final List<Object> outputs = new ArrayList<>();
+    private final List<Object> alerts = new ArrayList<>();
 
     private Builder(String pipelineId, String owner) {
       root.putAll(Map.of("pipeline", pipelineId, "owner", owner));
@@ -94,6 +95,21 @@ public interface Definition {
     /** Has a scheduler open a run whenever this expression of five fields fires. */
     public Builder cron(String expression) {
       return set(schedule, "expression", expression);
+    }
+
+    /** How long after an interval comes due it must be published, or else an alert is sent. */
+    public Builder deadline(Duration time) {
+      return set(schedule, "deadline", time);
+    }
+
+    /**
+     * Sends alerts to a channel, whose address is in the variable {@code PIPELINE_CHANNEL_<NAME>}.
+     *
+     * @param occasions any of failed, blocked, deadline, stale, approval and recovered
+     */
+    public Builder notify(String channel, String... occasions) {
+      alerts.add(Map.of("channel", channel, "when", List.of(occasions)));
+      return set(root, "notify", alerts);
     }
 
     /** Has a scheduler open a run whenever an input is published. */
@@ -171,6 +187,11 @@ public interface Definition {
     /** How many attempts a run gets, the first included; by default 3. */
     public Builder maxAttempts(int maxAttempts) {
       return set(runtimeConfig, "max_attempts", maxAttempts);
+    }
+
+    /** Has each attempt take a place in this pool, whose size the store's policy sets. */
+    public Builder pool(String name) {
+      return set(runtimeConfig, "pool", name);
     }
 
     /**

@@ -48,7 +48,9 @@ class DefinitionKeysTest {
                 Optional.empty(),
                 Optional.empty()));
     assertThat(spec.limits())
-        .isEqualTo(new PipelineSpec.RunLimits(Optional.empty(), Duration.ofMinutes(2), 3));
+        .isEqualTo(
+            new PipelineSpec.RunLimits(
+                Optional.empty(), Duration.ofMinutes(2), 3, Optional.empty()));
     assertThat(spec.inputs())
         .containsExactly(
             new InputSpec("a", false, 0, OnMissing.WAIT, Optional.empty(), Optional.empty()));
@@ -157,7 +159,7 @@ class DefinitionKeysTest {
     assertThat(spec.limits())
         .isEqualTo(
             new PipelineSpec.RunLimits(
-                Optional.of(Duration.ofHours(2)), Duration.ofSeconds(90), 5));
+                Optional.of(Duration.ofHours(2)), Duration.ofSeconds(90), 5, Optional.empty()));
   }
 
   @Test

@@ -47,7 +47,9 @@ public final class BackfillIsolation {
         spec.policies(),
         spec.limits(),
         spec.deadLetters(),
-        Optional.empty());
+        Optional.empty(),
+        spec.alerts(),
+        spec.logs());
   }
 
   private static OutputSpec output(OutputSpec output, String tag) {

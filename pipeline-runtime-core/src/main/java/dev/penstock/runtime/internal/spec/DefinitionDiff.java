@@ -15,6 +15,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /** Compares two definitions, and names the differences by their YAML keys. */
@@ -35,6 +36,9 @@ public final class DefinitionDiff {
     put("runtime_config.timeout", spec.limits().timeout());
     put("runtime_config.lease", spec.limits().lease());
     put("runtime_config.max_attempts", spec.limits().maxAttempts());
+    put("runtime_config.pool", spec.limits().pool());
+    put("notify", spec.alerts());
+    spec.logs().ifPresent(logs -> new TreeMap<>(logs.byKey()).forEach(this::put));
     spec.deadLetters()
         .ifPresent(
             letters -> {
@@ -126,6 +130,7 @@ public final class DefinitionDiff {
     put("schedule.timezone", PartitionTimeline.zoneName(timeline.zone()));
     put("schedule.grain", schedule.tick() ? "tick" : timeline.unit());
     put("schedule.catch_up", schedule.catchUp() ? "all" : "latest");
+    put("schedule.deadline", schedule.deadline());
     schedule.parameters().forEach((name, value) -> put("schedule.parameters." + name, value));
   }
 

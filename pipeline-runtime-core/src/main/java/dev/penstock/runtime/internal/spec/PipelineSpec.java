@@ -1,5 +1,10 @@
 package dev.penstock.runtime.internal.spec;
 
+import static dev.penstock.internal.shaded.jackson.annotation.JsonInclude.Include.NON_ABSENT;
+import static dev.penstock.internal.shaded.jackson.annotation.JsonInclude.Include.NON_EMPTY;
+import static java.util.Objects.requireNonNullElse;
+
+import dev.penstock.internal.shaded.jackson.annotation.JsonInclude;
 import dev.penstock.runtime.Interval;
 import dev.penstock.runtime.PipelineException;
 import dev.penstock.runtime.definition.Classification;
@@ -27,7 +32,16 @@ public record PipelineSpec(
     PolicySpec policies,
     RunLimits limits,
     Optional<DeadLetters> deadLetters,
-    Optional<AfterPublish> afterPublish) {
+    Optional<AfterPublish> afterPublish,
+    @JsonInclude(NON_EMPTY) List<NotifyRule> alerts,
+    @JsonInclude(NON_ABSENT) Optional<LogSpec> logs) {
+
+  /**
+   * Stored JSON leaves out an empty list of alerts, so that older definitions keep their digest.
+   */
+  public PipelineSpec {
+    alerts = requireNonNullElse(alerts, List.of());
+  }
 
   /**
    * What {@code pipeline run} starts: a command if there is one, else a main class.
@@ -65,7 +79,11 @@ public record PipelineSpec(
   }
 
   /** Bounds on a run; the timeout is for each attempt. */
-  public record RunLimits(Optional<Duration> timeout, Duration lease, int maxAttempts) {}
+  public record RunLimits(
+      Optional<Duration> timeout,
+      Duration lease,
+      int maxAttempts,
+      @JsonInclude(NON_ABSENT) Optional<String> pool) {}
 
   /** Where rejected records go, and how many there may be. */
   public record DeadLetters(

@@ -7,6 +7,7 @@ import dev.penstock.runtime.internal.time.CronSchedule;
 import dev.penstock.runtime.internal.time.PartitionTimeline;
 import dev.penstock.runtime.internal.time.TimeParser;
 import dev.penstock.runtime.internal.yaml.YamlFields;
+import java.time.Duration;
 import java.time.Instant;
 import java.time.ZoneOffset;
 import java.util.List;
@@ -66,7 +67,12 @@ final class ScheduleReader {
     }
     boolean catchUp =
         fields.choice("catch_up", List.of("all", "latest")).orElse("all").equals("all");
-    ScheduleSpec schedule = new ScheduleSpec(type, expression, tick, catchUp, parameters());
+    Optional<Duration> deadline =
+        fields.parsed(
+            "deadline",
+            text -> ValueParsers.duration(text, Duration.ofSeconds(1), Duration.ofDays(365)));
+    ScheduleSpec schedule =
+        new ScheduleSpec(type, expression, tick, catchUp, parameters(), deadline);
     fields.refuseUnknownKeys();
     return schedule;
   }

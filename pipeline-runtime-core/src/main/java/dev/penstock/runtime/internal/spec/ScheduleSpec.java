@@ -1,9 +1,13 @@
 package dev.penstock.runtime.internal.spec;
 
+import static dev.penstock.internal.shaded.jackson.annotation.JsonInclude.Include.NON_ABSENT;
+
+import dev.penstock.internal.shaded.jackson.annotation.JsonInclude;
 import dev.penstock.runtime.Interval;
 import dev.penstock.runtime.internal.model.context.RunOptions;
 import dev.penstock.runtime.internal.time.CronSchedule;
 import dev.penstock.runtime.internal.time.PartitionTimeline;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.Collections;
 import java.util.Map;
@@ -16,15 +20,17 @@ import java.util.TreeMap;
  * @param tick whether a run covers the time since the firing before, in place of a grain
  * @param catchUp whether every firing that no scheduler saw is run, or just the latest
  * @param parameters those of each run that a scheduler opens
+ * @param deadline how long after an interval comes due it must be published
  */
 public record ScheduleSpec(
     Type type,
     Optional<String> expression,
     boolean tick,
     boolean catchUp,
-    Map<String, String> parameters) {
+    Map<String, String> parameters,
+    @JsonInclude(NON_ABSENT) Optional<Duration> deadline) {
   public static final ScheduleSpec EXTERNAL =
-      new ScheduleSpec(Type.EXTERNAL, Optional.empty(), false, true, Map.of());
+      new ScheduleSpec(Type.EXTERNAL, Optional.empty(), false, true, Map.of(), Optional.empty());
 
   /** What fires: an outside caller, a cron expression, or the publication of an input. */
   public enum Type {

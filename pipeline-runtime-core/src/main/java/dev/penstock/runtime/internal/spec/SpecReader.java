@@ -36,7 +36,8 @@ final class SpecReader {
     List<SinkType> sinks = InstalledSinks.types();
     OutputReader reader = new OutputReader(root, policies, siblings);
     List<OutputSpec> outputs = each(root, "outputs", output -> reader.read(output, sinks));
-    ScheduleReader schedule = new ScheduleReader(root.mapping("schedule"));
+    ScheduleReader times = new ScheduleReader(root.mapping("schedule"));
+    ScheduleSpec schedule = times.read(inputs, outputs);
     PipelineSpec spec =
         new PipelineSpec(
             pipelineId,
@@ -45,12 +46,14 @@ final class SpecReader {
             program,
             inputs,
             outputs,
-            schedule.timeline(),
-            schedule.read(inputs, outputs),
+            times.timeline(),
+            schedule,
             policies,
             limits(config),
             SideEffectReader.deadLetters(root),
-            SideEffectReader.afterPublish(root));
+            SideEffectReader.afterPublish(root),
+            NotifyReader.read(root, schedule),
+            LogSpec.read(root));
     SinkReader.requireAtomic(root, outputs, sinks);
     config.refuseUnknownKeys();
     root.refuseUnknownKeys();
@@ -172,6 +175,7 @@ final class SpecReader {
                 "lease",
                 text -> ValueParsers.duration(text, Duration.ofSeconds(1), Duration.ofDays(1)))
             .orElse(DEFAULT_LEASE),
-        config.integer("max_attempts", 1, 100).orElse(DEFAULT_ATTEMPTS));
+        config.integer("max_attempts", 1, 100).orElse(DEFAULT_ATTEMPTS),
+        config.parsed("pool", ValueParsers::name));
   }
 }

@@ -3,6 +3,7 @@ package dev.penstock.testkit.internal.sandbox;
 import dev.penstock.runtime.PipelineException;
 import dev.penstock.runtime.internal.spec.InputSpec;
 import dev.penstock.runtime.internal.spec.LoadedDefinition;
+import dev.penstock.runtime.internal.spec.LogSpec;
 import dev.penstock.runtime.internal.spec.OutputSpec;
 import dev.penstock.runtime.internal.spec.PipelineSpec;
 import dev.penstock.runtime.spi.sink.BuiltInSinks;
@@ -31,7 +32,9 @@ final class LocationRedirector {
                     letters ->
                         new PipelineSpec.DeadLetters(
                             Optional.empty(), letters.maxRejected(), letters.maxPercent())),
-            spec.afterPublish()),
+            spec.afterPublish(),
+            spec.alerts(),
+            spec.logs().map(LogSpec::inHome)),
         definition.folder());
   }
 

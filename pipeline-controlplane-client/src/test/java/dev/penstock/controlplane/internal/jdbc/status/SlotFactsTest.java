@@ -60,7 +60,13 @@ class SlotFactsTest {
   @Test
   void aFiringHasUntilTheNextOneToPublish() {
     ScheduleSpec daily =
-        new ScheduleSpec(ScheduleSpec.Type.CRON, Optional.of("0 6 * * *"), false, true, Map.of());
+        new ScheduleSpec(
+            ScheduleSpec.Type.CRON,
+            Optional.of("0 6 * * *"),
+            false,
+            true,
+            Map.of(),
+            Optional.empty());
     PartitionTimeline days = new PartitionTimeline(Grain.DAY, ZoneOffset.UTC);
     CurrentVersion version =
         new CurrentVersion(
