@@ -229,7 +229,7 @@ class AccessTest extends ServerTestBase {
     RunRecord run = run(store, checked("orders"), writes("id\n1\n1\n")).run();
     LaunchableRun order = store.dispatch().order(run.runId());
     AssetSlot slot = AssetSlot.of("gold.orders", PARTITION);
-    AttemptProgress tally = new AttemptProgress(Map.of(), List.of(), Optional.empty());
+    AttemptProgress tally = AttemptProgress.NONE;
     StoredFailure fault = StoredFailure.of(FailureClass.BAD_DATA, "No.");
     BackfillRequest request =
         BackfillRequest.builder(definition, DAY.minusDays(1), DAY.minusDays(1)).build();
@@ -243,6 +243,7 @@ class AccessTest extends ServerTestBase {
     values.putAll(
         Map.of("definition", definition, "definitions", List.of(definition), "request", request));
     values.put("backfill", store.backfills().open(request).id());
+    values.putAll(Map.of("backfillId", values.get("backfill"), "from", DAY, "to", DAY));
     values.put("lease", new AttemptStore.AttemptLease(run.runId(), 1));
     values.put("submission", new GateSubmission(List.of(), List.of(), Map.of(), tally));
     values.put("ask", ask(definition, DAY));

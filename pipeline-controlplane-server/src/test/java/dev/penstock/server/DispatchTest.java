@@ -186,11 +186,7 @@ class DispatchTest extends ServerTestBase {
                       "",
                       Optional.empty());
               GateSubmission submission =
-                  new GateSubmission(
-                      List.of(version),
-                      List.of(),
-                      Map.of(),
-                      new AttemptProgress(Map.of(), List.of(), Optional.empty()));
+                  new GateSubmission(List.of(version), List.of(), Map.of(), AttemptProgress.NONE);
               assertThatThrownBy(
                       () ->
                           worker

@@ -46,6 +46,16 @@ public interface Run {
   void progress(String name, long value);
 
   /**
+   * Adds to a figure of what the attempt has used, such as a warehouse's credits. The store's
+   * policy can give the figure a price. It counts however the attempt ends.
+   *
+   * @param name lower-case letters, digits and underscores
+   * @throws PipelineException past 20 names in an attempt, or for an amount that is negative or not
+   *     finite
+   */
+  void usage(String name, double amount);
+
+  /**
    * Lets a long loop end early.
    *
    * @throws CancellationException after a cancel, a timeout, SIGTERM or a lost lease

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.penstock.cli.internal.asset.AssetsCommand;
 import dev.penstock.cli.internal.backfill.BackfillCommand;
 import dev.penstock.cli.internal.backfill.BackfillsCommand;
+import dev.penstock.cli.internal.cost.CostCommand;
 import dev.penstock.cli.internal.deployment.DeployCommand;
 import dev.penstock.cli.internal.deployment.DeploymentsCommand;
 import dev.penstock.cli.internal.deployment.DiffCommand;
@@ -25,6 +26,10 @@ import dev.penstock.cli.internal.run.EffectsCommand;
 import dev.penstock.cli.internal.run.RecoverCommand;
 import dev.penstock.cli.internal.run.RunCommand;
 import dev.penstock.cli.internal.run.RunsCommand;
+import dev.penstock.cli.internal.scheduling.PauseCommand;
+import dev.penstock.cli.internal.scheduling.PausesCommand;
+import dev.penstock.cli.internal.scheduling.PoolsCommand;
+import dev.penstock.cli.internal.scheduling.ResumeCommand;
 import dev.penstock.cli.internal.scheduling.ScheduleCommand;
 import dev.penstock.cli.internal.scheduling.SchedulerCommand;
 import dev.penstock.cli.internal.scheduling.WorkerCommand;
@@ -78,6 +83,11 @@ public final class Main {
           DeploymentsCommand.class,
           UndeployCommand.class,
           PromoteCommand.class,
+          PauseCommand.class,
+          ResumeCommand.class,
+          PausesCommand.class,
+          PoolsCommand.class,
+          CostCommand.class,
           ScheduleCommand.class,
           SchedulerCommand.class,
           ServeCommand.class,

@@ -4,6 +4,7 @@ import dev.penstock.runtime.PipelineException;
 import dev.penstock.runtime.definition.Definition;
 import dev.penstock.runtime.internal.model.governance.DefaultBackfillRequest;
 import dev.penstock.runtime.internal.spec.LoadedDefinition;
+import java.math.BigDecimal;
 import java.time.LocalDate;
 import java.util.Map;
 import java.util.Optional;
@@ -28,6 +29,7 @@ public interface BackfillRequest {
     private final LocalDate to;
     private final Map<String, String> parameters;
     private Optional<String> reprocess = Optional.empty();
+    private Optional<BigDecimal> budget = Optional.empty();
     private int parallelism = 1;
     private boolean isolate;
     private boolean triggerDownstream;
@@ -48,6 +50,16 @@ public interface BackfillRequest {
     /** How many runs may be under way at once, among all workers: 1, the default, to 256. */
     public Builder parallelism(int runs) {
       this.parallelism = runs;
+      return this;
+    }
+
+    /**
+     * Opens no run that is expected to take the backfill's cost past this amount, in the currency
+     * of the policy's prices. A later request for the same backfill keeps the budget, unless it
+     * gives another.
+     */
+    public Builder budget(BigDecimal amount) {
+      this.budget = Optional.of(amount);
       return this;
     }
 
@@ -78,7 +90,7 @@ public interface BackfillRequest {
       return new DefaultBackfillRequest(
           definition,
           new DefaultBackfillRequest.BackfillTerms(
-              from, to, parameters, reprocess, isolate, triggerDownstream, parallelism));
+              from, to, parameters, reprocess, isolate, triggerDownstream, parallelism, budget));
     }
   }
 }

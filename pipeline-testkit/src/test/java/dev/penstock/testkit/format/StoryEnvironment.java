@@ -133,10 +133,7 @@ record StoryEnvironment(Path root, RuntimeStore store) {
         .decide(
             new AttemptStore.AttemptLease(launched.run().runId(), 1),
             new GateSubmission(
-                List.of(version),
-                List.of(),
-                Map.of("cursor", cursor),
-                new AttemptProgress(Map.of(), List.of(), Optional.empty())))
+                List.of(version), List.of(), Map.of("cursor", cursor), AttemptProgress.NONE))
         .run()
         .runId();
   }

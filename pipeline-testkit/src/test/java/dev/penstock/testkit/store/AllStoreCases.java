@@ -24,7 +24,10 @@ import dev.penstock.testkit.store.run.InputCases;
 import dev.penstock.testkit.store.run.RelaunchCases;
 import dev.penstock.testkit.store.scheduling.BackfillApprovalCases;
 import dev.penstock.testkit.store.scheduling.BackfillCases;
+import dev.penstock.testkit.store.scheduling.CostCases;
 import dev.penstock.testkit.store.scheduling.IsolatedBackfillCases;
+import dev.penstock.testkit.store.scheduling.PauseCases;
+import dev.penstock.testkit.store.scheduling.PoolCases;
 import dev.penstock.testkit.store.scheduling.ScheduleCases;
 import org.junit.jupiter.api.Nested;
 
@@ -65,6 +68,15 @@ public abstract class AllStoreCases extends StoreContract {
 
   @Nested
   class BackfillTests extends BackfillCases {}
+
+  @Nested
+  class PauseTests extends PauseCases {}
+
+  @Nested
+  class PoolTests extends PoolCases {}
+
+  @Nested
+  class CostTests extends CostCases {}
 
   @Nested
   class IsolatedBackfillTests extends IsolatedBackfillCases {}

@@ -20,7 +20,6 @@ import dev.penstock.testkit.internal.harness.PausedLaunch;
 import dev.penstock.testkit.table.TableTestBase;
 import java.time.Instant;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
@@ -49,7 +48,7 @@ class LockWaitTest extends TableTestBase {
                     withoutHeartbeats(), request(pipeline("idle"), 3).build(), run -> {}))
             .runId();
     AttemptStore workers = RuntimeStore.of(store).workers();
-    AttemptProgress nothing = new AttemptProgress(Map.of(), List.of(), Optional.empty());
+    AttemptProgress nothing = AttemptProgress.NONE;
 
     CompletableFuture<LeaseRenewal> heartbeat =
         callBehindLock(

@@ -156,7 +156,8 @@ public final class ScaleBenchmark {
               LockSupport.parkNanos(due - System.nanoTime());
             }
             AttemptProgress progress =
-                new AttemptProgress(Map.of("rows", (long) beat), List.of(), Optional.empty());
+                new AttemptProgress(
+                    Map.of("rows", (long) beat), List.of(), Optional.empty(), Optional.empty());
             if (workers.renew(leases.get(beat % leases.size()), progress)
                 != AttemptStore.LeaseRenewal.HELD) {
               throw new IllegalStateException("A lease was lost.");

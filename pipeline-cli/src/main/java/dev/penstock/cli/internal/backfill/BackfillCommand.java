@@ -52,6 +52,9 @@ public final class BackfillCommand extends BaseCommand implements Callable<Integ
       description = "Runs at once, among all workers. Default: 1.")
   private int parallelism = 1;
 
+  @Option(names = "--budget", paramLabel = "AMOUNT", description = BackfillsCommand.BUDGET)
+  private Optional<String> budget = Optional.empty();
+
   @Option(names = "--reprocess", description = "Also run what is done; needs --reason.")
   private boolean reprocess;
 
@@ -117,6 +120,7 @@ public final class BackfillCommand extends BaseCommand implements Callable<Integ
             .isolate(isolate)
             .triggerDownstream(triggerDownstream);
     reason.ifPresent(request::reprocess);
+    budget.map(BackfillsCommand::budget).ifPresent(request::budget);
     JobArguments.parse(
             parameters.stream()
                 .map(each -> JobArguments.PREFIX + "param=" + each)

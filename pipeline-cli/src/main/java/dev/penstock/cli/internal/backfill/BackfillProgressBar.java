@@ -43,6 +43,9 @@ final class BackfillProgressBar implements Runnable, AutoCloseable {
     }
     int bad = now.count(Backfill.Standing.BLOCKED) + now.count(Backfill.Standing.FAILED);
     String bar = "#".repeat(filled) + "-".repeat(WIDTH - filled);
+    if (now.count(Backfill.Standing.RUNNING) == 0 && now.waitingFor().isPresent()) {
+      left = ", waiting for " + SafeText.line(now.waitingFor().get());
+    }
     return "[%s] %s/%s%s%s"
         .formatted(bar, now.ended(), now.total(), bad == 0 ? "" : ", " + bad + " bad", left);
   }

@@ -8,15 +8,20 @@ import dev.penstock.runtime.CheckOutcome;
 import dev.penstock.runtime.CheckResult;
 import dev.penstock.runtime.Severity;
 import dev.penstock.runtime.internal.launch.RunSummary;
+import dev.penstock.runtime.internal.model.cost.BackfillCost;
+import dev.penstock.runtime.internal.model.cost.MoneyAmount;
+import dev.penstock.runtime.internal.model.cost.PricedUsage;
 import dev.penstock.runtime.internal.model.governance.StoredBackfill;
 import dev.penstock.runtime.internal.protocol.RuntimeStore;
 import dev.penstock.runtime.internal.text.SafeText;
+import dev.penstock.runtime.internal.view.CostViews;
 import dev.penstock.runtime.internal.view.GovernanceViews;
 import dev.penstock.runtime.internal.view.RunViews;
 import dev.penstock.runtime.store.Backfill;
 import dev.penstock.runtime.store.Failure;
 import dev.penstock.runtime.store.PolicyDecision;
 import dev.penstock.runtime.store.RunRecord;
+import java.math.BigDecimal;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Locale;
@@ -50,6 +55,7 @@ final class BackfillText {
                 ? " (isolated)"
                 : ""));
     line(text, "Missing", String.join(", ", backfill.missingInputs()));
+    cost(text, (StoredBackfill) backfill);
     for (PolicyDecision each : backfill.decisions()) {
       if (each.outcome() != PolicyDecision.Outcome.ALLOWED) {
         String approved = each.approvalId().map(id -> " Approved as " + id + ".").orElse("");
@@ -83,12 +89,67 @@ final class BackfillText {
         .collect(joining(", "));
   }
 
+  /** Words what the intervals that have not started are expected to use. */
+  static String estimate(StoredBackfill backfill) {
+    BackfillCost cost = backfill.cost().orElseThrow();
+    return cost.estimate()
+        .map(
+            used ->
+                "%s, for %s at the average of %s"
+                    .formatted(
+                        CostViews.describe(used),
+                        SafeText.count(used.usage().runs(), "run"),
+                        SafeText.count(cost.basis(), "earlier run")))
+        .orElse("none, since no run of this pipeline has succeeded yet");
+  }
+
+  private static void cost(StringBuilder text, StoredBackfill backfill) {
+    BackfillCost cost = backfill.cost().orElseThrow();
+    line(text, "Awaits", backfill.waitingFor().orElse(""));
+    line(text, "Spent", cost.spent().usage().runs() == 0 ? "" : CostViews.describe(cost.spent()));
+    boolean hasMore =
+        backfill.count(Backfill.Standing.PENDING) + backfill.count(Backfill.Standing.WAITING) > 0;
+    line(text, "Estimate", hasMore ? estimate(backfill) : "");
+    backfill.terms().budget().ifPresent(budget -> line(text, "Budget", budget(budget, cost)));
+  }
+
+  private static String budget(BigDecimal budget, BackfillCost cost) {
+    if (cost.spent().cost().isEmpty()) {
+      return budget + ", which cannot be kept while the policy has no prices";
+    }
+    MoneyAmount spent = cost.spent().cost().get();
+    boolean tooLow =
+        cost.estimate()
+            .flatMap(PricedUsage::cost)
+            .filter(
+                rest ->
+                    rest.amount().signum() > 0
+                        && rest.amount().add(spent.amount()).compareTo(budget) > 0)
+            .isPresent();
+    return new MoneyAmount(budget, spent.currency())
+        + (tooLow ? ", which is too little for all of its runs" : "");
+  }
+
+  private static boolean isAtBudget(Backfill backfill) {
+    return ((StoredBackfill) backfill).cost().orElseThrow().atBudget();
+  }
+
+  private static int unpublished(Backfill backfill) {
+    return Stream.of(
+            Backfill.Standing.FAILED, Backfill.Standing.BLOCKED, Backfill.Standing.CANCELLED)
+        .mapToInt(backfill::count)
+        .sum();
+  }
+
   private static String state(Backfill backfill) {
     return switch (backfill.status()) {
       case PLANNED -> "planned; nothing was changed";
       case WAITING -> "waiting for approval";
-      case OPEN -> "not complete";
-      case COMPLETE -> "complete";
+      case OPEN -> isAtBudget(backfill) ? "stopped at its budget" : "not complete";
+      case COMPLETE ->
+          unpublished(backfill) == 0
+              ? "complete"
+              : "ended, with " + unpublished(backfill) + " not published";
       case CANCELLED -> "cancelled";
       case REJECTED -> "rejected";
     };
@@ -104,13 +165,14 @@ final class BackfillText {
               : "";
       case WAITING ->
           "Resume it after: pipeline backfills approve " + backfill.id() + " --reason TEXT";
-      case OPEN -> "To go on: " + resume;
+      case OPEN ->
+          isAtBudget(backfill)
+              ? "To go on with a higher budget: " + resume + " --budget AMOUNT"
+              : ((StoredBackfill) backfill).isHeld()
+                  ? "To go on: pipeline resume " + backfill.pipelineId() + ", and then " + resume
+                  : "To go on: " + resume;
       case COMPLETE ->
-          Stream.of(
-                      Backfill.Standing.FAILED,
-                      Backfill.Standing.BLOCKED,
-                      Backfill.Standing.CANCELLED)
-                  .anyMatch(each -> backfill.count(each) > 0)
+          unpublished(backfill) > 0
               ? "To run what was not published again: " + resume + " --retry-failed"
               : "";
       case CANCELLED, REJECTED -> "";

@@ -7,13 +7,17 @@ import dev.penstock.cli.internal.session.CommandSession;
 import dev.penstock.cli.internal.terminal.TextTable;
 import dev.penstock.runtime.ExitCode;
 import dev.penstock.runtime.PipelineException;
+import dev.penstock.runtime.internal.model.cost.UsageFigures;
 import dev.penstock.runtime.internal.model.governance.StoredBackfill;
 import dev.penstock.runtime.internal.protocol.RuntimeStore;
 import dev.penstock.runtime.internal.scheduling.DueRunDispatcher;
+import dev.penstock.runtime.internal.text.SafeText;
 import dev.penstock.runtime.internal.view.GovernanceViews;
 import dev.penstock.runtime.store.Backfill;
+import java.math.BigDecimal;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.stream.Stream;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -22,6 +26,8 @@ import picocli.CommandLine.Parameters;
 
 @Command(name = "backfills", description = "List, inspect, approve, cancel and resume backfills.")
 public final class BackfillsCommand extends BaseCommand {
+  static final String BUDGET =
+      "Open no run that is expected to take its cost past this, in the policy's currency.";
   private static final String ID = "The backfill's id.";
 
   @Command(name = "list", description = "List the latest backfills.")
@@ -82,8 +88,21 @@ public final class BackfillsCommand extends BaseCommand {
               names = "--retry-failed",
               description = "Also run again what failed, was blocked or was cancelled.")
           boolean retryFailed,
+      @Option(names = "--budget", paramLabel = "AMOUNT", description = BUDGET)
+          Optional<String> budget,
       @Mixin SparkOptions spark) {
+    budget.map(BackfillsCommand::budget).ifPresent(amount -> store().costs().setBudget(id, amount));
     return work(session(), store(), id, retryFailed, spark.settings());
+  }
+
+  static BigDecimal budget(String text) {
+    try {
+      return UsageFigures.parse(text.strip());
+    } catch (IllegalArgumentException e) {
+      throw PipelineException.invalid(
+          "Cannot use the budget %s: it %s. Leave out the currency and any commas."
+              .formatted(SafeText.quote(text), e.getMessage()));
+    }
   }
 
   /** Works through a backfill, prints its state afterwards, and returns the exit status. */
@@ -93,9 +112,13 @@ public final class BackfillsCommand extends BaseCommand {
       String id,
       boolean retryFailed,
       List<String> sparkSettings) {
-    Backfill before = retryFailed ? store.backfills().retry(id) : find(store, id);
+    if (retryFailed) {
+      store.backfills().retry(id);
+    }
+    StoredBackfill before = (StoredBackfill) find(store, id);
     if (before.status() == Backfill.Status.OPEN) {
       System.err.println("Working on the backfill " + id + ".");
+      System.err.println("Estimate: " + BackfillText.estimate(before));
     }
     return StoredRunLauncher.delayingShutdown(
         ExitCode.RETRYABLE,
@@ -132,7 +155,12 @@ public final class BackfillsCommand extends BaseCommand {
               .filter(worst -> backfill.count(worst.getKey()) > 0)
               .map(Map.Entry::getValue)
               .findFirst()
-              .orElse(backfill.status() == Backfill.Status.OPEN ? ExitCode.RETRYABLE : ExitCode.OK);
+              .orElse(
+                  ((StoredBackfill) backfill).isHeld()
+                      ? ExitCode.WAITING
+                      : backfill.status() == Backfill.Status.OPEN
+                          ? ExitCode.RETRYABLE
+                          : ExitCode.OK);
     };
   }
 

@@ -2,6 +2,7 @@ package dev.penstock.cli.internal.deployment;
 
 import dev.penstock.cli.internal.session.BaseCommand;
 import dev.penstock.cli.internal.terminal.TextTable;
+import dev.penstock.runtime.internal.model.governance.PipelinePause;
 import dev.penstock.runtime.internal.spec.LoadedDefinition;
 import dev.penstock.runtime.internal.spec.ScheduleSpec;
 import dev.penstock.runtime.internal.text.SafeText;
@@ -30,6 +31,7 @@ public final class DeploymentsCommand extends BaseCommand implements Runnable {
     TextTable table =
         new TextTable(
             "PIPELINE", "REVISION", "VERSION", "OWNER", "SCHEDULE", "DEPLOYED", "BY", "FOLDER");
+    List<String> paused = store().pauses().list().stream().map(PipelinePause::pipelineId).toList();
     for (Deployment each : all) {
       LoadedDefinition definition = (LoadedDefinition) each.definition();
       ScheduleSpec schedule = definition.spec().schedule();
@@ -39,9 +41,10 @@ public final class DeploymentsCommand extends BaseCommand implements Runnable {
           definition.spec().version(),
           definition.owner(),
           schedule
-              .expression()
-              .filter(cron -> schedule.type() == ScheduleSpec.Type.CRON)
-              .orElse(schedule.type().name().toLowerCase(Locale.ROOT)),
+                  .expression()
+                  .filter(cron -> schedule.type() == ScheduleSpec.Type.CRON)
+                  .orElse(schedule.type().name().toLowerCase(Locale.ROOT))
+              + (pipeline.isEmpty() && paused.contains(definition.pipelineId()) ? " (paused)" : ""),
           each.deployedAt(),
           each.deployedBy(),
           definition.folder());

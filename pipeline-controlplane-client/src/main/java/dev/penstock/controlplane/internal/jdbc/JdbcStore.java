@@ -20,12 +20,16 @@ import dev.penstock.controlplane.internal.jdbc.effect.JdbcEffects;
 import dev.penstock.controlplane.internal.jdbc.maintenance.JdbcMaintenance;
 import dev.penstock.controlplane.internal.jdbc.outbox.JdbcOutbox;
 import dev.penstock.controlplane.internal.jdbc.policy.JdbcPolicies;
+import dev.penstock.controlplane.internal.jdbc.pool.JdbcPools;
 import dev.penstock.controlplane.internal.jdbc.token.JdbcTokens;
 import dev.penstock.runtime.internal.protocol.ApprovalStore;
 import dev.penstock.runtime.internal.protocol.AttemptStore;
+import dev.penstock.runtime.internal.protocol.CostStore;
 import dev.penstock.runtime.internal.protocol.DispatchStore;
 import dev.penstock.runtime.internal.protocol.EffectLedger;
 import dev.penstock.runtime.internal.protocol.EventOutbox;
+import dev.penstock.runtime.internal.protocol.PauseStore;
+import dev.penstock.runtime.internal.protocol.PoolStore;
 import dev.penstock.runtime.internal.protocol.PublicationStore;
 import dev.penstock.runtime.internal.protocol.RuntimeStore;
 import dev.penstock.runtime.internal.protocol.TokenStore;
@@ -85,6 +89,21 @@ public final class JdbcStore implements StoreCalls {
   @Override
   public TokenStore tokens() {
     return new JdbcTokens(database);
+  }
+
+  @Override
+  public PauseStore pauses() {
+    return new JdbcPauses(database);
+  }
+
+  @Override
+  public PoolStore pools() {
+    return new JdbcPools(database);
+  }
+
+  @Override
+  public CostStore costs() {
+    return new JdbcCosts(database);
   }
 
   @Override

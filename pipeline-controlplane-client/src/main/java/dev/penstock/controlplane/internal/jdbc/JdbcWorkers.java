@@ -6,6 +6,7 @@ import dev.penstock.controlplane.internal.jdbc.db.StatementBatch;
 import dev.penstock.controlplane.internal.jdbc.db.StoreDatabase;
 import dev.penstock.controlplane.internal.jdbc.db.StoreTx;
 import dev.penstock.controlplane.internal.jdbc.launch.RunLaunch;
+import dev.penstock.controlplane.internal.jdbc.pool.PoolRepository;
 import dev.penstock.controlplane.internal.jdbc.publication.DecisionFacts;
 import dev.penstock.controlplane.internal.jdbc.publication.PublishDecision;
 import dev.penstock.controlplane.internal.jdbc.run.HeartbeatRepository;
@@ -74,13 +75,16 @@ record JdbcWorkers(StoreDatabase database) implements AttemptStore {
     return database.change(
         "report",
         lease.runId(),
-        new InitialLocks(Optional.of(lease.runId()), "asset", assets),
+        new InitialLocks(
+            Optional.of(lease.runId()),
+            List.of(new InitialLocks.NamedLocks("asset", assets, false))),
         tx -> {
           DecisionFacts facts = DecisionFacts.read(tx, lease.runId());
           boolean held =
               facts.run().isHeldBy(lease)
                   && (tally.isEmpty() || HeartbeatRepository.extend(tx, facts.run(), tally));
           StatementBatch writes = tx.batch();
+          tally.usage().ifPresent(usage -> HeartbeatRepository.saveUsage(writes, lease, usage));
           return answer(writes, lease, held ? ending.apply(writes, facts) : Optional.empty());
         });
   }
@@ -96,6 +100,7 @@ record JdbcWorkers(StoreDatabase database) implements AttemptStore {
     }
     Attempt.Outcome outcome = ended.attempts().get(lease.attempt() - 1).outcome();
     if (outcome == Attempt.Outcome.LOST || outcome == Attempt.Outcome.CANCELLED) {
+      PoolRepository.release(writes.tx(), lease);
       AuditTrail.refusal(
           writes.tx(),
           "report",

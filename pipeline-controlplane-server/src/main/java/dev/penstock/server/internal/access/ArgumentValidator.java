@@ -1,7 +1,9 @@
 package dev.penstock.server.internal.access;
 
 import dev.penstock.runtime.PipelineException;
+import dev.penstock.runtime.internal.model.cost.UsageFigures;
 import dev.penstock.runtime.internal.protocol.AssetLayout;
+import dev.penstock.runtime.internal.protocol.AttemptProgress;
 import dev.penstock.runtime.internal.protocol.AttemptStore;
 import dev.penstock.runtime.internal.protocol.GateSubmission;
 import dev.penstock.runtime.internal.protocol.LaunchCommand;
@@ -30,7 +32,11 @@ final class ArgumentValidator {
       several.forEach(ArgumentValidator::check);
     } else if (argument instanceof LaunchCommand launch) {
       launch(launch);
+    } else if (argument instanceof AttemptProgress tally) {
+      require(
+          tally.usage().stream().allMatch(UsageFigures::isPlausible), "its usage is out of bounds");
     } else if (argument instanceof GateSubmission submission) {
+      check(submission.tally());
       submission.versions().forEach(version -> NameRules.require("version", version.version()));
     } else if (argument instanceof LoadedDefinition definition) {
       definition(definition.spec());

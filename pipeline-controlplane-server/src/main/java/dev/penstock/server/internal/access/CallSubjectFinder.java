@@ -69,6 +69,7 @@ final class CallSubjectFinder {
     return switch (name) {
       case "runId", "subject" -> Optional.of(CallSubject.Kind.RUN);
       case "pipelineId" -> Optional.of(CallSubject.Kind.PIPELINE);
+      case "backfillId" -> Optional.of(CallSubject.Kind.BACKFILL);
       case "asset" -> Optional.of(CallSubject.Kind.ASSET);
       case "id" ->
           Optional.of(

@@ -23,6 +23,9 @@ final class PermissionTable {
           log: page
           outbox: backlog history
           dispatch: order
+          pauses: list
+          pools: list
+          costs: byMonth ofRun
           """,
           CallPermission.WORK,
           """
@@ -37,6 +40,7 @@ final class PermissionTable {
           """
           runs: request cancel retry
           backfills: open cancel retry
+          costs: setBudget
           assets: addConsumer removeConsumer
           upkeep: publishing pending confirm abandon layouts dirtyLayouts dirtySlots pointer layout
           upkeep: held outOfOrder checkpoint align copyId pointers sealed damaged released
@@ -48,6 +52,7 @@ final class PermissionTable {
           """
           consent: approve reject refused
           effects: settle
+          pauses: pause resume
           assets: invalidate invalidateAll revalidate revalidateAll
           """,
           CallPermission.ADMINISTER,

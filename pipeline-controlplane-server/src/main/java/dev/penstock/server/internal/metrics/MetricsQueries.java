@@ -93,7 +93,7 @@ public final class MetricsQueries {
       GROUP BY pipeline_id ORDER BY pipeline_id LIMIT :limit
       """;
   private static final String NEXT_FIRING =
-      "SELECT coalesce(min(next_fire_at), :now) FROM pipeline_deployed WHERE {scope pipeline_id}";
+      "SELECT coalesce(min(next_fire_at), :now) FROM pipeline_deployed WHERE {scope pipeline_id} AND pipeline_id NOT IN (SELECT pipeline_id FROM pipeline_pause)";
   private static final String BACKLOG =
       """
       SELECT :name AS subject, '' AS kind, n, (SELECT recorded_at FROM pipeline_audit WHERE id = first_id) AS since

@@ -25,7 +25,15 @@ public final class OpenApiDocument {
 
   private static final List<String> TOPICS =
       List.of(
-          "common", "server", "pipelines", "runs", "assets", "explain", "backfills", "governance");
+          "common",
+          "server",
+          "pipelines",
+          "operations",
+          "runs",
+          "assets",
+          "explain",
+          "backfills",
+          "governance");
   private static final List<String> WITH_TOKEN = List.of("400", "401", "403", "429", "500", "503");
   private static final List<String> WITH_BODY = List.of("408", "413", "415");
 

@@ -14,6 +14,7 @@ import dev.penstock.runtime.store.BackfillRequest;
 import dev.penstock.server.internal.access.CallPermission;
 import dev.penstock.server.internal.web.ApprovalDecider;
 import dev.penstock.server.internal.web.HttpRefusal;
+import java.math.BigDecimal;
 import java.time.LocalDate;
 import java.util.List;
 import java.util.Map;
@@ -35,6 +36,7 @@ final class BackfillEndpoints {
       RequestField.number("parallelism", DefaultBackfillRequest.MAX_PARALLELISM);
   private static final RequestField<Boolean> TRIGGER_DOWNSTREAM =
       RequestField.flag("triggerDownstream");
+  private static final RequestField<BigDecimal> BUDGET = RequestField.amount("budget");
   private static final RequestField<Boolean> DRY_RUN = RequestField.flag("dryRun");
 
   private BackfillEndpoints() {}
@@ -57,6 +59,7 @@ final class BackfillEndpoints {
             PARALLELISM,
             RequestField.REPROCESS,
             TRIGGER_DOWNSTREAM,
+            BUDGET,
             DRY_RUN),
         RestEndpoint.get("/backfills/{id}", "show a backfill", BackfillEndpoints::show),
         change(
@@ -80,6 +83,7 @@ final class BackfillEndpoints {
                 request.get(TO))
             .triggerDownstream(request.isOn(TRIGGER_DOWNSTREAM));
     request.find(PARALLELISM).ifPresent(builder::parallelism);
+    request.find(BUDGET).ifPresent(builder::budget);
     request.find(RequestField.REPROCESS).ifPresent(builder::reprocess);
     request.find(RequestField.PARAMETERS).orElse(Map.of()).forEach(builder::parameter);
     DefaultBackfillRequest wanted = (DefaultBackfillRequest) builder.build();

@@ -4,10 +4,12 @@ import dev.penstock.controlplane.internal.calls.ResultPage;
 import dev.penstock.internal.shaded.jackson.databind.JsonNode;
 import dev.penstock.runtime.PipelineException;
 import dev.penstock.runtime.internal.model.context.RunOptions;
+import dev.penstock.runtime.internal.model.cost.UsageFigures;
 import dev.penstock.runtime.internal.text.NameRules;
 import dev.penstock.runtime.internal.text.SafeText;
 import dev.penstock.runtime.internal.text.SpellingHint;
 import dev.penstock.runtime.internal.time.TimeParser;
+import java.math.BigDecimal;
 import java.time.Instant;
 import java.time.ZoneOffset;
 import java.util.List;
@@ -34,6 +36,7 @@ record RequestField<T>(
   enum JsonKind {
     TEXT("text"),
     NUMBER("a whole number"),
+    AMOUNT("a number"),
     FLAG("true or false"),
     TEXTS("an object whose values are text");
 
@@ -47,6 +50,7 @@ record RequestField<T>(
       return switch (this) {
         case TEXT -> value.isTextual();
         case NUMBER -> value.isIntegralNumber();
+        case AMOUNT -> value.isNumber();
         case FLAG -> value.isBoolean();
         case TEXTS ->
             value.isObject()
@@ -101,6 +105,21 @@ record RequestField<T>(
             throw PipelineException.invalid("it must be from 1 to " + max);
           }
           return value.intValue();
+        });
+  }
+
+  /** Takes an amount of money. */
+  static RequestField<BigDecimal> amount(String name) {
+    return new RequestField<>(
+        name,
+        JsonKind.AMOUNT,
+        false,
+        value -> {
+          if (!Double.isFinite(value.doubleValue())
+              || !UsageFigures.isAmount(value.decimalValue())) {
+            throw PipelineException.invalid("it " + UsageFigures.AMOUNT_RULE);
+          }
+          return value.decimalValue();
         });
   }
 

@@ -19,6 +19,7 @@ public final class RestRoutes {
     ApprovalDecider decider = new ApprovalDecider(settings);
     return Stream.of(
             PipelineEndpoints.all(),
+            OperationEndpoints.all(),
             RunEndpoints.all(decider),
             AssetEndpoints.all(),
             List.of(QualityEndpoint.results()),

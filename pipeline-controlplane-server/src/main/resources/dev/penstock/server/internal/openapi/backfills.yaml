@@ -104,6 +104,7 @@ components:
         parallelism: {type: integer, minimum: 1, maximum: 256, default: 1, description: 'Runs at once, among all workers.'}
         reprocess: {$ref: '#/components/schemas/Why', description: Why intervals that are done should be done again.}
         triggerDownstream: {type: boolean, default: false, description: Let its publications start the pipelines that they trigger.}
+        budget: {type: number, minimum: 0, description: 'No run is opened that is expected to take the cost past this. A repeat without it keeps it.'}
         dryRun: {type: boolean, default: false, description: 'Answer with the plan, and change nothing.'}
     BackfillPage:
       type: object
@@ -125,6 +126,11 @@ components:
         reprocess: {type: [string, 'null']}
         isolated: {type: boolean}
         triggerDownstream: {type: boolean}
+        budget: {type: [number, 'null']}
+        cost:
+          description: Null in a list.
+          anyOf: [{$ref: '#/components/schemas/BackfillCost'}, {type: 'null'}]
+        waitingFor: {type: [string, 'null'], description: 'The pause or the full pool that holds it back. Null in a list.'}
         outputs: {$ref: '#/components/schemas/Names'}
         missingInputs: {$ref: '#/components/schemas/Names', description: 'In a plan, the first 20 that its runs would lack.'}
         policyVersion: {type: integer}
@@ -140,6 +146,14 @@ components:
           type: array
           description: The first 20 of its runs that wait, were blocked or failed.
           items: {$ref: '#/components/schemas/Run'}
+    BackfillCost:
+      type: object
+      properties:
+        spent: {$ref: '#/components/schemas/Usage'}
+        estimate:
+          description: For the intervals that have not started. Null if no run of the pipeline has succeeded.
+          anyOf: [{$ref: '#/components/schemas/Usage'}, {type: 'null'}]
+        atBudget: {type: boolean, description: Whether its next run would take it past its budget.}
     BackfillCounts:
       type: object
       description: How many intervals stand so.

@@ -9,6 +9,8 @@ import dev.penstock.runtime.store.AssetState;
 import dev.penstock.runtime.store.Assets;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.time.YearMonth;
+import java.time.ZoneOffset;
 import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.io.TempDir;
@@ -38,6 +40,7 @@ class EveryOperationTest {
       assets();
       backfills();
       audit();
+      operations();
       server();
 
       assertThat(shop.succeeded)
@@ -217,6 +220,39 @@ class EveryOperationTest {
         .hasSize(4);
     assertThat(shop.reader.get("/audit?until=2020-01-01T00:00:00%2B02:00").each("id")).isEmpty();
     assertThat(shop.reader.get("/audit?since=9000-01-01").each("id")).isEmpty();
+  }
+
+  private void operations() {
+    shop.admin.putPolicy("{pools: {warehouse: 2}, prices: {currency: EUR, gigabyte: 1e9}}").ok();
+    assertThat(
+            text(
+                shop.approver.because("/pipelines/orders/pause", "upkeep").ok(), "/pause/pausedBy"))
+        .isEqualTo("data-steward");
+    shop.approver.because("/pipelines/ordres/pause", "upkeep").is(404);
+    assertThat(shop.reader.get("/pauses").each("reason")).containsExactly("upkeep");
+    JsonNode plan =
+        shop.worker
+            .post(
+                "/backfills",
+                "{'pipeline': 'orders', 'from': '2026-05-01', 'to': '2026-05-02', 'budget': 0.5, 'dryRun': true}")
+            .ok();
+    assertThat(text(plan, "/waitingFor")).endsWith("(paused by data-steward: upkeep)");
+    assertThat(text(plan, "/cost/estimate/runs")).isEqualTo("2");
+    assertThat(text(plan, "/cost/atBudget")).isEqualTo("true");
+    assertThat(
+            text(
+                shop.approver.post("/pipelines/orders/resume", "{'skipMissed': true}").ok(),
+                "/wasPaused"))
+        .isEqualTo("true");
+    assertThat(shop.reader.get("/pools").each("size")).containsExactly("2");
+    String longAgo = YearMonth.now(ZoneOffset.UTC).minusMonths(100).toString();
+    assertThat(shop.reader.get("/costs?pipeline=totals&from=" + longAgo).ok().get("items"))
+        .singleElement()
+        .satisfies(
+            row ->
+                assertThat(row.get("cost").asLong())
+                    .isEqualTo(row.get("bytes").asLong())
+                    .isPositive());
   }
 
   private void server() {

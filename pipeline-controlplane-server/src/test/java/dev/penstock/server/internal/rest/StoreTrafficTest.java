@@ -129,7 +129,11 @@ class StoreTrafficTest {
                           .workers()
                           .renew(
                               lease,
-                              new AttemptProgress(Map.of("rows", 1L), List.of(), Optional.empty())))
+                              new AttemptProgress(
+                                  Map.of("rows", 1L),
+                                  List.of(),
+                                  Optional.empty(),
+                                  Optional.empty())))
                   .isEqualTo(AttemptStore.LeaseRenewal.HELD);
               ShopScenario.job(run);
             });

@@ -116,6 +116,7 @@ final class DefaultRecords implements Records {
 
   /** Commits the dead letters, and returns the final counts of an attempt that goes to the gate. */
   AttemptProgress progressReport(List<SubmittedVersion> outputs) throws IOException {
+    heartbeat.usage().wrote(outputs);
     Set<String> counted = heartbeat.progress().keySet();
     if (deadLetters.isPresent()
         || counted.contains(AttemptProgress.READ)

@@ -25,6 +25,7 @@ import dev.penstock.runtime.internal.text.SpellingHint;
 import dev.penstock.runtime.internal.worker.ClaimedAttempt;
 import dev.penstock.runtime.internal.worker.WorkerPlugins;
 import io.micrometer.core.instrument.MeterRegistry;
+import java.math.BigDecimal;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -153,6 +154,18 @@ public final class DefaultRun implements RunServices {
   @Override
   public void progress(String name, long value) {
     heartbeat.progress(name, value);
+  }
+
+  @Override
+  public void usage(String name, double amount) {
+    if (!Double.isFinite(amount)) {
+      throw PipelineException.invalid("Cannot record that usage: its amount is " + amount + ".");
+    }
+    usageRecorder().add(name, BigDecimal.valueOf(amount));
+  }
+
+  public UsageRecorder usageRecorder() {
+    return heartbeat.usage();
   }
 
   @Override

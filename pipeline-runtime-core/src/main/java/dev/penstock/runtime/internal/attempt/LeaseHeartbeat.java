@@ -5,6 +5,7 @@ import static java.util.concurrent.TimeUnit.MILLISECONDS;
 import dev.penstock.runtime.PipelineException;
 import dev.penstock.runtime.PipelineRuntime;
 import dev.penstock.runtime.internal.concurrent.DaemonThreads;
+import dev.penstock.runtime.internal.model.cost.MeasuredUsage;
 import dev.penstock.runtime.internal.protocol.AttemptProgress;
 import dev.penstock.runtime.internal.protocol.AttemptStore;
 import dev.penstock.runtime.internal.text.SafeText;
@@ -37,6 +38,7 @@ final class LeaseHeartbeat implements AutoCloseable {
   private final RuntimeMeters meters;
   private final Map<String, Long> progress = new ConcurrentHashMap<>();
   private final DatasetAccessLog datasets = new DatasetAccessLog();
+  private final UsageRecorder usage = new UsageRecorder();
   private final CountDownLatch closed = new CountDownLatch(1);
   private volatile long renewedAt = System.nanoTime();
   private volatile boolean lost;
@@ -83,7 +85,12 @@ final class LeaseHeartbeat implements AutoCloseable {
   }
 
   AttemptProgress progressReport(Optional<String> deadLetters) {
-    return new AttemptProgress(progress(), datasets.all(), deadLetters);
+    return new AttemptProgress(
+        progress(), datasets.all(), deadLetters, Optional.of(usage.soFar(progress)));
+  }
+
+  UsageRecorder usage() {
+    return usage;
   }
 
   boolean isInDoubt() {
@@ -93,6 +100,7 @@ final class LeaseHeartbeat implements AutoCloseable {
   @Override
   public void close() {
     closed.countDown();
+    usage.close();
   }
 
   private void renewUntilClosed() {
@@ -120,8 +128,14 @@ final class LeaseHeartbeat implements AutoCloseable {
   private void renew() {
     // The store counts the lease from some moment after this one.
     long sentAt = System.nanoTime();
-    switch (attempts.renew(claim.lease(), progressReport(Optional.empty()))) {
-      case HELD -> renewedAt = sentAt;
+    Optional<MeasuredUsage> used =
+        usage.isWorthReporting() ? Optional.of(usage.soFar(progress)) : Optional.empty();
+    AttemptProgress soFar = new AttemptProgress(progress(), datasets.all(), Optional.empty(), used);
+    switch (attempts.renew(claim.lease(), soFar)) {
+      case HELD -> {
+        renewedAt = sentAt;
+        used.ifPresent(usage::reported);
+      }
       case CANCELLED -> end(StopSignal.StopCause.CANCELLED);
       case LOST -> end(StopSignal.StopCause.LOST);
     }

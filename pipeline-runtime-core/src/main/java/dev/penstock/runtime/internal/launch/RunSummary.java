@@ -16,6 +16,7 @@ import dev.penstock.runtime.internal.attempt.LaunchOutcome;
 import dev.penstock.runtime.internal.model.asset.PinnedInput;
 import dev.penstock.runtime.internal.model.context.DefaultRunContext;
 import dev.penstock.runtime.internal.model.context.LaunchOrigin;
+import dev.penstock.runtime.internal.model.run.StartHolds;
 import dev.penstock.runtime.internal.model.run.StoredRun;
 import dev.penstock.runtime.internal.orchestrator.LineageParents;
 import dev.penstock.runtime.internal.text.SafeText;
@@ -112,7 +113,7 @@ public final class RunSummary {
 
   private static String state(RunRecord run) {
     return switch (run.status()) {
-      case WAITING -> awaitsApproval(run) ? "waiting for approval" : "waiting for inputs";
+      case WAITING -> waitingState(run);
       case READY -> run.attempts().isEmpty() ? "ready" : "failed, and can be tried again";
       case RUNNING -> "running";
       case FAILED -> "failed";
@@ -135,12 +136,7 @@ public final class RunSummary {
 
   private static String next(RunRecord run) {
     return switch (run.status()) {
-      case WAITING ->
-          awaitsApproval(run)
-              ? "Launch it again after: pipeline runs approve " + run.runId() + " --reason TEXT"
-              : run.waitingFor().stream().anyMatch(input -> input.endsWith("invalidated)"))
-                  ? "Correct what was invalidated, run 'pipeline assets refresh' on it, and launch this again."
-                  : "Launch it again once they are published, or add --wait.";
+      case WAITING -> nextWhileWaiting(run);
       case READY -> "Launch it to start attempt " + (run.context().attempt() + 1) + ".";
       case RUNNING ->
           "%s holds it. If that worker is gone, a launch after %s takes over. To stop it: pipeline runs cancel %s"
@@ -166,6 +162,28 @@ public final class RunSummary {
     };
   }
 
+  private static String waitingState(RunRecord run) {
+    if (StartHolds.isPause(run.waitingFor())) {
+      return "waiting, since the pipeline is paused";
+    } else if (StartHolds.isPool(run.waitingFor())) {
+      return "waiting for its pool";
+    }
+    return awaitsApproval(run) ? "waiting for approval" : "waiting for inputs";
+  }
+
+  private static String nextWhileWaiting(RunRecord run) {
+    if (StartHolds.isPause(run.waitingFor())) {
+      return "Add --wait, or launch it again after: pipeline resume " + run.context().pipelineId();
+    } else if (StartHolds.isPool(run.waitingFor())) {
+      return "Launch it again later, or add --wait. To see who holds the places: pipeline pools";
+    } else if (awaitsApproval(run)) {
+      return "Launch it again after: pipeline runs approve " + run.runId() + " --reason TEXT";
+    }
+    return run.waitingFor().stream().anyMatch(input -> input.endsWith("invalidated)"))
+        ? "Correct what was invalidated, run 'pipeline assets refresh' on it, and launch this again."
+        : "Launch it again once they are published, or add --wait.";
+  }
+
   private static boolean awaitsApproval(RunRecord run) {
     return run.decisions().stream()
         .anyMatch(decision -> decision.outcome() == PolicyDecision.Outcome.NEEDS_APPROVAL);
@@ -184,7 +202,8 @@ public final class RunSummary {
     line("Progress", pairs(run.progress()));
     line("State", pairs(run.state()));
     line("Rejected", run.deadLetterFile().orElse(""));
-    line("Missing", String.join(", ", run.waitingFor()));
+    boolean held = StartHolds.isPause(run.waitingFor()) || StartHolds.isPool(run.waitingFor());
+    line(held ? "Awaits" : "Missing", String.join(", ", run.waitingFor()));
     run.failure().ifPresent(f -> line("Failure", f.failureClass() + ": " + f.message()));
     run.decisions().stream()
         .filter(decision -> decision.outcome() != PolicyDecision.Outcome.ALLOWED)

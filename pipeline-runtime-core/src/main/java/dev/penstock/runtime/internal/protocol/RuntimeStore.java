@@ -28,4 +28,10 @@ public interface RuntimeStore extends ControlPlane {
   ApprovalStore consent();
 
   TokenStore tokens();
+
+  PauseStore pauses();
+
+  PoolStore pools();
+
+  CostStore costs();
 }

@@ -48,7 +48,7 @@ public final class BackfillIsolation {
         spec.limits(),
         spec.deadLetters(),
         Optional.empty(),
-        spec.alerts(),
+        spec.notifyRules(),
         spec.logs());
   }
 

@@ -1,8 +1,6 @@
 package dev.penstock.runtime.internal.spec;
 
 import static dev.penstock.internal.shaded.jackson.annotation.JsonInclude.Include.NON_ABSENT;
-import static dev.penstock.internal.shaded.jackson.annotation.JsonInclude.Include.NON_EMPTY;
-import static java.util.Objects.requireNonNullElse;
 
 import dev.penstock.internal.shaded.jackson.annotation.JsonInclude;
 import dev.penstock.runtime.Interval;
@@ -33,14 +31,18 @@ public record PipelineSpec(
     RunLimits limits,
     Optional<DeadLetters> deadLetters,
     Optional<AfterPublish> afterPublish,
-    @JsonInclude(NON_EMPTY) List<NotifyRule> alerts,
+    @JsonInclude(NON_ABSENT) Optional<List<NotifyRule>> notifyRules,
     @JsonInclude(NON_ABSENT) Optional<LogSpec> logs) {
 
   /**
-   * Stored JSON leaves out an empty list of alerts, so that older definitions keep their digest.
+   * Stored JSON leaves out an empty {@code notify}, so that older definitions keep their digest.
    */
   public PipelineSpec {
-    alerts = requireNonNullElse(alerts, List.of());
+    notifyRules = notifyRules.filter(rules -> !rules.isEmpty());
+  }
+
+  public List<NotifyRule> alerts() {
+    return notifyRules.orElse(List.of());
   }
 
   /**

@@ -8,6 +8,7 @@ import java.time.Instant;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.LocalTime;
+import java.time.YearMonth;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.time.format.DateTimeParseException;
@@ -27,6 +28,19 @@ public final class TimeParser {
           "(?i)(\\d{4}-\\d\\d-\\d\\d)(?:[T ](\\d\\d(?::[\\d:.]+)?) ?(Z|[+-][\\d:]+)?)?");
 
   private TimeParser() {}
+
+  /** Reads a month such as 2026-07, 2026/7 or 202607. */
+  public static YearMonth month(String text) {
+    Matcher parts =
+        Pattern.compile("(\\d{4})(?:[-/.](0?[1-9]|1[0-2])|(0[1-9]|1[0-2]))").matcher(text.strip());
+    if (!parts.matches()) {
+      throw PipelineException.invalid(
+          "Cannot read the month " + SafeText.quote(text) + ": write it as 2026-07.");
+    }
+    return YearMonth.of(
+        Integer.parseInt(parts.group(1)),
+        Integer.parseInt(parts.group(parts.group(2) == null ? 3 : 2)));
+  }
 
   public static LocalDate date(String text) {
     String trimmed = text.strip();

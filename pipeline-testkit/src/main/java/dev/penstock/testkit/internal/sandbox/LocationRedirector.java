@@ -9,7 +9,10 @@ import dev.penstock.runtime.internal.spec.PipelineSpec;
 import dev.penstock.runtime.spi.sink.BuiltInSinks;
 import java.util.Optional;
 
-/** Points a definition's locations into a sandbox. */
+/**
+ * Points a definition's locations into a sandbox, and takes it out of its pool, which the sandbox's
+ * policy lacks.
+ */
 final class LocationRedirector {
   private LocationRedirector() {}
 
@@ -26,14 +29,18 @@ final class LocationRedirector {
             spec.timeline(),
             spec.schedule(),
             spec.policies(),
-            spec.limits(),
+            new PipelineSpec.RunLimits(
+                spec.limits().timeout(),
+                spec.limits().lease(),
+                spec.limits().maxAttempts(),
+                Optional.empty()),
             spec.deadLetters()
                 .map(
                     letters ->
                         new PipelineSpec.DeadLetters(
                             Optional.empty(), letters.maxRejected(), letters.maxPercent())),
             spec.afterPublish(),
-            spec.alerts(),
+            spec.notifyRules(),
             spec.logs().map(LogSpec::inHome)),
         definition.folder());
   }

@@ -10,14 +10,17 @@ import dev.penstock.controlplane.internal.jdbc.run.NewRun;
 import dev.penstock.controlplane.internal.jdbc.run.PrunedRun;
 import dev.penstock.controlplane.internal.jdbc.run.RunRepository;
 import dev.penstock.controlplane.internal.jdbc.run.RunRow;
+import dev.penstock.controlplane.internal.jdbc.run.RunTransitions;
 import dev.penstock.controlplane.internal.jdbc.scheduling.RunDispatcher;
 import dev.penstock.runtime.Interval;
 import dev.penstock.runtime.Reason;
 import dev.penstock.runtime.internal.model.governance.DefaultBackfillRequest;
+import dev.penstock.runtime.internal.model.run.StartHolds;
 import dev.penstock.runtime.internal.protocol.DispatchStore.RunOffer;
 import dev.penstock.runtime.internal.spec.PipelineSpec;
 import dev.penstock.runtime.store.Backfill;
 import dev.penstock.runtime.store.RunStatus;
+import java.math.BigDecimal;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -58,8 +61,40 @@ public final class BackfillDispatcher {
     if (free.isPresent()) {
       return offer(RunRepository.lock(tx, free.get().runId()));
     }
+    Optional<String> queued =
+        BackfillItemRepository.firstHeldBack(tx, backfill.id(), backfill.pipelineId());
     Optional<PendingItem> next = BackfillItemRepository.next(tx, backfill.id());
-    return next.isEmpty() ? nothing(!outstanding.isEmpty()) : open(next.get()).flatMap(this::offer);
+    if (queued.isEmpty() && next.isEmpty()) {
+      return nothing(!outstanding.isEmpty());
+    }
+    // No run is opened just to wait, or a long backfill would open all of them at once.
+    PipelineSpec spec = DefinitionRepository.get(tx, backfill.definitionDigest());
+    Optional<String> hold = BackfillOutlook.hold(tx, spec);
+    if (hold.isPresent()) {
+      return nothing(!outstanding.isEmpty() || StartHolds.isPool(List.of(hold.get())));
+    }
+    if (queued.isPresent()) {
+      return wake(RunRepository.lock(tx, queued.get()));
+    }
+    return isWithinBudget(spec)
+        ? open(next.orElseThrow()).flatMap(this::offer)
+        : nothing(!outstanding.isEmpty());
+  }
+
+  /** Lets in a run that had found its pipeline paused, or lost the race for a place in its pool. */
+  private Optional<RunOffer> wake(RunRow run) {
+    if (run.status() != RunStatus.WAITING || !dispatcher.admit(run)) {
+      return nothing(true);
+    }
+    new RunTransitions(tx, run).wake();
+    return Optional.empty();
+  }
+
+  private boolean isWithinBudget(PipelineSpec spec) {
+    Optional<BigDecimal> budget = backfill.terms().budget();
+    return budget.isEmpty()
+        || BackfillBudget.read(tx, backfill.id(), spec, budget)
+            .allowsAnother(BackfillRepository.unfinishedRuns(tx, backfill.id()).size());
   }
 
   private Optional<RunOffer> offer(RunRow run) {

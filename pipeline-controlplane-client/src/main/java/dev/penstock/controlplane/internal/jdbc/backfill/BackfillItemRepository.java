@@ -11,6 +11,7 @@ import dev.penstock.controlplane.internal.jdbc.db.StoreTx;
 import dev.penstock.controlplane.internal.jdbc.run.RunRecordReader;
 import dev.penstock.controlplane.internal.jdbc.run.RunRow;
 import dev.penstock.runtime.Interval;
+import dev.penstock.runtime.internal.model.run.StartHolds;
 import dev.penstock.runtime.store.Backfill.Standing;
 import dev.penstock.runtime.store.RunRecord;
 import java.sql.ResultSet;
@@ -110,6 +111,24 @@ final class BackfillItemRepository {
         .bind("lapsedBy", tx.lapsedBy())
         .map(ConstructorMapper.of(OutstandingRun.class))
         .list();
+  }
+
+  /** Finds the earliest of a backfill's runs that waits for a pool, or for the end of a pause. */
+  static Optional<String> firstHeldBack(StoreTx tx, String id, String pipelineId) {
+    return tx.query(
+            """
+            SELECT r.run_id FROM pipeline_run r
+            WHERE r.pipeline_id = :pipelineId AND r.ended_at IS NULL AND r.status = 'WAITING' AND r.due_at IS NOT NULL
+              AND (r.waiting_for LIKE :pool OR r.waiting_for LIKE :pause)
+              AND EXISTS (SELECT 1 FROM pipeline_backfill_item i WHERE i.run_id = r.run_id AND i.backfill_id = :id)
+            ORDER BY r.interval_start LIMIT 1
+            """)
+        .bind("id", id)
+        .bind("pipelineId", pipelineId)
+        .bind("pool", "[\"" + StartHolds.POOL + "%")
+        .bind("pause", "[\"" + StartHolds.PAUSE + "%")
+        .mapTo(String.class)
+        .findOne();
   }
 
   static Optional<PendingItem> next(StoreTx tx, String id) {

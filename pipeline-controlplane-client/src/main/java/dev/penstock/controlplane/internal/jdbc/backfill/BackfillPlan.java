@@ -8,6 +8,7 @@ import dev.penstock.controlplane.internal.jdbc.input.InputPins;
 import dev.penstock.controlplane.internal.jdbc.launch.RunAdmission;
 import dev.penstock.controlplane.internal.jdbc.policy.PolicyRepository;
 import dev.penstock.controlplane.internal.jdbc.policy.PolicyReview;
+import dev.penstock.controlplane.internal.jdbc.policy.PoolNames;
 import dev.penstock.controlplane.internal.jdbc.run.PrunedRun;
 import dev.penstock.controlplane.internal.jdbc.run.RunRow;
 import dev.penstock.runtime.Interval;
@@ -67,6 +68,8 @@ final class BackfillPlan {
         toRun.stream().flatMap(it -> definition.slots(Optional.of(it)).stream()).toList();
     review = PolicyRepository.review(tx).backfill(id, definition, whole, slots);
     review.throwIfRefused("backfill " + definition.pipelineId());
+    PoolNames.requireKnown(review.rules(), definition, "backfill");
+    request.terms().budget().ifPresent(budget -> BackfillBudget.requirePrices(review.rules()));
   }
 
   PipelineSpec definition() {
@@ -90,19 +93,23 @@ final class BackfillPlan {
   }
 
   StoredBackfill preview() {
-    return new StoredBackfill(
-        "",
-        definition.pipelineId(),
-        request.terms(),
-        Backfill.Status.PLANNED,
-        counts(),
-        request.definition().spec().outputs().stream().map(OutputSpec::asset).toList(),
-        missingInputs(),
-        review.version(),
-        List.copyOf(review.rulings()),
-        Optional.empty(),
-        tx.actor(),
-        EpochMicros.toInstant(tx.now()));
+    StoredBackfill plan =
+        new StoredBackfill(
+            "",
+            definition.pipelineId(),
+            request.terms(),
+            Backfill.Status.PLANNED,
+            counts(),
+            request.definition().spec().outputs().stream().map(OutputSpec::asset).toList(),
+            missingInputs(),
+            review.version(),
+            List.copyOf(review.rulings()),
+            Optional.empty(),
+            tx.actor(),
+            EpochMicros.toInstant(tx.now()),
+            Optional.empty(),
+            Optional.empty());
+    return BackfillOutlook.complete(tx, plan, id, definition);
   }
 
   private Map<Standing, Integer> counts() {

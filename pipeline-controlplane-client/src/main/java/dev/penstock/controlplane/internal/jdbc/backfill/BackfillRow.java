@@ -56,6 +56,8 @@ public record BackfillRow(
         List.copyOf(rulings),
         approvalId,
         requestedBy,
-        openedAt);
+        openedAt,
+        Optional.empty(),
+        Optional.empty());
   }
 }

@@ -23,6 +23,7 @@ import dev.penstock.runtime.store.Approval;
 import dev.penstock.runtime.store.Backfill;
 import dev.penstock.runtime.store.BackfillRequest;
 import dev.penstock.runtime.store.RunRecord;
+import java.math.BigDecimal;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -38,7 +39,10 @@ public record JdbcBackfills(StoreDatabase database) implements BackfillCalls {
   public Backfill plan(BackfillRequest request) {
     DefaultBackfillRequest asked = (DefaultBackfillRequest) request;
     return database.read(
-        tx -> new BackfillPlan(tx, asked, idOf(tx, asked).orElseGet(UniqueIds::next)).preview());
+        tx ->
+            new BackfillPlan(
+                    tx, keepingBudget(tx, asked), idOf(tx, asked).orElseGet(UniqueIds::next))
+                .preview());
   }
 
   @Override
@@ -49,8 +53,7 @@ public record JdbcBackfills(StoreDatabase database) implements BackfillCalls {
 
   @Override
   public Optional<Backfill> find(String id) {
-    return database.read(
-        tx -> BackfillRepository.find(tx, id).map(row -> BackfillRepository.describe(tx, row)));
+    return database.read(tx -> BackfillRepository.find(tx, id).map(row -> describeWhole(tx, row)));
   }
 
   @Override
@@ -89,7 +92,7 @@ public record JdbcBackfills(StoreDatabase database) implements BackfillCalls {
     BackfillPlan plan = new BackfillPlan(tx, request, id);
     String digest = DefinitionRepository.keep(tx, plan.definition());
     if (earlier.isPresent()) {
-      amend(tx, earlier.get(), request, digest);
+      amend(tx, earlier.get(), keepingBudget(tx, request), digest);
       List<Interval> invalidated = plan.invalidated();
       invalidated.forEach(interval -> BackfillItemRepository.redo(tx, id, interval));
       auditRetry(tx, id, invalidated.size());
@@ -111,7 +114,28 @@ public record JdbcBackfills(StoreDatabase database) implements BackfillCalls {
           ApprovalRepository.require(tx, subject, review.version(), review.unapproved());
       BackfillRepository.rule(tx, id, review.version(), review.rulings(), asked);
     }
-    return BackfillRepository.describe(tx, BackfillRepository.lock(tx, id));
+    return describeWhole(tx, BackfillRepository.lock(tx, id));
+  }
+
+  /** Repeating a command without its budget must not lift the budget. */
+  private static DefaultBackfillRequest keepingBudget(StoreTx tx, DefaultBackfillRequest request) {
+    Optional<BigDecimal> budget =
+        request
+            .terms()
+            .budget()
+            .or(
+                () ->
+                    BackfillRepository.findByRequest(tx, BackfillRules.digest(request))
+                        .flatMap(row -> row.terms().budget()));
+    return new DefaultBackfillRequest(request.definition(), request.terms().withBudget(budget));
+  }
+
+  private static Backfill describeWhole(StoreTx tx, BackfillRow row) {
+    return BackfillOutlook.complete(
+        tx,
+        BackfillRepository.describe(tx, row),
+        row.id(),
+        DefinitionRepository.get(tx, row.definitionDigest()));
   }
 
   private static void amend(
@@ -133,7 +157,12 @@ public record JdbcBackfills(StoreDatabase database) implements BackfillCalls {
         || !folder.equals(row.folder())
         || !request.terms().equals(row.terms())) {
       BackfillRepository.amend(tx, row.id(), request.terms(), digest, folder);
-      String detail = "definition " + digest + ", parallelism " + request.terms().parallelism();
+      String detail =
+          "definition "
+              + digest
+              + ", parallelism "
+              + request.terms().parallelism()
+              + budgetOf(request.terms());
       AuditTrail.change(tx, "backfill.amended", row.id(), detail);
     }
   }
@@ -175,7 +204,11 @@ public record JdbcBackfills(StoreDatabase database) implements BackfillCalls {
     String size = SafeText.count(plan.intervals().size(), "interval");
     String detail = range + ", " + size + ", under policy version " + plan.review().version();
     String why = terms.reprocess().map(reason -> ": " + reason).orElse("");
-    AuditTrail.change(tx, "backfill.opened", id, detail + why);
+    AuditTrail.change(tx, "backfill.opened", id, detail + budgetOf(terms) + why);
+  }
+
+  private static String budgetOf(DefaultBackfillRequest.BackfillTerms terms) {
+    return terms.budget().map(amount -> ", budget " + amount).orElse("");
   }
 
   private static void auditRetry(StoreTx tx, String id, int intervals) {

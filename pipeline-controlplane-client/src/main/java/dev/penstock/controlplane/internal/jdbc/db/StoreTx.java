@@ -30,9 +30,9 @@ import org.jdbi.v3.core.statement.Update;
 /**
  * One transaction on the store, which hands out Jdbi statements.
  *
- * <p>To stay clear of deadlocks, take locks in this order: the set of deployments; one deployment,
- * trigger or backfill; a run's key; its row; its pipeline or one effect; assets, all in one call;
- * invalidation; and last the set of locations.
+ * <p>To stay clear of deadlocks, take locks in this order: a pipeline's pause; a pool; the set of
+ * deployments; one deployment, trigger or backfill; a run's key; its row; its pipeline or one
+ * effect; assets, all in one call; invalidation; and last the set of locations.
  */
 public final class StoreTx {
   private static final Pattern SCOPE = Pattern.compile("\\{scope ([^}]+)}");
@@ -149,7 +149,7 @@ public final class StoreTx {
   void begin(boolean write, InitialLocks locks) throws SQLException {
     StatementBatch opening = batch();
     dialect.begin(opening, write, locks.runId().map(id -> SafeText.shorten(id, 200)));
-    lock(opening, locks.kind(), locks.names(), false);
+    locks.named().forEach(each -> lock(opening, each.kind(), each.names(), each.shared()));
     opening.execute();
   }
 

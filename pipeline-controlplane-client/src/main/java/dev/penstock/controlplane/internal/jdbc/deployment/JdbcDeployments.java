@@ -15,6 +15,7 @@ import dev.penstock.controlplane.internal.jdbc.policy.ChangeRules;
 import dev.penstock.controlplane.internal.jdbc.policy.PolicyRepository;
 import dev.penstock.controlplane.internal.jdbc.policy.PolicyReview;
 import dev.penstock.controlplane.internal.jdbc.policy.PolicyRule;
+import dev.penstock.controlplane.internal.jdbc.policy.PoolNames;
 import dev.penstock.controlplane.internal.jdbc.run.RunRepository;
 import dev.penstock.controlplane.internal.jdbc.run.RunRow;
 import dev.penstock.controlplane.internal.jdbc.run.RunTransitions;
@@ -157,6 +158,7 @@ public record JdbcDeployments(StoreDatabase database) implements DeploymentCalls
         List<String> unused = definition.validateContracts();
         AssetOwnership.reserve(tx, definition.spec(), false);
         PolicyReview review = PolicyRepository.review(tx).definition(definition.spec());
+        PoolNames.requireKnown(review.rules(), definition.spec(), "deploy");
         pipelines.reviewDeprecations(definition.pipelineId(), review);
         reviews.put(definition, review.throwIfRefused("deploy " + definition.pipelineId()));
       } catch (PipelineException e) {

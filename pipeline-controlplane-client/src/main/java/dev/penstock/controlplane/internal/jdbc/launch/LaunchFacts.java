@@ -26,6 +26,7 @@ import org.jdbi.v3.core.statement.EmptyHandling;
 record LaunchFacts(
     boolean isKeyNew,
     boolean isDefinitionKept,
+    boolean isPaused,
     CurrentPolicy policy,
     Optional<String> deployedDigest,
     Map<String, AssetRow> assets) {
@@ -36,6 +37,7 @@ record LaunchFacts(
         NOT EXISTS (SELECT 1 FROM pipeline_run WHERE run_key = :key)
           AND NOT EXISTS (SELECT 1 FROM pipeline_pruned_run WHERE run_key = :key) AS key_new,
         EXISTS (SELECT 1 FROM pipeline_definition WHERE digest = :digest) AS definition_kept,
+        EXISTS (SELECT 1 FROM pipeline_pause WHERE pipeline_id = :pipelineId) AS paused,
         (SELECT d.definition_digest FROM pipeline_deployment d WHERE d.pipeline_id = :pipelineId
           ORDER BY d.revision DESC LIMIT 1) AS deployed_digest
       FROM (SELECT 1) one
@@ -60,7 +62,12 @@ record LaunchFacts(
     rows.forEach(row -> assets.putAll(row.assets));
     LaunchFacts first = rows.get(0);
     return new LaunchFacts(
-        first.isKeyNew, first.isDefinitionKept, first.policy, first.deployedDigest, assets);
+        first.isKeyNew,
+        first.isDefinitionKept,
+        first.isPaused,
+        first.policy,
+        first.deployedDigest,
+        assets);
   }
 
   private static LaunchFacts fromRow(StoreTx tx, ResultSet row) throws SQLException {
@@ -69,6 +76,7 @@ record LaunchFacts(
     return new LaunchFacts(
         row.getBoolean("key_new"),
         row.getBoolean("definition_kept"),
+        row.getBoolean("paused"),
         CurrentPolicy.read(row),
         ResultColumns.text(row, "deployed_digest"),
         asset == null ? Map.of() : Map.of(asset, AssetRow.read(row)));

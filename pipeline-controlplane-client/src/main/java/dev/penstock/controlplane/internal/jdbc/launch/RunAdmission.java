@@ -7,9 +7,11 @@ import dev.penstock.controlplane.internal.jdbc.db.AuditTrail;
 import dev.penstock.controlplane.internal.jdbc.db.StoreTx;
 import dev.penstock.controlplane.internal.jdbc.increment.AppendGuard;
 import dev.penstock.controlplane.internal.jdbc.input.InputPins;
+import dev.penstock.controlplane.internal.jdbc.pause.PauseRepository;
 import dev.penstock.controlplane.internal.jdbc.policy.EarlierDefinitions;
 import dev.penstock.controlplane.internal.jdbc.policy.PolicyRepository;
 import dev.penstock.controlplane.internal.jdbc.policy.PolicyReview;
+import dev.penstock.controlplane.internal.jdbc.policy.PoolNames;
 import dev.penstock.controlplane.internal.jdbc.run.RunRanking;
 import dev.penstock.controlplane.internal.jdbc.run.RunRepository;
 import dev.penstock.controlplane.internal.jdbc.run.RunRow;
@@ -18,7 +20,9 @@ import dev.penstock.runtime.FailureClass;
 import dev.penstock.runtime.PipelineException;
 import dev.penstock.runtime.Reason;
 import dev.penstock.runtime.definition.OnMissing;
+import dev.penstock.runtime.internal.model.governance.PipelinePause;
 import dev.penstock.runtime.internal.model.governance.StoredPolicyDecision;
+import dev.penstock.runtime.internal.model.run.StartHolds;
 import dev.penstock.runtime.internal.model.run.StoredFailure;
 import dev.penstock.runtime.internal.spec.PipelineSpec;
 import dev.penstock.runtime.spi.sink.AssetSlot;
@@ -51,6 +55,19 @@ public final class RunAdmission {
     this.run = run;
     definition = RunRepository.definition(tx, run);
     transitions = new RunTransitions(tx, run);
+  }
+
+  /**
+   * Leaves a run WAITING if its pipeline is paused, and returns whether it did. This applies to
+   * every attempt.
+   */
+  public static boolean awaitResume(StoreTx tx, RunRow run) {
+    Optional<PipelinePause> pause = PauseRepository.find(tx, run.pipelineId());
+    pause.ifPresent(
+        it ->
+            new RunTransitions(tx, run)
+                .await(List.of(StartHolds.pause(it.pausedBy(), it.reason()))));
+    return pause.isPresent();
   }
 
   /** For a run that a launch is opening, and whose policy that launch has read already. */
@@ -143,6 +160,7 @@ public final class RunAdmission {
 
   private boolean isAllowed() {
     PolicyReview review = review();
+    PoolNames.requireKnown(review.rules(), definition, "run");
     RunRow.RunStanding before = run.standing();
     boolean refused = !review.with(PolicyDecision.Outcome.REFUSED).isEmpty();
     boolean needsNone = review.with(PolicyDecision.Outcome.NEEDS_APPROVAL).isEmpty();

@@ -12,6 +12,9 @@ import dev.penstock.controlplane.internal.jdbc.definition.DeploymentRepository;
 import dev.penstock.controlplane.internal.jdbc.increment.AppendGuard;
 import dev.penstock.controlplane.internal.jdbc.increment.IncrementalRuns;
 import dev.penstock.controlplane.internal.jdbc.input.InputPins;
+import dev.penstock.controlplane.internal.jdbc.pause.PauseRepository;
+import dev.penstock.controlplane.internal.jdbc.pool.PoolPlaces;
+import dev.penstock.controlplane.internal.jdbc.pool.PoolRepository;
 import dev.penstock.controlplane.internal.jdbc.run.NewRun;
 import dev.penstock.controlplane.internal.jdbc.run.PrunedRun;
 import dev.penstock.controlplane.internal.jdbc.run.RunRecordReader;
@@ -62,9 +65,15 @@ public final class RunLaunch {
 
   /** The locks that the transaction of a launch must begin with. */
   public static InitialLocks locks(LaunchCommand launch) {
-    return launch.ask().runId().isPresent()
-        ? InitialLocks.NONE
-        : new InitialLocks(Optional.empty(), "key", List.of(keyOf(launch)));
+    PipelineSpec spec = launch.definition();
+    List<String> key = launch.ask().runId().isPresent() ? List.of() : List.of(keyOf(launch));
+    return new InitialLocks(
+        Optional.empty(),
+        List.of(
+            new InitialLocks.NamedLocks(PauseRepository.LOCK, List.of(spec.pipelineId()), true),
+            new InitialLocks.NamedLocks(
+                PoolRepository.LOCK, spec.limits().pool().stream().toList(), false),
+            new InitialLocks.NamedLocks("key", key, false)));
   }
 
   private static String keyOf(LaunchCommand launch) {
@@ -190,7 +199,10 @@ public final class RunLaunch {
       return claim(draft);
     }
     RunAdmission admission = new RunAdmission(tx, draft, facts);
-    if (ask.runId().isPresent() || !admission.isClear()) {
+    if (ask.runId().isPresent()
+        || !admission.isClear()
+        || facts.isPaused()
+        || definition.limits().pool().isPresent()) {
       opening.open(draft, parent, why);
       return claim(draft, admission);
     }
@@ -259,6 +271,9 @@ public final class RunLaunch {
   }
 
   private AttemptStore.LaunchReply claim(RunRow run, RunAdmission admission) {
+    if (RunAdmission.awaitResume(tx, run)) {
+      return answer(false, run);
+    }
     PipelineSpec kept = RunRepository.definition(tx, run);
     RunTransitions transitions = new RunTransitions(tx, run);
     if (kept.isIncremental()) {
@@ -281,14 +296,16 @@ public final class RunLaunch {
       }
       IncrementalRuns.start(tx, kept, run);
     }
+    Optional<InputPins> pins = Optional.empty();
     if (run.attempt() == 0) {
-      Optional<InputPins> pins =
-          ask.runId().isPresent() ? admission.attemptOrFail() : admission.attempt();
-      if (pins.isEmpty()) {
-        return answer(false, run);
-      }
-      pins.get().save(run.runId());
+      pins = ask.runId().isPresent() ? admission.attemptOrFail() : admission.attempt();
     }
+    // Inputs are pinned only once the run has its place, so that a long wait leaves them fresh.
+    if ((run.attempt() == 0 && pins.isEmpty())
+        || !PoolPlaces.of(tx, kept).map(pool -> pool.take(run)).orElse(true)) {
+      return answer(false, run);
+    }
+    pins.ifPresent(chosen -> chosen.save(run.runId()));
     Optional<StoredFailure> disturbed =
         kept.inputs().isEmpty() ? Optional.empty() : InputPins.disturbance(tx, run.runId());
     if (disturbed.isPresent()) {

@@ -2,6 +2,7 @@ package dev.penstock.controlplane.internal.jdbc.maintenance;
 
 import dev.penstock.controlplane.internal.jdbc.backfill.BackfillRepository;
 import dev.penstock.controlplane.internal.jdbc.backfill.BackfillRow;
+import dev.penstock.controlplane.internal.jdbc.cost.UsageRepository;
 import dev.penstock.controlplane.internal.jdbc.db.AuditTrail;
 import dev.penstock.controlplane.internal.jdbc.db.StoreDatabase;
 import dev.penstock.controlplane.internal.jdbc.db.StoreTx;
@@ -58,6 +59,7 @@ record RunPruner(StoreDatabase database, PrunePlan plan) {
     Set<String> used = DeletionRepository.lockAndFindUsed(tx, ids, plan.lastRun());
     if (used.isEmpty()) {
       PrunedRun.remember(tx, ids);
+      UsageRepository.keepForPruned(tx, ids);
       DeletionRepository.deleteRuns(tx, ids);
       audit(tx, SafeText.count(ids.size(), "run"));
     }

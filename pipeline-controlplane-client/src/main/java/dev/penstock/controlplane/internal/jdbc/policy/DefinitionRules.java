@@ -20,23 +20,29 @@ final class DefinitionRules {
   static final Map<String, Predicate<PipelineSpec>> FIELDS =
       new TreeMap<>(
           Map.of(
-              "version", spec -> spec.version().isPresent(),
-              "schedule.expression", spec -> spec.schedule().expression().isPresent(),
-              "policies.data_classification", spec -> spec.policies().declared().isPresent(),
-              "policies.closed_after", spec -> spec.policies().closedAfter().isPresent(),
-              "runtime_config.timeout", spec -> spec.limits().timeout().isPresent(),
+              "version",
+              spec -> spec.version().isPresent(),
+              "runtime_config.pool",
+              spec -> spec.limits().pool().isPresent(),
+              "schedule.expression",
+              spec -> spec.schedule().expression().isPresent(),
+              "policies.data_classification",
+              spec -> spec.policies().declared().isPresent(),
+              "policies.closed_after",
+              spec -> spec.policies().closedAfter().isPresent(),
+              "runtime_config.timeout",
+              spec -> spec.limits().timeout().isPresent(),
               "runtime_config.memory",
-                  spec ->
-                      spec.program().memoryBytes().isPresent()
-                          || !spec.program().command().isEmpty(),
+              spec ->
+                  spec.program().memoryBytes().isPresent() || !spec.program().command().isEmpty(),
               "inputs.freshness_required",
-                  spec ->
-                      spec.inputs().stream()
-                          .allMatch(in -> in.freshness().isPresent() || in.external().isPresent()),
+              spec ->
+                  spec.inputs().stream()
+                      .allMatch(in -> in.freshness().isPresent() || in.external().isPresent()),
               "outputs.contract",
-                  spec -> spec.outputs().stream().allMatch(out -> out.contract().isPresent()),
+              spec -> spec.outputs().stream().allMatch(out -> out.contract().isPresent()),
               "outputs.location",
-                  spec -> spec.outputs().stream().allMatch(out -> out.location().isPresent())));
+              spec -> spec.outputs().stream().allMatch(out -> out.location().isPresent())));
 
   private final PolicyDocument rules;
   private final PipelineSpec spec;

@@ -5,6 +5,8 @@ import dev.penstock.controlplane.internal.jdbc.db.AuditTrail;
 import dev.penstock.controlplane.internal.jdbc.db.EpochMicros;
 import dev.penstock.controlplane.internal.jdbc.db.StoreDatabase;
 import dev.penstock.controlplane.internal.jdbc.db.StoreTx;
+import dev.penstock.controlplane.internal.jdbc.definition.DeploymentRepository;
+import dev.penstock.runtime.internal.model.governance.StoredDeployment;
 import dev.penstock.runtime.internal.model.governance.StoredPolicy;
 import dev.penstock.runtime.internal.text.NameRules;
 import dev.penstock.runtime.store.Policies;
@@ -39,7 +41,10 @@ public record JdbcPolicies(StoreDatabase database) implements Policies {
 
   private static Policy apply(StoreTx tx, String yaml, String reason) {
     PolicyDocument rules = PolicyReader.read(yaml);
+    DeploymentRepository.lock(tx);
     tx.lock("store", List.of("policy"));
+    PoolNames.requireKept(
+        rules, DeploymentRepository.all(tx).stream().map(StoredDeployment::spec).toList());
     Policy current = history(tx, 1).get(0);
     if (current.yaml().strip().equals(yaml.strip())) {
       return current;

@@ -1,7 +1,10 @@
 package dev.penstock.controlplane.internal.jdbc.policy;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.penstock.runtime.definition.Classification;
 import dev.penstock.runtime.internal.json.JsonCodec;
+import dev.penstock.runtime.internal.model.cost.PriceList;
 import dev.penstock.runtime.internal.model.governance.StoredPolicyDecision;
 import dev.penstock.runtime.internal.spec.PipelineSpec;
 import dev.penstock.runtime.internal.text.SafeText;
@@ -23,6 +26,7 @@ import java.util.stream.Stream;
  * @param thresholds by the key of a rule, the lowest classification that it applies to; absent for
  *     none
  * @param messages the platform team's own, by the key of a rule
+ * @param pools by the name of a pool, how many attempts may run in it at once
  */
 public record PolicyDocument(
     Map<String, Classification> thresholds,
@@ -37,7 +41,14 @@ public record PolicyDocument(
     NamingRule naming,
     List<String> requiredFields,
     ApproverRule approvers,
-    Map<String, String> messages) {
+    Map<String, String> messages,
+    Map<String, Integer> pools,
+    Optional<PriceList> prices) {
+
+  /** A policy that was stored in format 1 has no pools. */
+  public PolicyDocument {
+    pools = requireNonNullElse(pools, Map.of());
+  }
 
   /** The policy of a new store. A document overrides only the keys that it has. */
   public static final PolicyDocument DEFAULTS =
@@ -60,7 +71,9 @@ public record PolicyDocument(
           new NamingRule(Optional.empty(), Optional.empty()),
           List.of(),
           new ApproverRule(true, List.of()),
-          Map.of());
+          Map.of(),
+          Map.of(),
+          Optional.empty());
 
   /** The least classification of the assets that match a glob. */
   public record MinimumClassification(String assets, Classification atLeast) {}

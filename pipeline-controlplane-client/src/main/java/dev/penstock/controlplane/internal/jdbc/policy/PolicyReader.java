@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.penstock.runtime.PipelineException;
 import dev.penstock.runtime.definition.Classification;
+import dev.penstock.runtime.internal.model.cost.PriceList;
 import dev.penstock.runtime.internal.spec.ValueParsers;
 import dev.penstock.runtime.internal.text.SafeText;
 import dev.penstock.runtime.internal.text.SecretRedactor;
@@ -42,6 +43,8 @@ final class PolicyReader {
       naming: {}
       required_fields: {fields: []}
       approvals: {second_person: true, approvers: []}
+      pools: {}
+      prices: {}
       """;
 
   private static final List<String> LEVELS =
@@ -50,8 +53,13 @@ final class PolicyReader {
 
   private final Map<PolicyRule, YamlFields> sections = new EnumMap<>(PolicyRule.class);
 
+  private final Map<String, Integer> pools;
+  private final Optional<PriceList> prices;
+
   private PolicyReader(YamlFields root) {
     Stream.of(PolicyRule.values()).forEach(rule -> sections.put(rule, root.mapping(rule.key())));
+    pools = CapacityReader.pools(root.mapping("pools"));
+    prices = CapacityReader.prices(root.mapping("prices"));
     root.refuseUnknownKeys();
   }
 
@@ -105,7 +113,9 @@ final class PolicyReader {
                     .bool("second_person")
                     .orElse(BASE.approvers().secondPerson()),
                 in(PolicyRule.APPROVALS).texts("approvers")),
-            messages());
+            messages(),
+            pools,
+            prices);
     sections.values().forEach(YamlFields::refuseUnknownKeys);
     return rules;
   }

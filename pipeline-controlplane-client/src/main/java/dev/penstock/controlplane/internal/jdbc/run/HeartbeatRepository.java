@@ -1,8 +1,10 @@
 package dev.penstock.controlplane.internal.jdbc.run;
 
 import dev.penstock.controlplane.internal.jdbc.db.EpochMicros;
+import dev.penstock.controlplane.internal.jdbc.db.StatementBatch;
 import dev.penstock.controlplane.internal.jdbc.db.StoreTx;
 import dev.penstock.runtime.internal.json.JsonCodec;
+import dev.penstock.runtime.internal.model.cost.MeasuredUsage;
 import dev.penstock.runtime.internal.protocol.AttemptProgress;
 import dev.penstock.runtime.internal.protocol.AttemptStore;
 import dev.penstock.runtime.store.RunStatus;
@@ -21,6 +23,12 @@ public final class HeartbeatRepository {
       WHERE run_id = :runId AND attempt = :attempt AND touched <> :touched
       """;
 
+  private static final String SAVE_USAGE =
+      """
+  UPDATE pipeline_attempt SET cpu_millis = :cpu, bytes_written = :bytes, rows_written = :rows, figures = :figures
+  WHERE run_id = :runId AND attempt = :attempt
+  """;
+
   private HeartbeatRepository() {}
 
   /**
@@ -30,6 +38,7 @@ public final class HeartbeatRepository {
       StoreTx tx, AttemptStore.AttemptLease lease, AttemptProgress soFar) {
     RunRow run = RunRepository.lock(tx, lease.runId());
     if (run.isHeldBy(lease) && extend(tx, run, soFar)) {
+      soFar.usage().ifPresent(usage -> tx.inBatch(writes -> saveUsage(writes, lease, usage)));
       return AttemptStore.LeaseRenewal.HELD;
     }
     return run.status() == RunStatus.CANCELLED
@@ -57,5 +66,18 @@ public final class HeartbeatRepository {
           .execute();
     }
     return held;
+  }
+
+  /** Records all that an attempt has used. That also counts if it was cancelled or taken over. */
+  public static void saveUsage(
+      StatementBatch writes, AttemptStore.AttemptLease lease, MeasuredUsage usage) {
+    writes
+        .add(SAVE_USAGE)
+        .bind("cpu", usage.cpuMillis())
+        .bind("bytes", usage.bytes())
+        .bind("rows", usage.rows())
+        .bind("figures", usage.figures().isEmpty() ? "{}" : JsonCodec.write(usage.figures()))
+        .bind("runId", lease.runId())
+        .bind("attempt", lease.attempt());
   }
 }

@@ -45,7 +45,7 @@ public final class RunTransitions {
       """;
   private static final String END_ATTEMPT =
       """
-      UPDATE pipeline_attempt SET outcome = :outcome, failure = :failure, ended_at = :now
+      UPDATE pipeline_attempt SET outcome = :outcome, failure = :failure, ended_at = :now, silent_from = :silentFrom
       WHERE run_id = :runId AND attempt = :attempt AND outcome = 'RUNNING'
       """;
 
@@ -99,7 +99,7 @@ public final class RunTransitions {
         .bind("now", tx.now());
   }
 
-  /** Ends a wait for inputs. */
+  /** Ends a wait for inputs, for the end of a pause, or for a place in a pool. */
   public void wake() {
     move(NextState.ready(Optional.empty(), Duration.ZERO));
     AuditTrail.change(tx, "wait.ended", run.runId(), "it may start");
@@ -216,9 +216,20 @@ public final class RunTransitions {
     if (run.status() == RunStatus.RUNNING) {
       guarded(writes, END_ATTEMPT)
           .bind("outcome", outcome.name())
+          .bind("silentFrom", silentFrom(outcome))
           .bind("failure", FailureColumn.write(fault))
           .bind("now", tx.now());
     }
+  }
+
+  /**
+   * Returns the last heartbeat of an attempt that somebody else ends after its lease has run out.
+   */
+  private Optional<Long> silentFrom(Attempt.Outcome outcome) {
+    boolean unreported = outcome == Attempt.Outcome.LOST || outcome == Attempt.Outcome.CANCELLED;
+    return run.leaseUntil()
+        .filter(until -> unreported && until <= tx.now())
+        .map(until -> until - EpochMicros.of(RunRepository.definition(tx, run).limits().lease()));
   }
 
   private void move(NextState next) {

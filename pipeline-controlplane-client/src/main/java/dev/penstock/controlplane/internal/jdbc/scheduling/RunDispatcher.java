@@ -5,6 +5,7 @@ import dev.penstock.controlplane.internal.jdbc.db.StoreTx;
 import dev.penstock.controlplane.internal.jdbc.definition.DefinitionRepository;
 import dev.penstock.controlplane.internal.jdbc.definition.DeploymentRepository;
 import dev.penstock.controlplane.internal.jdbc.launch.RunAdmission;
+import dev.penstock.controlplane.internal.jdbc.pool.PoolPlaces;
 import dev.penstock.controlplane.internal.jdbc.run.NewRun;
 import dev.penstock.controlplane.internal.jdbc.run.RunRecordReader;
 import dev.penstock.controlplane.internal.jdbc.run.RunRepository;
@@ -78,7 +79,7 @@ public record RunDispatcher(StoreTx tx, boolean deployedOnly) {
       RunRepository.due(tx, due, Optional.empty());
       return Optional.empty();
     }
-    if (due.attempt() == 0 && !admit(due)) {
+    if (due.status() == RunStatus.READY && !admit(due)) {
       return Optional.empty();
     }
     Duration lease = RunRepository.definition(tx, due).limits().lease();
@@ -90,15 +91,26 @@ public record RunDispatcher(StoreTx tx, boolean deployedOnly) {
     return Optional.of(launchable(tx, due.runId()));
   }
 
-  /** Gives an unclaimed run the definition now in force, and returns whether it may start. */
-  public boolean admit(RunRow unclaimed) {
+  /**
+   * Returns whether a run that is READY or WAITING may start, and otherwise leaves it WAITING or
+   * FAILED.
+   */
+  public boolean admit(RunRow idle) {
+    RunRow run = idle.attempt() == 0 ? underDefinitionInForce(idle) : idle;
+    return !RunAdmission.awaitResume(tx, run)
+        && (run.attempt() > 0 || new RunAdmission(tx, run).attemptOrFail().isPresent())
+        && PoolPlaces.of(tx, RunRepository.definition(tx, run))
+            .map(pool -> pool.promise(run))
+            .orElse(true);
+  }
+
+  private RunRow underDefinitionInForce(RunRow unclaimed) {
     Optional<LoadedDefinition> inForce =
         unclaimed.backfillId().isPresent()
             ? DispatchRepository.backfillDefinition(tx, unclaimed.backfillId().get())
             : DeploymentRepository.find(tx, unclaimed.pipelineId())
                 .map(StoredDeployment::definition);
-    RunRow run = inForce.map(next -> redefine(unclaimed, next)).orElse(unclaimed);
-    return new RunAdmission(tx, run).attemptOrFail().isPresent();
+    return inForce.map(next -> redefine(unclaimed, next)).orElse(unclaimed);
   }
 
   private RunRow redefine(RunRow run, LoadedDefinition next) {

@@ -15,10 +15,14 @@ public final class ScheduleRepository {
 
   private ScheduleRepository() {}
 
-  /** Returns the pipelines whose cron schedule is due. */
+  /** Returns the pipelines whose cron schedule is due, unless they are paused. */
   public static List<String> duePipelines(StoreTx tx) {
     return tx.query(
-            "SELECT pipeline_id FROM pipeline_deployed WHERE next_fire_at <= :now AND {scope pipeline_id} ORDER BY next_fire_at")
+            """
+            SELECT pipeline_id FROM pipeline_deployed
+            WHERE next_fire_at <= :now AND {scope pipeline_id} AND pipeline_id NOT IN (SELECT pipeline_id FROM pipeline_pause)
+            ORDER BY next_fire_at
+            """)
         .bind("now", tx.now())
         .mapTo(String.class)
         .list();

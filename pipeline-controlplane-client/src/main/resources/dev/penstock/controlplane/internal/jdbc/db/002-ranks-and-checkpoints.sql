@@ -45,9 +45,58 @@ CREATE INDEX pipeline_pin_suspect ON pipeline_pin (run_id) WHERE suspect;
 
 CREATE INDEX pipeline_snapshot_by_ref ON pipeline_snapshot (asset, storage_ref);
 
+-- The console finds the runs that did not publish a partition by their interval.
+CREATE INDEX pipeline_run_unusual_by_interval ON pipeline_run (pipeline_id, interval_end)
+WHERE status IN ('FAILED', 'CANCELLED') OR publication NOT IN ('NONE', 'PUBLISHED');
+
+CREATE TABLE pipeline_pause (
+  pipeline_id TEXT PRIMARY KEY,
+  reason      TEXT NOT NULL,
+  paused_by   TEXT NOT NULL,
+  paused_at   BIGINT NOT NULL
+);
+
+-- A run's place in a pool, or in its queue. The state is WAITING, PROMISED or HOLDING. The first two
+-- lapse at valid_until, and the last when that attempt has ended. Rows of ended runs are swept later.
+CREATE TABLE pipeline_pool_entry (
+  run_id      TEXT PRIMARY KEY,
+  pool        TEXT NOT NULL,
+  state       TEXT NOT NULL,
+  attempt     INTEGER NOT NULL,
+  since       BIGINT NOT NULL,
+  valid_until BIGINT NOT NULL
+);
+
+CREATE INDEX pipeline_pool_entry_by_pool ON pipeline_pool_entry (pool, state);
+
+-- What an attempt has used. If its worker fell silent, its time counts only up to silent_from.
+ALTER TABLE pipeline_attempt ADD COLUMN cpu_millis BIGINT NOT NULL DEFAULT 0;
+
+ALTER TABLE pipeline_attempt ADD COLUMN bytes_written BIGINT NOT NULL DEFAULT 0;
+
+ALTER TABLE pipeline_attempt ADD COLUMN rows_written BIGINT NOT NULL DEFAULT 0;
+
+ALTER TABLE pipeline_attempt ADD COLUMN figures TEXT NOT NULL DEFAULT '{}';
+
+ALTER TABLE pipeline_attempt ADD COLUMN silent_from BIGINT;
+
+CREATE INDEX pipeline_attempt_by_start ON pipeline_attempt (started_at);
+
+-- What the attempts of pruned runs had used, by the start of their month in UTC.
+CREATE TABLE pipeline_pruned_usage (
+  month_start BIGINT NOT NULL,
+  pipeline_id TEXT NOT NULL,
+  owner       TEXT NOT NULL,
+  total       TEXT NOT NULL,
+  PRIMARY KEY (month_start, pipeline_id, owner)
+);
+
 -- ROWS: what follows converts the rows of format 1, in an upgrade and after an import.
 
 UPDATE pipeline_store SET min_client_version = 2;
+
+-- A lost attempt ended when somebody noticed, which says nothing of how long it ran.
+UPDATE pipeline_attempt SET silent_from = started_at WHERE outcome = 'LOST';
 
 INSERT INTO pipeline_file_list (version_id, files)
 SELECT id, files FROM pipeline_version WHERE files <> '{}';

@@ -1,9 +1,13 @@
 package dev.penstock.runtime.internal.model.governance;
 
+import static dev.penstock.internal.shaded.jackson.annotation.JsonInclude.Include.NON_ABSENT;
+
+import dev.penstock.internal.shaded.jackson.annotation.JsonInclude;
 import dev.penstock.runtime.Interval;
 import dev.penstock.runtime.PipelineException;
 import dev.penstock.runtime.internal.json.JsonCodec;
 import dev.penstock.runtime.internal.model.context.RunOptions;
+import dev.penstock.runtime.internal.model.cost.UsageFigures;
 import dev.penstock.runtime.internal.spec.LoadedDefinition;
 import dev.penstock.runtime.internal.spec.PipelineSpec;
 import dev.penstock.runtime.internal.text.NameRules;
@@ -12,6 +16,7 @@ import dev.penstock.runtime.internal.text.UniqueIds;
 import dev.penstock.runtime.internal.time.CronSchedule;
 import dev.penstock.runtime.internal.time.PartitionTimeline;
 import dev.penstock.runtime.store.BackfillRequest;
+import java.math.BigDecimal;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.util.ArrayList;
@@ -35,9 +40,20 @@ public record DefaultBackfillRequest(LoadedDefinition definition, BackfillTerms 
       Optional<String> reprocess,
       boolean isolate,
       boolean triggerDownstream,
-      int parallelism) {
+      int parallelism,
+      @JsonInclude(NON_ABSENT) Optional<BigDecimal> budget) {
     public BackfillTerms {
       parameters = Collections.unmodifiableMap(new TreeMap<>(parameters));
+      if (budget.isPresent() && !UsageFigures.isAmount(budget.get())) {
+        throw PipelineException.invalid(
+            "Cannot use that budget: it " + UsageFigures.AMOUNT_RULE + ".");
+      }
+      budget = budget.map(UsageFigures::plain);
+    }
+
+    public BackfillTerms withBudget(Optional<BigDecimal> amount) {
+      return new BackfillTerms(
+          from, to, parameters, reprocess, isolate, triggerDownstream, parallelism, amount);
     }
 
     /** A digest that is the same for all requests that ask for the same runs. */

@@ -1,6 +1,8 @@
 package dev.penstock.runtime.internal.model.governance;
 
 import dev.penstock.runtime.PipelineException;
+import dev.penstock.runtime.internal.model.cost.BackfillCost;
+import dev.penstock.runtime.internal.model.run.StartHolds;
 import dev.penstock.runtime.internal.text.SafeText;
 import dev.penstock.runtime.store.Backfill;
 import dev.penstock.runtime.store.PolicyDecision;
@@ -10,6 +12,13 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 
+/**
+ * A backfill, as the store describes it.
+ *
+ * @param cost empty in a list of backfills, and in the answer to a cancel or a retry
+ * @param waitingFor the pause or the full pool that keeps its next run from starting; empty
+ *     wherever the cost is
+ */
 public record StoredBackfill(
     String id,
     String pipelineId,
@@ -22,8 +31,35 @@ public record StoredBackfill(
     List<PolicyDecision> decisions,
     Optional<String> approvalId,
     String requestedBy,
-    Instant openedAt)
+    Instant openedAt,
+    Optional<BackfillCost> cost,
+    Optional<String> waitingFor)
     implements Backfill {
+  public StoredBackfill with(BackfillCost known, Optional<String> hold) {
+    return new StoredBackfill(
+        id,
+        pipelineId,
+        terms,
+        status,
+        counts,
+        outputs,
+        missingInputs,
+        policyVersion,
+        decisions,
+        approvalId,
+        requestedBy,
+        openedAt,
+        Optional.of(known),
+        hold);
+  }
+
+  /** Whether it has intervals left, but opens no run for them until somebody acts. */
+  public boolean isHeld() {
+    return status == Status.OPEN
+        && (cost.filter(BackfillCost::atBudget).isPresent()
+            || StartHolds.isPause(waitingFor.stream().toList()));
+  }
+
   @Override
   public LocalDate from() {
     return terms.from();

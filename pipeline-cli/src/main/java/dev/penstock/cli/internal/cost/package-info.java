@@ -1,0 +1,5 @@
+/** The command {@code cost}. */
+@NullMarked
+package dev.penstock.cli.internal.cost;
+
+import org.jspecify.annotations.NullMarked;
