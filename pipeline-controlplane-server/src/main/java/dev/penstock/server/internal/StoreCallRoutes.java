@@ -1,11 +1,14 @@
 package dev.penstock.server.internal;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.penstock.controlplane.internal.calls.StoreCall;
 import dev.penstock.controlplane.internal.calls.WireCodec;
 import dev.penstock.runtime.internal.text.SafeText;
+import dev.penstock.runtime.store.Pruning;
 import dev.penstock.runtime.store.StoreExport;
+import dev.penstock.server.internal.logs.ServerLogs;
 import dev.penstock.server.internal.web.AuthenticatedRequest;
 import dev.penstock.server.internal.web.HttpRoute;
 import io.javalin.http.HandlerType;
@@ -13,6 +16,7 @@ import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.List;
 
 /** Has one route for each {@link StoreCall}. These are the requests that the HTTP store sends. */
@@ -25,11 +29,11 @@ final class StoreCallRoutes {
 
   private StoreCallRoutes() {}
 
-  static List<HttpRoute> all() {
-    return StoreCall.ALL.values().stream().map(StoreCallRoutes::route).toList();
+  static List<HttpRoute> all(ServerLogs logs) {
+    return StoreCall.ALL.values().stream().map(call -> route(call, logs)).toList();
   }
 
-  private static HttpRoute route(StoreCall call) {
+  private static HttpRoute route(StoreCall call, ServerLogs logs) {
     return switch (call.name()) {
       case "workers.renew" ->
           HttpRoute.heartbeat(call.path(), request -> pass(request, call, MAX_HEARTBEAT));
@@ -37,6 +41,8 @@ final class StoreCallRoutes {
           HttpRoute.api(HandlerType.POST, call.path(), request -> exportStore(request, call));
       case "maintenance.importFrom" ->
           HttpRoute.api(HandlerType.POST, call.path(), request -> importStore(request, call));
+      case "maintenance.prune", "maintenance.planPrune" ->
+          HttpRoute.api(HandlerType.POST, call.path(), request -> prune(request, call, logs));
       default ->
           HttpRoute.api(HandlerType.POST, call.path(), request -> pass(request, call, MAX_BODY));
     };
@@ -46,6 +52,16 @@ final class StoreCallRoutes {
       throws IOException {
     request.guard().requireRole(call);
     Object result = request.guard().pass(call, WireCodec.arguments(call, request.body(maxBody)));
+    request.http().contentType(AuthenticatedRequest.JSON).result(WireCodec.write(result));
+  }
+
+  private static void prune(AuthenticatedRequest request, StoreCall call, ServerLogs logs)
+      throws IOException {
+    request.guard().requireRole(call);
+    Object olderThan = WireCodec.arguments(call, request.body(MAX_BODY)).get("olderThan");
+    Pruning result =
+        logs.prune(
+            request, (Duration) requireNonNull(olderThan), call.name().endsWith("planPrune"));
     request.http().contentType(AuthenticatedRequest.JSON).result(WireCodec.write(result));
   }
 

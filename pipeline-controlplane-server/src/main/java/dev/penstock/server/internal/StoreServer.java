@@ -6,6 +6,8 @@ import dev.penstock.runtime.internal.failure.CauseChain;
 import dev.penstock.runtime.internal.worker.WorkerSettings;
 import dev.penstock.server.internal.console.ConsoleRoutes;
 import dev.penstock.server.internal.lineage.LineageRoutes;
+import dev.penstock.server.internal.logs.LogRoutes;
+import dev.penstock.server.internal.logs.ServerLogs;
 import dev.penstock.server.internal.metrics.MetricsRoutes;
 import dev.penstock.server.internal.rest.RestRoutes;
 import dev.penstock.server.internal.web.HttpRefusal;
@@ -51,9 +53,11 @@ public final class StoreServer implements AutoCloseable {
     InetAddress address = listening.address();
     PrometheusMeterRegistry meters = new PrometheusMeterRegistry(PrometheusConfig.DEFAULT);
     gateway = new RequestGateway(store, listening.rate(), meters);
+    ServerLogs logs = new ServerLogs(settings);
     routes =
         Stream.of(
-                StoreCallRoutes.all(),
+                StoreCallRoutes.all(logs),
+                LogRoutes.all(logs),
                 RestRoutes.all(settings),
                 LineageRoutes.all(),
                 ConsoleRoutes.all(settings),

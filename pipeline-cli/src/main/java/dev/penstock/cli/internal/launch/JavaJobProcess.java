@@ -6,11 +6,13 @@ import dev.penstock.runtime.internal.command.ChildProcess;
 import dev.penstock.runtime.internal.concurrent.ShutdownHook;
 import dev.penstock.runtime.internal.json.JsonCodec;
 import dev.penstock.runtime.internal.orchestrator.DagsterSession;
+import dev.penstock.runtime.internal.protocol.RuntimeStore;
 import dev.penstock.runtime.internal.spec.LoadedDefinition;
 import dev.penstock.runtime.internal.spec.PipelineSpec;
 import dev.penstock.runtime.internal.text.IoErrors;
 import dev.penstock.runtime.internal.view.LaunchReport;
 import dev.penstock.runtime.internal.worker.JobArguments;
+import dev.penstock.runtime.internal.worker.WorkerSite;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -18,6 +20,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
+import java.util.function.Supplier;
 
 /** Runs a Java job in a JVM of its own, which holds the lease and writes its report to a file. */
 public final class JavaJobProcess {
@@ -41,7 +44,16 @@ public final class JavaJobProcess {
     this.sparkSettings = sparkSettings;
   }
 
-  public ExitCode run(boolean quietOutput, Consumer<LaunchReport> out)
+  /**
+   * Runs the job, and keeps its output as the log of the attempt that it claims.
+   *
+   * @param store is called only if that log is to be sent to a server
+   */
+  public ExitCode run(
+      boolean quietOutput,
+      WorkerSite site,
+      Supplier<RuntimeStore> store,
+      Consumer<LaunchReport> out)
       throws IOException, InterruptedException {
     JobMainClass main = JobMainClass.of(definition);
     List<String> arguments = new ArrayList<>(jobArguments);
@@ -60,17 +72,31 @@ public final class JavaJobProcess {
     builder.environment().remove(DagsterSession.VARIABLE);
     Path reportFile = reserveReport();
     builder.environment().put(LaunchReport.FILE_VARIABLE, reportFile.toString());
-    ChildProcess child = ChildProcess.start(builder, quietOutput);
+    try (JavaJobLog log = JavaJobLog.open(definition, site, store, builder.environment())) {
+      return await(
+          ChildProcess.start(builder, quietOutput, log.recorder()), main, reportFile, log, out);
+    }
+  }
+
+  /** The log is closed before the report is given out, since that may halt this JVM. */
+  private ExitCode await(
+      ChildProcess child,
+      JobMainClass main,
+      Path reportFile,
+      JavaJobLog log,
+      Consumer<LaunchReport> out)
+      throws IOException, InterruptedException {
     try (ShutdownHook hook = new ShutdownHook(() -> child.terminateLeader(GRACE))) {
       int status;
       try (child) {
         status = child.waitFor();
       }
+      String pointer = log.finish();
       String written = Files.readString(reportFile);
       Files.delete(reportFile);
       LaunchReport report =
           written.isBlank()
-              ? LaunchReport.of(missingReport(main, status))
+              ? LaunchReport.of(missingReport(main, status, pointer))
               : JsonCodec.read(written, LaunchReport.class);
       out.accept(report);
       return report.exitCode();
@@ -91,19 +117,19 @@ public final class JavaJobProcess {
     }
   }
 
-  private PipelineException missingReport(JobMainClass main, int status) {
+  private PipelineException missingReport(JobMainClass main, int status, String pointer) {
     String cannot = "Cannot tell how " + definition.pipelineId() + " ended: its JVM ";
     if (ChildProcess.isSignal(status)) {
       String cause =
           "was ended by signal %s. If it held the run, a launch takes over once the lease has run out."
               .formatted(status - 128);
-      return new PipelineException(ExitCode.RETRYABLE, cannot + cause);
+      return new PipelineException(ExitCode.RETRYABLE, cannot + cause + pointer);
     }
     String spark =
         definition.spec().program().onSpark() ? "what spark-submit printed, its settings, " : "";
     String cause =
         "exited with status %s and no report. Check %sthe classpath, and that %s calls Pipeline.main; to wrap it unchanged, use 'runtime: command'."
             .formatted(status, spark, main.name());
-    return new PipelineException(ExitCode.FAILED, cannot + cause);
+    return new PipelineException(ExitCode.FAILED, cannot + cause + pointer);
   }
 }

@@ -25,11 +25,13 @@ import java.util.function.IntSupplier;
 /** Launches runs that the store has opened, as {@code pipeline run} would. It is thread-safe. */
 public final class StoredRunLauncher implements DueRunDispatcher.RunLauncher {
   private final CommandSession session;
+  private final RuntimeStore store;
   private final DefaultPipelineRuntime engine;
   private final List<String> sparkSettings;
 
   public StoredRunLauncher(CommandSession session, RuntimeStore store, List<String> sparkSettings) {
     this.session = session;
+    this.store = store;
     this.sparkSettings = sparkSettings;
     engine = DefaultPipelineRuntime.forProcess(store, session.settings());
   }
@@ -53,7 +55,8 @@ public final class StoredRunLauncher implements DueRunDispatcher.RunLauncher {
 
     AtomicReference<LaunchReport> report = new AtomicReference<>();
     ExitCode unused =
-        new JavaJobProcess(definition, sparkSettings, flags, List.of()).run(true, report::set);
+        new JavaJobProcess(definition, sparkSettings, flags, List.of())
+            .run(true, session.settings().site(), () -> store, report::set);
     return requireNonNull(report.get());
   }
 

@@ -147,7 +147,7 @@ public final class RunCommand extends BaseCommand implements Callable<Integer> {
       DefaultRunRequest unused = RequestParser.from(arguments);
 
       return new JavaJobProcess(loaded, sparkSettings, flags, jobArguments)
-          .run(session().isJson(), out)
+          .run(session().isJson(), session().settings().site(), session()::store, out)
           .value();
     }
     Job job = new CommandJob(loaded.folder(), jobArguments, session().isJson());

@@ -9,9 +9,11 @@ import dev.penstock.runtime.PipelineException;
 import dev.penstock.runtime.PipelineRuntime;
 import dev.penstock.runtime.internal.concurrent.ShutdownHook;
 import dev.penstock.runtime.internal.launch.RunSummary;
+import dev.penstock.runtime.internal.logs.LaunchLog;
 import dev.penstock.runtime.internal.model.context.LaunchOrigin;
 import dev.penstock.runtime.internal.model.run.StoredAttempt;
 import dev.penstock.runtime.internal.protocol.LaunchableRun;
+import dev.penstock.runtime.internal.protocol.RuntimeStore;
 import dev.penstock.runtime.internal.text.SafeText;
 import dev.penstock.runtime.internal.view.RunViews;
 import dev.penstock.runtime.store.Approval;
@@ -26,7 +28,10 @@ import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
-@Command(name = "runs", description = "List, inspect, cancel, retry, approve and reject runs.")
+@Command(
+    name = "runs",
+    description = "List, inspect, cancel, retry, approve and reject runs.",
+    subcommands = RunLogsCommand.class)
 public final class RunsCommand extends BaseCommand {
 
   @Command(name = "list", description = "List the latest runs.")
@@ -45,15 +50,13 @@ public final class RunsCommand extends BaseCommand {
 
   @Command(name = "show", description = "Show a run, with its attempts.")
   void show(@Parameters(paramLabel = "ID", description = "The run's id.") String id) {
+    RunRecord run = find(store(), id);
+    boolean logged =
+        !session().isJson()
+            && new RunLogs(store(), session().settings(), run).has(run.attempts().size());
     print(
-        store()
-            .runs()
-            .find(id)
-            .orElseThrow(
-                () ->
-                    PipelineException.invalid(
-                        "Cannot find the run '%s' in this store. 'pipeline runs list' shows those that it has."
-                            .formatted(id))));
+        RunViews.run(run),
+        RunSummary.of(run) + (logged ? LaunchLog.pointer(id) : "") + attempts(run));
   }
 
   @Command(name = "cancel", description = "Cancel a run at once; it publishes nothing.")
@@ -108,6 +111,17 @@ public final class RunsCommand extends BaseCommand {
       }
       return status;
     }
+  }
+
+  static RunRecord find(RuntimeStore store, String id) {
+    return store
+        .runs()
+        .find(id)
+        .orElseThrow(
+            () ->
+                PipelineException.invalid(
+                    "Cannot find the run '%s' in this store. 'pipeline runs list' shows those that it has."
+                        .formatted(id)));
   }
 
   static TextTable table(List<RunRecord> runs) {

@@ -64,7 +64,7 @@ public final class HttpStore implements CallRelay {
           "Cannot use the store %s: its server knows format %s, and this Penstock needs %s. Upgrade the server first."
               .formatted(transport.name(), known, FORMAT.orElseThrow()));
     }
-    return store;
+    return new HttpLogs(transport).addTo(store);
   }
 
   @Override

@@ -44,7 +44,26 @@ public final class HttpTransport {
       Duration timeout,
       Duration retryFor,
       boolean repeatable,
-      Optional<Path> download) {}
+      Optional<Path> download,
+      String method) {
+    /** Makes a POST request. */
+    CallRequest(
+        String path,
+        String mediaType,
+        HttpRequest.BodyPublisher body,
+        Duration timeout,
+        Duration retryFor,
+        boolean repeatable,
+        Optional<Path> download) {
+      this(path, mediaType, body, timeout, retryFor, repeatable, download, "POST");
+    }
+
+    static CallRequest get(String path, Duration timeout, Duration retryFor) {
+      HttpRequest.BodyPublisher none = HttpRequest.BodyPublishers.noBody();
+      return new CallRequest(
+          path, "application/json", none, timeout, retryFor, true, Optional.empty(), "GET");
+    }
+  }
 
   /** Why one try failed, and how long the server asked the client to wait before the next. */
   private static final class FailedTry extends Exception {
@@ -153,7 +172,7 @@ public final class HttpTransport {
             .header("Authorization", authorization)
             .header("Content-Type", request.mediaType())
             .timeout(request.timeout())
-            .POST(request.body())
+            .method(request.method(), request.body())
             .build();
     HttpResponse<byte[]> reply;
     try {

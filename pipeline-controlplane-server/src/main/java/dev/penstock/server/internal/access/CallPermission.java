@@ -13,6 +13,8 @@ import java.util.List;
 /** A kind of call, and the roles that may make it. */
 public enum CallPermission {
   READ(READER, WORKER, APPROVER, ADMIN),
+  /** Reads what jobs printed, which may quote their data. */
+  READ_LOGS(WORKER, APPROVER, ADMIN),
   /** Runs jobs. */
   WORK(WORKER, ADMIN),
   /** Starts and stops runs, and finishes publications that were decided. */

@@ -29,7 +29,7 @@ public final class OpenApiDocument {
           "server",
           "pipelines",
           "operations",
-          "runs",
+          "runs", "logs",
           "assets",
           "explain",
           "backfills",

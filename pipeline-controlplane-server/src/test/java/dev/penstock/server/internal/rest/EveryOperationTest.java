@@ -72,6 +72,10 @@ class EveryOperationTest {
     assertThat(shop.show(second))
         .isEqualTo(
             StrictOpenApi.parse(shop.served.direct().runs().find(second).orElseThrow().toJson()));
+    String log = "/runs/" + second + "/log?attempt=1";
+    assertThat(shop.approver.get(log).ok().get("page").isNull()).isTrue();
+    shop.worker.send("POST", RestEndpoint.ROOT + log, new byte[] {'o', 'k', '\n'}).ok();
+    assertThat(text(shop.approver.get(log).ok(), "/page/text")).isEqualTo("ok\n");
     String downstream = shop.run("totals", "2026-07-01", "5");
 
     assertThat(shop.reader.all("/runs?limit=2"))

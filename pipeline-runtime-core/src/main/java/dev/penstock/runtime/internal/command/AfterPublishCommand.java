@@ -3,6 +3,7 @@ package dev.penstock.runtime.internal.command;
 import dev.penstock.runtime.ExitCode;
 import dev.penstock.runtime.PipelineException;
 import dev.penstock.runtime.internal.concurrent.ShutdownHook;
+import dev.penstock.runtime.internal.logs.LogRecorder;
 import dev.penstock.runtime.internal.model.context.LineageRun;
 import dev.penstock.runtime.internal.model.run.StoredAttempt;
 import dev.penstock.runtime.internal.model.run.StoredRun;
@@ -27,7 +28,9 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Collections;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.Function;
+import java.util.function.Supplier;
 
 /**
  * Runs a definition's {@code after_publish} command for one published run, as a ledgered effect.
@@ -62,12 +65,19 @@ public final class AfterPublishCommand {
             || run.outputs().stream().anyMatch(Materialization::isCurrent));
   }
 
+  /** To be removed. */
+  public boolean deliver(Path folder, EnvReferences references) {
+    return deliver(folder, references, Optional::empty);
+  }
+
   /**
    * Runs the command unless it has landed before, and returns whether this call ran it.
    *
+   * @param log is asked only if the command runs
    * @throws PipelineException unless it has now landed
    */
-  public boolean deliver(Path folder, EnvReferences references) {
+  public boolean deliver(
+      Path folder, EnvReferences references, Supplier<Optional<LogRecorder>> log) {
     try (ShutdownHook hook = new ShutdownHook(() -> shuttingDown = true)) {
       if (shuttingDown) {
         throw problem(ExitCode.RETRYABLE, "the process was told to stop. Launch it again.");
@@ -76,12 +86,13 @@ public final class AfterPublishCommand {
         case LANDED -> false;
         case REFUSED -> throw problem(ExitCode.BUSY, "another worker is running it.");
         case UNKNOWN -> throw unknown("an earlier try did not end well");
-        case GO -> carryOut(folder, references);
+        case GO -> carryOut(folder, references, log);
       };
     }
   }
 
-  private boolean carryOut(Path folder, EnvReferences references) {
+  private boolean carryOut(
+      Path folder, EnvReferences references, Supplier<Optional<LogRecorder>> log) {
     Effect.State outcome = Effect.State.NOT_LANDED;
     try (CommandVariables variables = new CommandVariables()) {
       // From here on retention spares the run's files, but a newer run may just have replaced them.
@@ -100,7 +111,7 @@ public final class AfterPublishCommand {
       StoredAttempt last = (StoredAttempt) run.attempts().get(run.attempts().size() - 1);
       LineageParents.passOn(
           LineageRun.of(run.context(), last.by().namespace()), builder.environment());
-      try (ChildProcess child = ChildProcess.start(builder, true)) {
+      try (ChildProcess child = ChildProcess.start(builder, true, log.get())) {
         outcome = spec.idempotent() ? Effect.State.NOT_LANDED : Effect.State.UNKNOWN;
         int status = await(child);
         if (status == ExitCode.RETRYABLE.value()) {

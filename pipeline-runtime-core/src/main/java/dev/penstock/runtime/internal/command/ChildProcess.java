@@ -7,6 +7,7 @@ import static java.util.stream.Collectors.toSet;
 import dev.penstock.runtime.PipelineException;
 import dev.penstock.runtime.internal.attempt.TestHarness;
 import dev.penstock.runtime.internal.concurrent.DaemonThreads;
+import dev.penstock.runtime.internal.logs.LogRecorder;
 import dev.penstock.runtime.internal.protocol.StoreRetry;
 import dev.penstock.runtime.internal.text.UniqueIds;
 import dev.penstock.runtime.internal.worker.ProcessTable;
@@ -26,37 +27,55 @@ public final class ChildProcess implements AutoCloseable {
   private final String family;
   private final ProcessTable processes;
   private final Optional<Thread> pump;
+  private final Optional<OutputPipes> pipes;
   private final Set<ProcessHandle> seen = ConcurrentHashMap.newKeySet();
 
   private ChildProcess(
-      Process process, String family, boolean quietOutput, ProcessTable processes) {
+      Process process,
+      String family,
+      boolean quietOutput,
+      Optional<OutputPipes> pipes,
+      ProcessTable processes) {
+    this.pipes = pipes;
     this.processes = processes;
     this.process = process;
     this.family = family;
-    pump = quietOutput ? Optional.of(DaemonThreads.start("output", this::pump)) : Optional.empty();
+    pump =
+        quietOutput && pipes.isEmpty()
+            ? Optional.of(DaemonThreads.start("output", this::pump))
+            : Optional.empty();
   }
 
   /**
    * Starts a process on our own standard streams.
    *
    * @param quietOutput whether its standard output goes to our standard error instead
+   * @param log also takes its output, which then passes through us
    * @throws PipelineException if it cannot be started
    */
-  public static ChildProcess start(ProcessBuilder builder, boolean quietOutput) {
-    return start(builder, quietOutput, ProcessTable.SYSTEM);
+  public static ChildProcess start(
+      ProcessBuilder builder, boolean quietOutput, Optional<LogRecorder> log) {
+    return start(builder, quietOutput, log, ProcessTable.SYSTEM);
   }
 
-  static ChildProcess start(ProcessBuilder builder, boolean quietOutput, ProcessTable processes) {
+  static ChildProcess start(
+      ProcessBuilder builder,
+      boolean quietOutput,
+      Optional<LogRecorder> log,
+      ProcessTable processes) {
     String family = UniqueIds.next();
     builder.environment().merge(FAMILY_VARIABLE, family, (outer, own) -> outer + "," + own);
     builder.inheritIO();
     if (quietOutput) {
       builder.redirectOutput(ProcessBuilder.Redirect.PIPE);
     }
+    Optional<OutputPipes> pipes =
+        log.flatMap(recorder -> OutputPipes.attach(builder, quietOutput, recorder));
     Optional.ofNullable(TestHarness.current()).ifPresent(harness -> harness.prepare(builder));
     try {
-      return new ChildProcess(builder.start(), family, quietOutput, processes);
+      return new ChildProcess(builder.start(), family, quietOutput, pipes, processes);
     } catch (IOException e) {
+      pipes.ifPresent(OutputPipes::close);
       String cause = String.valueOf(requireNonNullElse(e.getCause(), e).getMessage());
       throw PipelineException.invalid(
           "Cannot start '%s': %s. Write a command as a list, such as [sh, job.sh]; its program must be on the PATH or start with ./"
@@ -80,6 +99,7 @@ public final class ChildProcess implements AutoCloseable {
 
   /** Sends SIGTERM to the whole family, and waits for it to end. */
   public void terminate(Duration grace) {
+    pipes.ifPresent(OutputPipes::hurry);
     Set<ProcessHandle> members = members();
     // The leader is stopped first, so that a script does not take its child's death for a result.
     process.toHandle().destroy();
@@ -107,6 +127,7 @@ public final class ChildProcess implements AutoCloseable {
       awaitEnd(members, Duration.ofMillis(200));
     }
     DaemonThreads.join(pump.stream().toList(), Duration.ofSeconds(2));
+    pipes.ifPresent(OutputPipes::close);
   }
 
   /** The process and its descendants, as far as they still run. */

@@ -7,6 +7,7 @@ import dev.penstock.runtime.PipelineException;
 import dev.penstock.runtime.Run;
 import dev.penstock.runtime.internal.attempt.AttemptRunner;
 import dev.penstock.runtime.internal.attempt.DefaultRun;
+import dev.penstock.runtime.internal.logs.LaunchLog;
 import dev.penstock.runtime.internal.spec.OutputSpec;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -22,10 +23,25 @@ import java.util.Optional;
  * @param leftoverTimeout how long other processes get to end after the command has exited 0
  */
 public record CommandJob(
-    Path folder, List<String> extraArguments, boolean quietOutput, Duration leftoverTimeout)
+    Path folder,
+    List<String> extraArguments,
+    boolean quietOutput,
+    Duration leftoverTimeout,
+    Optional<LaunchLog> log)
     implements DefaultRun.ExternalJob {
   public CommandJob(Path folder, List<String> extraArguments, boolean quietOutput) {
     this(folder, extraArguments, quietOutput, LeftoverProcesses.TIMEOUT);
+  }
+
+  public CommandJob(
+      Path folder, List<String> extraArguments, boolean quietOutput, Duration leftoverTimeout) {
+    this(folder, extraArguments, quietOutput, leftoverTimeout, Optional.empty());
+  }
+
+  /** The same job, with its output kept in a launch's log. */
+  public CommandJob loggingTo(LaunchLog launchLog) {
+    return new CommandJob(
+        folder, extraArguments, quietOutput, leftoverTimeout, Optional.of(launchLog));
   }
 
   @Override
@@ -44,7 +60,8 @@ public record CommandJob(
       variables.addTo(builder.environment(), live);
       List<Path> staged = outputFolders(live);
       boolean hasTable = staged.size() < live.spec().outputs().size();
-      try (ChildProcess child = ChildProcess.start(builder, quietOutput)) {
+      try (ChildProcess child =
+          ChildProcess.start(builder, quietOutput, log.flatMap(LaunchLog::recorder))) {
         try {
           requireSuccess(await(child), written.get(0));
           awaitLeftovers(new LeftoverProcesses(child, staged, hasTable), written.get(0));

@@ -46,7 +46,7 @@ final class CommandVariables implements AutoCloseable {
   /** The variables of an enclosing run, which would mislead the command. */
   private static final Pattern NOT_INHERITED =
       Pattern.compile(
-          "PIPELINE_(DATE|(INTERVAL|PARAM|INPUT|OUTPUT|DELETIONS|STATE)_.*|NEXT_STATE|CHECKS|REPORT_FILE)");
+          "PIPELINE_(DATE|(INTERVAL|PARAM|INPUT|OUTPUT|DELETIONS|STATE)_.*|NEXT_STATE|CHECKS|(REPORT|LOG_REQUEST)_FILE)");
 
   private final Path scratch;
   private final Deque<Path> made = new ArrayDeque<>();

@@ -7,6 +7,7 @@ import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Resolves <code>${env:NAME}</code> on a worker, and remembers the values so as to redact them. */
@@ -29,6 +30,11 @@ public final class EnvReferences {
 
   public static boolean occurIn(String text) {
     return REFERENCE.matcher(text).find();
+  }
+
+  /** The variables that the text refers to. */
+  public static Stream<String> namesIn(String text) {
+    return REFERENCE.matcher(text).results().map(reference -> reference.group(1));
   }
 
   /** The first parameter that has a reference, and whose value the schedule does not give. */

@@ -1,8 +1,12 @@
 package dev.penstock.runtime.internal.text;
 
+import java.util.BitSet;
 import java.util.Collection;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Locale;
+import java.util.function.BiConsumer;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
@@ -11,10 +15,10 @@ public final class SecretRedactor {
   /** Knows what credentials look like, and no particular secret. */
   public static final SecretRedactor PATTERNS = new SecretRedactor(List.of());
 
-  private static final String MASK = "***";
+  public static final String MASK = "***";
 
   /** Masking a shorter value would shred the text, and give the value away by its gaps. */
-  private static final int MIN_SECRET_LENGTH = 4;
+  public static final int MIN_SECRET_LENGTH = 4;
 
   private static final int MIN_CUT_LENGTH = 8;
 
@@ -36,6 +40,11 @@ public final class SecretRedactor {
               "(\\bbearer\\s|authorization:\\s?basic\\s)[\\w.~+/=-]++")
           .map(regex -> Pattern.compile(regex, Pattern.CASE_INSENSITIVE))
           .toList();
+
+  /** Every match of a credential's pattern has one of these, which are far quicker to look for. */
+  private static final List<String> CUES =
+      List.of(
+          "@", "pass", "pwd", "secret", "token", "key", "pst_", "sig", "bearer", "authorization");
 
   private static final Pattern REFERENCE = Pattern.compile("\\$\\{env:[^}]{0,200}}");
   private static final Pattern SHELL_VARIABLE = Pattern.compile("\\$(?=[A-Za-z_{(])");
@@ -70,6 +79,31 @@ public final class SecretRedactor {
   public static boolean commandHoldsCredential(List<String> words) {
     String line = REFERENCE.matcher(String.join(" ", words)).replaceAll(VARIABLE);
     return holdsCredential(SHELL_VARIABLE.matcher(line).replaceAll(VARIABLE));
+  }
+
+  /** Reports the start and end of each credential in a long text, looking at one line at a time. */
+  public static void findCredentials(String text, BiConsumer<Integer, Integer> found) {
+    // Only this character has a lower case of another length, which would shift the indexes.
+    String lower = text.replace('\u0130', 'I').toLowerCase(Locale.ROOT);
+    BitSet lines = new BitSet();
+    for (String cue : CUES) {
+      for (int at = lower.indexOf(cue); at >= 0; at = lower.indexOf(cue, lineEnd(text, at))) {
+        lines.set(text.lastIndexOf('\n', at) + 1);
+      }
+    }
+    for (int start = lines.nextSetBit(0); start >= 0; start = lines.nextSetBit(start + 1)) {
+      for (Pattern credential : CREDENTIALS) {
+        Matcher match = credential.matcher(text).region(start, lineEnd(text, start));
+        while (match.find()) {
+          found.accept(match.end(1), match.end());
+        }
+      }
+    }
+  }
+
+  private static int lineEnd(String text, int index) {
+    int end = text.indexOf('\n', index);
+    return end < 0 ? text.length() : end;
   }
 
   /** Masks only the exact values, and the start of one that {@link SafeText#shorten} has cut. */

@@ -14,6 +14,7 @@ import dev.penstock.runtime.internal.text.TextFile;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -57,6 +58,16 @@ public final class WorkerSettings {
         arguments.setting("git-url").flatMap(WorkerSettings::repository),
         arguments.setting("image-digest").map(id -> NameRules.requireText("image digest", id)),
         LineageConfig.of(environment()).namespace());
+  }
+
+  public WorkerSite site() {
+    Map<String, String> storeFlags = new HashMap<>();
+    for (String name : List.of("store", "store-password-file", "token-file")) {
+      arguments
+          .flag(name)
+          .ifPresent(value -> storeFlags.put("PIPELINE_" + NameRules.asVariable(name), value));
+    }
+    return new WorkerSite(home(), environment(), worker(), storeFlags);
   }
 
   public RuntimeStore openStore() {

@@ -10,8 +10,19 @@ import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import java.util.Map;
 
-/** The machine that a job runs on: its home folder, its variables and its identity. */
-public record WorkerSite(Path home, Map<String, String> environment, WorkerIdentity worker) {
+/**
+ * The machine that a job runs on: its home folder, its variables and its identity.
+ *
+ * @param storeFlags the flags that lead to the store's credentials, by the variables they replace
+ */
+public record WorkerSite(
+    Path home,
+    Map<String, String> environment,
+    WorkerIdentity worker,
+    Map<String, String> storeFlags) {
+  public WorkerSite(Path home, Map<String, String> environment, WorkerIdentity worker) {
+    this(home, environment, worker, Map.of());
+  }
 
   /** Leaves out the environment, which holds secrets. */
   @Override

@@ -8,6 +8,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
+import java.util.Optional;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.EnabledOnOs;
 import org.junit.jupiter.api.condition.OS;
@@ -31,7 +32,9 @@ class LeftoverProcessesTest {
         "setsid sh -c 'while echo row >>rows; do sleep 0.05; done' & until [ -e rows ]; do sleep 0.01; done";
     try (ChildProcess command =
         ChildProcess.start(
-            new ProcessBuilder("sh", "-c", script).directory(folder.toFile()), false)) {
+            new ProcessBuilder("sh", "-c", script).directory(folder.toFile()),
+            false,
+            Optional.empty())) {
       assertThat(command.waitFor()).isZero();
 
       assertThat(
@@ -56,7 +59,8 @@ class LeftoverProcessesTest {
     ProcessBuilder writer =
         new ProcessBuilder("sh", "-c", "(exec 3>rows; mkdir started; sleep 300); true");
 
-    try (ChildProcess child = ChildProcess.start(writer.directory(folder.toFile()), false)) {
+    try (ChildProcess child =
+        ChildProcess.start(writer.directory(folder.toFile()), false, Optional.empty())) {
       while (!Files.exists(folder.resolve("started"))) {
         assertThat(child.endsWithin(Duration.ofMillis(10))).isFalse();
       }
@@ -73,7 +77,10 @@ class LeftoverProcessesTest {
             + " until [ -e started ]; do sleep 0.01; done";
     ChildProcess command =
         ChildProcess.start(
-            new ProcessBuilder("sh", "-c", script).directory(folder.toFile()), false, processes);
+            new ProcessBuilder("sh", "-c", script).directory(folder.toFile()),
+            false,
+            Optional.empty(),
+            processes);
     assertThat(command.waitFor()).isZero();
     return command;
   }

@@ -15,9 +15,14 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.BiFunction;
+import java.util.function.Consumer;
 
-/** Carries out a {@link PrunePlan}, sparing whatever has come into use since it was made. */
-record RunPruner(StoreDatabase database, PrunePlan plan) {
+/**
+ * Carries out a {@link PrunePlan}, sparing whatever has come into use since it was made.
+ *
+ * @param onDeleted is given the ids of each batch of runs or backfills, once they are gone
+ */
+record RunPruner(StoreDatabase database, PrunePlan plan, Consumer<List<String>> onDeleted) {
   private static final int AT_ONCE = 100;
 
   Pruning prune() {
@@ -37,6 +42,7 @@ record RunPruner(StoreDatabase database, PrunePlan plan) {
       if (spared.isEmpty()) {
         ids.forEach(doomed::remove);
         deleted += ids.size();
+        onDeleted.accept(ids);
       } else {
         plan.spare(database, spared);
       }
