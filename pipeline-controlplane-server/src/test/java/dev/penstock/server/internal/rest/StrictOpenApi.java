@@ -31,6 +31,11 @@ import java.util.concurrent.ConcurrentHashMap;
 final class StrictOpenApi {
   private static final Set<String> LEFT_OUT_WHILE_UNSET =
       Set.of(
+          "store.CampaignTerms.budget",
+          "store.PipelineSpec.logs",
+          "store.PipelineSpec.notifyRules",
+          "store.PipelineSpecLimits.pool",
+          "store.Schedule.deadline",
           "store.OutputSpec.encoding",
           "store.OutputSpec.checks",
           "store.OutputSpec.customSink",

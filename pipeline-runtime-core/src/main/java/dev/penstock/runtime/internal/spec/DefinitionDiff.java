@@ -6,6 +6,7 @@ import dev.penstock.runtime.internal.text.UniqueIds;
 import dev.penstock.runtime.internal.time.PartitionTimeline;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
@@ -20,7 +21,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Compares two definitions, and names the differences by their YAML keys. */
 public final class DefinitionDiff {
-  private final Map<String, String> values = new LinkedHashMap<>();
+  private final Map<String, Object> values = new LinkedHashMap<>();
   private final Path folder;
 
   private DefinitionDiff(LoadedDefinition definition) {
@@ -54,10 +55,22 @@ public final class DefinitionDiff {
             });
   }
 
+  /** The values of a definition by their YAML keys, in the order of its sections. */
+  public static Map<String, String> byKey(LoadedDefinition definition) {
+    Map<String, String> described = new LinkedHashMap<>();
+    new DefinitionDiff(definition)
+        .values.forEach(
+            (key, value) ->
+                described.put(
+                    key,
+                    value instanceof Duration time ? SafeText.duration(time) : value.toString()));
+    return described;
+  }
+
   /** One line for each key that differs; an input or output that is new or gone has just one. */
   public static List<String> between(LoadedDefinition old, LoadedDefinition next) {
-    Map<String, String> before = new DefinitionDiff(old).values;
-    Map<String, String> after = new DefinitionDiff(next).values;
+    Map<String, Object> before = new DefinitionDiff(old).values;
+    Map<String, Object> after = new DefinitionDiff(next).values;
     Set<String> keys = new LinkedHashSet<>(before.keySet());
     keys.addAll(after.keySet());
     List<String> lines = new ArrayList<>();
@@ -159,6 +172,8 @@ public final class DefinitionDiff {
       optional.ifPresent(present -> put(key, present));
     } else if (value instanceof List<?> list) {
       put(key, list.isEmpty() ? Optional.empty() : JsonCodec.write(list));
+    } else if (value instanceof Duration) {
+      values.put(key, value);
     } else {
       values.put(
           key,
@@ -166,7 +181,7 @@ public final class DefinitionDiff {
     }
   }
 
-  private static String shown(@Nullable String value) {
-    return value == null ? "(none)" : SafeText.line(SafeText.shorten(value, 200));
+  private static String shown(@Nullable Object value) {
+    return value == null ? "(none)" : SafeText.line(SafeText.shorten(value.toString(), 200));
   }
 }
