@@ -32,6 +32,7 @@ final class HistoryGenerator {
   private final boolean blocks;
   private final boolean restores;
   private final boolean oddRequests;
+  private final boolean pooled;
   private int stamp;
 
   HistoryGenerator(long seed, List<OutputKind> kinds) {
@@ -43,6 +44,7 @@ final class HistoryGenerator {
     blocks = chance(50);
     restores = !kind.isChain() && chance(40);
     oddRequests = chance(50);
+    pooled = chance(30);
     ENDINGS.stream().filter(ending -> chance(40)).forEach(endings::add);
     offer(blocks || kind.isIncrement(), Action.APPROVE, Action.APPROVE, Action.APPROVE);
     offer(blocks && chance(40), Action.REJECT);
@@ -56,6 +58,8 @@ final class HistoryGenerator {
     offer(chance(40), Action.PRUNE);
     offer(chance(40), Action.WAIT_A_DAY);
     offer(chance(20), Action.WAIT_FOR_RETENTION);
+    offer(chance(25), Action.PAUSE, Action.PAUSE, Action.RESUME);
+    offer(pooled && chance(50), Action.RESIZE_POOL);
     offer(true, Action.RECOVER);
   }
 
@@ -73,11 +77,22 @@ final class HistoryGenerator {
         steps.add(step(Action.WAIT_FOR_LEASE));
       } else if (step.action() == Action.RESTORE && chance(60)) {
         steps.add(step(Action.ADOPT));
+      } else if (step.action() == Action.PAUSE && chance(70)) {
+        steps.add(step(Action.LAUNCH));
+        steps.add(
+            new HistoryStep(
+                Action.RESUME,
+                ++stamp,
+                step.stage(),
+                step.request(),
+                Set.of(),
+                0,
+                Optional.empty()));
       } else if (step.action() == Action.TAMPER) {
         steps.add(step(Action.APPROVE).on(step.target()));
       }
     }
-    return new SimulatedHistory(kind, !kind.isTable() && chance(50), steps);
+    return new SimulatedHistory(kind, !kind.isTable() && chance(50), pooled, steps);
   }
 
   private HistoryStep step(Action action) {
@@ -131,14 +146,14 @@ final class HistoryGenerator {
     HistoryStep launch =
         new HistoryStep(Action.LAUNCH, ++stamp, stage, request, twists, 0, Optional.empty());
     launches.add(launch);
-    return outermost && chance(15) ? launch.during(meanwhile()) : launch;
+    return outermost && chance(pooled ? 30 : 15) ? launch.during(meanwhile()) : launch;
   }
 
   private Optional<HistoryStep> meanwhile() {
     Action action = pick(actions);
     return Optional.of(
         switch (action) {
-          case APPROVE, INVALIDATE, BACK_UP, DRILL, PRUNE -> step(action);
+          case APPROVE, INVALIDATE, BACK_UP, DRILL, PRUNE, PAUSE, RESIZE_POOL -> step(action);
           default -> chance(70) ? launch(false) : step(chance(50) ? Action.DRILL : Action.RECOVER);
         });
   }

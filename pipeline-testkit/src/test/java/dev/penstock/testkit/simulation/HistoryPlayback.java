@@ -62,11 +62,12 @@ final class HistoryPlayback {
 
   /** The definition, the steps as commands, and what went wrong. */
   String script() {
-    String definition = history.kind().definition("silver-job", 0, history.keepsOneVersion());
+    String definition = history.definition("silver-job", 0);
     return "# %s. silver.yaml has %s\n%s\n%s"
         .formatted(
             history.kind(),
-            definition.substring(definition.indexOf("outputs")).strip(),
+            definition.substring(definition.indexOf("outputs")).strip()
+                + (history.pooled() ? ", and a pool of 1" : ""),
             String.join("\n", transcript),
             disagreement
                 .map(

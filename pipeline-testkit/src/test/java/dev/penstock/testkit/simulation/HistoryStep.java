@@ -40,6 +40,10 @@ record HistoryStep(
     ADOPT,
     RENAME,
     PRUNE,
+    PAUSE,
+    RESUME,
+    /** Applies a policy that gives the pool as many places as the step's target. */
+    RESIZE_POOL,
     WAIT_FOR_LEASE,
     WAIT_A_DAY,
     WAIT_FOR_RETENTION
@@ -124,6 +128,12 @@ record HistoryStep(
       case ADOPT -> "pipeline assets adopt " + asset + " --reason restored";
       case RENAME -> "pipeline assets transfer " + asset + " --to $OTHER_NAME --reason renamed";
       case PRUNE -> "pipeline prune --older-than 0s";
+      case PAUSE -> "pipeline pause " + asset + "-job --reason upkeep";
+      case RESUME -> "pipeline resume " + asset + "-job";
+      case RESIZE_POOL ->
+          "echo 'pools: {warehouse: "
+              + target
+              + "}' >policy.yaml; pipeline policy apply policy.yaml --reason load";
       case WAIT_FOR_LEASE -> "sleep 5m";
       case WAIT_A_DAY -> "sleep 1d";
       case WAIT_FOR_RETENTION -> "sleep 31d";

@@ -134,6 +134,7 @@ final class ModelLaunch {
 
   private boolean wouldDouble() {
     return model.location.table(store).covers(step.request())
+        && !isPaused()
         && !(astray && was(StepOutcome.CONFLICT))
         && !isAnotherRunning();
   }
@@ -152,8 +153,14 @@ final class ModelLaunch {
 
   /** Gives the outcome, unless the job is to run. */
   private Optional<StepOutcome> claim() {
+    if (isPaused()) {
+      return Optional.of(StepOutcome.WAITING);
+    }
     if (kind.isIncrement() && isAnotherRunning()) {
       return Optional.of(StepOutcome.BUSY);
+    }
+    if (isPoolFull()) {
+      return Optional.of(StepOutcome.WAITING);
     }
     if (run.order == 0) {
       if (!pin()) {
@@ -177,6 +184,26 @@ final class ModelLaunch {
       run.changes = GrowingSource.read(kind, run.request, run.stamp, run.cursorAtStart);
     }
     return Optional.empty();
+  }
+
+  private boolean isPaused() {
+    return store.paused.contains(run.pipeline);
+  }
+
+  /**
+   * A live attempt holds a place. So, for a while, may a publication that its worker left
+   * unfinished, and an attempt that an adoption has ended.
+   */
+  private boolean isPoolFull() {
+    List<Run> others =
+        store.runs.stream().filter(other -> other != run && other.leaseEnd > model.now).toList();
+    long certain =
+        others.stream().filter(other -> other.state == State.RUNNING && !other.overtaken).count();
+    long possible =
+        others.stream()
+            .filter(other -> other.state == State.RUNNING || other.crashed || other.overtaken)
+            .count();
+    return model.pooled && (was(StepOutcome.WAITING) ? possible : certain) >= store.poolSize;
   }
 
   /** A run under the pipeline's former name, or one that was overtaken, can publish nothing. */

@@ -130,6 +130,8 @@ final class ModelStore {
   /** What was decided and has not reached readers, oldest first. */
   final List<Decision> unshown = new ArrayList<>();
 
+  final Set<String> paused = new HashSet<>();
+  int poolSize = 1;
   boolean renamed;
 
   /** Whether it is a copy that has not taken the location over. */
@@ -144,6 +146,8 @@ final class ModelStore {
     copy.invalid.addAll(invalid);
     copy.unshown.addAll(unshown);
     copy.renamed = renamed;
+    copy.paused.addAll(paused);
+    copy.poolSize = poolSize;
 
     return copy;
   }

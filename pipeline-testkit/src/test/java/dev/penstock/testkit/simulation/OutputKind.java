@@ -76,10 +76,11 @@ enum OutputKind {
     return settings.contains("last: 3") ? 3 : 1;
   }
 
-  String definition(String pipeline, int stage, boolean keepsOneVersion) {
-    return "pipeline: %s\nowner: ops\nruntime_config: {max_attempts: 100}\n%soutputs: [{asset: %s%s%s%s}]\n"
+  String definition(String pipeline, int stage, boolean keepsOneVersion, boolean pooled) {
+    return "pipeline: %s\nowner: ops\nruntime_config: {max_attempts: 100%s}\n%soutputs: [{asset: %s%s%s%s}]\n"
         .formatted(
             pipeline,
+            pooled ? ", pool: warehouse" : "",
             stage == 0 ? "" : "inputs: [{asset: " + ASSETS.get(stage - 1) + "}]\n",
             ASSETS.get(stage),
             isTable()

@@ -25,6 +25,7 @@ final class RulesModel {
   static final long START = LaunchRequest.startOf(6) + 12 * 3600;
 
   final OutputKind kind;
+  final boolean pooled;
   final ModelLocation location;
   final ModelGate gate;
   ModelStore store = new ModelStore();
@@ -39,6 +40,7 @@ final class RulesModel {
 
   RulesModel(SimulatedHistory history) {
     kind = history.kind();
+    pooled = history.pooled();
     keepsOneVersion = history.keepsOneVersion();
     location = new ModelLocation(kind);
     gate = new ModelGate(kind, location);
@@ -77,6 +79,11 @@ final class RulesModel {
                           && store.unshown.stream().allMatch(location::isNoticeable));
       case ADOPT -> plain.filter(s -> !store.runs.isEmpty() && !location.shown.isEmpty());
       case RENAME -> plain.filter(s -> !store.runs.isEmpty());
+      case PAUSE, RESUME ->
+          plain.filter(
+              s ->
+                  store.runs.stream()
+                      .anyMatch(run -> run.pipeline.equals(store.pipeline(s.stage()))));
       default -> plain;
     };
   }
@@ -121,6 +128,9 @@ final class RulesModel {
       case DRILL -> expected = given.outcome();
       case ADOPT -> adopt(step);
       case RENAME -> store.renamed = !store.renamed;
+      case PAUSE -> store.paused.add(store.pipeline(step.stage()));
+      case RESUME -> store.paused.remove(store.pipeline(step.stage()));
+      case RESIZE_POOL -> store.poolSize = step.target();
       case PRUNE, WAIT_FOR_LEASE, WAIT_A_DAY, WAIT_FOR_RETENTION -> {}
     }
     store.runs.stream()

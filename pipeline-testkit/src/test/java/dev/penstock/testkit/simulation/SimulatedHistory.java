@@ -5,8 +5,17 @@ import java.util.List;
 import java.util.Optional;
 import java.util.function.Predicate;
 
-/** What one seed stands for. A step that makes no sense when its turn comes is skipped. */
-record SimulatedHistory(OutputKind kind, boolean keepsOneVersion, List<HistoryStep> steps) {
+/**
+ * What one seed stands for. A step that makes no sense when its turn comes is skipped.
+ *
+ * @param pooled whether all its pipelines share a pool, which has one place at first
+ */
+record SimulatedHistory(
+    OutputKind kind, boolean keepsOneVersion, boolean pooled, List<HistoryStep> steps) {
+  String definition(String pipeline, int stage) {
+    return kind.definition(pipeline, stage, keepsOneVersion, pooled);
+  }
+
   /** Removes steps and twists for as long as what is left still fails. */
   SimulatedHistory shrink(Predicate<SimulatedHistory> fails) {
     SimulatedHistory smallest = this;
@@ -38,11 +47,15 @@ record SimulatedHistory(OutputKind kind, boolean keepsOneVersion, List<HistorySt
             new SimulatedHistory(
                 kind,
                 keepsOneVersion,
+                pooled,
                 steps.stream().map(s -> s.request().equals(request) ? s.with(day) : s).toList()));
       }
     }
     if (keepsOneVersion) {
-      simpler.add(new SimulatedHistory(kind, false, steps));
+      simpler.add(new SimulatedHistory(kind, false, pooled, steps));
+    }
+    if (pooled) {
+      simpler.add(new SimulatedHistory(kind, keepsOneVersion, false, steps));
     }
     return simpler;
   }
@@ -59,6 +72,6 @@ record SimulatedHistory(OutputKind kind, boolean keepsOneVersion, List<HistorySt
     List<HistoryStep> changed = new ArrayList<>(steps.subList(0, from));
     changed.addAll(others);
     changed.addAll(steps.subList(to, steps.size()));
-    return new SimulatedHistory(kind, keepsOneVersion, changed);
+    return new SimulatedHistory(kind, keepsOneVersion, pooled, changed);
   }
 }

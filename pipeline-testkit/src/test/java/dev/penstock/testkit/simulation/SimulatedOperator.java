@@ -8,6 +8,7 @@ import dev.penstock.runtime.PipelineException;
 import dev.penstock.runtime.PipelineRuntime;
 import dev.penstock.runtime.RunRequest;
 import dev.penstock.runtime.RunResult;
+import dev.penstock.runtime.internal.protocol.RuntimeStore;
 import dev.penstock.runtime.store.Assets;
 import dev.penstock.runtime.store.ControlPlane;
 import dev.penstock.runtime.store.Materialization;
@@ -52,6 +53,9 @@ final class SimulatedOperator implements AutoCloseable {
     spare = bench.sites.get(1);
     store = site.connect("ops");
     runtime = runtime(store);
+    if (history.pooled()) {
+      resizePool(1);
+    }
   }
 
   void setTime(long epochSecond) {
@@ -130,8 +134,16 @@ final class SimulatedOperator implements AutoCloseable {
         assets.transfer(asset, pipeline(0), "renamed");
       }
       case PRUNE -> store.maintenance().prune(Duration.ZERO);
+      case PAUSE -> RuntimeStore.of(store).pauses().pause(pipeline(step.stage()), "upkeep");
+      case RESUME ->
+          RuntimeStore.of(store).pauses().resume(pipeline(step.stage()), Optional.empty(), false);
+      case RESIZE_POOL -> resizePool(step.target());
       default -> {}
     }
+  }
+
+  private void resizePool(int places) {
+    store.policies().apply("pools: {warehouse: " + places + "}", "load");
   }
 
   private Report launch(HistoryStep step) throws IOException {
@@ -195,10 +207,7 @@ final class SimulatedOperator implements AutoCloseable {
     LaunchRequest asked = step.request();
     RunRequest.Builder request =
         RunRequest.builder(
-            bench.definition(
-                history
-                    .kind()
-                    .definition(pipeline(step.stage()), step.stage(), history.keepsOneVersion())));
+            bench.definition(history.definition(pipeline(step.stage()), step.stage())));
     if (asked.isDated()) {
       request.interval(
           new Interval(
