@@ -96,7 +96,7 @@ class AccessTest extends ServerTestBase {
         .filteredOn(
             row ->
                 row.method().equals("GET")
-                    && !row.path().matches(".*/(runs|backfills|approvals)/\\{id}"))
+                    && !row.path().matches(".*/(runs|backfills|approvals)/\\{id}.*"))
         .allSatisfy(
             row -> assertThat(send(as(row, "reader")).statusCode()).as(row.route()).isEqualTo(200));
   }

@@ -37,6 +37,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.LocalDate;
+import java.time.ZoneOffset;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Map;
@@ -219,8 +220,14 @@ class StoreTrafficTest {
         .isEqualTo(AssetState.INVALID);
     assertThat(admin.assets().staleRuns("orders.sales")).hasSize(1);
     assertThat(admin.assets().deprecate("totals.sales", "moved").deprecation()).isPresent();
-    assertThat(admin.policies().apply("backfill: {max_days: 7}", "less load").version())
-        .isEqualTo(1);
+    String policy = "{pools: {warehouse: 1}, prices: {currency: USD, run_hour: 1}}";
+    assertThat(admin.policies().apply(policy, "less load").version()).isEqualTo(1);
+    assertThat(admin.pools().list()).hasSize(1);
+    assertThat(admin.pauses().pause("orders", "upkeep").pause()).isIn(admin.pauses().list());
+    assertThat(admin.pauses().resume("orders", Optional.empty(), false).wasPaused()).isTrue();
+    LocalDate today = LocalDate.now(ZoneOffset.UTC);
+    assertThat(admin.costs().byMonth(today.minusDays(1), today, Optional.empty())).isNotEmpty();
+    assertThat(admin.costs().ofRun(admin.runs().list(1).get(0).runId()).cost()).isPresent();
     assertThat(
             admin
                 .tokens()

@@ -65,11 +65,6 @@ public final class AfterPublishCommand {
             || run.outputs().stream().anyMatch(Materialization::isCurrent));
   }
 
-  /** To be removed. */
-  public boolean deliver(Path folder, EnvReferences references) {
-    return deliver(folder, references, Optional::empty);
-  }
-
   /**
    * Runs the command unless it has landed before, and returns whether this call ran it.
    *

@@ -16,8 +16,10 @@ import dev.penstock.runtime.Verification;
 import dev.penstock.runtime.internal.attempt.AttemptRunner;
 import dev.penstock.runtime.internal.attempt.LaunchOutcome;
 import dev.penstock.runtime.internal.attempt.RuntimeMeters;
+import dev.penstock.runtime.internal.command.CommandJob;
 import dev.penstock.runtime.internal.events.EventDelivery;
 import dev.penstock.runtime.internal.jdbc.NamedConnections;
+import dev.penstock.runtime.internal.logs.LaunchLog;
 import dev.penstock.runtime.internal.model.context.LaunchOrigin;
 import dev.penstock.runtime.internal.model.context.RunOptions;
 import dev.penstock.runtime.internal.model.governance.DefaultBackfillRequest;
@@ -105,7 +107,7 @@ public final class DefaultPipelineRuntime implements PipelineRuntime {
 
   /** A runtime with the settings of a process, and the plug-ins on its classpath. */
   public static DefaultPipelineRuntime forProcess(RuntimeStore store, WorkerSettings settings) {
-    WorkerSite site = new WorkerSite(settings.home(), settings.environment(), settings.worker());
+    WorkerSite site = settings.site();
     WorkerPlugins plugins =
         WorkerPlugins.find(List.of(), new NamedConnections(Map.of(), site.environment()));
     return new DefaultPipelineRuntime(store, site, plugins, Metrics.globalRegistry);
@@ -132,10 +134,11 @@ public final class DefaultPipelineRuntime implements PipelineRuntime {
     AttemptStore.LaunchReply launched = launch(launch, request.waitForInputs());
     deliveries.start();
     Path folder = request.definition().folder();
+    LaunchLog log = new LaunchLog(site, store, launched, folder);
     Function<LaunchOutcome, RunResult> finish =
         outcome -> {
           RunResult result =
-              new LaunchFinisher(store, plugins, launched, folder, references)
+              new LaunchFinisher(store, plugins, launched, folder, references, log)
                   .finish(outcome, request.ask().reprocess().isPresent());
           meters.launched(result);
           deliveries.flush();
@@ -152,7 +155,10 @@ public final class DefaultPipelineRuntime implements PipelineRuntime {
     }
     ClaimedAttempt claim =
         new ClaimedAttempt(launched, launch.attemptId(), references, folder, site);
-    return new AttemptRunner(claim, store, plugins, meters, finish).run(job, owner::stuck);
+    try (log) {
+      Job logged = job instanceof CommandJob command ? command.loggingTo(log) : job;
+      return new AttemptRunner(claim, store, plugins, meters, finish).run(logged, owner::stuck);
+    }
   }
 
   @Override

@@ -5,6 +5,7 @@ import dev.penstock.runtime.PipelineException;
 import dev.penstock.runtime.RunResult;
 import dev.penstock.runtime.internal.attempt.LaunchOutcome;
 import dev.penstock.runtime.internal.command.AfterPublishCommand;
+import dev.penstock.runtime.internal.logs.LaunchLog;
 import dev.penstock.runtime.internal.model.run.StoredRun;
 import dev.penstock.runtime.internal.protocol.AttemptStore.LaunchReply;
 import dev.penstock.runtime.internal.protocol.RuntimeStore;
@@ -28,7 +29,8 @@ record LaunchFinisher(
     WorkerPlugins plugins,
     LaunchReply launched,
     Path folder,
-    EnvReferences references) {
+    EnvReferences references,
+    LaunchLog log) {
 
   RunResult finish(LaunchOutcome found, boolean reprocessing) {
     LaunchOutcome outcome = found;
@@ -54,10 +56,12 @@ record LaunchFinisher(
         caveat = ", but not delivered";
         finished |=
             new AfterPublishCommand(store.ledger(), launched, outcome.run(), this::reread)
-                .deliver(folder, references);
+                .deliver(folder, references, log::recorder);
       }
     } catch (PipelineException e) {
       trouble = Optional.of(e);
+    } finally {
+      log.close();
     }
     LaunchOutcome last = outcome;
     boolean didFinish = finished;
@@ -67,7 +71,10 @@ record LaunchFinisher(
             .<Supplier<String>>map(e -> () -> RunSummary.ofTrouble(last.run(), what, e))
             .orElse(() -> RunSummary.ofLaunch(last, didFinish));
     ExitCode code = trouble.map(PipelineException::exitCode).orElse(outcome.exitCode());
-    return new LaunchResult(code, outcome.run(), outcome.executed(), summary, outcome.cause());
+    String pointer =
+        code != ExitCode.OK && log.isKept() ? LaunchLog.pointer(outcome.run().runId()) : "";
+    return new LaunchResult(
+        code, outcome.run(), outcome.executed(), () -> summary.get() + pointer, outcome.cause());
   }
 
   private StoredRun publish(LaunchOutcome outcome, boolean reprocessing) {
