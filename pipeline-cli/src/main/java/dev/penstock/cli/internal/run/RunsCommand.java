@@ -11,10 +11,12 @@ import dev.penstock.runtime.internal.concurrent.ShutdownHook;
 import dev.penstock.runtime.internal.launch.RunSummary;
 import dev.penstock.runtime.internal.logs.LaunchLog;
 import dev.penstock.runtime.internal.model.context.LaunchOrigin;
+import dev.penstock.runtime.internal.model.cost.PricedUsage;
 import dev.penstock.runtime.internal.model.run.StoredAttempt;
 import dev.penstock.runtime.internal.protocol.LaunchableRun;
 import dev.penstock.runtime.internal.protocol.RuntimeStore;
 import dev.penstock.runtime.internal.text.SafeText;
+import dev.penstock.runtime.internal.view.CostViews;
 import dev.penstock.runtime.internal.view.RunViews;
 import dev.penstock.runtime.store.Approval;
 import dev.penstock.runtime.store.Attempt;
@@ -54,9 +56,11 @@ public final class RunsCommand extends BaseCommand {
     boolean logged =
         !session().isJson()
             && new RunLogs(store(), session().settings(), run).has(run.attempts().size());
+    PricedUsage used = store().costs().ofRun(id);
+    String usage = run.attempts().isEmpty() ? "" : "\n  Used     " + CostViews.describe(used);
     print(
-        RunViews.run(run),
-        RunSummary.of(run) + (logged ? LaunchLog.pointer(id) : "") + attempts(run));
+        RunViews.run(run).with("usage", CostViews.usage(used)),
+        RunSummary.of(run) + (logged ? LaunchLog.pointer(id) : "") + usage + attempts(run));
   }
 
   @Command(name = "cancel", description = "Cancel a run at once; it publishes nothing.")
@@ -70,7 +74,7 @@ public final class RunsCommand extends BaseCommand {
   @Command(
       name = "retry",
       description =
-          "Open a new run for one that failed, was cancelled or was blocked. The next launch runs it.")
+          "Open a new run for one that failed, was cancelled or was blocked. A worker takes it if its pipeline is deployed; otherwise the next launch runs it.")
   void retry(
       @Parameters(paramLabel = "ID", description = "The run's id.") String id,
       @Option(names = "--reason", paramLabel = "TEXT", defaultValue = NO_REASON, description = WHY)

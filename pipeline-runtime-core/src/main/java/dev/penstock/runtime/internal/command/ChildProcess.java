@@ -23,9 +23,12 @@ public final class ChildProcess implements AutoCloseable {
   /** Marks every descendant, since the system forgets a child whose parent has ended. */
   private static final String FAMILY_VARIABLE = "PIPELINE_PROCESS_FAMILY";
 
+  private static final Duration SAMPLE_PAUSE = Duration.ofSeconds(1);
+
   private final Process process;
   private final String family;
   private final ProcessTable processes;
+  private final ChildCpuMeter cpu;
   private final Optional<Thread> pump;
   private final Optional<OutputPipes> pipes;
   private final Set<ProcessHandle> seen = ConcurrentHashMap.newKeySet();
@@ -35,8 +38,10 @@ public final class ChildProcess implements AutoCloseable {
       String family,
       boolean quietOutput,
       Optional<OutputPipes> pipes,
+      ChildCpuMeter cpu,
       ProcessTable processes) {
     this.pipes = pipes;
+    this.cpu = cpu;
     this.processes = processes;
     this.process = process;
     this.family = family;
@@ -63,8 +68,7 @@ public final class ChildProcess implements AutoCloseable {
       boolean quietOutput,
       Optional<LogRecorder> log,
       ProcessTable processes) {
-    String family = UniqueIds.next();
-    builder.environment().merge(FAMILY_VARIABLE, family, (outer, own) -> outer + "," + own);
+    String family = mark(builder);
     builder.inheritIO();
     if (quietOutput) {
       builder.redirectOutput(ProcessBuilder.Redirect.PIPE);
@@ -73,7 +77,8 @@ public final class ChildProcess implements AutoCloseable {
         log.flatMap(recorder -> OutputPipes.attach(builder, quietOutput, recorder));
     Optional.ofNullable(TestHarness.current()).ifPresent(harness -> harness.prepare(builder));
     try {
-      return new ChildProcess(builder.start(), family, quietOutput, pipes, processes);
+      ChildCpuMeter cpu = new ChildCpuMeter(processes);
+      return new ChildProcess(builder.start(), family, quietOutput, pipes, cpu, processes);
     } catch (IOException e) {
       pipes.ifPresent(OutputPipes::close);
       String cause = String.valueOf(requireNonNullElse(e.getCause(), e).getMessage());
@@ -82,6 +87,13 @@ public final class ChildProcess implements AutoCloseable {
               .formatted(
                   builder.command().get(0), cause.replaceFirst("^.*error[=:] ?\\d+,? ", "")));
     }
+  }
+
+  /** Adds a new mark to the variables of a process that is yet to start, and returns the mark. */
+  static String mark(ProcessBuilder builder) {
+    String family = UniqueIds.next();
+    builder.environment().merge(FAMILY_VARIABLE, family, (outer, own) -> outer + "," + own);
+    return family;
   }
 
   /** Whether a status is that of death by a signal. Higher ones, such as 255, are plain exits. */
@@ -94,7 +106,20 @@ public final class ChildProcess implements AutoCloseable {
   }
 
   public int waitFor() throws InterruptedException {
-    return process.waitFor();
+    while (!endsWithin(SAMPLE_PAUSE)) {
+      cpu.sample(process.toHandle());
+    }
+    cpu.settle();
+    return process.exitValue();
+  }
+
+  long pid() {
+    return process.pid();
+  }
+
+  /** The CPU time that the process and its descendants have used so far. */
+  Duration cpuTime() {
+    return cpu.used();
   }
 
   /** Sends SIGTERM to the whole family, and waits for it to end. */
@@ -126,6 +151,7 @@ public final class ChildProcess implements AutoCloseable {
       members.forEach(ProcessHandle::destroyForcibly);
       awaitEnd(members, Duration.ofMillis(200));
     }
+    cpu.settle();
     DaemonThreads.join(pump.stream().toList(), Duration.ofSeconds(2));
     pipes.ifPresent(OutputPipes::close);
   }

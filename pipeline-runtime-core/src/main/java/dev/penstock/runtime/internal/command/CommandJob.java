@@ -9,6 +9,7 @@ import dev.penstock.runtime.internal.attempt.AttemptRunner;
 import dev.penstock.runtime.internal.attempt.DefaultRun;
 import dev.penstock.runtime.internal.logs.LaunchLog;
 import dev.penstock.runtime.internal.spec.OutputSpec;
+import dev.penstock.runtime.internal.text.IoErrors;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -58,17 +59,14 @@ public record CommandJob(
     ProcessBuilder builder = new ProcessBuilder(command).directory(folder.toFile());
     try (CommandVariables variables = new CommandVariables()) {
       variables.addTo(builder.environment(), live);
-      List<Path> staged = outputFolders(live);
-      boolean hasTable = staged.size() < live.spec().outputs().size();
-      try (ChildProcess child =
-          ChildProcess.start(builder, quietOutput, log.flatMap(LaunchLog::recorder))) {
-        try {
-          requireSuccess(await(child), written.get(0));
-          awaitLeftovers(new LeftoverProcesses(child, staged, hasTable), written.get(0));
-        } catch (InterruptedException e) {
-          child.terminate(AttemptRunner.GRACE.minusSeconds(5));
-          throw e;
-        }
+      Optional<String> mistake;
+      try {
+        runToEnd(builder, live);
+      } finally {
+        mistake = readUsage(variables.usage(), live);
+      }
+      if (mistake.isPresent()) {
+        throw PipelineException.invalid(mistake.get());
       }
       List<String> assets = live.spec().outputs().stream().map(OutputSpec::asset).toList();
       if (!assets.isEmpty()) {
@@ -77,6 +75,42 @@ public record CommandJob(
       if (live.spec().isIncremental()) {
         variables.readNextState(live.state());
       }
+    }
+  }
+
+  private void runToEnd(ProcessBuilder builder, DefaultRun live)
+      throws IOException, InterruptedException {
+    String program = live.spec().program().command().get(0);
+    List<Path> staged = outputFolders(live);
+    boolean hasTable = staged.size() < live.spec().outputs().size();
+    // A command that outlived us would go on working while its place in the pool went to another.
+    try (OrphanReaper reaper =
+            live.spec().limits().pool().isPresent()
+                ? OrphanReaper.watch(builder)
+                : OrphanReaper.none();
+        ChildProcess child =
+            ChildProcess.start(builder, quietOutput, log.flatMap(LaunchLog::recorder))) {
+      reaper.started(child);
+      live.usageRecorder().include(child::cpuTime);
+      try {
+        requireSuccess(await(child), program);
+        awaitLeftovers(new LeftoverProcesses(child, staged, hasTable), program);
+      } catch (InterruptedException e) {
+        child.terminate(AttemptRunner.GRACE.minusSeconds(5));
+        throw e;
+      }
+    }
+  }
+
+  /**
+   * Throws nothing, since what a command that failed has used counts too, and its failure matters
+   * more.
+   */
+  private static Optional<String> readUsage(Path file, DefaultRun live) {
+    try {
+      return UsageFile.read(file, live.usageRecorder());
+    } catch (IOException e) {
+      return Optional.of("Cannot read PIPELINE_USAGE: " + IoErrors.describe(e) + ".");
     }
   }
 

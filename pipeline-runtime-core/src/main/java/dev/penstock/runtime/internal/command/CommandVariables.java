@@ -46,7 +46,7 @@ final class CommandVariables implements AutoCloseable {
   /** The variables of an enclosing run, which would mislead the command. */
   private static final Pattern NOT_INHERITED =
       Pattern.compile(
-          "PIPELINE_(DATE|(INTERVAL|PARAM|INPUT|OUTPUT|DELETIONS|STATE)_.*|NEXT_STATE|CHECKS|(REPORT|LOG_REQUEST)_FILE)");
+          "PIPELINE_(DATE|(INTERVAL|PARAM|INPUT|OUTPUT|DELETIONS|STATE)_.*|NEXT_STATE|CHECKS|USAGE|(REPORT|LOG_REQUEST)_FILE)");
 
   private final Path scratch;
   private final Deque<Path> made = new ArrayDeque<>();
@@ -88,6 +88,7 @@ final class CommandVariables implements AutoCloseable {
     if (!run.spec().outputs().isEmpty()) {
       ours.put("CHECKS", Files.createFile(deleteOnClose(checks())).toString());
     }
+    ours.put("USAGE", Files.createFile(deleteOnClose(usage())).toString());
     if (run.spec().isIncremental()) {
       run.state()
           .values()
@@ -194,6 +195,10 @@ final class CommandVariables implements AutoCloseable {
 
   Path checks() {
     return scratch.resolve("checks.json");
+  }
+
+  Path usage() {
+    return scratch.resolve("usage");
   }
 
   private Path nextState() {

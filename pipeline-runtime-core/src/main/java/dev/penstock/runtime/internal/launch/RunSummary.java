@@ -9,6 +9,7 @@ import dev.penstock.runtime.ExitCode;
 import dev.penstock.runtime.Interval;
 import dev.penstock.runtime.PipelineException;
 import dev.penstock.runtime.QualityStatus;
+import dev.penstock.runtime.Reason;
 import dev.penstock.runtime.RunContext;
 import dev.penstock.runtime.Severity;
 import dev.penstock.runtime.definition.Grain;
@@ -137,7 +138,11 @@ public final class RunSummary {
   private static String next(RunRecord run) {
     return switch (run.status()) {
       case WAITING -> nextWhileWaiting(run);
-      case READY -> "Launch it to start attempt " + (run.context().attempt() + 1) + ".";
+      case READY ->
+          run.attempts().isEmpty() && run.context().reason() == Reason.RETRY
+              ? "A worker takes it if its pipeline is deployed. Otherwise start its job again, or run: pipeline runs launch "
+                  + run.runId()
+              : "Launch it to start attempt " + (run.context().attempt() + 1) + ".";
       case RUNNING ->
           "%s holds it. If that worker is gone, a launch after %s takes over. To stop it: pipeline runs cancel %s"
               .formatted(

@@ -12,6 +12,7 @@ import java.nio.file.DirectoryStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermission;
+import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -75,6 +76,21 @@ public record ProcessTable(Path proc) {
     return !session.isEmpty() && !session.equals(session(ProcessHandle.current()));
   }
 
+  /**
+   * The CPU time of a process and its descendants, also of those that they have waited for. It is
+   * zero without /proc.
+   */
+  public Duration cpuOfFamily(ProcessHandle process) {
+    return Duration.ofMillis(family(process).mapToLong(member -> cpuMillis(member, 11, 15)).sum());
+  }
+
+  /**
+   * The CPU time of all the children that this process has waited for. It is zero without /proc.
+   */
+  public Duration cpuOfEndedChildren() {
+    return Duration.ofMillis(cpuMillis(ProcessHandle.current(), 13, 15));
+  }
+
   /** The name of its program, without the arguments, which may hold secrets. */
   public String program(ProcessHandle process) {
     String name = read(process, "comm").strip();
@@ -104,10 +120,22 @@ public record ProcessTable(Path proc) {
   }
 
   private String session(ProcessHandle process) {
-    // After the program's name in brackets come its state, parent, group and session.
+    return stat(process).skip(3).findFirst().orElse("");
+  }
+
+  /**
+   * Adds up some of the fields utime, stime, cutime and cstime, which count hundredths of a second.
+   */
+  private long cpuMillis(ProcessHandle process, int from, int until) {
+    return 10 * stat(process).limit(until).skip(from).mapToLong(Long::parseLong).sum();
+  }
+
+  /**
+   * The fields after the program's name in brackets: its state, parent, group, session and so on.
+   */
+  private Stream<String> stat(ProcessHandle process) {
     String stat = read(process, "stat");
-    String[] fields = stat.substring(stat.lastIndexOf(')') + 1).strip().split(" ", 5);
-    return fields.length < 5 ? "" : fields[3];
+    return Stream.of(stat.substring(stat.lastIndexOf(')') + 1).strip().split(" ", -1));
   }
 
   private Optional<Path> written(ProcessHandle process, List<Path> folders) {
