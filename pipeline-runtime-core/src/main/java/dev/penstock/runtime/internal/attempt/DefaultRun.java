@@ -164,6 +164,11 @@ public final class DefaultRun implements RunServices {
     usageRecorder().add(name, BigDecimal.valueOf(amount));
   }
 
+  @Override
+  public void addRemoteCpu(Duration time) {
+    usageRecorder().addRemoteCpu(time);
+  }
+
   public UsageRecorder usageRecorder() {
     return heartbeat.usage();
   }

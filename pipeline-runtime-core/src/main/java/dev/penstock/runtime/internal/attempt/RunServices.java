@@ -50,6 +50,9 @@ public interface RunServices extends Run {
 
   MeterRegistry meterRegistry();
 
+  /** Counts CPU time that was used for the attempt on other machines. */
+  void addRemoteCpu(Duration time);
+
   RunEffects ledger();
 
   @Override

@@ -23,6 +23,7 @@ public final class UsageRecorder implements AutoCloseable {
   private final SharedCpuMeter cpu = new SharedCpuMeter();
   private final Map<String, BigDecimal> figures = new TreeMap<>();
   private Supplier<Duration> commandCpu = () -> Duration.ZERO;
+  private Duration remoteCpu = Duration.ZERO;
   private List<GateSubmission.SubmittedVersion> outputs = List.of();
   private Map<String, BigDecimal> reportedFigures = Map.of();
   private long reportedAt = System.nanoTime();
@@ -56,6 +57,10 @@ public final class UsageRecorder implements AutoCloseable {
     commandCpu = cpuOfCommand;
   }
 
+  synchronized void addRemoteCpu(Duration time) {
+    remoteCpu = remoteCpu.plus(time);
+  }
+
   synchronized void wrote(List<GateSubmission.SubmittedVersion> versions) {
     outputs = versions;
   }
@@ -69,7 +74,7 @@ public final class UsageRecorder implements AutoCloseable {
       rows += output.recordCount().orElse(0L);
     }
     return new MeasuredUsage(
-        cpu.used().plus(commandCpu.get()).toMillis(),
+        cpu.used().plus(commandCpu.get()).plus(remoteCpu).toMillis(),
         UsageFigures.bounded(bytes),
         UsageFigures.bounded(progress.getOrDefault(AttemptProgress.WRITTEN, rows)),
         figures);

@@ -61,7 +61,7 @@ public final class SessionBinding implements RunServices.AttemptResource {
   public void beginChecks() {
     earlier.computeIfAbsent(Thread.currentThread(), thread -> tagThread());
     awaitMetrics();
-    spark.removeSparkListener(progress);
+    progress.beginChecks();
   }
 
   /** The lock that a thread holds while it writes an output's files. */

@@ -1,7 +1,8 @@
 package dev.penstock.spark.internal.session;
 
 import dev.penstock.runtime.PipelineException;
-import dev.penstock.runtime.Run;
+import dev.penstock.runtime.internal.attempt.RunServices;
+import java.time.Duration;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.Map;
@@ -12,16 +13,29 @@ import org.apache.spark.scheduler.SparkListenerStageCompleted;
 import org.apache.spark.scheduler.SparkListenerStageSubmitted;
 import org.apache.spark.scheduler.SparkListenerTaskEnd;
 
-/** Adds the metrics of an attempt's tasks to its progress. Spark calls it from one thread. */
+/**
+ * Adds the metrics of an attempt's tasks to its progress and its CPU time. Spark calls it from one
+ * thread.
+ */
 final class TaskProgress extends SparkListener {
-  private final Run run;
+  /** The id of the executor that runs inside the driver, whose CPU time is the JVM's own. */
+  private static final String LOCAL_EXECUTOR = "driver";
+
+  private final RunServices run;
   private final String tag;
   private final Set<Integer> stages = new HashSet<>();
   private final Map<String, Long> totals = new HashMap<>();
 
-  TaskProgress(Run run, String tag) {
+  private volatile boolean checking;
+
+  TaskProgress(RunServices run, String tag) {
     this.run = run;
     this.tag = tag;
+  }
+
+  /** Further tasks are the gate's. They use CPU time, but are no progress of the job. */
+  void beginChecks() {
+    checking = true;
   }
 
   @Override
@@ -43,6 +57,13 @@ final class TaskProgress extends SparkListener {
       return;
     }
     TaskMetrics metrics = event.taskMetrics();
+    if (metrics != null && !event.taskInfo().executorId().equals(LOCAL_EXECUTOR)) {
+      run.addRemoteCpu(
+          Duration.ofNanos(metrics.executorCpuTime() + metrics.executorDeserializeCpuTime()));
+    }
+    if (checking) {
+      return;
+    }
     if (!event.taskInfo().successful() || metrics == null) {
       add("spark.tasks.failed", 1);
       return;
