@@ -191,6 +191,24 @@ tests:
               summary: "No server opens the runs that schedules ask for."
               runbook: docs/guides/runbook.md#an-outage
 
+  - name: a channel is down for half an hour
+    interval: 1m
+    input_series:
+      - series: 'pipeline_oldest_undelivered_alert_timestamp_seconds{job="penstock", instance="a", channel="oncall"}'
+        values: 0+0x29 stale
+      - series: 'pipeline_oldest_undelivered_alert_timestamp_seconds{job="penstock", instance="b", channel="oncall"}'
+        values: 0+0x29 stale
+    alert_rule_test:
+      - {eval_time: 14m, alertname: PipelineAlertsUndelivered, exp_alerts: []}
+      - eval_time: 17m
+        alertname: PipelineAlertsUndelivered
+        exp_alerts:
+          - exp_labels: {severity: critical, job: penstock, channel: oncall}
+            exp_annotations:
+              summary: "Alerts are not reaching the channel oncall."
+              runbook: docs/guides/runbook.md#alerts-are-not-arriving
+      - {eval_time: 31m, alertname: PipelineAlertsUndelivered, exp_alerts: []}
+
   - name: one server goes, then the other, and then they are no longer scraped
     interval: 1m
     input_series:

@@ -84,6 +84,16 @@ groups:
           summary: "Lineage events are not reaching the backend."
           runbook: docs/guides/runbook.md#lineage-is-backing-up
 
+      - alert: PipelineAlertsUndelivered
+        expr: |
+          time() - min by (job, channel) (pipeline_oldest_undelivered_alert_timestamp_seconds) > 10 * 60
+        for: 5m
+        labels:
+          severity: critical
+        annotations:
+          summary: "Alerts are not reaching the channel {{ $labels.channel }}."
+          runbook: docs/guides/runbook.md#alerts-are-not-arriving
+
       - alert: PipelineSchedulerBehind
         expr: |
           min by (job) (pipeline_scheduler_lag_seconds) > 5 * 60

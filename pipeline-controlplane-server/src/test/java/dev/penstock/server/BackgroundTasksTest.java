@@ -46,6 +46,29 @@ class BackgroundTasksTest extends ServerTestBase {
   }
 
   @Test
+  void aMissedDeadlineIsSentOnce() {
+    served
+        .direct()
+        .deployments()
+        .deploy(List.of(pipeline("orders").deadline(Duration.ofHours(1)).notify("oncall").build()));
+    served.setTime(NOON.plus(Duration.ofDays(1)));
+    try (LineageBackend hook = new LineageBackend()) {
+      start(Map.of("PIPELINE_CHANNEL_ONCALL", hook.url()), TakeoverGracePeriod.GRACE);
+
+      await(
+          "it is sent",
+          () ->
+              served.direct().alerts().list(5).stream()
+                  .anyMatch(alert -> alert.endedAt().isPresent()));
+
+      assertThat(hook.accepted())
+          .singleElement()
+          .asString()
+          .contains("orders 2026-07-10: not published in time");
+    }
+  }
+
+  @Test
   void eachFiringAndTriggerIsOneRunAndNoneIsLaunched() {
     RuntimeStore store = served.direct();
     Definition feed = pipeline("feed").input(Input.of("raw.feed")).cron("0 2 * * *").build();

@@ -8,9 +8,11 @@ import dev.penstock.runtime.ExitCode;
 import dev.penstock.runtime.RunResult;
 import dev.penstock.runtime.definition.Definition;
 import dev.penstock.runtime.definition.Input;
+import dev.penstock.runtime.internal.model.alert.StoredAlert;
 import dev.penstock.runtime.internal.model.context.LaunchOrigin;
 import dev.penstock.runtime.internal.model.run.StoredAttempt;
 import dev.penstock.runtime.internal.protocol.AccessToken;
+import dev.penstock.runtime.internal.protocol.AlertStore;
 import dev.penstock.runtime.internal.protocol.AssetLayout;
 import dev.penstock.runtime.internal.protocol.AttemptStore;
 import dev.penstock.runtime.internal.protocol.DispatchStore;
@@ -94,6 +96,29 @@ class ScopeTest extends ServerTestBase {
         .take("queue", 99, Duration.ofMinutes(1))
         .forEach(event -> ours.outbox().acknowledge("queue", event.id()));
     assertThat(all.outbox().backlog("queue").events()).isEqualTo(queued);
+  }
+
+  @Test
+  void itCannotSeeTakeOrEndAnotherPipelinesAlert() throws IOException {
+    StoreCalls all = served.direct();
+    for (String name : List.of("stock", OURS)) {
+      run(all, checked(name).notify("oncall"), writes("id\n1\n1\n"));
+    }
+    String theirs = all.alerts().list(5).get(0).id();
+    AlertStore ours = client("billing", AccessToken.Role.ADMIN, "bill_*").alerts();
+
+    assertThat(ours.list(5))
+        .extracting(alert -> alert.content().pipelineId())
+        .containsExactly(OURS);
+    assertThat(ours.take("oncall", 0, true).orElseThrow().content().pipelineId()).isEqualTo(OURS);
+    assertThat(ours.due(true)).isEmpty();
+    ours.failed(theirs, "no");
+    ours.sent(theirs);
+    assertThat(ours.discard(Optional.empty(), Optional.of("oncall"), "ours")).isEqualTo(1);
+
+    StoredAlert left = all.alerts().take("oncall", 0, false).orElseThrow();
+    assertThat(left.id()).isEqualTo(theirs);
+    assertThat(left.lastError()).isEmpty();
   }
 
   @Test

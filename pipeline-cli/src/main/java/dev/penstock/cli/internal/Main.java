@@ -2,6 +2,7 @@ package dev.penstock.cli.internal;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.penstock.cli.internal.alert.AlertsCommand;
 import dev.penstock.cli.internal.asset.AssetsCommand;
 import dev.penstock.cli.internal.backfill.BackfillCommand;
 import dev.penstock.cli.internal.backfill.BackfillsCommand;
@@ -49,6 +50,7 @@ import dev.penstock.runtime.internal.view.LaunchReport;
 import java.io.IOException;
 import java.nio.file.InvalidPathException;
 import java.util.List;
+import java.util.Set;
 import java.util.stream.Stream;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
@@ -93,6 +95,7 @@ public final class Main {
           ServeCommand.class,
           WorkerCommand.class,
           TokensCommand.class,
+          AlertsCommand.class,
           EffectsCommand.class,
           CheckCommand.class,
           ContractCommand.class,
@@ -101,6 +104,15 @@ public final class Main {
           AuditCommand.class,
           StoreCommand.class,
           PruneCommand.class);
+
+  /** The commands that can cause an alert outside a launch, and so send what is due afterwards. */
+  private static final Set<String> ALERTING =
+      Set.of(
+          "pipeline backfill",
+          "pipeline backfills cancel",
+          "pipeline backfills resume",
+          "pipeline assets adopt",
+          "pipeline deploy");
 
   @Mixin(name = "session")
   private final CommandSession session = new CommandSession();
@@ -162,9 +174,20 @@ public final class Main {
       UsageErrors.refuseUndecoded(call.originalArgs());
       FileArgumentCheck.check(call);
       StoreOptions.check(call, session);
-      return new CommandLine.RunLast().execute(call);
+      return runAndAlert(call);
     } catch (PipelineException e) {
       return failed(e);
+    }
+  }
+
+  private int runAndAlert(CommandLine.ParseResult call) {
+    try {
+      return new CommandLine.RunLast().execute(call);
+    } finally {
+      if (call.asCommandLineList().stream()
+          .anyMatch(command -> ALERTING.contains(command.getCommandSpec().qualifiedName()))) {
+        session.sendAlerts();
+      }
     }
   }
 

@@ -57,7 +57,8 @@ class MonitoringTest {
     try (ServerWithWorker here = new ServerWithWorker(file, scratch)) {
       here.served.setTime(Instant.parse("2026-07-10T12:00:00Z"));
       here.served.direct().outbox().subscribe(LineageProvider.QUEUE, LineageProvider.TYPES);
-      Definition.Builder orders = pipeline("orders", "gold.orders").cron("0 13 * * *");
+      Definition.Builder orders =
+          pipeline("orders", "gold.orders").cron("0 13 * * *").notify("oncall");
       here.deploy(
           orders,
           pipeline(

@@ -105,10 +105,14 @@ public interface Definition {
     /**
      * Sends alerts to a channel, whose address is in the variable {@code PIPELINE_CHANNEL_<NAME>}.
      *
-     * @param occasions any of failed, blocked, deadline, stale, approval and recovered
+     * @param occasions any of failed, blocked, deadline, stale, approval and recovered; if there is
+     *     none, failed, blocked and any deadline
      */
     public Builder notify(String channel, String... occasions) {
-      alerts.add(Map.of("channel", channel, "when", List.of(occasions)));
+      alerts.add(
+          occasions.length == 0
+              ? Map.of("channel", channel)
+              : Map.of("channel", channel, "when", List.of(occasions)));
       return set(root, "notify", alerts);
     }
 

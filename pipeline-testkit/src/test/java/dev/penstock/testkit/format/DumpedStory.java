@@ -14,6 +14,7 @@ import dev.penstock.runtime.internal.model.context.LineageRun;
 import dev.penstock.runtime.internal.model.dataset.DatasetName;
 import dev.penstock.runtime.internal.model.run.StoredFailure;
 import dev.penstock.runtime.internal.protocol.AccessToken;
+import dev.penstock.runtime.internal.protocol.AlertStore;
 import dev.penstock.runtime.internal.protocol.RuntimeStore;
 import dev.penstock.runtime.internal.protocol.TokenScope;
 import dev.penstock.runtime.internal.text.UniqueIds;
@@ -98,10 +99,22 @@ final class DumpedStory {
     this.lead = new StoryEnvironment(stage.root(), RuntimeStore.of(lead)).runtime();
   }
 
-  /** What happened {@link #LONG_AGO}, and has been pruned since. Format 1 kept nothing of it. */
+  /**
+   * What happened {@link #LONG_AGO}, of which format 1 kept nothing. The run has been pruned since.
+   */
   static void begin(StoryEnvironment stage) throws IOException {
     Files.writeString(stage.root().resolve("notice.yaml"), "pipeline: notice\nowner: sales-data\n");
     stage.runtime().execute(stage.request("notice", 1).build(), run -> {});
+    Files.writeString(
+        stage.root().resolve("watched.yaml"),
+        """
+        pipeline: watched
+        owner: sales-data
+        inputs: [{asset: quotes, freshness_required: 1d}]
+        schedule: {grain: month, deadline: 2h}
+        notify: [{channel: oncall, when: [deadline, stale, recovered]}]
+        """);
+    stage.store().deployments().deploy(List.of(stage.definition("watched")));
   }
 
   void tell() throws IOException {
@@ -116,6 +129,17 @@ final class DumpedStory {
     increment();
     lookAfterAssets();
     hearFromOthers();
+    alert();
+  }
+
+  /**
+   * Leaves a missed deadline that its channel has refused once, and a stale input that was sent.
+   */
+  private void alert() {
+    AlertStore alerts = store.alerts();
+    alerts.notice(false);
+    alerts.sent(alerts.take("oncall", 0, false).orElseThrow().id());
+    alerts.failed(alerts.take("oncall", 0, false).orElseThrow().id(), "it refused the connection");
   }
 
   private void govern() {

@@ -84,6 +84,7 @@ class StoreFormatTest {
       new StoryAssertions(stage).all();
       StoryContinuation sequel = new StoryContinuation(stage);
       if (dump.format() > 1) {
+        new StoryAssertions(stage).alerts();
         sequel.aPrunedKeyIsStillDone();
       }
       sequel.all();

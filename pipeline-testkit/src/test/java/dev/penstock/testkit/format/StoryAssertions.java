@@ -14,6 +14,9 @@ import dev.penstock.runtime.Interval;
 import dev.penstock.runtime.QualityStatus;
 import dev.penstock.runtime.Reason;
 import dev.penstock.runtime.Severity;
+import dev.penstock.runtime.internal.alert.AlertMessage;
+import dev.penstock.runtime.internal.model.alert.AlertState;
+import dev.penstock.runtime.internal.model.alert.StoredAlert;
 import dev.penstock.runtime.store.Approval;
 import dev.penstock.runtime.store.Asset;
 import dev.penstock.runtime.store.AssetConsumer;
@@ -62,6 +65,22 @@ final class StoryAssertions {
     approvals();
     backfills();
     governance();
+  }
+
+  /** Format 1 has no alerts. Another look must find that both have been told of. */
+  void alerts() {
+    stage.store().alerts().notice(true);
+    assertThat(stage.store().alerts().list(5))
+        .extracting(
+            alert -> AlertMessage.headline(alert.content()),
+            StoredAlert::state,
+            StoredAlert::lastError)
+        .containsExactly(
+            tuple(
+                "watched 2026-06-01 to 2026-06-30: not published in time",
+                AlertState.WAITING,
+                Optional.of("it refused the connection")),
+            tuple("watched quotes: stale", AlertState.SENT, Optional.empty()));
   }
 
   private void runsInEveryState() {
@@ -223,6 +242,7 @@ final class StoryAssertions {
         .extracting(Policy::version, Policy::yaml, Policy::reason)
         .containsExactly(1, DumpedStory.POLICY, Optional.of("short backfills"));
     assertThat(store.deployments().list())
+        .filteredOn(each -> !each.definition().pipelineId().equals("watched"))
         .extracting(each -> each.definition().owner(), Deployment::revision, Deployment::deployedAt)
         .containsExactly(tuple("sales-data", 1, NOON), tuple("finance-data", 1, NOON));
     assertThat(store.deployments().diff(stage.definition("orders"))).isEmpty();

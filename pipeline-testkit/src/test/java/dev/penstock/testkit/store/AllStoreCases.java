@@ -1,6 +1,9 @@
 package dev.penstock.testkit.store;
 
 import dev.penstock.testkit.StoreContract;
+import dev.penstock.testkit.store.alert.AlertDeliveryCases;
+import dev.penstock.testkit.store.alert.OverdueAlertCases;
+import dev.penstock.testkit.store.alert.RunAlertCases;
 import dev.penstock.testkit.store.asset.AssetGraphCases;
 import dev.penstock.testkit.store.asset.AssetStateCases;
 import dev.penstock.testkit.store.asset.ExplainCases;
@@ -116,4 +119,13 @@ public abstract class AllStoreCases extends StoreContract {
 
   @Nested
   class InvalidationTests extends InvalidationCases {}
+
+  @Nested
+  class RunAlertTests extends RunAlertCases {}
+
+  @Nested
+  class AlertDeliveryTests extends AlertDeliveryCases {}
+
+  @Nested
+  class OverdueAlertTests extends OverdueAlertCases {}
 }

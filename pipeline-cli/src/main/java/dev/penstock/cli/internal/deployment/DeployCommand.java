@@ -7,8 +7,11 @@ import dev.penstock.cli.internal.session.CommandSession;
 import dev.penstock.cli.internal.terminal.TextTable;
 import dev.penstock.runtime.ExitCode;
 import dev.penstock.runtime.definition.Definition;
+import dev.penstock.runtime.internal.alert.ChannelVariables;
 import dev.penstock.runtime.internal.json.JsonObject;
 import dev.penstock.runtime.internal.protocol.RuntimeStore;
+import dev.penstock.runtime.internal.spec.LoadedDefinition;
+import dev.penstock.runtime.internal.spec.PipelineSpec;
 import dev.penstock.runtime.internal.view.GovernanceViews;
 import dev.penstock.runtime.store.Deployment;
 import dev.penstock.runtime.store.Deployments;
@@ -16,7 +19,9 @@ import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.Callable;
+import java.util.function.Supplier;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 
@@ -28,7 +33,7 @@ public final class DeployCommand extends BaseCommand implements Callable<Integer
   public Integer call() throws IOException {
     List<Definition> definitions = List.copyOf(files.load());
     RuntimeStore store = session().newOrExistingStore();
-    deploy(session(), store.deployments(), definitions);
+    deploy(session(), store, definitions);
     for (String name : files.removedPipelines(store.deployments(), definitions)) {
       System.err.println(
           "Warning: %1$s stays deployed, and its file is gone. To end it: pipeline undeploy %1$s --reason TEXT"
@@ -37,8 +42,18 @@ public final class DeployCommand extends BaseCommand implements Callable<Integer
     return ExitCode.OK.value();
   }
 
+  /** Refuses a channel that neither this process nor the store's server has. */
+  static void requireChannels(
+      String action, List<Definition> definitions, Supplier<Set<String>> ofServer) {
+    List<PipelineSpec> specs =
+        definitions.stream().map(it -> ((LoadedDefinition) it).spec()).toList();
+    new ChannelVariables(System.getenv()).require(action, specs, ofServer);
+  }
+
   /** Deploys the definitions, and prints which of them changed. */
-  static void deploy(CommandSession session, Deployments target, List<Definition> definitions) {
+  static void deploy(CommandSession session, RuntimeStore store, List<Definition> definitions) {
+    requireChannels("deploy", definitions, store.alerts()::channels);
+    Deployments target = store.deployments();
     Map<String, Integer> before =
         target.list().stream()
             .collect(toMap(each -> each.definition().pipelineId(), Deployment::revision));

@@ -58,7 +58,7 @@ public final class PromoteCommand extends BaseCommand implements Runnable {
   public void run() {
     List<Definition> definitions = pipelines.stream().distinct().map(this::definition).toList();
     try (RuntimeStore target = session().openOther(url, environment, passwordFile, tokenFile)) {
-      DeployCommand.deploy(session(), target.deployments(), definitions);
+      DeployCommand.deploy(session(), target, definitions);
     }
   }
 

@@ -11,6 +11,7 @@ import dev.penstock.runtime.store.PolicyDecision;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
 import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -36,7 +37,9 @@ public final class ValidateCommand extends BaseCommand implements Callable<Integ
     List<PolicyDecision> decisions = new ArrayList<>();
     if (noStore) {
       session().requireNoStore("pipeline validate --no-store");
+      DeployCommand.requireChannels("validate", definitions, Set::of);
     } else {
+      DeployCommand.requireChannels("validate", definitions, () -> store().alerts().channels());
       decisions.addAll(store().deployments().validate(definitions));
     }
     List<PolicyDecision> needed =

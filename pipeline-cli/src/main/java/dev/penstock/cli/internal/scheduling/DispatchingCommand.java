@@ -6,8 +6,10 @@ import dev.penstock.cli.internal.launch.StoredRunLauncher;
 import dev.penstock.cli.internal.session.BaseCommand;
 import dev.penstock.runtime.ExitCode;
 import dev.penstock.runtime.PipelineException;
+import dev.penstock.runtime.internal.alert.AlertDelivery;
 import dev.penstock.runtime.internal.protocol.RuntimeStore;
 import dev.penstock.runtime.internal.scheduling.DueRunDispatcher;
+import dev.penstock.runtime.internal.scheduling.PeriodicTasks;
 import dev.penstock.runtime.internal.text.SafeText;
 import dev.penstock.runtime.internal.text.SpellingHint;
 import dev.penstock.runtime.internal.view.RunViews;
@@ -69,8 +71,15 @@ abstract class DispatchingCommand extends BaseCommand implements Callable<Intege
               + ". Stop with Ctrl-C or SIGTERM.");
     }
     ReportingLauncher launches = new ReportingLauncher(session(), store, spark.settings(), once);
-    dispatch(new DueRunDispatcher(store, launches));
+    AlertDelivery alerts = new AlertDelivery(store, session().settings().environment());
+    try (PeriodicTasks tasks = new PeriodicTasks()) {
+      if (!once) {
+        alerts.watchWith(tasks);
+      }
+      dispatch(new DueRunDispatcher(store, launches));
+    }
     if (once) {
+      alerts.noticeAndFlush();
       List<RunRecord> runs = launches.runs();
       print(
           runs.stream().map(RunViews::run).toList(),

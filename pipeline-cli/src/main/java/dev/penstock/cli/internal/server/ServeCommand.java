@@ -10,6 +10,7 @@ import dev.penstock.controlplane.internal.jdbc.db.StoreCaller;
 import dev.penstock.controlplane.internal.jdbc.token.CallerCredentials;
 import dev.penstock.runtime.ExitCode;
 import dev.penstock.runtime.PipelineException;
+import dev.penstock.runtime.internal.alert.ChannelVariables;
 import dev.penstock.runtime.internal.concurrent.ShutdownHook;
 import dev.penstock.runtime.internal.json.JsonCodec;
 import dev.penstock.runtime.internal.json.JsonObject;
@@ -36,7 +37,7 @@ import picocli.CommandLine.Option;
 @Command(
     name = "serve",
     description =
-        "Serve the store over HTTP, with its scheduler, recovery, lineage delivery and console.")
+        "Serve the store over HTTP, with its scheduler, recovery, alerts, lineage delivery and console.")
 public final class ServeCommand extends BaseCommand implements Callable<Integer> {
   @Option(
       names = "--port",
@@ -105,7 +106,8 @@ public final class ServeCommand extends BaseCommand implements Callable<Integer>
           TakeoverGracePeriod grace = new TakeoverGracePeriod(TakeoverGracePeriod.GRACE);
           try (JdbcStore store =
                   grace.over(
-                      JdbcStore.open(JdbcStoreProvider.database(address), address.environment()));
+                      JdbcStore.open(JdbcStoreProvider.database(address), address.environment())
+                          .withChannels(new ChannelVariables(settings.environment()).names()));
               StoreServer server = new StoreServer(store, settings, listening);
               BackgroundTasks tasks = new BackgroundTasks(store, settings, grace)) {
             announce(store, server.url(), listening);

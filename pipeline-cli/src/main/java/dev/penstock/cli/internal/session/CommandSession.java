@@ -4,9 +4,12 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.penstock.runtime.ExitCode;
 import dev.penstock.runtime.PipelineException;
+import dev.penstock.runtime.internal.alert.AlertDelivery;
+import dev.penstock.runtime.internal.alert.ChannelVariables;
 import dev.penstock.runtime.internal.json.JsonCodec;
 import dev.penstock.runtime.internal.launch.JobProcess;
 import dev.penstock.runtime.internal.protocol.RuntimeStore;
+import dev.penstock.runtime.internal.spec.PipelineSpec;
 import dev.penstock.runtime.internal.text.SafeText;
 import dev.penstock.runtime.internal.view.LaunchReport;
 import dev.penstock.runtime.internal.worker.JobArguments;
@@ -127,6 +130,25 @@ public final class CommandSession implements AutoCloseable {
       store = settings().openStore();
     }
     return store;
+  }
+
+  /** Sends the alerts that are due, if the store was opened. */
+  public void sendAlerts() {
+    if (store != null) {
+      new AlertDelivery(store, System.getenv()).flush();
+    }
+  }
+
+  /** Sends the alerts of a job that ran in a JVM of its own, which was given no address. */
+  public void sendAlertsOf(PipelineSpec spec) {
+    ChannelVariables variables = new ChannelVariables(System.getenv());
+    try {
+      if (spec.alerts().stream().anyMatch(rule -> variables.hasAddress(rule.channel()))) {
+        new AlertDelivery(store(), System.getenv()).flush(spec);
+      }
+    } catch (PipelineException e) {
+      System.err.println("Warning: any alerts stay queued. " + e.getMessage());
+    }
   }
 
   @Override

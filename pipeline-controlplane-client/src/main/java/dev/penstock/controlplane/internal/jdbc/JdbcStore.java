@@ -22,6 +22,7 @@ import dev.penstock.controlplane.internal.jdbc.outbox.JdbcOutbox;
 import dev.penstock.controlplane.internal.jdbc.policy.JdbcPolicies;
 import dev.penstock.controlplane.internal.jdbc.pool.JdbcPools;
 import dev.penstock.controlplane.internal.jdbc.token.JdbcTokens;
+import dev.penstock.runtime.internal.protocol.AlertStore;
 import dev.penstock.runtime.internal.protocol.ApprovalStore;
 import dev.penstock.runtime.internal.protocol.AttemptStore;
 import dev.penstock.runtime.internal.protocol.CostStore;
@@ -36,21 +37,24 @@ import dev.penstock.runtime.internal.protocol.TokenStore;
 import dev.penstock.runtime.store.Effects;
 import dev.penstock.runtime.store.Policies;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.BooleanSupplier;
 
 /** The {@link RuntimeStore} over one database. */
 public final class JdbcStore implements StoreCalls {
   private final StoreDatabase database;
+  private final Set<String> channels;
 
-  private JdbcStore(StoreDatabase database) {
+  private JdbcStore(StoreDatabase database, Set<String> channels) {
     this.database = database;
+    this.channels = channels;
   }
 
   /** Takes the database over, and closes it if it cannot be used. */
   public static JdbcStore open(StoreDatabase database, Optional<String> environment) {
     try {
       StoreSchema.CURRENT.open(database, environment);
-      return new JdbcStore(database);
+      return new JdbcStore(database, Set.of());
     } catch (RuntimeException e) {
       database.close();
       throw e;
@@ -59,17 +63,22 @@ public final class JdbcStore implements StoreCalls {
 
   /** The same store and connections, for someone else. */
   public JdbcStore as(StoreCaller caller) {
-    return new JdbcStore(database.as(caller));
+    return new JdbcStore(database.as(caller), channels);
   }
 
   /** The same store and connections, in which a lease counts as run out only while that holds. */
   public JdbcStore takingOverWhile(BooleanSupplier allowed) {
-    return new JdbcStore(database.takingOverWhile(allowed));
+    return new JdbcStore(database.takingOverWhile(allowed), channels);
   }
 
   /** The same store on a {@linkplain StoreDatabase#lane lane} of its database. */
   public JdbcStore on(StoreDatabase lane) {
-    return new JdbcStore(lane);
+    return new JdbcStore(lane, channels);
+  }
+
+  /** The same store and connections, in a server that has the channels of these names. */
+  public JdbcStore withChannels(Set<String> names) {
+    return new JdbcStore(database, Set.copyOf(names));
   }
 
   @Override
@@ -174,6 +183,11 @@ public final class JdbcStore implements StoreCalls {
   @Override
   public EventOutbox outbox() {
     return new JdbcOutbox(database);
+  }
+
+  @Override
+  public AlertStore alerts() {
+    return new JdbcAlerts(database, channels);
   }
 
   @Override

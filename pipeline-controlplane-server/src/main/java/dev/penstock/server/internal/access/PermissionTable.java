@@ -22,6 +22,7 @@ final class PermissionTable {
           effects: unknown list
           log: page
           outbox: backlog history
+          alerts: list channels
           dispatch: order
           pauses: list
           pools: list
@@ -47,6 +48,7 @@ final class PermissionTable {
           upkeep: knows shown standings retire deleted unneededSnapshots sharedLocations
           upkeep: readings columnSources
           outbox: subscribe
+          alerts: notice release due take sent failed
           """,
           CallPermission.DECIDE,
           """
@@ -58,6 +60,7 @@ final class PermissionTable {
           CallPermission.ADMINISTER,
           """
           deployments: deploy undeploy
+          alerts: discard
           assets: transfer deprecate reinstate
           upkeep: adoptable generations adopt adoptionRefused
           """,

@@ -3,6 +3,7 @@ package dev.penstock.server.internal.background;
 import dev.penstock.controlplane.internal.jdbc.JdbcStore;
 import dev.penstock.controlplane.internal.jdbc.db.StoreCaller;
 import dev.penstock.controlplane.internal.jdbc.token.CallerCredentials;
+import dev.penstock.runtime.internal.alert.AlertDelivery;
 import dev.penstock.runtime.internal.events.EventDelivery;
 import dev.penstock.runtime.internal.launch.DefaultPipelineRuntime;
 import dev.penstock.runtime.internal.model.run.StoredRun;
@@ -21,8 +22,9 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * Opens due runs, recovers, and delivers lineage in the background. Each step is a guarded change
- * in the store, so any number of servers can do it with no leader. No task starts a program.
+ * Opens due runs, recovers, and delivers alerts and lineage in the background. Each step is a
+ * guarded change in the store, so any number of servers can do it with no leader. No task starts a
+ * program.
  */
 public final class BackgroundTasks implements AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger(BackgroundTasks.class);
@@ -49,6 +51,7 @@ public final class BackgroundTasks implements AutoCloseable {
     rounds.every(TICK, "scheduler", this::schedule);
     rounds.every(TICK, "recovery", this::expire);
     engine.repairSinksWith(rounds);
+    new AlertDelivery(store, settings.environment()).watchWith(rounds);
   }
 
   @Override

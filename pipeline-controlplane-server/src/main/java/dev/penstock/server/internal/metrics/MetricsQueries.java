@@ -1,6 +1,7 @@
 package dev.penstock.server.internal.metrics;
 
 import dev.penstock.controlplane.internal.jdbc.JdbcStore;
+import dev.penstock.controlplane.internal.jdbc.alert.AlertRepository;
 import dev.penstock.controlplane.internal.jdbc.db.StoreTx;
 import java.time.Duration;
 import java.time.Instant;
@@ -106,7 +107,7 @@ public final class MetricsQueries {
   /**
    * A count for one pipeline or subscriber.
    *
-   * @param of a pipeline, or a subscriber
+   * @param of a pipeline, a subscriber or a channel
    * @param kind a status or an approval's kind, where they are counted apart
    * @param time the latest success, failure or block; otherwise since when the oldest has waited
    */
@@ -133,6 +134,7 @@ public final class MetricsQueries {
       List<GroupCount> approvals,
       List<GroupCount> unknownEffects,
       List<GroupCount> backlogs,
+      List<GroupCount> alerts,
       Duration schedulerLag) {}
 
   private final FreshnessDeadlines expectations = new FreshnessDeadlines();
@@ -154,6 +156,7 @@ public final class MetricsQueries {
                     counts(tx.query(APPROVALS)),
                     counts(tx.query(EFFECTS).bind("now", tx.now())),
                     backlogs(tx),
+                    alerts(tx),
                     schedulerLag(tx)));
   }
 
@@ -163,6 +166,12 @@ public final class MetricsQueries {
         .mapTo(String.class)
         .map(name -> counts(tx.query(BACKLOG).bind("name", name).bind("most", MAX_BACKLOG)).get(0))
         .list();
+  }
+
+  private static List<GroupCount> alerts(StoreTx tx) {
+    return AlertRepository.backlogs(tx).stream()
+        .map(each -> new GroupCount(each.channel(), "", each.alerts(), Optional.of(each.since())))
+        .toList();
   }
 
   private static Duration schedulerLag(StoreTx tx) {

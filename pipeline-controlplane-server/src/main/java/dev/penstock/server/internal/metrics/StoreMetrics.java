@@ -127,6 +127,16 @@ final class StoreMetrics {
 
   private void queues() {
     counts(
+        "alerts_undelivered",
+        "Alerts that the channel has yet to accept.",
+        now.alerts(),
+        "channel");
+    times(
+        "oldest_undelivered_alert_timestamp_seconds",
+        "Since when the oldest of pipeline_alerts_undelivered has waited.",
+        now.alerts(),
+        "channel");
+    counts(
         "subscriber_backlog_events",
         "Events that wait for the subscriber, counted up to 100000.",
         now.backlogs(),

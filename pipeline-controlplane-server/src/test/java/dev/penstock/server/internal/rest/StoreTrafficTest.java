@@ -19,6 +19,7 @@ import dev.penstock.runtime.definition.Definition;
 import dev.penstock.runtime.internal.launch.DefaultPipelineRuntime;
 import dev.penstock.runtime.internal.model.context.RunOptions;
 import dev.penstock.runtime.internal.protocol.AccessToken;
+import dev.penstock.runtime.internal.protocol.AlertStore;
 import dev.penstock.runtime.internal.protocol.AttemptProgress;
 import dev.penstock.runtime.internal.protocol.AttemptStore;
 import dev.penstock.runtime.internal.protocol.TokenScope;
@@ -72,6 +73,7 @@ class StoreTrafficTest {
       produce(shop, worker, orders);
       read(over(shop.reader));
       administer(admin);
+      alert(shop, admin);
 
       assertThat(mistakes).isEmpty();
       assertThat(shop.succeeded)
@@ -110,6 +112,21 @@ class StoreTrafficTest {
 
       assertThat(target.served.direct().deployments().find("orders")).isPresent();
     }
+  }
+
+  private static void alert(ShopScenario shop, StoreCalls admin) throws IOException {
+    Definition told = shop.define("told", "notify: [{channel: a}, {channel: b}]");
+    DefaultPipelineRuntime.forProcess(admin, shop.served.settings())
+        .execute(
+            RunRequest.builder(told).date(DAY).parameter("amount", "fail").build(),
+            ShopScenario::job);
+    AlertStore alerts = admin.alerts();
+    alerts.notice(true);
+    assertThat(alerts.due(false)).containsExactlyInAnyOrder("a", "b");
+    alerts.sent(alerts.take("a", 0, false).orElseThrow().id());
+    alerts.failed(alerts.take("b", 0, false).orElseThrow().id(), "it refused the connection");
+    assertThat(alerts.list(5)).hasSize(2);
+    assertThat(alerts.discard(Optional.empty(), Optional.of("b"), "retired")).isEqualTo(1);
   }
 
   private void produce(ShopScenario shop, StoreCalls worker, Definition orders) {

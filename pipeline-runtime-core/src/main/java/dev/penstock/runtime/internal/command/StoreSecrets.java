@@ -8,10 +8,13 @@ import java.util.Optional;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
-/** Takes the credentials of stores out of the variables that a command inherits. */
+/**
+ * Takes the credentials of stores, and the addresses of channels, out of the variables that a
+ * command inherits.
+ */
 final class StoreSecrets {
   private static final Pattern SECRET =
-      Pattern.compile("(?i)PIPELINE_(STORE_|TARGET_)?(PASSWORD|TOKEN)(_FILE)?");
+      Pattern.compile("(?i)PIPELINE_(STORE_|TARGET_)?(PASSWORD|TOKEN)(_FILE)?|PIPELINE_CHANNEL_.*");
   private static final Pattern STORE_URL = Pattern.compile("(?i)PIPELINE_(STORE|TARGET)");
 
   /** Matches options that may be secret, including any with an escape in its name. */

@@ -13,6 +13,7 @@ import dev.penstock.runtime.Reason;
 import dev.penstock.runtime.RunRequest;
 import dev.penstock.runtime.RunResult;
 import dev.penstock.runtime.Verification;
+import dev.penstock.runtime.internal.alert.AlertDelivery;
 import dev.penstock.runtime.internal.attempt.AttemptRunner;
 import dev.penstock.runtime.internal.attempt.LaunchOutcome;
 import dev.penstock.runtime.internal.attempt.RuntimeMeters;
@@ -42,6 +43,7 @@ import dev.penstock.runtime.internal.request.DefaultRunRequest;
 import dev.penstock.runtime.internal.scheduling.DueRunDispatcher;
 import dev.penstock.runtime.internal.scheduling.PeriodicTasks;
 import dev.penstock.runtime.internal.sink.SinkFailures;
+import dev.penstock.runtime.internal.spec.PipelineSpec;
 import dev.penstock.runtime.internal.text.EnvReferences;
 import dev.penstock.runtime.internal.text.IoErrors;
 import dev.penstock.runtime.internal.view.LaunchReport;
@@ -67,6 +69,7 @@ import java.util.Optional;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -93,6 +96,7 @@ public final class DefaultPipelineRuntime implements PipelineRuntime {
   private final RuntimeMeters meters;
   private final OutputPublisher publisher;
   private final EventDelivery deliveries;
+  private final AlertDelivery alerts;
 
   public DefaultPipelineRuntime(
       RuntimeStore store, WorkerSite site, WorkerPlugins plugins, MeterRegistry registry) {
@@ -103,6 +107,7 @@ public final class DefaultPipelineRuntime implements PipelineRuntime {
     publisher = new OutputPublisher(store.upkeep(), plugins);
     deliveries =
         new EventDelivery(store.outbox(), plugins.subscribers(), site.environment(), registry);
+    alerts = new AlertDelivery(store, site.environment());
   }
 
   /** A runtime with the settings of a process, and the plug-ins on its classpath. */
@@ -133,6 +138,7 @@ public final class DefaultPipelineRuntime implements PipelineRuntime {
     alignCursors(launch);
     AttemptStore.LaunchReply launched = launch(launch, request.waitForInputs());
     deliveries.start();
+    alerts.warnOfUnset(launched.definition());
     Path folder = request.definition().folder();
     LaunchLog log = new LaunchLog(site, store, launched, folder);
     Function<LaunchOutcome, RunResult> finish =
@@ -141,6 +147,7 @@ public final class DefaultPipelineRuntime implements PipelineRuntime {
               new LaunchFinisher(store, plugins, launched, folder, references, log)
                   .finish(outcome, request.ask().reprocess().isPresent());
           meters.launched(result);
+          alerts.flush(launched.definition());
           deliveries.flush();
           owner.ended(result);
           return result;
@@ -163,7 +170,7 @@ public final class DefaultPipelineRuntime implements PipelineRuntime {
 
   @Override
   public Approval approve(String id, String reason) {
-    return deliveries.after(() -> new ApprovalPublisher(store, plugins).approve(id, reason));
+    return announcing(() -> new ApprovalPublisher(store, plugins).approve(id, reason));
   }
 
   @Override
@@ -173,8 +180,12 @@ public final class DefaultPipelineRuntime implements PipelineRuntime {
 
   @Override
   public Backfill backfill(String backfillId, Job job) {
-    return new DueRunDispatcher(store, order -> LaunchReport.of(execute(order, job)))
-        .backfill(backfillId, () -> {});
+    try {
+      return new DueRunDispatcher(store, order -> LaunchReport.of(execute(order, job)))
+          .backfill(backfillId, () -> {});
+    } finally {
+      alerts.flush();
+    }
   }
 
   @Override
@@ -198,6 +209,7 @@ public final class DefaultPipelineRuntime implements PipelineRuntime {
           return LaunchReport.of(result);
         };
     new DueRunDispatcher(store, launcher).schedule(jobs.keySet(), 1, true);
+    alerts.noticeAndFlush();
     return List.copyOf(results);
   }
 
@@ -214,8 +226,13 @@ public final class DefaultPipelineRuntime implements PipelineRuntime {
     return recovery.runs();
   }
 
+  /** Sends the alerts of a job that ran in a JVM of its own, which was given no address. */
+  public void sendAlerts(PipelineSpec spec) {
+    alerts.flush(spec);
+  }
+
   public RecoveryReport recoverAll() {
-    return deliveries.after(() -> new SinkRecovery(store.upkeep(), plugins).everything());
+    return announcing(() -> new SinkRecovery(store.upkeep(), plugins).everything());
   }
 
   /** Keeps the sinks that this machine reaches in step with the store, until the tasks close. */
@@ -225,6 +242,15 @@ public final class DefaultPipelineRuntime implements PipelineRuntime {
             new SinkRecovery(store.upkeep(), plugins).whatIsHere(cleanUp).throwIfIncomplete();
     tasks.every(Duration.ofSeconds(5), "mending", () -> repair.accept(false));
     tasks.every(Duration.ofMinutes(15), "cleaning", () -> repair.accept(true));
+  }
+
+  /** Makes a change to the store, and then delivers the events and alerts that it has caused. */
+  private <T> T announcing(Supplier<T> change) {
+    try {
+      return deliveries.after(change);
+    } finally {
+      alerts.flush();
+    }
   }
 
   /** Copies each table's cursor to the store. An unreachable table fails the run later. */

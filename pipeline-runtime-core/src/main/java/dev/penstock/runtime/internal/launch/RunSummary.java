@@ -6,13 +6,11 @@ import static java.util.stream.Collectors.joining;
 import dev.penstock.runtime.CheckOutcome;
 import dev.penstock.runtime.CheckResult;
 import dev.penstock.runtime.ExitCode;
-import dev.penstock.runtime.Interval;
 import dev.penstock.runtime.PipelineException;
 import dev.penstock.runtime.QualityStatus;
 import dev.penstock.runtime.Reason;
 import dev.penstock.runtime.RunContext;
 import dev.penstock.runtime.Severity;
-import dev.penstock.runtime.definition.Grain;
 import dev.penstock.runtime.internal.attempt.LaunchOutcome;
 import dev.penstock.runtime.internal.model.asset.PinnedInput;
 import dev.penstock.runtime.internal.model.context.DefaultRunContext;
@@ -21,7 +19,7 @@ import dev.penstock.runtime.internal.model.run.StartHolds;
 import dev.penstock.runtime.internal.model.run.StoredRun;
 import dev.penstock.runtime.internal.orchestrator.LineageParents;
 import dev.penstock.runtime.internal.text.SafeText;
-import dev.penstock.runtime.internal.time.PartitionTimeline;
+import dev.penstock.runtime.internal.time.IntervalText;
 import dev.penstock.runtime.spi.sink.AssetSlot;
 import dev.penstock.runtime.store.Failure;
 import dev.penstock.runtime.store.Materialization;
@@ -29,7 +27,6 @@ import dev.penstock.runtime.store.PolicyDecision;
 import dev.penstock.runtime.store.Publication;
 import dev.penstock.runtime.store.RunRecord;
 import dev.penstock.runtime.store.RunStatus;
-import java.time.LocalDate;
 import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -37,7 +34,6 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 
 /** Describes a run for people: what it covered, what it found and made, and what to do next. */
 public final class RunSummary {
@@ -100,16 +96,7 @@ public final class RunSummary {
 
   /** The day or days that a run covers, else its times; empty if it has no interval. */
   public static String covers(RunContext context) {
-    if (!context.hasInterval()) {
-      return "";
-    }
-    Interval interval = context.interval();
-    PartitionTimeline days = new PartitionTimeline(Grain.DAY, context.timezone());
-    if (!Stream.of(interval.start(), interval.end()).allMatch(t -> days.floor(t).equals(t))) {
-      return interval.start() + " to " + interval.end();
-    }
-    LocalDate last = LocalDate.ofInstant(interval.end().minusNanos(1), context.timezone());
-    return last.equals(context.date()) ? last.toString() : context.date() + " to " + last;
+    return context.hasInterval() ? IntervalText.of(context.interval(), context.timezone()) : "";
   }
 
   private static String state(RunRecord run) {

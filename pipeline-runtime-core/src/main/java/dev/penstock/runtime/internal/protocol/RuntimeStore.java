@@ -23,6 +23,8 @@ public interface RuntimeStore extends ControlPlane {
 
   EventOutbox outbox();
 
+  AlertStore alerts();
+
   DispatchStore dispatch();
 
   ApprovalStore consent();

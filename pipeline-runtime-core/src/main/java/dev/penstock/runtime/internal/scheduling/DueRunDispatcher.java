@@ -48,6 +48,7 @@ public final class DueRunDispatcher {
   private final Map<String, Integer> unsettled = new HashMap<>();
   private final BlockingQueue<FinishedLaunch> done = new LinkedBlockingQueue<>();
   private boolean interrupted;
+  private boolean mayHaveAlerted;
 
   public DueRunDispatcher(RuntimeStore store, RunLauncher launcher) {
     this.store = store;
@@ -71,8 +72,20 @@ public final class DueRunDispatcher {
       }
     } finally {
       awaitRunning();
+      releaseAlerts(id);
     }
     return find(id);
+  }
+
+  /** A backfill that stops short, as at its budget, is told of now and not when it has stalled. */
+  private void releaseAlerts(String backfillId) {
+    try {
+      if (mayHaveAlerted) {
+        store.alerts().release(backfillId);
+      }
+    } catch (PipelineException e) {
+      LOG.warn("The alerts of backfill {} are delayed. {}", backfillId, e.getMessage());
+    }
   }
 
   /**
@@ -131,6 +144,7 @@ public final class DueRunDispatcher {
         return offer.more() || !busy.isEmpty();
       }
       LaunchableRun order = offer.order().get();
+      mayHaveAlerted |= !order.definition().spec().alerts().isEmpty();
       busy.put(order.run().runId(), DaemonThreads.start("run", () -> launch(order)));
     }
     return true;

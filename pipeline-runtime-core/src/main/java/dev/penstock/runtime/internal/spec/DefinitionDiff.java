@@ -38,7 +38,11 @@ public final class DefinitionDiff {
     put("runtime_config.lease", spec.limits().lease());
     put("runtime_config.max_attempts", spec.limits().maxAttempts());
     put("runtime_config.pool", spec.limits().pool());
-    put("notify", spec.alerts());
+    for (NotifyRule rule : spec.alerts()) {
+      put(
+          "notify." + rule.channel(),
+          String.join(", ", rule.when().stream().map(AlertOccasion::word).toList()));
+    }
     spec.logs().ifPresent(logs -> new TreeMap<>(logs.byKey()).forEach(this::put));
     spec.deadLetters()
         .ifPresent(

@@ -1,39 +1,98 @@
 package dev.penstock.runtime.internal.spec;
 
+import static java.util.stream.Collectors.joining;
+
+import dev.penstock.runtime.internal.text.NameRules;
 import dev.penstock.runtime.internal.text.SafeText;
 import dev.penstock.runtime.internal.yaml.YamlFields;
+import dev.penstock.runtime.internal.yaml.YamlNode;
 import java.util.ArrayList;
+import java.util.EnumSet;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Optional;
+import java.util.Set;
 import java.util.stream.Stream;
 
 /** Reads the {@code notify} section of a definition. */
 final class NotifyReader {
+  private static final int MAX_CHANNELS = 20;
+
   private NotifyReader() {}
 
-  static List<NotifyRule> read(YamlFields root, ScheduleSpec schedule) {
-    return root.mappings("notify").stream().map(item -> rule(item, schedule)).toList();
+  static List<NotifyRule> read(YamlFields root) {
+    // A deadline that is written wrongly has its own message, so only its presence counts here.
+    boolean hasDeadline =
+        root.node("schedule").orElse(null) instanceof YamlNode.YamlMapping schedule
+            && schedule.entries().containsKey("deadline");
+    List<NotifyRule> rules = new ArrayList<>();
+    Set<String> channels = new HashSet<>();
+    for (YamlFields item : root.mappings("notify")) {
+      String channel = channel(item);
+      if (!channel.isEmpty() && !channels.add(channel)) {
+        item.problem(
+            "channel", "the channel '" + channel + "' is listed twice; give it one 'when' for all");
+      }
+      rules.add(new NotifyRule(channel, occasions(item, hasDeadline)));
+      item.refuseUnknownKeys();
+    }
+    if (rules.size() > MAX_CHANNELS) {
+      root.problem("notify", "'notify' takes at most " + MAX_CHANNELS + " channels");
+    }
+    if (hasDeadline
+        && rules.stream().noneMatch(rule -> rule.when().contains(AlertOccasion.DEADLINE))) {
+      root.mapping("schedule")
+          .problem(
+              "deadline",
+              "nobody is told of this 'deadline'; add a channel under 'notify' with 'deadline' in its 'when'");
+    }
+    return List.copyOf(rules);
   }
 
-  private static NotifyRule rule(YamlFields item, ScheduleSpec schedule) {
-    List<NotifyRule.AlertOccasion> when = new ArrayList<>();
-    for (String word : item.texts("when")) {
-      Stream.of(NotifyRule.AlertOccasion.values())
-          .filter(known -> known.name().equalsIgnoreCase(word))
+  /** What is no name may be the address itself, which is a secret and so is not quoted. */
+  private static String channel(YamlFields item) {
+    String written = item.requiredText("channel");
+    if (NameRules.isValid(written)) {
+      return NotifyRule.channelName(written);
+    }
+    if (!written.isBlank()) {
+      item.problem(
+          "channel",
+          "'channel' takes a name such as oncall, whose address goes in the variable PIPELINE_CHANNEL_ONCALL");
+    }
+    return "";
+  }
+
+  private static List<AlertOccasion> occasions(YamlFields item, boolean hasDeadline) {
+    Set<AlertOccasion> when = EnumSet.noneOf(AlertOccasion.class);
+    if (!item.has("when")) {
+      Optional<String> unused = item.text("when");
+      return hasDeadline
+          ? List.of(AlertOccasion.FAILED, AlertOccasion.BLOCKED, AlertOccasion.DEADLINE)
+          : List.of(AlertOccasion.FAILED, AlertOccasion.BLOCKED);
+    }
+    List<String> words =
+        item.node("when").orElseThrow() instanceof YamlNode.YamlScalar
+            ? item.text("when").stream().toList()
+            : item.texts("when");
+    String choices =
+        Stream.of(AlertOccasion.values()).map(AlertOccasion::word).collect(joining(", "));
+    if (words.isEmpty()) {
+      item.problem("when", "'when' needs at least one of: " + choices);
+    }
+    for (String word : words) {
+      Stream.of(AlertOccasion.values())
+          .filter(known -> known.word().equalsIgnoreCase(word))
           .findFirst()
           .ifPresentOrElse(
               when::add,
               () ->
                   item.problem(
-                      "when",
-                      SafeText.quote(word)
-                          + " is not one of: failed, blocked, deadline, stale, approval, recovered"));
+                      "when", "when " + SafeText.quote(word) + " is not one of: " + choices));
     }
-    if (when.contains(NotifyRule.AlertOccasion.DEADLINE) && schedule.deadline().isEmpty()) {
-      item.problem("when", "'deadline' needs 'schedule.deadline'");
+    if (when.contains(AlertOccasion.DEADLINE) && !hasDeadline) {
+      item.problem("when", "'deadline' needs 'schedule.deadline', such as 2h");
     }
-    NotifyRule rule =
-        new NotifyRule(SpecReader.required(item, "channel", ValueParsers::name), when);
-    item.refuseUnknownKeys();
-    return rule;
+    return List.copyOf(when);
   }
 }

@@ -52,7 +52,7 @@ final class SpecReader {
             limits(config),
             SideEffectReader.deadLetters(root),
             SideEffectReader.afterPublish(root),
-            Optional.of(NotifyReader.read(root, schedule)),
+            Optional.of(NotifyReader.read(root)),
             LogSpec.read(root));
     SinkReader.requireAtomic(root, outputs, sinks);
     config.refuseUnknownKeys();

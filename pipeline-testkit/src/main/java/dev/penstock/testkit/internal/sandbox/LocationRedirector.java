@@ -40,7 +40,8 @@ final class LocationRedirector {
                         new PipelineSpec.DeadLetters(
                             Optional.empty(), letters.maxRejected(), letters.maxPercent())),
             spec.afterPublish(),
-            spec.notifyRules(),
+            // A test must never page anyone, whatever variables it sets.
+            Optional.empty(),
             spec.logs().map(LogSpec::inHome)),
         definition.folder());
   }

@@ -3,6 +3,7 @@ package dev.penstock.controlplane.internal.jdbc.approval;
 import static java.util.stream.Collectors.toCollection;
 
 import dev.penstock.controlplane.internal.calls.ResultPage;
+import dev.penstock.controlplane.internal.jdbc.alert.AlertSource;
 import dev.penstock.controlplane.internal.jdbc.db.AuditTrail;
 import dev.penstock.controlplane.internal.jdbc.db.EpochMicros;
 import dev.penstock.controlplane.internal.jdbc.db.PagedQuery;
@@ -30,7 +31,7 @@ import org.jdbi.v3.core.statement.StatementContext;
 public final class ApprovalRepository {
   /** The run, backfill or pipeline that an approval is about, and who asked for it. */
   public record ApprovalSubject(
-      Approval.Kind kind, String id, String pipelineId, String requestedBy) {}
+      Approval.Kind kind, String id, String pipelineId, String requestedBy, AlertSource alerts) {}
 
   private ApprovalRepository() {}
 
@@ -115,7 +116,25 @@ public final class ApprovalRepository {
       String detail = id + ", under policy version " + policyVersion + ":" + asked;
       AuditTrail.change(tx, "approval.requested", subject.id(), detail);
     }
+    String cause = cause(subject, rulings, checks);
+    tx.inBatch(writes -> subject.alerts().approval(writes, subject.kind(), id, cause));
     return id;
+  }
+
+  /** Names the rules and not their messages, which may quote a definition or a parameter. */
+  private static String cause(
+      ApprovalSubject subject, List<StoredPolicyDecision> rulings, List<String> checks) {
+    if (subject.kind() == Approval.Kind.PUBLISH) {
+      return "Its output failed the gate. It was blocked by " + String.join(", ", checks) + ".";
+    }
+    return "%s asked for a %s, which policy allows only with an approval: %s."
+        .formatted(
+            subject.requestedBy(),
+            subject.kind() == Approval.Kind.DEPLOY
+                ? "deployment"
+                : subject.kind().name().toLowerCase(Locale.ROOT),
+            String.join(
+                ", ", rulings.stream().map(StoredPolicyDecision::rule).distinct().toList()));
   }
 
   public static void withdraw(StoreTx tx, String subject, String why) {

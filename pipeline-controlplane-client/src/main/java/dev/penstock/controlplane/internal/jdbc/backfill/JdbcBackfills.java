@@ -2,6 +2,7 @@ package dev.penstock.controlplane.internal.jdbc.backfill;
 
 import dev.penstock.controlplane.internal.calls.BackfillCalls;
 import dev.penstock.controlplane.internal.calls.ResultPage;
+import dev.penstock.controlplane.internal.jdbc.alert.AlertSource;
 import dev.penstock.controlplane.internal.jdbc.approval.ApprovalRepository;
 import dev.penstock.controlplane.internal.jdbc.approval.ApprovalRepository.ApprovalSubject;
 import dev.penstock.controlplane.internal.jdbc.db.AuditTrail;
@@ -108,8 +109,18 @@ public record JdbcBackfills(StoreDatabase database) implements BackfillCalls {
     if (row.state() == Backfill.Status.WAITING
         || (redefined && BackfillRepository.describe(tx, row).status() == Backfill.Status.OPEN)) {
       PolicyReview review = plan.review();
+      List<Interval> all = plan.intervals();
+      Interval range = new Interval(all.get(0).start(), all.get(all.size() - 1).end());
+      AlertSource alerts =
+          new AlertSource(
+              request.definition().spec(),
+              Optional.of(range),
+              Optional.empty(),
+              Optional.of(id),
+              false);
       ApprovalSubject subject =
-          new ApprovalSubject(Approval.Kind.BACKFILL, id, row.pipelineId(), row.requestedBy());
+          new ApprovalSubject(
+              Approval.Kind.BACKFILL, id, row.pipelineId(), row.requestedBy(), alerts);
       Optional<String> asked =
           ApprovalRepository.require(tx, subject, review.version(), review.unapproved());
       BackfillRepository.rule(tx, id, review.version(), review.rulings(), asked);

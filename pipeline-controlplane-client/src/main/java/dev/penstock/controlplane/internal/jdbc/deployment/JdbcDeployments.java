@@ -2,6 +2,7 @@ package dev.penstock.controlplane.internal.jdbc.deployment;
 
 import dev.penstock.controlplane.internal.calls.DeploymentCalls;
 import dev.penstock.controlplane.internal.calls.ResultPage;
+import dev.penstock.controlplane.internal.jdbc.alert.AlertSource;
 import dev.penstock.controlplane.internal.jdbc.approval.ApprovalRepository;
 import dev.penstock.controlplane.internal.jdbc.approval.ApprovalRepository.ApprovalSubject;
 import dev.penstock.controlplane.internal.jdbc.asset.AssetOwnership;
@@ -11,6 +12,7 @@ import dev.penstock.controlplane.internal.jdbc.db.StoreDatabase;
 import dev.penstock.controlplane.internal.jdbc.db.StoreTx;
 import dev.penstock.controlplane.internal.jdbc.definition.DefinitionRepository;
 import dev.penstock.controlplane.internal.jdbc.definition.DeploymentRepository;
+import dev.penstock.controlplane.internal.jdbc.overdue.OverdueWatch;
 import dev.penstock.controlplane.internal.jdbc.policy.ChangeRules;
 import dev.penstock.controlplane.internal.jdbc.policy.PolicyRepository;
 import dev.penstock.controlplane.internal.jdbc.policy.PolicyReview;
@@ -26,8 +28,10 @@ import dev.penstock.runtime.PipelineException;
 import dev.penstock.runtime.definition.Definition;
 import dev.penstock.runtime.internal.model.governance.StoredDeployment;
 import dev.penstock.runtime.internal.model.governance.StoredPolicyDecision;
+import dev.penstock.runtime.internal.spec.AlertOccasion;
 import dev.penstock.runtime.internal.spec.DefinitionDiff;
 import dev.penstock.runtime.internal.spec.LoadedDefinition;
+import dev.penstock.runtime.internal.spec.NotifyRule;
 import dev.penstock.runtime.internal.spec.PipelineSpec;
 import dev.penstock.runtime.internal.text.NameRules;
 import dev.penstock.runtime.internal.text.SafeText;
@@ -127,8 +131,7 @@ public record JdbcDeployments(StoreDatabase database) implements DeploymentCalls
     DeploymentRepository.lock(tx);
     Map<LoadedDefinition, PolicyReview> reviews = review(tx, definitions);
     List<String> waiting = new ArrayList<>();
-    reviews.forEach(
-        (each, review) -> askApproval(tx, each.pipelineId(), review).ifPresent(waiting::add));
+    reviews.forEach((each, review) -> askApproval(tx, each.spec(), review).ifPresent(waiting::add));
     List<Deployment> deployed = new ArrayList<>();
     if (waiting.isEmpty()) {
       reviews.forEach((definition, review) -> deployed.add(putInForce(tx, definition, review)));
@@ -137,8 +140,16 @@ public record JdbcDeployments(StoreDatabase database) implements DeploymentCalls
   }
 
   /** Asks for the approval that a review needs, if any, and returns the message about it. */
-  private static Optional<String> askApproval(StoreTx tx, String id, PolicyReview review) {
-    ApprovalSubject subject = new ApprovalSubject(Approval.Kind.DEPLOY, id, id, tx.actor());
+  private static Optional<String> askApproval(StoreTx tx, PipelineSpec spec, PolicyReview review) {
+    String id = spec.pipelineId();
+    // Those who hear of approvals now must also hear of a change that would stop telling them.
+    PipelineSpec telling =
+        DeploymentRepository.find(tx, id)
+            .map(StoredDeployment::spec)
+            .filter(old -> !NotifyRule.channels(old, AlertOccasion.APPROVAL).isEmpty())
+            .orElse(spec);
+    ApprovalSubject subject =
+        new ApprovalSubject(Approval.Kind.DEPLOY, id, id, tx.actor(), AlertSource.of(telling));
     String asked = StoredPolicyDecision.lines(review.unapproved());
     return ApprovalRepository.require(tx, subject, review.version(), review.unapproved())
         .map(
@@ -201,6 +212,7 @@ public record JdbcDeployments(StoreDatabase database) implements DeploymentCalls
         new StoredDeployment(
             definition, number, digest, review.version(), rulings, tx.actor(), now),
         ScheduleRules.nextFiring(before.map(StoredDeployment::spec), pending, spec, now));
+    OverdueWatch.deployed(tx, before.map(StoredDeployment::spec), spec);
     String detail =
         "revision %s, definition %s, under policy version %s"
             .formatted(number, digest, review.version());

@@ -1,6 +1,7 @@
 package dev.penstock.controlplane.internal.jdbc.deployment;
 
 import dev.penstock.controlplane.internal.jdbc.db.StoreTx;
+import dev.penstock.controlplane.internal.jdbc.overdue.WatchRepository;
 import dev.penstock.runtime.internal.json.JsonCodec;
 import dev.penstock.runtime.internal.model.governance.StoredDeployment;
 import dev.penstock.runtime.internal.spec.PipelineSpec;
@@ -54,6 +55,7 @@ final class RevisionRepository {
     int deleted =
         tx.update("DELETE FROM pipeline_deployed WHERE pipeline_id = :id").bind("id", id).execute();
     deleteReads(tx, id);
+    WatchRepository.delete(tx, id);
     return deleted == 1;
   }
 

@@ -4,6 +4,7 @@ import dev.penstock.controlplane.internal.jdbc.db.EpochMicros;
 import dev.penstock.controlplane.internal.jdbc.db.StoreDatabase;
 import dev.penstock.controlplane.internal.jdbc.effect.EffectRepository.EffectRow;
 import dev.penstock.controlplane.internal.jdbc.invalidation.InvalidInputs;
+import dev.penstock.controlplane.internal.jdbc.run.RunAlerts;
 import dev.penstock.controlplane.internal.jdbc.run.RunRepository;
 import dev.penstock.controlplane.internal.jdbc.run.RunRow;
 import dev.penstock.runtime.internal.protocol.AttemptStore.AttemptLease;
@@ -70,6 +71,9 @@ public record JdbcEffectLedger(StoreDatabase database) implements EffectLedger {
                   .filter(row -> row.token().equals(token) || run.isHeldBy(lease))
                   .filter(row -> EffectRules.mayRecord(row.state(), outcome));
           open.ifPresent(row -> EffectRepository.end(tx, run, row.effect().name(), outcome, ""));
+          if (open.isPresent() && name.equals(AFTER_PUBLISH) && outcome != Effect.State.LANDED) {
+            new RunAlerts(tx, run).undelivered(outcome);
+          }
           return open.isPresent();
         });
   }

@@ -168,7 +168,10 @@ public final class RunAdmission {
         refused || (needsNone && before.approvalId().isEmpty())
             ? Optional.empty()
             : ApprovalRepository.require(
-                tx, run.asking(Approval.Kind.RUN), review.version(), review.unapproved());
+                tx,
+                run.asking(Approval.Kind.RUN, definition),
+                review.version(),
+                review.unapproved());
     if (review.version() != before.policyVersion()
         || !review.rulings().equals(before.rulings())
         || (approvalId.isPresent() && !approvalId.equals(before.approvalId()))) {

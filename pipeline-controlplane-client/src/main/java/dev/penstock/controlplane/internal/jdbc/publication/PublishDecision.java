@@ -148,7 +148,7 @@ public final class PublishDecision {
     String id =
         ApprovalRepository.ask(
             tx,
-            run.asking(Approval.Kind.PUBLISH),
+            run.asking(Approval.Kind.PUBLISH, definition),
             standing.policyVersion(),
             List.of(),
             Optional.of(version),

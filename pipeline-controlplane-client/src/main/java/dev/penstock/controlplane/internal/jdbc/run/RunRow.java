@@ -1,5 +1,6 @@
 package dev.penstock.controlplane.internal.jdbc.run;
 
+import dev.penstock.controlplane.internal.jdbc.alert.AlertSource;
 import dev.penstock.controlplane.internal.jdbc.approval.ApprovalRepository;
 import dev.penstock.controlplane.internal.jdbc.db.JsonColumnCache;
 import dev.penstock.controlplane.internal.jdbc.db.ResultColumns;
@@ -9,6 +10,7 @@ import dev.penstock.runtime.internal.json.JsonCodec;
 import dev.penstock.runtime.internal.model.governance.StoredPolicyDecision;
 import dev.penstock.runtime.internal.protocol.AssetLayout;
 import dev.penstock.runtime.internal.protocol.AttemptStore;
+import dev.penstock.runtime.internal.spec.PipelineSpec;
 import dev.penstock.runtime.spi.sink.AssetSlot;
 import dev.penstock.runtime.store.Approval;
 import dev.penstock.runtime.store.Publication;
@@ -127,8 +129,14 @@ public record RunRow(
     return standing.backfillId();
   }
 
-  public ApprovalRepository.ApprovalSubject asking(Approval.Kind kind) {
-    return new ApprovalRepository.ApprovalSubject(kind, runId, pipelineId, standing.requestedBy());
+  public ApprovalRepository.ApprovalSubject asking(Approval.Kind kind, PipelineSpec definition) {
+    return new ApprovalRepository.ApprovalSubject(
+        kind, runId, pipelineId, standing.requestedBy(), alertSource(definition));
+  }
+
+  AlertSource alertSource(PipelineSpec definition) {
+    boolean batched = standing.dispatched() || backfillId().isPresent();
+    return new AlertSource(definition, interval, Optional.of(runId), backfillId(), batched);
   }
 
   public boolean isActive() {

@@ -131,6 +131,7 @@ public final class RunTransitions {
     tx.inBatch(
         writes -> {
           guarded(writes, UNBLOCK).bind("publication", publication.name()).bind("waived", waived);
+          new RunAlerts(tx, run).published(writes, publication, Optional.empty(), detail);
           event(writes, eventOf(publication), detail);
         });
   }
@@ -180,6 +181,7 @@ public final class RunTransitions {
   public void succeed(StatementBatch writes, Publication publication, String detail) {
     endAttempt(writes, Attempt.Outcome.SUCCEEDED, Optional.empty());
     move(writes, NextState.succeeded(publication));
+    new RunAlerts(tx, run).published(writes, publication, Optional.empty(), detail);
     event(writes, eventOf(publication), detail);
   }
 
@@ -190,6 +192,7 @@ public final class RunTransitions {
           guarded(writes, END_PUBLISHING)
               .bind("publication", publication.name())
               .bind("failure", FailureColumn.write(cause));
+          new RunAlerts(tx, run).published(writes, publication, cause, detail);
           event(writes, eventOf(publication), detail);
         });
   }
@@ -199,6 +202,7 @@ public final class RunTransitions {
         writes -> {
           endAttempt(writes, outcome, Optional.of(fault));
           move(writes, next);
+          new RunAlerts(tx, run).attemptEnded(writes, outcome, next);
         });
     RunEvent.Type type =
         outcome == Attempt.Outcome.LOST ? RunEvent.Type.ATTEMPT_LOST : RunEvent.Type.ATTEMPT_FAILED;

@@ -30,7 +30,7 @@ import java.util.function.Predicate;
 /** Gathers the facts from which states follow. It keeps what it has read, for one transaction. */
 public final class AssetStates {
   private final StoreTx tx;
-  private final StalenessCheck staleness = new StalenessCheck(this::inputsOf);
+  private final StalenessCheck staleness;
   private final Map<String, AssetOverview> overviews = new HashMap<>();
   private final Map<AssetSlot, Optional<CurrentVersion>> versions = new HashMap<>();
   private final Map<String, RunInputs> inputs = new HashMap<>();
@@ -39,7 +39,13 @@ public final class AssetStates {
   private final NavigableMap<AssetSlot, String> writers = new TreeMap<>();
 
   public AssetStates(StoreTx tx) {
+    this(tx, Integer.MAX_VALUE);
+  }
+
+  /** Overlooks a change that lies more than {@code maxDepth} runs upstream. */
+  public AssetStates(StoreTx tx, int maxDepth) {
     this.tx = tx;
+    staleness = new StalenessCheck(this::inputsOf, maxDepth);
     for (RunRow run : StatusRepository.activeRuns(tx)) {
       run.plan().slots().forEach(slot -> writers.put(slot, run.runId()));
     }

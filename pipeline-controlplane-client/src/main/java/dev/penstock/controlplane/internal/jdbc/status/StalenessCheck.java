@@ -26,10 +26,16 @@ final class StalenessCheck {
   private record StackFrame(String runId, int pin) {}
 
   private final Function<String, RunInputs> inputsOfRun;
+  private final int maxDepth;
   private final Map<String, Optional<StaleCause>> causes = new HashMap<>();
 
   StalenessCheck(Function<String, RunInputs> inputsOfRun) {
+    this(inputsOfRun, Integer.MAX_VALUE);
+  }
+
+  StalenessCheck(Function<String, RunInputs> inputsOfRun, int maxDepth) {
     this.inputsOfRun = inputsOfRun;
+    this.maxDepth = maxDepth;
   }
 
   /** Why the run's output no longer matches its inputs, if it does not. */
@@ -65,7 +71,7 @@ final class StalenessCheck {
     if (!causes.containsKey(runId)) {
       Optional<String> change = inputsOfRun.apply(runId).change();
       causes.put(runId, change.map(text -> new StaleCause(text, Optional.empty())));
-      if (change.isEmpty()) {
+      if (change.isEmpty() && stack.size() < maxDepth) {
         stack.push(new StackFrame(runId, 0));
       }
     }

@@ -91,6 +91,64 @@ CREATE TABLE pipeline_pruned_usage (
   PRIMARY KEY (month_start, pipeline_id, owner)
 );
 
+-- The outbox of alerts: one message for one channel, which the store knows by name alone. An id
+-- that it does not have is empty. A deferred one has the attempt that failed.
+CREATE TABLE pipeline_alert (
+  id          {identity},
+  alert_id    TEXT NOT NULL UNIQUE,
+  channel     TEXT NOT NULL,
+  pipeline_id TEXT NOT NULL,
+  backfill_id TEXT NOT NULL,
+  run_id      TEXT NOT NULL,
+  attempt     INTEGER NOT NULL,
+  occasion    TEXT NOT NULL,
+  content     TEXT NOT NULL,
+  state       TEXT NOT NULL,
+  queued_at   BIGINT NOT NULL,
+  due_at      BIGINT NOT NULL,
+  held_until  BIGINT NOT NULL DEFAULT 0,
+  tries       INTEGER NOT NULL DEFAULT 0,
+  last_error  TEXT,
+  ended_at    BIGINT
+);
+
+CREATE INDEX pipeline_alert_waiting ON pipeline_alert (channel, id) WHERE state = 'WAITING';
+
+CREATE INDEX pipeline_alert_due ON pipeline_alert (channel, pipeline_id, due_at) WHERE state = 'WAITING';
+
+CREATE INDEX pipeline_alert_unsent ON pipeline_alert (state, pipeline_id, backfill_id, queued_at)
+WHERE ended_at IS NULL;
+
+CREATE INDEX pipeline_alert_ended ON pipeline_alert (ended_at) WHERE ended_at IS NOT NULL;
+
+-- A failure, a block or a missed deadline from which a pipeline has not recovered. Its reach is the
+-- end of its interval.
+CREATE TABLE pipeline_trouble (
+  id          {identity},
+  pipeline_id TEXT NOT NULL,
+  reach       BIGINT NOT NULL
+);
+
+CREATE INDEX pipeline_trouble_by_pipeline ON pipeline_trouble (pipeline_id, reach);
+
+-- A deployed pipeline's next deadline, the firing that it counts from, and when to look for stale assets.
+CREATE TABLE pipeline_watch (
+  pipeline_id  TEXT PRIMARY KEY,
+  fires_at     BIGINT,
+  deadline_at  BIGINT,
+  judged_until BIGINT,
+  stale_at     BIGINT
+);
+
+-- An asset that was stale at the last look, and whether the pipeline's channels were told.
+CREATE TABLE pipeline_stale (
+  pipeline_id TEXT NOT NULL,
+  asset       TEXT NOT NULL,
+  since       BIGINT NOT NULL,
+  told        BOOLEAN NOT NULL,
+  PRIMARY KEY (pipeline_id, asset)
+);
+
 -- ROWS: what follows converts the rows of format 1, in an upgrade and after an import.
 
 UPDATE pipeline_store SET min_client_version = 2;

@@ -1,0 +1,146 @@
+package dev.penstock.controlplane.internal.jdbc.run;
+
+import dev.penstock.controlplane.internal.jdbc.alert.AlertSource;
+import dev.penstock.controlplane.internal.jdbc.alert.FailureCause;
+import dev.penstock.controlplane.internal.jdbc.alert.TroubleRepository;
+import dev.penstock.controlplane.internal.jdbc.db.StatementBatch;
+import dev.penstock.controlplane.internal.jdbc.db.StoreTx;
+import dev.penstock.runtime.internal.command.AfterPublishCommand;
+import dev.penstock.runtime.internal.model.run.StoredFailure;
+import dev.penstock.runtime.internal.protocol.EffectLedger;
+import dev.penstock.runtime.internal.spec.AlertOccasion;
+import dev.penstock.runtime.internal.spec.BackfillIsolation;
+import dev.penstock.runtime.internal.spec.PipelineSpec;
+import dev.penstock.runtime.store.Attempt;
+import dev.penstock.runtime.store.Effect;
+import dev.penstock.runtime.store.Publication;
+import dev.penstock.runtime.store.RunStatus;
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+
+/** Decides which alerts a change of a run calls for, and words them. */
+public final class RunAlerts {
+  /** How long whoever launched a run has to try it again, before its failed attempt is told of. */
+  private static final Duration RETRY_GRACE = Duration.ofMinutes(15);
+
+  private final StoreTx tx;
+  private final RunRow run;
+  private final AlertSource source;
+
+  public RunAlerts(StoreTx tx, RunRow run) {
+    this.tx = tx;
+    this.run = run;
+    source = run.alertSource(RunRepository.definition(tx, run));
+  }
+
+  /**
+   * Tells of a run that has failed. If it may be tried again, that waits to see whether it is, but
+   * not when the process that launched it has died and no worker will be offered it.
+   */
+  void attemptEnded(StatementBatch writes, Attempt.Outcome outcome, NextState next) {
+    if (source.spec().alerts().isEmpty()) {
+      return;
+    }
+    String cause = FailureCause.of(next.fault().orElseThrow(), run.attempt() > 0);
+    if (next.status() == RunStatus.FAILED) {
+      trouble(writes, AlertOccasion.FAILED, cause, inspect("pipeline runs retry " + run.runId()));
+      return;
+    }
+    boolean orphaned = outcome == Attempt.Outcome.LOST && run.standing().dueAt().isEmpty();
+    source.defer(
+        writes,
+        run.attempt(),
+        orphaned ? Duration.ZERO : RETRY_GRACE,
+        cause + " It can be tried again, and nobody has done so.",
+        inspect("pipeline runs launch " + run.runId()));
+  }
+
+  /**
+   * Tells of what has become of a run's output.
+   *
+   * @param detail for a blocked run, the checks that blocked it
+   */
+  void published(
+      StatementBatch writes,
+      Publication publication,
+      Optional<StoredFailure> fault,
+      String detail) {
+    if (source.spec().alerts().isEmpty()) {
+      return;
+    }
+    String show = "pipeline runs show " + run.runId();
+    switch (publication) {
+      case BLOCKED ->
+          trouble(
+              writes,
+              AlertOccasion.BLOCKED,
+              "Its output failed the gate. It was blocked " + detail + ".",
+              List.of(show, "pipeline runs approve " + run.runId() + " --reason TEXT"));
+      case VOID ->
+          trouble(
+              writes,
+              AlertOccasion.FAILED,
+              "Its output could not be published. " + FailureCause.of(fault.orElseThrow(), true),
+              List.of(show, "pipeline runs retry " + run.runId()));
+      case PUBLISHED, NONE -> recover(writes, show);
+      case PUBLISHING, SUPERSEDED, REJECTED -> {}
+    }
+  }
+
+  /** Tells of a published run whose {@code after_publish} command did not end well. */
+  public void undelivered(Effect.State outcome) {
+    // A worker also gives a delivery up when it finds that newer output has replaced the run's.
+    if (source.spec().alerts().isEmpty()
+        || !AfterPublishCommand.isDue(source.spec(), RunRecordReader.get(tx, run.runId()))) {
+      return;
+    }
+    boolean unknown = outcome == Effect.State.UNKNOWN;
+    tx.inBatch(
+        writes ->
+            trouble(
+                writes,
+                AlertOccasion.FAILED,
+                "Its output is published, but its after_publish command failed"
+                    + (unknown ? ", and may or may not have taken effect." : "."),
+                List.of(
+                    unknown
+                        ? "pipeline effects settle %s %s --landed|--not-landed --reason TEXT"
+                            .formatted(run.runId(), EffectLedger.AFTER_PUBLISH)
+                        : "pipeline runs launch " + run.runId())));
+  }
+
+  private void recover(StatementBatch writes, String show) {
+    boolean isolated =
+        source.spec().outputs().stream().anyMatch(it -> BackfillIsolation.isIsolated(it.asset()));
+    if (!isolated && TroubleRepository.close(tx, source)) {
+      // A recovery is the pipeline's news, and no part of a backfill's summary.
+      new AlertSource(
+              source.spec(),
+              source.interval(),
+              source.runId(),
+              Optional.empty(),
+              run.standing().dispatched())
+          .queue(
+              writes,
+              AlertOccasion.RECOVERED,
+              "It has succeeded, after it had failed, been blocked or been late.",
+              List.of(show));
+    }
+  }
+
+  private void trouble(
+      StatementBatch writes, AlertOccasion occasion, String cause, List<String> next) {
+    source.queue(writes, occasion, cause, next);
+    TroubleRepository.open(writes, source);
+  }
+
+  /** Only a program that Penstock has started has a log. */
+  private List<String> inspect(String mend) {
+    PipelineSpec.ProgramSpec program = source.spec().program();
+    String show = "pipeline runs show " + run.runId();
+    return run.attempt() > 0 && (!program.command().isEmpty() || !program.classpath().isEmpty())
+        ? List.of("pipeline runs logs " + run.runId(), show, mend)
+        : List.of(show, mend);
+  }
+}
