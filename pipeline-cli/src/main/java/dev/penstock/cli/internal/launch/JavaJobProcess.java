@@ -2,6 +2,7 @@ package dev.penstock.cli.internal.launch;
 
 import dev.penstock.runtime.ExitCode;
 import dev.penstock.runtime.PipelineException;
+import dev.penstock.runtime.internal.alert.ChannelVariables;
 import dev.penstock.runtime.internal.command.ChildProcess;
 import dev.penstock.runtime.internal.concurrent.ShutdownHook;
 import dev.penstock.runtime.internal.json.JsonCodec;
@@ -70,6 +71,8 @@ public final class JavaJobProcess {
             f -> builder.environment().put("PIPELINE_STORE", f.substring(STORE_FLAG.length())));
     // This process reports to Dagster, since it outlives a job's JVM that is killed.
     builder.environment().remove(DagsterSession.VARIABLE);
+    // It also sends the alerts, so the job needs no jar for mail, and can print no address.
+    ChannelVariables.withhold(builder.environment());
     Path reportFile = reserveReport();
     builder.environment().put(LaunchReport.FILE_VARIABLE, reportFile.toString());
     try (JavaJobLog log = JavaJobLog.open(definition, site, store, builder.environment())) {

@@ -57,6 +57,7 @@ public final class StoredRunLauncher implements DueRunDispatcher.RunLauncher {
     ExitCode unused =
         new JavaJobProcess(definition, sparkSettings, flags, List.of())
             .run(true, session.settings().site(), () -> store, report::set);
+    engine.sendAlerts(definition.spec());
     return requireNonNull(report.get());
   }
 

@@ -145,9 +145,13 @@ public final class RunCommand extends BaseCommand implements Callable<Integer> {
     if (program.command().isEmpty()) {
       // This refuses a wrong command line before the job's own main has done anything.
       DefaultRunRequest unused = RequestParser.from(arguments);
-
+      Consumer<LaunchReport> alerting =
+          report -> {
+            session().sendAlertsOf(loaded.spec());
+            out.accept(report);
+          };
       return new JavaJobProcess(loaded, sparkSettings, flags, jobArguments)
-          .run(session().isJson(), session().settings().site(), session()::store, out)
+          .run(session().isJson(), session().settings().site(), session()::store, alerting)
           .value();
     }
     Job job = new CommandJob(loaded.folder(), jobArguments, session().isJson());
