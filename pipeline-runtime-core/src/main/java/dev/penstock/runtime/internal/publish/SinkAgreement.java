@@ -19,8 +19,9 @@ import java.util.Map;
 import java.util.Optional;
 
 /**
- * Checks that an attempt's sinks hold what the store says they hold. Each method fails the attempt
- * with a conflict if they do not.
+ * Checks that an attempt's sinks hold what the store says they hold. A difference fails the attempt
+ * with a conflict. A sink that is set up wrongly, or cannot be read, fails it with that failure's
+ * own class.
  */
 final class SinkAgreement {
   private final ClaimedAttempt claim;

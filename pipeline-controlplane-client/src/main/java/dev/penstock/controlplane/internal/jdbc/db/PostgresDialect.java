@@ -216,6 +216,15 @@ final class PostgresDialect implements StoreDialect {
     return requireNonNullElse(failure.getSQLState(), "").matches("08...|57P0[1235]");
   }
 
+  /**
+   * These are the states of bad values, conflicts, timeouts and a server with no room for more
+   * sessions.
+   */
+  @Override
+  public boolean leavesConnectionsSound(SQLException failure) {
+    return requireNonNullElse(failure.getSQLState(), "").matches("(22|23|40)...|55P03|57014|53300");
+  }
+
   @Override
   public void allowPauses(StoreTx tx) {
     tx.update("SET LOCAL idle_in_transaction_session_timeout = 0").execute();

@@ -243,6 +243,12 @@ final class SqliteDialect implements StoreDialect {
     return false;
   }
 
+  /** The driver gives no SQL states, and a new connection to a file costs little. */
+  @Override
+  public boolean leavesConnectionsSound(SQLException failure) {
+    return false;
+  }
+
   @Override
   public void allowPauses(StoreTx tx) {}
 

@@ -1,7 +1,5 @@
 package dev.penstock.controlplane.internal.jdbc.db;
 
-import static java.util.Objects.requireNonNullElse;
-
 import dev.penstock.controlplane.internal.jdbc.db.ConnectionPool.ConnectionSource;
 import dev.penstock.runtime.ExitCode;
 import dev.penstock.runtime.PipelineException;
@@ -23,11 +21,6 @@ import org.jdbi.v3.core.JdbiException;
  */
 public final class StoreDatabase implements AutoCloseable {
   private static final int OWN_CONNECTIONS = 8;
-
-  /**
-   * The SQL states of bad values, conflicts, timeouts and a server with no room for more sessions.
-   */
-  private static final String HARMLESS_TO_CONNECTIONS = "(22|23|40)...|55P03|57014|53300";
 
   /** What every caller and pool of one database has in common. */
   private record SharedState(
@@ -196,7 +189,7 @@ public final class StoreDatabase implements AutoCloseable {
       }
     } catch (SQLException | JdbiException thrown) {
       SQLException failure = driverFailure(thrown);
-      if (!requireNonNullElse(failure.getSQLState(), "").matches(HARMLESS_TO_CONNECTIONS)) {
+      if (!dialect.leavesConnectionsSound(failure)) {
         connections.dropIdle();
       }
       // An idle connection may have died, and then none of this work has been done on it.

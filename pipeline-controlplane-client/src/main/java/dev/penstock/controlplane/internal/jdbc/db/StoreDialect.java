@@ -55,6 +55,9 @@ public interface StoreDialect {
   /** Whether the failure is that of a connection which the other end has closed. */
   boolean isBroken(SQLException failure);
 
+  /** Whether the failure says nothing against the other connections to this database. */
+  boolean leavesConnectionsSound(SQLException failure);
+
   /** Lets this transaction wait on a slow file or pipe for as long as that takes. */
   void allowPauses(StoreTx tx);
 
