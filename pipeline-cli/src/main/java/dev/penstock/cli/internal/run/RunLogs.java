@@ -72,13 +72,18 @@ final class RunLogs {
     }
   }
 
-  /** Whether the caller can read a log of that attempt. */
-  boolean has(int attempt) {
-    try {
-      return read(attempt, -1).isPresent();
-    } catch (IOException | PipelineException e) {
-      return false;
-    }
+  /**
+   * Whether that attempt may have a log. A server is not asked, since it would audit the question
+   * as a refusal if the caller is a plain reader.
+   */
+  boolean isExpected(int attempt) {
+    Optional<PipelineSpec.ProgramSpec> program =
+        definition
+            .map(LoadedDefinition::spec)
+            .filter(spec -> LogSpec.of(spec).isPresent())
+            .map(PipelineSpec::program);
+    return attempt > 0
+        && program.filter(it -> !it.command().isEmpty() || it.entrypoint().isPresent()).isPresent();
   }
 
   /** Refuses a run whose definition keeps no logs. */

@@ -55,7 +55,7 @@ public final class RunsCommand extends BaseCommand {
     RunRecord run = find(store(), id);
     boolean logged =
         !session().isJson()
-            && new RunLogs(store(), session().settings(), run).has(run.attempts().size());
+            && new RunLogs(store(), session().settings(), run).isExpected(run.attempts().size());
     PricedUsage used = store().costs().ofRun(id);
     String usage = run.attempts().isEmpty() ? "" : "\n  Used     " + CostViews.describe(used);
     print(

@@ -5,6 +5,7 @@ import dev.penstock.runtime.internal.logs.AttemptLog;
 import dev.penstock.runtime.internal.logs.LogLocations;
 import dev.penstock.runtime.internal.logs.LogPage;
 import dev.penstock.runtime.internal.spec.LogSpec;
+import dev.penstock.runtime.internal.spec.PipelineSpec;
 import dev.penstock.runtime.internal.text.SafeText;
 import dev.penstock.runtime.internal.worker.WorkerSettings;
 import dev.penstock.runtime.store.Pruning;
@@ -66,14 +67,22 @@ public final class ServerLogs {
       throw new HttpRefusal(
           409, "Cannot send that log: the run has no attempt %s.".formatted(attempt));
     }
+    PipelineSpec spec = request.unguarded().dispatch().order(runId).definition().spec();
     LogSpec limits =
-        LogSpec.of(request.unguarded().dispatch().order(runId).definition().spec())
+        LogSpec.of(spec)
             .orElseThrow(
                 () ->
                     new HttpRefusal(
                         409, "Cannot send that log: the run's definition keeps no logs."));
     byte[] bytes = request.body(LogPage.MAX_BYTES);
     AttemptLog log = locations.inMain(runId, attempt);
+    // Only an after_publish command, which a later launch may run, adds to a closed log.
+    if (log.isClosed() && spec.afterPublish().isEmpty()) {
+      if (offset + bytes.length > log.end()) {
+        throw new HttpRefusal(409, "Cannot send that log: it has been closed.");
+      }
+      return log.end();
+    }
     log.append(offset, bytes, limits);
     log.setClosed(last);
     if (last && sweeping.compareAndSet(false, true)) {

@@ -13,6 +13,7 @@ import java.io.IOException;
 import java.io.RandomAccessFile;
 import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -61,7 +62,9 @@ final class OutputPipes implements AutoCloseable {
       keepPythonPrompt(builder.environment());
       return Optional.of(pipes);
     } catch (IOException e) {
-      log.fail("no pipe can be made for its output (" + IoErrors.describe(e) + ").");
+      String cause = "no pipe can be made for its output (" + IoErrors.describe(e) + ").";
+      log.fail(cause);
+      log.add(JobStream.ERR, StandardCharsets.UTF_8.encode("[Nothing was kept: " + cause + "]\n"));
       if (pipes != null) {
         pipes.close();
       }

@@ -2,6 +2,7 @@ package dev.penstock.runtime.internal.logs;
 
 import dev.penstock.runtime.internal.spec.LogSpec;
 import dev.penstock.runtime.internal.text.SafeText;
+import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.ByteBuffer;
@@ -92,6 +93,10 @@ public record AttemptLog(RunLogFolder folder, int attempt) {
     }
   }
 
+  public boolean isClosed() {
+    return Files.exists(closedMark());
+  }
+
   /** Tells readers whether more is to come. */
   public void setClosed(boolean closed) throws IOException {
     if (closed) {
@@ -109,18 +114,13 @@ public record AttemptLog(RunLogFolder folder, int attempt) {
    */
   public LogPage read(long offset, int limit) throws IOException {
     // The mark is read first, so that a page which says closed has seen the log's true end.
-    boolean closed = Files.exists(closedMark());
+    boolean closed = isClosed();
     long end = end();
     long next = offset < 0 ? Math.max(0, end + offset - 1) : offset;
     boolean inLine = offset < 0 && end + offset > 0;
     StringBuilder text = new StringBuilder();
     for (int room = limit; room > 0 && next < end; ) {
-      Optional<Stretch> found = bytesFrom(next, room);
-      if (found.isEmpty()) {
-        next = end;
-        break;
-      }
-      Stretch stretch = found.get();
+      Stretch stretch = bytesFrom(next, room).orElse(new Stretch(end, new byte[0]));
       byte[] bytes = stretch.bytes;
       if (stretch.offset > next) {
         text.append(
@@ -136,21 +136,28 @@ public record AttemptLog(RunLogFolder folder, int attempt) {
     return new LogPage(text.toString(), next, Math.max(next, end), closed);
   }
 
-  /** The first bytes that are kept at or after an offset, from one segment. */
+  /** The first bytes that are kept at or after an offset, up to the limit or the next gap. */
   Optional<Stretch> bytesFrom(long offset, int limit) throws IOException {
+    ByteArrayOutputStream bytes = new ByteArrayOutputStream();
+    long start = offset;
     for (Segment segment : segments()) {
-      long start = Math.max(offset, segment.start);
-      if (start < segment.end()) {
+      if (bytes.size() == 0) {
+        start = Math.max(start, segment.start);
+      }
+      long next = start + bytes.size();
+      if (segment.start <= next && next < segment.end() && bytes.size() < limit) {
         try (InputStream in = Files.newInputStream(segment.file, LinkOption.NOFOLLOW_LINKS)) {
-          in.skipNBytes(start - segment.start);
-          return Optional.of(new Stretch(start, in.readNBytes(limit)));
+          in.skipNBytes(next - segment.start);
+          bytes.writeBytes(in.readNBytes(limit - bytes.size()));
         } catch (NoSuchFileException e) {
           // The writer has dropped this segment since it was listed, so it has made a newer one.
           return bytesFrom(offset, limit);
         }
       }
     }
-    return Optional.empty();
+    return bytes.size() == 0
+        ? Optional.empty()
+        : Optional.of(new Stretch(start, bytes.toByteArray()));
   }
 
   private void startSegment(List<Segment> segments, long start) throws IOException {

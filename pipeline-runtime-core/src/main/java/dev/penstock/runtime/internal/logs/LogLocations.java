@@ -22,6 +22,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.regex.Matcher;
 import java.util.stream.Stream;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -40,7 +41,14 @@ public record LogLocations(Path main, List<Path> others) {
 
   /** The main folder is {@code PIPELINE_LOGS}, or else {@code logs} in the home. */
   public static LogLocations of(Path home, Map<String, String> environment) {
-    String named = environment.getOrDefault("PIPELINE_LOGS", "");
+    // Container specs and service files pass a ~ on unexpanded.
+    String named =
+        environment
+            .getOrDefault("PIPELINE_LOGS", "")
+            .replaceFirst(
+                "^~(?=/)",
+                Matcher.quoteReplacement(
+                    environment.getOrDefault("HOME", System.getProperty("user.home", "."))));
     return new LogLocations(
         named.isEmpty() ? home.resolve("logs") : Path.of(named).toAbsolutePath(), List.of());
   }

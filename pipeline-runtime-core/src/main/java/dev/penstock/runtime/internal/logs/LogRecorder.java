@@ -78,7 +78,12 @@ public final class LogRecorder implements AutoCloseable {
 
   /** Takes the buffer's remaining bytes, without waiting. */
   public void add(JobStream stream, ByteBuffer bytes) {
-    backlog.add(stream, bytes);
+    try {
+      backlog.add(stream, bytes);
+    } catch (OutOfMemoryError e) {
+      backlog.dropTail(stream, bytes.remaining());
+      fail("this process is short of memory. Lower logs.max_size.");
+    }
   }
 
   /** Ends the stream's last line. A later command may use the stream again. */

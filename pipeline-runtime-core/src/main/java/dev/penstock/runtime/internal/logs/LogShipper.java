@@ -27,6 +27,7 @@ final class LogShipper {
   private final CountDownLatch finishing = new CountDownLatch(1);
   private final Thread thread = DaemonThreads.make("log-shipping", this::ship);
   private long sent;
+  private boolean announced;
 
   LogShipper(AttemptLog log, String runId, Supplier<RuntimeStore> store, Consumer<String> warning) {
     this.log = log;
@@ -90,9 +91,10 @@ final class LogShipper {
       long unused = send(next.get().offset(), next.get().bytes(), closed);
       sent = next.get().end();
     }
-    if (last && !closed && log.exists()) {
-      long unused = send(sent, new byte[0], true);
+    if (((last && !closed) || (!announced && end == 0)) && log.exists()) {
+      long unused = send(sent, new byte[0], last);
     }
+    announced = true;
   }
 
   private long send(long offset, byte[] bytes, boolean last) {

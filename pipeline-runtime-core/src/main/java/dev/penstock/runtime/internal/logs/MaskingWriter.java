@@ -72,10 +72,11 @@ final class MaskingWriter {
     return bytes;
   }
 
+  /** A log whose last bytes could not be written stays open, which tells its readers so. */
   void close() {
     maskers.values().forEach(masker -> masked.append(masker.finish()));
     flush();
-    attempt(() -> log.setClosed(true));
+    attempt(() -> log.setClosed(log.end() >= offset));
   }
 
   private long write(Deque<OutputChunk> chunks) {
@@ -83,6 +84,7 @@ final class MaskingWriter {
     for (OutputChunk chunk = chunks.poll(); chunk != null; chunk = chunks.poll()) {
       OutputMasker masker = masker(chunk.stream);
       masked.append(chunk.length == 0 ? masker.finish() : masker.write(chunk.bytes, chunk.length));
+      offset += masker.takeDropped();
       bytes += chunk.length;
       if (masked.length() >= WRITE_BYTES) {
         flush();

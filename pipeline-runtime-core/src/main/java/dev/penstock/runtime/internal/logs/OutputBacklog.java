@@ -69,6 +69,16 @@ final class OutputBacklog {
     notifyAll();
   }
 
+  /** Frees memory by widening the gap over the whole tail, and over bytes that found no room. */
+  synchronized void dropTail(JobStream stream, int refusedBytes) {
+    while (!batch.tail.isEmpty()) {
+      dropFirst();
+    }
+    headRoom = 0;
+    batch.gapBytes += refusedBytes;
+    batch.cuts.put(stream, true);
+  }
+
   synchronized void endStream(JobStream stream) {
     (headRoom > 0 ? batch.head : batch.tail).add(new OutputChunk(stream, 0));
     notifyAll();
@@ -119,11 +129,15 @@ final class OutputBacklog {
     while (!batch.tail.isEmpty()
         && (batch.tailBytes - batch.tail.element().length >= tailLimit
             || batch.tail.size() > MAX_CHUNKS)) {
-      OutputChunk oldest = batch.tail.remove();
-      batch.tailBytes -= oldest.length;
-      batch.gapBytes += oldest.length;
-      batch.cuts.put(oldest.stream, oldest.length > 0 && oldest.bytes[oldest.length - 1] != '\n');
-      spare = oldest;
+      dropFirst();
     }
+  }
+
+  private void dropFirst() {
+    OutputChunk oldest = batch.tail.remove();
+    batch.tailBytes -= oldest.length;
+    batch.gapBytes += oldest.length;
+    batch.cuts.put(oldest.stream, oldest.length > 0 && oldest.bytes[oldest.length - 1] != '\n');
+    spare = oldest;
   }
 }

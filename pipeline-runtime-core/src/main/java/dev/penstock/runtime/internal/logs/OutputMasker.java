@@ -28,6 +28,7 @@ final class OutputMasker {
   private boolean inMask;
   private boolean inLine;
   private boolean startIsCut;
+  private int dropped;
 
   /** Takes the {@linkplain KnownSecrets#spellings spellings} of the secrets. */
   OutputMasker(List<String> secrets) {
@@ -78,6 +79,13 @@ final class OutputMasker {
     startIsCut = lineIsCut;
   }
 
+  /** Returns, once, how many bytes of the line that a gap had cut were dropped. */
+  int takeDropped() {
+    int bytes = dropped;
+    dropped = 0;
+    return bytes;
+  }
+
   /** Masks the text before {@code end}, looking for credentials as far as {@code searched}. */
   private String release(String text, int searched, int end) {
     if (end == 0) {
@@ -95,6 +103,7 @@ final class OutputMasker {
         from++;
       }
       startIsCut = false;
+      dropped = from;
     }
     StringBuilder safe = new StringBuilder(end);
     while (from < end) {

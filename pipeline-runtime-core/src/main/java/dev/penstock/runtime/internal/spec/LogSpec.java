@@ -59,7 +59,7 @@ public record LogSpec(boolean enabled, Optional<String> location, long maxBytes,
             fields.parsed("keep_for", LogSpec::lifetime).orElse(DEFAULT.keepFor));
     for (String key : List.of("location", "max_size", "keep_for")) {
       if (!logs.enabled && fields.has(key)) {
-        fields.problem(key, "has no use, since logs.enabled is false");
+        fields.problem(key, "'" + key + "' has no use, since logs.enabled is false");
       }
     }
     fields.refuseUnknownKeys();

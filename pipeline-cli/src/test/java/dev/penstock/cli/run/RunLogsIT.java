@@ -1,0 +1,213 @@
+package dev.penstock.cli.run;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.penstock.cli.fixture.ProcessResult;
+import dev.penstock.cli.fixture.SampleJob;
+import dev.penstock.cli.fixture.ServerProcess;
+import dev.penstock.cli.fixture.Workspace;
+import dev.penstock.cli.fixture.WorkspaceTestBase;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.DriverManager;
+import java.sql.Statement;
+import org.junit.jupiter.api.Test;
+
+class RunLogsIT extends WorkspaceTestBase {
+  private static final String AWAIT_GO = "until [ -e go ]; do sleep 0.05; done\n";
+
+  @Test
+  void aFailingScriptsErrorIsReadAfterwardsWithoutItsSecret() throws Exception {
+    here.set("WAREHOUSE", "hunter22");
+    here.script(
+        "job",
+        """
+        echo starting
+        printf 'login refused for hunt' >&2
+        until grep -rqs starting home/logs; do sleep 0.05; done
+        printf 'er22\\n\\033[2Jgiving up' >&2
+        exit 3
+        """,
+        "");
+
+    ProcessResult failed = here.run("run job.yaml --param login=${env:WAREHOUSE}").exits(1);
+
+    String id = lastRun();
+    assertThat(failed.out()).startsWith("starting\n").contains("pipeline runs logs " + id);
+    assertThat(failed.err()).endsWith("login refused for hunter22\n\033[2Jgiving up");
+    assertThat(logs(id)).isEqualTo("starting\nlogin refused for ***\ngiving up\n");
+    assertThat(logs(id + " --tail 1")).isEqualTo("giving up\n");
+    assertThat(here.run("runs logs " + id + " --json").exits(0).at("/text")).isEqualTo(logs(id));
+    assertThat(here.run("runs show " + id).exits(0).out()).contains("pipeline runs logs " + id);
+    assertThat(here.run("runs logs " + id + " --attempt 2").exits(2).err())
+        .contains("it has had 1 attempt.");
+    assertThat(here.shell("grep -rl hunter22 home").out()).isEmpty();
+  }
+
+  @Test
+  void followingCarriesOnOverARetryAndEndsWithTheRun() throws Exception {
+    here.script(
+        "job",
+        "echo try $PIPELINE_ATTEMPT\n[ $PIPELINE_ATTEMPT = 2 ] || exit 75\necho >\"$PIPELINE_OUTPUT_DIR/a\"\n",
+        "outputs: [{asset: out}]\nafter_publish: {command: [echo, delivered]}");
+    here.run("run job.yaml --key k").exits(75);
+    String id = lastRun();
+    Workspace.Launch follower = here.start("runs logs " + id + " --follow");
+    Workspace.await(
+        "the first attempt",
+        () -> Files.readString(follower.err()).contains("Waiting for attempt 2"));
+
+    here.run("runs launch " + id).exits(0);
+
+    assertThat(follower.finish().exits(0).out()).isEqualTo("try 1\ntry 2\ndelivered\n");
+    assertThat(logs(id + " --attempt 1")).isEqualTo("try 1\n");
+  }
+
+  @Test
+  void aJavaJobsLogReachesTheServerWhileItRunsAndOutlivesItsJvm() throws Exception {
+    here.write(
+        "job.yaml",
+        "{pipeline: job, owner: tests, entrypoint: %s, classpath: ['%s', '%s/*'], outputs: [{asset: out}]}"
+            .formatted(
+                SampleJob.class.getName(),
+                Workspace.TARGET.resolve("test-classes"),
+                Workspace.TARGET.resolve("lib")));
+    here.set("WORD", "hatte");
+    String run = "run job.yaml --param word=${env:WORD}";
+    ServerProcess server = ServerProcess.start(here, "--port 0");
+    here.write("token", here.run("tokens create nightly --role worker").exits(0).out());
+    String remote = " --store %s --token-file token --home ".formatted(server.url());
+    Workspace.Launch launch = here.start(run + remote + "worker -- block");
+    long pid = Long.parseLong(here.awaitLine("pid", launch));
+    String id = lastRun();
+    String read = "runs logs " + id + remote + "laptop";
+    Workspace.await("the log", () -> here.run(read).out().contains("c***r\n"));
+
+    ProcessHandle.of(pid).orElseThrow().destroyForcibly();
+
+    assertThat(launch.finish().exits(75).err()).contains("signal 9", "pipeline runs logs " + id);
+    ProcessResult kept = here.run(read + " --json").exits(0);
+    assertThat(kept.at("/closed")).isEqualTo("true");
+
+    // The dead JVM's lease still holds, so this launch claims nothing.
+    here.run(run + " --home second --store jdbc:sqlite:home/store.db -- work").exits(4);
+    assertThat(here.path("second/logs")).doesNotExist();
+    assertThat(here.run(read + " --json").exits(0).at("/text")).isEqualTo(kept.at("/text"));
+    assertThat(here.shell("ls -d pipeline-*").out()).isEmpty();
+  }
+
+  @Test
+  void headAndTailAreOnDiskWhenTheWrapperIsKilled() throws Exception {
+    here.script("job", "echo $$ >pid\nseq 1000000\nexec sleep 600\n", "logs: {max_size: 64Ki}");
+    Workspace.Launch launch = here.start("run job.yaml");
+    Workspace.await(
+        "the last line",
+        () ->
+            Files.size(launch.out()) > 0
+                && here.run("runs logs " + lastRun()).out().endsWith("\n1000000\n"));
+
+    launch.process().destroyForcibly().waitFor();
+    ProcessHandle.of(Long.parseLong(here.awaitLine("pid"))).orElseThrow().destroyForcibly();
+
+    assertThat(logs(lastRun()))
+        .startsWith("1\n2\n")
+        .contains("bytes left out")
+        .endsWith("\n999999\n1000000\n")
+        .hasSizeLessThan(65_600);
+    assertThat(Files.size(launch.out())).isEqualTo(6_888_896);
+  }
+
+  @Test
+  void aReaderThatLeavesStopsNeitherTheJobNorItsLogAndASlowOneGetsItAll() throws Exception {
+    here.script("job", "seq 20000\ntouch printed\n", "");
+
+    assertThat(here.shell("\"$@\" run job.yaml | head -n 1").out()).isEqualTo("1\n");
+    assertThat(here.run("runs show --json " + lastRun()).at("/status")).isEqualTo("SUCCEEDED");
+    assertThat(logs(lastRun() + " --tail 1")).isEqualTo("20000\n");
+
+    Files.delete(here.path("printed"));
+    String slow =
+        "\"$@\" run job.yaml --key slow | { until [ -e printed ]; do sleep 0.05; done; sleep 1; cat; }";
+    assertThat(here.shell(slow).out()).contains("\n19999\n20000\njob: done");
+  }
+
+  @Test
+  void backgroundProcessesCanStillPrintAfterTheScriptHasExited() throws Exception {
+    here.script(
+        "job",
+        """
+        (while kill -0 $$ 2>/dev/null; do sleep 0.05; done; echo one; sleep 0.1; echo two) &
+        env -u PIPELINE_PROCESS_FAMILY sh -c '%s echo later && echo >survived' &
+        """
+            .formatted(AWAIT_GO),
+        "");
+    Workspace.Launch launch = here.start("run job.yaml");
+
+    launch.finish().exits(0);
+    here.write("go", "");
+
+    assertThat(logs(lastRun())).isEqualTo("one\ntwo\n");
+    here.awaitLine("survived");
+    Workspace.await("its output", () -> Files.readString(launch.out()).endsWith("later\n"));
+  }
+
+  @Test
+  void aLogThatCannotBeWrittenIsReportedOnceAndFailsNothing() throws Exception {
+    here.write("taken", "");
+    here.script("job", "seq 100000\n", "logs: {location: taken/logs}");
+
+    ProcessResult result = here.run("run job.yaml").exits(0);
+
+    assertThat(result.out()).contains("\n100000\n");
+    assertThat(result.err()).containsOnlyOnce("Cannot keep the job's log").contains("taken/logs");
+    assertThat(here.run("runs logs " + lastRun()).exits(1).err())
+        .contains("it is not in", "taken/logs");
+  }
+
+  @Test
+  void pruningDeletesTheLogsOfItsOwnRunsWhereverTheyAre() throws Exception {
+    here.script("job", "echo hello\nexit 1\n", "logs: {location: elsewhere}");
+    here.run("run job.yaml").exits(1);
+    Path folder = here.path("elsewhere").resolve(lastRun());
+    String other =
+        here.run("run job.yaml --json --store jdbc:sqlite:other.db").exits(1).at("/runId");
+
+    assertThat(here.run("prune --older-than 0s --dry-run").exits(0).out())
+        .contains("Would delete the logs of 1 run.");
+    assertThat(folder).isDirectory();
+    assertThat(here.run("prune --older-than 0s --json").exits(0).at("/logs")).isEqualTo("1");
+    assertThat(folder).doesNotExist();
+    assertThat(logs(other + " --store jdbc:sqlite:other.db")).isEqualTo("hello\n");
+  }
+
+  @Test
+  void aMissingLogIsExplained() throws Exception {
+    here.script("job", "echo cell\n", "policies: {data_classification: confidential}");
+    assertThat(here.run("run job.yaml").exits(0).out()).startsWith("cell\n");
+    assertThat(here.path("home/logs")).doesNotExist();
+    assertThat(here.run("runs logs " + lastRun()).exits(2).err())
+        .contains("confidential", "logs: {enabled: true}");
+
+    here.script("far", "echo hello\n", "");
+    String id =
+        here.run("run far.yaml --json --home far --store jdbc:sqlite:home/store.db")
+            .exits(0)
+            .at("/runId");
+    try (Connection store =
+            DriverManager.getConnection("jdbc:sqlite:" + here.path("home/store.db"));
+        Statement move = store.createStatement()) {
+      move.executeUpdate("UPDATE pipeline_attempt SET worker = '7@etl-2'");
+    }
+    assertThat(here.run("runs logs " + id).exits(1).err())
+        .contains("it ran on another machine, as 7@etl-2", "logs.location");
+  }
+
+  private String lastRun() throws Exception {
+    return here.run("runs list --json").exits(0).at("/0/runId");
+  }
+
+  private String logs(String arguments) throws Exception {
+    return here.run("runs logs " + arguments).exits(0).out();
+  }
+}
