@@ -10,11 +10,11 @@
 @template.part.layout(frame = frame, title = DisplayText.title(backfill), body = @`
   <header class="title">
     <h1>${DisplayText.title(backfill)}</h1>
-    @template.part.badge(StatusBadge.of(backfill.status()))
+    @template.part.badge(StatusBadge.of(backfill))
     <p>Backfill <code>${backfill.id()}</code></p>
   </header>
   @if(page.advice().isPresent())
-    <div class="callout busy">@template.part.advice(page.advice().get())</div>
+    <div class="callout ${StatusBadge.of(backfill).tone().style()}">@template.part.advice(page.advice().get())</div>
   @endif
   <section class="card">
     <header><h2>Progress</h2><span class="dim">${BackfillPage.progress(backfill)}</span></header>

@@ -19,7 +19,7 @@
         @for(Backfill backfill : page.items())
           <tr>
             <td><a href="${PageLinks.backfill(backfill.id())}">${backfill.pipelineId()} <span class="unit">${backfill.from().toString()} to ${backfill.to().toString()}</span></a></td>
-            <td>@template.part.badge(StatusBadge.of(backfill.status()))</td>
+            <td>@template.part.badge(StatusBadge.of(backfill))</td>
             <td class="wide tight">@template.part.progress(backfill)<small class="dim">${BackfillPage.progress(backfill)}</small></td>
             <td class="wide name">${backfill.requestedBy()}</td>
             <td class="wide tight">${DisplayText.time(backfill.openedAt())}</td>

@@ -40,6 +40,16 @@
     @for(var figure : new java.util.TreeMap<>(run.progress()).entrySet())
       <div><dt>${figure.getKey()}</dt><dd>${DisplayText.number(figure.getValue())}</dd></div>
     @endfor
+    @if(run.outputs().isEmpty() && !page.slots().isEmpty())
+      <div class="whole"><dt>To write</dt>
+        @for(var slot : DisplayText.first(5, page.slots()))
+          <dd><a href="${PageLinks.partition(slot.asset(), slot.partition())}">${slot.asset()} ${slot.partition().map(one -> one.value()).orElse("")}</a></dd>
+        @endfor
+        @if(page.slots().size() > 5)
+          <dd class="dim">And ${DisplayText.number(page.slots().size() - 5)} more</dd>
+        @endif
+      </div>
+    @endif
     @if(!run.context().parameters().isEmpty())
       <div class="whole"><dt>Parameters</dt>
         @for(var parameter : new java.util.TreeMap<>(run.context().parameters()).entrySet())
@@ -60,22 +70,8 @@
   @if(page.approval().isPresent())
     @template.part.approval(frame, page.approval().get())
   @endif
-  @if(frame.maySteer() && (page.canCancel() || page.canRetry()))
-    !{String verb = page.canCancel() ? "cancel" : "retry";}
-    <section class="card">
-      <details open="${page.canRetry() && page.approval().isEmpty()}">
-        <summary id="steer">${DisplayText.capital(verb)} this run</summary>
-        <form class="body act" method="post" action="${PageLinks.run(run.runId())}/${verb}">
-          <input type="hidden" name="csrf" value="${frame.proof()}">
-          <label for="steer-reason">Reason to ${verb} it</label>
-          <textarea id="steer-reason" name="reason" rows="2" maxlength="2000" required></textarea>
-          <div>
-            <button id="${verb}" class="${page.canCancel() ? "danger" : "primary"}">${DisplayText.capital(verb)} the run</button>
-            <span class="dim">${page.canCancel() ? "It ends at once, and publishes nothing." : "This opens a new run, for a worker or the next launch to claim."}</span>
-          </div>
-        </form>
-      </details>
-    </section>
+  @if(frame.maySteer())
+    @template.run.steer(frame, page)
   @endif
   @template.run.data(run)
   @template.run.work(page)

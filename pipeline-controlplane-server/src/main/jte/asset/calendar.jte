@@ -30,16 +30,18 @@
           @for(String letter : "M T W T F S S".split(" "))<small aria-hidden="true">${letter}</small>@endfor
           @for(int blank = 1; blank < LocalDate.of(year.year(), month, 1).getDayOfWeek().getValue(); blank++)<span></span>@endfor
           @for(PartitionCalendar.CalendarDay day : year.in(month))
-            <a class="day ${day.style()}" href="?date=${day.date().toString()}#chosen" title="${day.label()}" aria-label="${day.label()}" tabindex="${day.opens() ? null : "-1"}" aria-current="${chosen.filter(day.date()::equals).isPresent() ? "date" : null}">${day.face()}</a>
+            <a class="day ${day.style()}" href="${day.link()}" title="${day.label()}" aria-label="${day.label()}" tabindex="${day.opens() ? null : "-1"}" aria-current="${chosen.filter(day.date()::equals).isPresent() ? "date" : null}">${day.face()}</a>
           @endfor
         </div>
       </div>
     @endfor
   </div>
   @if(year.grain() == dev.penstock.runtime.definition.Grain.HOUR)
-    <p class="note">A day shows the most urgent of its hours, and is partial if it lacks some. Beyond the latest ${dev.penstock.server.internal.console.query.PartitionMarks.MAX_STATES} hours of the year, open a day to see whether they are stale or degraded.</p>
+    <p class="note">A day shows the most urgent of its hours, and is partial if it lacks some. Open a day for the latest run of each hour. Beyond the latest ${dev.penstock.server.internal.console.query.PartitionMarks.MAX_STATES} hours of the year, open a day to see whether they are stale or degraded.</p>
   @elseif(year.grain() != dev.penstock.runtime.definition.Grain.DAY)
-    <p class="note">A day shows the ${year.unit()} that it is in.</p>
+    <p class="note">A day shows the ${year.unit()} that it is in, and leads to its latest run.</p>
+  @else
+    <p class="note">A day leads to its latest run, and that run's outputs to the day's versions.</p>
   @endif
   <span id="after-calendar"></span>
 </section>

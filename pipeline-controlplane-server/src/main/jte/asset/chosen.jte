@@ -18,8 +18,8 @@
           @if(part.mark().flatMap(mark -> mark.runId()).isPresent())
             <a href="${PageLinks.run(part.mark().get().runId().get())}"><code>${DisplayText.brief(part.mark().get().runId().get())}</code></a>
           @endif
-          @if(part.setback().isPresent())
-            @template.part.badge(StatusBadge.of(part.setback().get().kind()))
+          @if(part.mark().flatMap(mark -> mark.unpublished()).isPresent())
+            @template.part.badge(StatusBadge.of(part.mark().get().unpublished().get()))
           @endif
         </td>
       </tr>

@@ -24,9 +24,7 @@
     @else
       @if(frame.mayDecide())
         <form class="act" method="post" action="${PageLinks.approval(approval.id())}/approve">
-          <input type="hidden" name="csrf" value="${frame.proof()}">
-          <label for="decision-reason">Reason for your decision</label>
-          <textarea id="decision-reason" name="reason" rows="2" maxlength="2000" required></textarea>
+          @template.part.reason(frame, "decision", "Reason for your decision")
           <div>
             <button id="approve" class="primary">${approval.kind() == Approval.Kind.PUBLISH ? "Approve and publish" : "Approve"}</button>
             <button id="reject" class="danger" formaction="${PageLinks.approval(approval.id())}/reject">Reject</button>

@@ -7,9 +7,11 @@ import dev.penstock.controlplane.internal.calls.StoreCalls;
 import dev.penstock.runtime.FailureClass;
 import dev.penstock.runtime.Job;
 import dev.penstock.runtime.JobFailure;
+import dev.penstock.runtime.PipelineRuntime;
 import dev.penstock.runtime.RunRequest;
 import dev.penstock.runtime.RunResult;
 import dev.penstock.runtime.definition.Definition;
+import dev.penstock.runtime.definition.Output;
 import dev.penstock.runtime.internal.launch.DefaultPipelineRuntime;
 import dev.penstock.runtime.internal.model.asset.FileTotals;
 import dev.penstock.runtime.internal.model.context.RunOptions;
@@ -90,7 +92,7 @@ class DispatchTest extends ServerTestBase {
   }
 
   @Test
-  void theRetryOfARequestedRunGoesToAWorkerAndThatOfALaunchedOneDoesNot() {
+  void theRetryOfADeployedPipelinesRunGoesToAWorkerHoweverItBegan() {
     Job fails =
         run -> {
           throw new JobFailure(FailureClass.BAD_DATA, "No.");
@@ -100,13 +102,54 @@ class DispatchTest extends ServerTestBase {
         worker.runs().request("orders", UniqueIds.next(), ask(orders, DAY.minusDays(1))).runId();
     work(fails);
 
-    RunRecord left = worker.runs().retry(launched, "mended");
-    RunRecord taken = worker.runs().retry(requested, "mended");
+    List<String> retries =
+        Stream.of(launched, requested)
+            .map(id -> worker.runs().retry(id, "mended").runId())
+            .toList();
     work(writes("x"));
 
-    assertThat(worker.runs().find(left.runId()).orElseThrow().status()).isEqualTo(RunStatus.READY);
-    assertThat(worker.runs().find(taken.runId()).orElseThrow().publication())
-        .isEqualTo(Publication.PUBLISHED);
+    assertThat(retries)
+        .extracting(id -> worker.runs().find(id).orElseThrow().publication())
+        .containsExactly(Publication.PUBLISHED, Publication.PUBLISHED);
+  }
+
+  @Test
+  void aBackfillCountsTheRetryThatAWorkerRuns() {
+    String id = worker.backfills().open(BackfillRequest.builder(orders, DAY, DAY).build()).id();
+    work(
+        run -> {
+          throw new JobFailure(FailureClass.BAD_DATA, "No.");
+        });
+    assertThat(worker.backfills().find(id).orElseThrow().count(Backfill.Standing.FAILED)).isOne();
+
+    worker.runs().retry(worker.runs().list(1).get(0).runId(), "mended");
+    work(writes("x"));
+
+    assertThat(worker.backfills().find(id).orElseThrow().count(Backfill.Standing.PUBLISHED))
+        .isOne();
+  }
+
+  @Test
+  void noWorkerIsOfferedARetryThatWouldWriteOtherOutputsOrResolveAnotherMachinesVariable() {
+    Job fails =
+        run -> {
+          throw new JobFailure(FailureClass.BAD_DATA, "No.");
+        };
+    Definition.Builder trial =
+        Definition.builder("orders", "data-team").output(Output.of("trial.orders"));
+    RunRequest withVariable =
+        RunRequest.builder(orders).date(DAY).parameter("url", "${env:URL}").build();
+    PipelineRuntime laptop =
+        PipelineRuntime.builder(worker)
+            .home(served.settings().home())
+            .variables(Map.of("URL", "elsewhere"))
+            .build();
+
+    worker.runs().retry(run(worker, trial, fails).run().runId(), "mended");
+    worker.runs().retry(laptop.execute(withVariable, fails).run().runId(), "mended");
+
+    assertThat(worker.dispatch().offer(WORK, Set.of()).order()).isEmpty();
+    assertThat(worker.runs().list(9)).filteredOn(run -> run.status() == RunStatus.READY).hasSize(2);
   }
 
   @Test

@@ -79,11 +79,7 @@ class AttentionTest extends ConsoleTestBase {
 
     ConsoleVisitor.Reply page = visitor.open("/");
     assertThat(page.section("stuck"))
-        .contains(
-            "Lease ran out",
-            "worker-7 died",
-            "pipeline runs launch " + lease.runId(),
-            "for 1 min 0 s");
+        .contains("Lease ran out", "worker-7 died", "start its job again", "for 1 min 0 s");
     assertThat(page.section("effects"))
         .contains("pipeline effects settle " + lease.runId() + " 'mail the bank'\\''s desk'");
     assertThat(reader("another").open("/").text()).contains(CALM);
@@ -115,10 +111,10 @@ class AttentionTest extends ConsoleTestBase {
           "UPDATE pipeline_run SET publication = 'PUBLISHING' WHERE pipeline_id = 'idle-table'");
     }
     ConsoleVisitor visitor = reader("idle-*");
-    scene.pass(Duration.ofMinutes(4));
-    assertThat(visitor.open("/").text()).contains(CALM);
-
-    scene.pass(Duration.ofMinutes(1));
+    assertThat(visitor.open("/").section("stuck"))
+        .contains("No worker idle-ready", "No worker will take it")
+        .doesNotContain("idle-due", "idle-table");
+    scene.pass(Duration.ofMinutes(5));
 
     assertThat(visitor.open("/").section("stuck"))
         .containsOnlyOnce("No worker idle-due")

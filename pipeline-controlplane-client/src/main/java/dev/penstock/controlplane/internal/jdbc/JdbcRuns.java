@@ -4,7 +4,6 @@ import dev.penstock.controlplane.internal.calls.ResultPage;
 import dev.penstock.controlplane.internal.calls.RunCalls;
 import dev.penstock.controlplane.internal.jdbc.db.StoreDatabase;
 import dev.penstock.controlplane.internal.jdbc.db.StoreTx;
-import dev.penstock.controlplane.internal.jdbc.definition.DeploymentRepository;
 import dev.penstock.controlplane.internal.jdbc.launch.DeployedRunRequest;
 import dev.penstock.controlplane.internal.jdbc.run.NewRun;
 import dev.penstock.controlplane.internal.jdbc.run.RunListRepository;
@@ -12,11 +11,11 @@ import dev.penstock.controlplane.internal.jdbc.run.RunRecordReader;
 import dev.penstock.controlplane.internal.jdbc.run.RunRepository;
 import dev.penstock.controlplane.internal.jdbc.run.RunRow;
 import dev.penstock.controlplane.internal.jdbc.run.RunTransitions;
+import dev.penstock.controlplane.internal.jdbc.scheduling.RetryHandover;
 import dev.penstock.runtime.PipelineException;
 import dev.penstock.runtime.Reason;
 import dev.penstock.runtime.internal.model.context.RunOptions;
 import dev.penstock.runtime.internal.spec.PipelineSpec;
-import dev.penstock.runtime.internal.spec.ScheduleSpec;
 import dev.penstock.runtime.internal.text.NameRules;
 import dev.penstock.runtime.store.Publication;
 import dev.penstock.runtime.store.RunRecord;
@@ -96,14 +95,11 @@ record JdbcRuns(StoreDatabase database) implements RunCalls {
     PipelineSpec definition = RunRepository.definition(tx, run);
     NewRun retry =
         NewRun.like(tx, run, definition, run.standing().folder()).at(run.plan().layouts());
-    boolean forWorkers =
-        run.backfillId().isEmpty()
-            && DeploymentRepository.find(tx, run.pipelineId())
-                .map(deployed -> deployed.spec().schedule().type())
-                .filter(type -> type != ScheduleSpec.Type.EXTERNAL || run.standing().dispatched())
-                .isPresent();
-    return (forWorkers ? retry.due() : retry)
-        .open(run.key(), Optional.of(run), Reason.RETRY, reason)
-        .runId();
+    if (!RetryHandover.suitsWorkers(tx, run)) {
+      return retry.open(run.key(), Optional.of(run), Reason.RETRY, reason).runId();
+    }
+    String retryId = retry.due().open(run.key(), Optional.of(run), Reason.RETRY, reason).runId();
+    RetryHandover.replaceInBackfills(tx, runId, retryId);
+    return retryId;
   }
 }

@@ -50,7 +50,9 @@ paths:
       <<: *steer
       operationId: retryRun
       summary: Open a run in place of one that failed, or was cancelled, blocked or rejected
-      description: The answer is the new run, and a repeat gets the same one.
+      description: >-
+        The answer is the new run, and a repeat gets the same one. A worker takes it if its pipeline is deployed.
+        Otherwise it stays READY until it is launched.
   /api/v1/runs/{id}/approve:
     post: &decide
       <<: *steer

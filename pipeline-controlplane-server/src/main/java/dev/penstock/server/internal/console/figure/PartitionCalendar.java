@@ -12,6 +12,7 @@ import dev.penstock.runtime.internal.text.SafeText;
 import dev.penstock.runtime.internal.time.PartitionTimeline;
 import dev.penstock.runtime.store.Asset;
 import dev.penstock.server.internal.console.format.DisplayText;
+import dev.penstock.server.internal.console.format.PageLinks;
 import dev.penstock.server.internal.console.format.StatusBadge;
 import dev.penstock.server.internal.console.query.PartitionMarks;
 import dev.penstock.server.internal.console.query.PartitionMarks.MarkKind;
@@ -66,6 +67,16 @@ public record PartitionCalendar(
           .orElse(Integer.toString(date.getDayOfMonth()));
     }
 
+    /** Leads to the day's latest run, or to the day's partitions if it has several or no run. */
+    public String link() {
+      return marks.stream()
+          .filter(unused -> partitions.size() == 1)
+          .flatMap(mark -> mark.runId().stream())
+          .map(PageLinks::run)
+          .findAny()
+          .orElse("?date=" + date + "#chosen");
+    }
+
     public String label() {
       if (marks.isEmpty()) {
         return date + ": nothing is published";
@@ -88,7 +99,7 @@ public record PartitionCalendar(
     }
   }
 
-  /** Builds the calendar of the requested year, or else of the year of the latest version. */
+  /** Builds the calendar of the requested year, or else of the year of the latest partition. */
   public static PartitionCalendar of(
       Asset asset, PartitionMarks marks, Optional<Integer> asked, Instant now) {
     PartitionTimeline timeline = new PartitionTimeline(asset.grain(), asset.timezone());
@@ -122,6 +133,8 @@ public record PartitionCalendar(
       case BLOCKED -> "■";
       case INVALID -> "Ø";
       case DEPRECATED -> "↓";
+      case WAITING -> "…";
+      case READY -> "○";
       default -> StatusBadge.of(kind).tone().sign();
     };
   }

@@ -4,9 +4,11 @@ import dev.penstock.runtime.CheckOutcome;
 import dev.penstock.runtime.CheckResult;
 import dev.penstock.runtime.Severity;
 import dev.penstock.runtime.store.Approval;
+import dev.penstock.runtime.store.Backfill;
 import dev.penstock.runtime.store.Materialization;
 import dev.penstock.runtime.store.Publication;
 import dev.penstock.runtime.store.RunRecord;
+import dev.penstock.runtime.store.RunStatus;
 import java.util.Locale;
 
 /** Shows a state as a word, a sign and a colour, so that nobody depends on colour alone. */
@@ -59,7 +61,26 @@ public record StatusBadge(BadgeTone tone, String label) {
 
   /** Prefers the run's publication to its status, since a blocked run has also succeeded. */
   public static StatusBadge of(RunRecord run) {
-    return run.publication() == Publication.NONE ? of(run.status()) : of(run.publication());
+    return of(run.status(), run.publication());
+  }
+
+  public static StatusBadge of(RunStatus status, Publication publication) {
+    return publication == Publication.NONE ? of(status) : of(publication);
+  }
+
+  /** The store calls a backfill complete once its intervals have ended, in whichever way. */
+  public static StatusBadge of(Backfill backfill) {
+    int unpublished = unpublished(backfill);
+    return backfill.status() == Backfill.Status.COMPLETE && unpublished > 0
+        ? new StatusBadge(BadgeTone.BAD, DisplayText.number(unpublished) + " not published")
+        : of(backfill.status());
+  }
+
+  /** Counts the intervals that ended without publishing. */
+  public static int unpublished(Backfill backfill) {
+    return backfill.count(Backfill.Standing.FAILED)
+        + backfill.count(Backfill.Standing.BLOCKED)
+        + backfill.count(Backfill.Standing.CANCELLED);
   }
 
   public static StatusBadge of(Approval approval) {

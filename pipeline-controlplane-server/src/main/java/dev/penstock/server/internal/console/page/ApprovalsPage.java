@@ -1,19 +1,54 @@
 package dev.penstock.server.internal.console.page;
 
 import dev.penstock.controlplane.internal.calls.ApprovalCalls;
+import dev.penstock.controlplane.internal.calls.ResultPage;
 import dev.penstock.runtime.PipelineException;
 import dev.penstock.runtime.internal.text.SafeText;
 import dev.penstock.runtime.store.Approval;
+import dev.penstock.server.internal.console.format.StatusBadge;
 import dev.penstock.server.internal.web.AuthenticatedRequest;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
 
-/** The page that lists pending or all approvals, newest first. */
-public record ApprovalsPage(boolean pending, PagedList<Approval> approvals) {
+/**
+ * The page of approvals, which leads with those that wait.
+ *
+ * @param waiting empty on the later pages of the history
+ * @param history the others, newest first; empty if only those that wait were asked for
+ * @param moreWait whether more wait than the first page shows
+ */
+public record ApprovalsPage(
+    Optional<PagedList<Approval>> waiting,
+    Optional<PagedList<Approval>> history,
+    boolean moreWait) {
+  private static final int LEADING = 50;
+
   public static ApprovalsPage of(AuthenticatedRequest request) {
-    boolean pending =
-        PageParameters.text(request, "pending").map(ApprovalsPage::isTrue).orElse(false);
     ApprovalCalls approvals = request.store().approvals();
+    if (PageParameters.text(request, "pending").map(ApprovalsPage::isTrue).orElse(false)) {
+      return new ApprovalsPage(
+          Optional.of(PagedList.of(request, (cursor, size) -> approvals.page(true, cursor, size))),
+          Optional.empty(),
+          false);
+    }
+    ResultPage<Approval> waiting = approvals.page(true, Optional.empty(), LEADING);
+    Set<String> led = waiting.items().stream().map(Approval::id).collect(Collectors.toSet());
+    PagedList<Approval> all =
+        PagedList.of(request, (cursor, size) -> approvals.page(false, cursor, size));
+    List<Approval> others = all.items().stream().filter(each -> !led.contains(each.id())).toList();
     return new ApprovalsPage(
-        pending, PagedList.of(request, (cursor, size) -> approvals.page(pending, cursor, size)));
+        Optional.of(PagedList.whole(waiting.items())).filter(unused -> all.first().isEmpty()),
+        Optional.of(new PagedList<>(others, all.first(), all.next())),
+        waiting.next().isPresent());
+  }
+
+  /** An approval that is pending, but not among those that wait, is of a run that was repeated. */
+  public StatusBadge badgeInHistory(Approval approval) {
+    return approval.state() == Approval.State.PENDING && !moreWait
+        ? new StatusBadge(StatusBadge.BadgeTone.IDLE, "Run again since")
+        : StatusBadge.of(approval);
   }
 
   public static Approval one(AuthenticatedRequest request) {

@@ -16,14 +16,12 @@ import dev.penstock.server.internal.console.figure.RowCountChart;
 import dev.penstock.server.internal.console.format.DisplayText;
 import dev.penstock.server.internal.console.query.OutstandingWork;
 import dev.penstock.server.internal.console.query.PartitionMarks;
-import dev.penstock.server.internal.console.query.PartitionMarks.MarkKind;
 import dev.penstock.server.internal.console.query.PartitionMarks.PartitionMark;
 import dev.penstock.server.internal.web.AuthenticatedRequest;
 import java.time.LocalDate;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 
 /**
  * The page of one asset.
@@ -49,14 +47,8 @@ public record AssetPage(
   public record ChosenDay(
       LocalDate day, List<PartitionDetail> parts, Optional<Partition> partition) {}
 
-  /** The published state of one partition, and its latest event. */
-  public record PartitionDetail(AssetStatus status, Optional<PartitionMark> mark) {
-    /** Returns the latest event if it is a run that failed to publish. */
-    public Optional<PartitionMark> setback() {
-      return mark.filter(
-          one -> Set.of(MarkKind.BLOCKED, MarkKind.REJECTED, MarkKind.FAILED).contains(one.kind()));
-    }
-  }
+  /** The published state of one partition, and its latest run. */
+  public record PartitionDetail(AssetStatus status, Optional<PartitionMark> mark) {}
 
   public static AssetPage of(AuthenticatedRequest request) {
     AssetCalls assets = request.store().assets();
@@ -70,7 +62,7 @@ public record AssetPage(
           "Cannot show a date or a year of %s: it has no partitions. Leave that out."
               .formatted(asset.name()));
     }
-    PartitionMarks marks = new PartitionMarks(request.unguarded(), asset.name());
+    PartitionMarks marks = new PartitionMarks(request.unguarded(), asset);
     Optional<ChosenDay> chosen = chosen(request, asset, marks);
     Optional<PartitionCalendar> calendar =
         asset

@@ -21,6 +21,7 @@ import dev.penstock.server.internal.console.format.PageLinks;
 import dev.penstock.server.internal.console.format.StatusBadge;
 import dev.penstock.server.internal.console.format.StatusBadge.BadgeTone;
 import dev.penstock.server.internal.console.query.OutstandingWork;
+import dev.penstock.server.internal.console.query.RunPickup;
 import dev.penstock.server.internal.console.query.StalePartitionSearch;
 import dev.penstock.server.internal.web.AuthenticatedRequest;
 import java.time.Instant;
@@ -73,22 +74,23 @@ public record AttentionPage(List<AttentionSection> sections, Instant now, boolea
             section(
                 "approvals",
                 "Approvals",
-                approvals.stream().map(each -> item(store, each, now)),
+                approvals.stream().map(each -> item(store, outstanding, each, now)),
                 "/approvals?pending=true"),
             section(
                 "failed",
                 "Failed or blocked",
-                items(outstanding.unresolved(enough), asking, now),
+                items(outstanding, outstanding.unresolved(enough), asking, now),
                 "/runs"),
             section(
                 "stuck",
                 "Stuck runs",
-                outstanding.stuck(SHOWN + 1).stream().map(each -> item(each, now)),
+                outstanding.stuck(SHOWN + 1).stream()
+                    .map(each -> item(each, outstanding.pickup(each.run()), now)),
                 "/runs"),
             section(
                 "waiting",
                 "Waiting runs",
-                items(outstanding.waiting(enough), asking, now),
+                items(outstanding, outstanding.waiting(enough), asking, now),
                 "/runs?status=WAITING"),
             section(
                 "effects",
@@ -127,19 +129,19 @@ public record AttentionPage(List<AttentionSection> sections, Instant now, boolea
 
   /** Leaves out the runs that wait for an approval, since the approvals section lists them. */
   private static Stream<AttentionItem> items(
-      List<RunRecord> runs, Set<String> asking, Instant now) {
+      OutstandingWork outstanding, List<RunRecord> runs, Set<String> asking, Instant now) {
     return runs.stream()
         .filter(run -> !asking.contains(run.runId()))
-        .flatMap(run -> item(run, now).stream());
+        .flatMap(run -> item(run, outstanding.pickup(run), now).stream());
   }
 
-  private static Optional<AttentionItem> item(RunRecord run, Instant now) {
-    return OperatorAdvice.of(run, now)
+  private static Optional<AttentionItem> item(RunRecord run, RunPickup pickup, Instant now) {
+    return OperatorAdvice.of(run, pickup, now)
         .map(
             advice -> item(run, StatusBadge.of(run), advice, run.endedAt().orElse(run.openedAt())));
   }
 
-  private static AttentionItem item(OutstandingWork.StuckRun stuck, Instant now) {
+  private static AttentionItem item(OutstandingWork.StuckRun stuck, RunPickup pickup, Instant now) {
     RunRecord run = stuck.run();
     String label =
         run.publication() == Publication.PUBLISHING
@@ -148,9 +150,9 @@ public record AttentionPage(List<AttentionSection> sections, Instant now, boolea
     return item(
         run,
         new StatusBadge(BadgeTone.WARN, label),
-        OperatorAdvice.of(run, now)
+        OperatorAdvice.of(run, pickup, now)
             .filter(unused -> run.publication() != Publication.BLOCKED)
-            .orElseGet(() -> OperatorAdvice.ofUnfinished(run)),
+            .orElseGet(() -> OperatorAdvice.ofUnfinished(run, pickup)),
         stuck.since());
   }
 
@@ -160,11 +162,12 @@ public record AttentionPage(List<AttentionSection> sections, Instant now, boolea
         badge, DisplayText.title(run), PageLinks.run(run.runId()), advice, Optional.of(since));
   }
 
-  private static AttentionItem item(StoreCalls store, Approval approval, Instant now) {
+  private static AttentionItem item(
+      StoreCalls store, OutstandingWork outstanding, Approval approval, Instant now) {
     return Optional.of(approval)
         .filter(asked -> asked.kind() == Approval.Kind.PUBLISH)
         .flatMap(asked -> store.runs().find(asked.subject()))
-        .flatMap(run -> item(run, now))
+        .flatMap(run -> item(run, outstanding.pickup(run), now))
         .orElseGet(
             () ->
                 new AttentionItem(
@@ -186,7 +189,7 @@ public record AttentionPage(List<AttentionSection> sections, Instant now, boolea
 
   private static AttentionItem item(Backfill backfill) {
     return new AttentionItem(
-        StatusBadge.of(backfill.status()),
+        StatusBadge.of(backfill),
         DisplayText.title(backfill),
         PageLinks.backfill(backfill.id()),
         OperatorAdvice.of(backfill),

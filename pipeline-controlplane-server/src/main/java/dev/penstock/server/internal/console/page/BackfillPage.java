@@ -6,6 +6,7 @@ import dev.penstock.runtime.store.Approval;
 import dev.penstock.runtime.store.Backfill;
 import dev.penstock.runtime.store.RunRecord;
 import dev.penstock.server.internal.console.format.DisplayText;
+import dev.penstock.server.internal.console.format.StatusBadge;
 import dev.penstock.server.internal.web.AuthenticatedRequest;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -73,7 +74,11 @@ public record BackfillPage(
 
   public Optional<OperatorAdvice> advice() {
     return Optional.of(backfill)
-        .filter(one -> one.status() == Backfill.Status.OPEN)
+        .filter(
+            one ->
+                one.status() == Backfill.Status.OPEN
+                    || (one.status() == Backfill.Status.COMPLETE
+                        && StatusBadge.unpublished(one) > 0))
         .map(OperatorAdvice::of);
   }
 

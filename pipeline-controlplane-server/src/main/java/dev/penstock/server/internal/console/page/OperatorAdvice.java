@@ -14,6 +14,7 @@ import dev.penstock.runtime.store.Publication;
 import dev.penstock.runtime.store.RunRecord;
 import dev.penstock.runtime.store.RunStatus;
 import dev.penstock.server.internal.console.format.DisplayText;
+import dev.penstock.server.internal.console.query.RunPickup;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
@@ -42,8 +43,7 @@ public record OperatorAdvice(List<String> why, String next, String command) {
   }
 
   /** Returns no advice for a run that is healthy, or that has ended and needs nothing more. */
-  static Optional<OperatorAdvice> of(RunRecord run, Instant now) {
-    String launch = "pipeline runs launch " + run.runId();
+  static Optional<OperatorAdvice> of(RunRecord run, RunPickup pickup, Instant now) {
     List<String> failure =
         run.failure().stream()
             .map(fault -> DisplayText.of(fault.failureClass()) + ": " + fault.message())
@@ -66,33 +66,84 @@ public record OperatorAdvice(List<String> why, String next, String command) {
       return some(failure, "Nothing was published. Fix the cause, then retry it.", "");
     }
     return switch (run.status()) {
-      case WAITING ->
-          some(
-              run.waitingFor().stream().map(missing -> "It waits for " + missing + ".").toList(),
-              "It can start once it has that. If that will not come, cancel it.",
-              "");
-      case READY ->
-          some(
-              Stream.concat(Stream.of("No worker has claimed it."), failure.stream()).toList(),
-              "Check that a worker serves " + run.context().pipelineId() + ", or launch it:",
-              launch);
+      case WAITING -> Optional.of(ofWaiting(run, pickup));
+      case READY -> Optional.of(ofReady(run, pickup, failure));
       case RUNNING ->
           run.leaseExpiresAt()
               .filter(expiry -> !expiry.isAfter(now))
               .map(
                   expiry ->
-                      new OperatorAdvice(
-                          List.of(silence(run, expiry)), "The next launch takes it over:", launch));
+                      toLaunch(run, pickup, List.of(silence(run, expiry)), "To take it over"));
       case SUCCEEDED, FAILED, CANCELLED -> Optional.empty();
     };
   }
 
   /** Advises on a run that has ended, but whose follow-up work is still due. */
-  static OperatorAdvice ofUnfinished(RunRecord run) {
-    return new OperatorAdvice(
+  static OperatorAdvice ofUnfinished(RunRecord run, RunPickup pickup) {
+    return toLaunch(
+        run,
+        pickup,
         List.of("It has ended, and no worker has done what comes after, such as after_publish."),
-        "Check that a worker serves " + run.context().pipelineId() + ", or launch it:",
-        "pipeline runs launch " + run.runId());
+        "If no worker serves " + run.context().pipelineId());
+  }
+
+  private static OperatorAdvice ofWaiting(RunRecord run, RunPickup pickup) {
+    List<String> why =
+        run.waitingFor().stream().map(missing -> "It waits for " + missing + ".").toList();
+    return switch (pickup.taker()) {
+      case WORKER ->
+          new OperatorAdvice(
+              why, "A worker starts it once it has that. If that will not come, cancel it.", "");
+      case BACKFILL -> toResume(run, pickup, why, "No worker will start it. Once it has that");
+      case NOBODY ->
+          toLaunch(
+              run,
+              pickup,
+              why,
+              "No worker will start it. Once it has that, unless a launch is waiting for it");
+    };
+  }
+
+  private static OperatorAdvice ofReady(RunRecord run, RunPickup pickup, List<String> failure) {
+    String state =
+        switch (pickup.taker()) {
+          case WORKER -> "It is queued, and no worker has claimed it yet.";
+          case BACKFILL ->
+              "No worker will take it, since its backfill has a definition or a variable that was not deployed.";
+          case NOBODY -> "No worker will take it, since it is left to whoever launched it.";
+        };
+    List<String> why = Stream.concat(Stream.of(state), failure.stream()).toList();
+    return switch (pickup.taker()) {
+      case WORKER ->
+          toLaunch(run, pickup, why, "If no worker serves " + run.context().pipelineId());
+      case BACKFILL -> toResume(run, pickup, why, "If nothing is working through the backfill");
+      case NOBODY -> toLaunch(run, pickup, why, "To go on");
+    };
+  }
+
+  /** The command can launch only a definition that names its program. */
+  private static OperatorAdvice toLaunch(
+      RunRecord run, RunPickup pickup, List<String> why, String lead) {
+    return pickup.hasProgram()
+        ? new OperatorAdvice(
+            why,
+            lead + ", run this where its job is installed:",
+            "pipeline runs launch " + run.runId())
+        : new OperatorAdvice(
+            why,
+            lead
+                + ", start its job again with the same interval and parameters. Its definition names no program for the pipeline command to launch.",
+            "");
+  }
+
+  private static OperatorAdvice toResume(
+      RunRecord run, RunPickup pickup, List<String> why, String lead) {
+    return pickup.hasProgram()
+        ? new OperatorAdvice(
+            why,
+            lead + ", resume the backfill:",
+            "pipeline backfills resume " + run.backfillId().orElseThrow())
+        : new OperatorAdvice(why, lead + ", resume the backfill from the job that began it.", "");
   }
 
   static OperatorAdvice of(Approval approval) {
@@ -146,6 +197,12 @@ public record OperatorAdvice(List<String> why, String next, String command) {
             .collect(Collectors.joining(", "));
     List<String> why =
         List.of("Of " + SafeText.count(backfill.total(), "interval") + ": " + standings + ".");
+    if (backfill.status() == Backfill.Status.COMPLETE) {
+      return new OperatorAdvice(
+          why,
+          "Fix the causes, then run again what was not published:",
+          "pipeline backfills resume " + backfill.id() + " --retry-failed");
+    }
     return backfill.count(Backfill.Standing.RUNNING) > 0
         ? new OperatorAdvice(why, "A worker is on it.", "")
         : new OperatorAdvice(

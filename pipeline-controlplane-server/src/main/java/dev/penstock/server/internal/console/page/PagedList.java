@@ -17,6 +17,11 @@ public record PagedList<T>(List<T> items, Optional<String> first, Optional<Strin
     return of(request, SIZE, source);
   }
 
+  /** Wraps a list that has no other page. */
+  static <T> PagedList<T> whole(List<T> items) {
+    return new PagedList<>(items, Optional.empty(), Optional.empty());
+  }
+
   static <T> PagedList<T> of(
       AuthenticatedRequest request, int size, ResultPage.PageSource<T> source) {
     Optional<String> cursor = PageParameters.text(request, CURSOR);

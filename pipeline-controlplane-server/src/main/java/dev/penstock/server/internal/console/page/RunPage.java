@@ -3,7 +3,9 @@ package dev.penstock.server.internal.console.page;
 import dev.penstock.controlplane.internal.calls.StoreCalls;
 import dev.penstock.runtime.CheckOutcome;
 import dev.penstock.runtime.CheckResult;
+import dev.penstock.runtime.Partition;
 import dev.penstock.runtime.Severity;
+import dev.penstock.runtime.spi.sink.AssetSlot;
 import dev.penstock.runtime.store.Approval;
 import dev.penstock.runtime.store.Effect;
 import dev.penstock.runtime.store.Materialization;
@@ -11,6 +13,7 @@ import dev.penstock.runtime.store.Publication;
 import dev.penstock.runtime.store.RunRecord;
 import dev.penstock.runtime.store.RunStatus;
 import dev.penstock.server.internal.console.query.OutstandingWork;
+import dev.penstock.server.internal.console.query.RunPickup;
 import dev.penstock.server.internal.web.AuthenticatedRequest;
 import java.util.Comparator;
 import java.util.List;
@@ -21,11 +24,15 @@ import java.util.Set;
  * The page of one run, with its evidence.
  *
  * @param successor the later run that replaced this one, if this one ended badly
+ * @param retry who would start a retry, if the run can have one
+ * @param slots what the run is to write
  */
 public record RunPage(
     RunRecord run,
     Optional<OperatorAdvice> advice,
     Optional<String> successor,
+    Optional<RunPickup> retry,
+    List<AssetSlot> slots,
     Optional<Approval> approval,
     List<Effect> effects,
     AuditPage.AuditExcerpt trail) {
@@ -44,8 +51,19 @@ public record RunPage(
         endedBadly(run) ? outstanding.successor(run.runId()) : Optional.empty();
     return new RunPage(
         run,
-        successor.isPresent() ? Optional.empty() : OperatorAdvice.of(run, outstanding.now()),
+        successor.isPresent()
+            ? Optional.empty()
+            : OperatorAdvice.of(run, outstanding.pickup(run), outstanding.now()),
         successor,
+        Optional.of(run)
+            .filter(one -> endedBadly(one) && successor.isEmpty())
+            .map(outstanding::pickupOfRetry),
+        run.context().outputAssets().stream()
+            .map(
+                output ->
+                    new AssetSlot(
+                        output.asset(), output.partition().map(Partition::toString).orElse("")))
+            .toList(),
         run.approvalId().flatMap(store.approvals()::find),
         store.effects().list(run.runId(), ROWS + 1),
         AuditPage.trail(request, run.runId()));
@@ -53,10 +71,6 @@ public record RunPage(
 
   public boolean canCancel() {
     return !run.status().isFinal();
-  }
-
-  public boolean canRetry() {
-    return endedBadly(run) && successor.isEmpty();
   }
 
   /** Lists the checks that passed, or those that did not, with the blocking ones first. */

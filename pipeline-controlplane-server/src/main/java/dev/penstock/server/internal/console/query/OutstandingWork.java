@@ -26,8 +26,14 @@ public final class OutstandingWork {
   /** How long a run may lie untouched before it counts as stuck. */
   public static final Duration STUCK_AFTER = Duration.ofMinutes(5);
 
+  /** How long a due run may wait while no run at all is running. Workers look every second. */
+  private static final Duration IDLE_AFTER = Duration.ofSeconds(30);
+
+  /** This is the longest pause between two attempts, and then {@link #STUCK_AFTER}. */
+  private static final Duration UNCLAIMED_AFTER = Duration.ofMinutes(11);
+
   /** The latest runs that failed or were blocked, and were not launched again. */
-  static final String TROUBLED =
+  private static final String TROUBLED =
       """
       SELECT * FROM pipeline_run
       WHERE NOT followed AND (status = 'FAILED' OR publication IN ('VOID', 'BLOCKED'))
@@ -51,28 +57,35 @@ public final class OutstandingWork {
         AND later.id > (SELECT id FROM pipeline_run WHERE run_id = :runId)
       """;
 
-  /** Each part of the union uses one partial index. */
+  /**
+   * Each part of the union uses one partial index. A worker that is offered a run moves its due_at
+   * on, even if it then cannot launch it, so the time of the run's last change counts as well.
+   */
   private static final String STUCK =
       """
-      SELECT run_id, since FROM (
+      SELECT run_id, min(since) AS since FROM (
         SELECT run_id, pipeline_id, lease_until AS since, :now AS deadline FROM pipeline_run
         WHERE ended_at IS NULL AND status = 'RUNNING'
         UNION ALL
-        SELECT run_id, pipeline_id, due_at, :longAgo FROM pipeline_run
+        SELECT run_id, pipeline_id, due_at, CASE WHEN status = 'READY' AND NOT EXISTS (
+            SELECT 1 FROM pipeline_run WHERE status = 'RUNNING' OR publication = 'PUBLISHING')
+          THEN :lately ELSE :longAgo END
+        FROM pipeline_run
         WHERE due_at IS NOT NULL AND status <> 'WAITING'
           AND status IN ('READY', 'SUCCEEDED') AND publication <> 'PUBLISHING'
         UNION ALL
         SELECT run_id, pipeline_id,
           (SELECT max(recorded_at) FROM pipeline_audit
-           WHERE subject = r.run_id AND action NOT LIKE 'refused.%'), :longAgo
+           WHERE subject = r.run_id AND action NOT LIKE 'refused.%'), deadline
         FROM (
-          SELECT run_id, pipeline_id FROM pipeline_run
-          WHERE ended_at IS NULL AND status = 'READY' AND due_at IS NULL
+          SELECT run_id, pipeline_id, CASE WHEN due_at IS NULL THEN :now ELSE :longerAgo END AS deadline
+          FROM pipeline_run WHERE ended_at IS NULL AND status = 'READY'
           UNION ALL
-          SELECT run_id, pipeline_id FROM pipeline_run
+          SELECT run_id, pipeline_id, :longAgo FROM pipeline_run
           WHERE (status = 'RUNNING' OR publication = 'PUBLISHING') AND status <> 'RUNNING') r
       ) idle
-      WHERE since <= deadline AND {scope pipeline_id} ORDER BY since, run_id LIMIT :limit
+      WHERE since <= deadline AND {scope pipeline_id}
+      GROUP BY run_id ORDER BY min(since), run_id LIMIT :limit
       """;
 
   private static final String WAITING =
@@ -136,12 +149,24 @@ public final class OutstandingWork {
                             .or(() -> laterPublisher(tx, run))));
   }
 
+  /** Who will start the run, which the caller must be allowed to see. */
+  public RunPickup pickup(RunRecord run) {
+    return database.read(tx -> RunPickup.of(tx, RunRepository.get(tx, run.runId())));
+  }
+
+  /** Who would start a retry of the run. */
+  public RunPickup pickupOfRetry(RunRecord run) {
+    return database.read(tx -> RunPickup.ofRetry(tx, RunRepository.get(tx, run.runId())));
+  }
+
   /** The runs that are stuck, longest first. */
   public List<StuckRun> stuck(int limit) {
     return database.read(
         tx ->
             tx.query(STUCK)
                 .bind("now", tx.now())
+                .bind("lately", tx.now() - EpochMicros.of(IDLE_AFTER))
+                .bind("longerAgo", tx.now() - EpochMicros.of(UNCLAIMED_AFTER))
                 .bind("longAgo", tx.now() - EpochMicros.of(STUCK_AFTER))
                 .bind("limit", limit)
                 .map(

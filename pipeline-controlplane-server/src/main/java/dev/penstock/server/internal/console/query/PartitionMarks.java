@@ -8,17 +8,21 @@ import dev.penstock.controlplane.internal.jdbc.db.StoreTx;
 import dev.penstock.controlplane.internal.jdbc.run.RunRow;
 import dev.penstock.controlplane.internal.jdbc.status.AssetStates;
 import dev.penstock.runtime.Partition;
+import dev.penstock.runtime.internal.time.PartitionTimeline;
 import dev.penstock.runtime.spi.sink.AssetSlot;
+import dev.penstock.runtime.store.Asset;
 import dev.penstock.runtime.store.AssetState;
 import dev.penstock.runtime.store.AssetStatus;
+import dev.penstock.runtime.store.Publication;
+import dev.penstock.runtime.store.RunStatus;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.NavigableMap;
 import java.util.Optional;
-import java.util.TreeMap;
+import java.util.function.BiFunction;
+import java.util.stream.Stream;
 
 /**
  * Tells the calendar what became of each partition of an asset, even one that was never published.
@@ -41,7 +45,8 @@ public final class PartitionMarks {
 
   private static final String PUBLISHED =
       """
-      SELECT s.asset, s.partition_name, v.run_id, v.record_count, v.invalid_at
+      SELECT s.asset, s.partition_name, v.run_id, v.record_count, v.invalid_at, v.created_at,
+        (SELECT id FROM pipeline_run r WHERE r.run_id = v.run_id) AS run_row
       FROM pipeline_slot s JOIN pipeline_version v USING (asset, partition_name, version)
       WHERE s.asset = :asset AND s.partition_name BETWEEN :first AND :last
       ORDER BY s.partition_name DESC
@@ -57,23 +62,16 @@ public final class PartitionMarks {
       ORDER BY v.partition_name, v.id
       """;
 
-  private static final String FAILED =
-      "SELECT * FROM (%s) r WHERE pipeline_id = :producer AND publication <> 'BLOCKED' ORDER BY id DESC"
-          .formatted(OutstandingWork.TROUBLED);
-
-  private static final String ACTIVE =
-      """
-      SELECT * FROM pipeline_run
-      WHERE (status = 'RUNNING' OR publication = 'PUBLISHING') AND pipeline_id = :producer
-      """;
-
   /** An {@link AssetState}, or why there is no newer version. The most urgent comes last. */
   public enum MarkKind {
     /** Its state was not computed. */
     PUBLISHED,
     FRESH,
     DEPRECATED,
+    CANCELLED,
+    READY,
     MATERIALIZING,
+    WAITING,
     DEGRADED,
     PARTIAL,
     STALE,
@@ -83,66 +81,113 @@ public final class PartitionMarks {
     INVALID
   }
 
-  /** The row count and the run belong to the version or run that gave the mark its kind. */
+  /**
+   * What the calendar shows for a partition.
+   *
+   * @param rows those of the version that gave the mark its kind
+   * @param runId the partition's latest run
+   * @param unpublished how that run stands, if it has not published
+   */
   public record PartitionMark(
-      MarkKind kind, String cause, Optional<Long> rows, Optional<String> runId) {}
+      MarkKind kind,
+      String cause,
+      Optional<Long> rows,
+      Optional<String> runId,
+      Optional<Enum<?>> unpublished) {
+    PartitionMark(MarkKind kind, String cause, Optional<Long> rows, Optional<String> runId) {
+      this(kind, cause, rows, runId, Optional.empty());
+    }
+  }
+
+  /** A current version, which was made at that time, by the run of that row if it has one. */
+  private record CurrentMark(
+      AssetSlot slot, PartitionMark mark, Optional<Long> runRow, long createdAt) {
+    boolean isOlderThan(UnpublishedRuns.OpenedRun run) {
+      return runRow.map(id -> id < run.id()).orElse(createdAt <= run.openedAt());
+    }
+  }
 
   private final StoreDatabase database;
   private final String asset;
+  private final PartitionTimeline timeline;
 
-  public PartitionMarks(JdbcStore store, String asset) {
+  public PartitionMarks(JdbcStore store, Asset asset) {
     database = store.database();
-    this.asset = asset;
+    this.asset = asset.name();
+    timeline = new PartitionTimeline(asset.grain(), asset.timezone());
   }
 
-  /** The first and the last partition that has any version; empty if there is none. */
+  /** Some partitions that have a version or a run, in order, including the first and the last. */
   public List<Partition> ends() {
-    return database.read(
-        tx ->
-            producer(tx).isEmpty()
-                ? List.<Partition>of()
-                : tx.query(ENDS).bind("asset", asset).mapTo(String.class).list().stream()
-                    .filter(name -> !name.isEmpty())
-                    .sorted()
-                    .map(Partition::parse)
-                    .toList());
+    return database.read(tx -> producer(tx).map(producer -> ends(tx, producer)).orElse(List.of()));
   }
 
   /** The marks by partition name. A partition with no version and no run is left out. */
   public Map<String, PartitionMark> between(Partition first, Partition last) {
-    AssetSlot from = AssetSlot.of(asset, first);
-    AssetSlot to = AssetSlot.of(asset, last);
     return database.read(
-        tx -> producer(tx).map(producer -> marks(tx, producer, from, to)).orElse(Map.of()));
+        tx -> producer(tx).map(producer -> marks(tx, producer, first, last)).orElse(Map.of()));
+  }
+
+  private List<Partition> ends(StoreTx tx, String producer) {
+    return Stream.concat(
+            tx.query(ENDS).bind("asset", asset).mapTo(String.class).list().stream(),
+            UnpublishedRuns.outermostSlots(tx, producer).stream()
+                .filter(slot -> slot.asset().equals(asset))
+                .map(AssetSlot::partitionName))
+        .filter(name -> !name.isEmpty())
+        .sorted()
+        .map(Partition::parse)
+        .toList();
   }
 
   private Map<String, PartitionMark> marks(
-      StoreTx tx, String producer, AssetSlot from, AssetSlot to) {
+      StoreTx tx, String producer, Partition first, Partition last) {
     Map<String, String> range =
-        Map.of("asset", asset, "first", from.partitionName(), "last", to.partitionName());
-    Map<String, PartitionMark> marks = new HashMap<>();
+        Map.of("asset", asset, "first", first.toString(), "last", last.toString());
     AssetStates states = new AssetStates(tx);
+    Map<AssetSlot, CurrentMark> current = new HashMap<>();
     tx.query(PUBLISHED)
         .bindMap(range)
-        .map((row, context) -> published(row, states, marks.size() < MAX_STATES))
-        .forEach(mark -> marks.put(mark.getKey(), mark.getValue()));
+        .map((row, context) -> published(row, states, current.size() < MAX_STATES))
+        .forEach(each -> current.put(each.slot(), each));
+    Map<String, PartitionMark> marks = new HashMap<>();
+    current.forEach((slot, each) -> marks.put(slot.partitionName(), each.mark()));
     tx.query(WITHHELD)
         .bindMap(range)
         .map((row, context) -> Map.entry(row.getString("partition_name"), withheld(row)))
         .forEach(mark -> marks.merge(mark.getKey(), mark.getValue(), PartitionMarks::moreUrgent));
-    writers(tx, FAILED, producer)
-        .subMap(from, true, to, true)
+    UnpublishedRuns.bySlot(tx, producer, timeline.interval(first).orElseThrow().start())
+        .subMap(AssetSlot.of(asset, first), true, AssetSlot.of(asset, last), true)
         .forEach(
-            (slot, runId) ->
-                marks.putIfAbsent(
-                    slot.partitionName(), ofRun(MarkKind.FAILED, "its run failed", runId)));
-    Map<AssetSlot, String> active = writers(tx, ACTIVE, producer).subMap(from, true, to, true);
-    active.keySet().removeIf(slot -> states.of(slot).state() != AssetState.MATERIALIZING);
-    active.forEach(
-        (slot, runId) ->
-            marks.put(
-                slot.partitionName(), ofRun(MarkKind.MATERIALIZING, "a run is writing it", runId)));
+            (slot, latest) -> {
+              CurrentMark held = current.get(slot);
+              if (held == null || held.isOlderThan(latest) || latest.run().isActive()) {
+                marks.compute(
+                    slot.partitionName(),
+                    (name, old) -> after(Optional.ofNullable(old), latest.run(), tx.now()));
+              }
+            });
     return marks;
+  }
+
+  /** Adds a later run. One that is writing or has failed also decides what the mark looks like. */
+  private static PartitionMark after(Optional<PartitionMark> earlier, RunRow run, long now) {
+    PartitionMark own = ofRun(run, now);
+    boolean prevails =
+        own.kind() == MarkKind.MATERIALIZING
+            || (own.kind() == MarkKind.FAILED
+                && earlier.filter(old -> old.kind() == MarkKind.INVALID).isEmpty());
+    PartitionMark shown = prevails ? own : earlier.orElse(own);
+    Optional<Long> rows =
+        earlier
+            .filter(old -> !prevails || old.kind() != MarkKind.BLOCKED)
+            .flatMap(PartitionMark::rows);
+    return new PartitionMark(
+        shown.kind(),
+        shown.cause(),
+        rows,
+        own.runId(),
+        Optional.of(run.publication() == Publication.NONE ? run.status() : run.publication()));
   }
 
   /** A rejection needs no more action, so the mark of the version that readers have is kept. */
@@ -154,18 +199,8 @@ public final class PartitionMarks {
     return tx.query(PRODUCER).bind("asset", asset).mapTo(String.class).findOne();
   }
 
-  /** Each slot that the query's runs were to write, with the first of those runs. */
-  private static NavigableMap<AssetSlot, String> writers(StoreTx tx, String sql, String producer) {
-    NavigableMap<AssetSlot, String> slots = new TreeMap<>();
-    tx.query(sql)
-        .bind("producer", producer)
-        .map((row, context) -> RunRow.read(row))
-        .forEach(run -> run.plan().slots().forEach(slot -> slots.putIfAbsent(slot, run.runId())));
-    return slots;
-  }
-
-  private static Map.Entry<String, PartitionMark> published(
-      ResultSet row, AssetStates states, boolean computed) throws SQLException {
+  private static CurrentMark published(ResultSet row, AssetStates states, boolean computed)
+      throws SQLException {
     AssetSlot slot = SlotRepository.read(row);
     Optional<Long> rows = ResultColumns.number(row, "record_count");
     Optional<String> runId = ResultColumns.text(row, "run_id");
@@ -179,7 +214,8 @@ public final class PartitionMarks {
     } else {
       mark = new PartitionMark(MarkKind.PUBLISHED, "open the day for its state", rows, runId);
     }
-    return Map.entry(slot.partitionName(), mark);
+    return new CurrentMark(
+        slot, mark, ResultColumns.number(row, "run_row"), row.getLong("created_at"));
   }
 
   private static PartitionMark withheld(ResultSet row) throws SQLException {
@@ -190,7 +226,22 @@ public final class PartitionMarks {
         ResultColumns.text(row, "run_id"));
   }
 
-  private static PartitionMark ofRun(MarkKind kind, String cause, String runId) {
-    return new PartitionMark(kind, cause, Optional.empty(), Optional.of(runId));
+  private static PartitionMark ofRun(RunRow run, long now) {
+    BiFunction<MarkKind, String, PartitionMark> mark =
+        (kind, cause) -> new PartitionMark(kind, cause, Optional.empty(), Optional.of(run.runId()));
+    if (run.hasExpired(now)) {
+      return mark.apply(MarkKind.WAITING, "the lease of its latest run ran out");
+    }
+    if (run.isActive()) {
+      return mark.apply(MarkKind.MATERIALIZING, "a run is writing it");
+    }
+    if (run.status() == RunStatus.FAILED || run.publication() == Publication.VOID) {
+      return mark.apply(MarkKind.FAILED, "its latest run failed");
+    }
+    return switch (run.status()) {
+      case WAITING -> mark.apply(MarkKind.WAITING, "its latest run waits");
+      case READY -> mark.apply(MarkKind.READY, "its latest run has yet to start");
+      default -> mark.apply(MarkKind.CANCELLED, "its latest run was stopped");
+    };
   }
 }
