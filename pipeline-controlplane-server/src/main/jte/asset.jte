@@ -14,9 +14,9 @@
     <p>${DisplayText.capital(asset.status().cause())}</p>
   </header>
   <dl class="card facts">
-    <div><dt>Producer</dt><dd>@if(asset.producer().isPresent())<a href="${PageLinks.runsOf(asset.producer().get())}">${asset.producer().get()}</a>@else Outside this store@endif</dd></div>
-    @if(page.lineage().graph().members().get(0).owner().isPresent())
-      <div><dt>Owner</dt><dd>${page.lineage().graph().members().get(0).owner().get()}</dd></div>
+    <div><dt>Producer</dt><dd>@if(asset.producer().isPresent())<a href="${PageLinks.pipeline(asset.producer().get())}">${asset.producer().get()}</a>@else Outside this store@endif</dd></div>
+    @if(page.lineage().owner().isPresent())
+      <div><dt>Owner</dt><dd>${page.lineage().owner().get()}</dd></div>
     @endif
     <div><dt>Partitions</dt><dd>${page.partitioning()}</dd></div>
     @if(asset.latest().isPresent())
@@ -35,7 +35,7 @@
     @template.asset.versions(page)
   @endif
   @template.asset.chart(page.chart())
-  @template.asset.lineage(page.lineage())
+  @template.asset.lineage(asset.name(), page.lineage())
   @if(page.partition().isEmpty())
     @template.asset.versions(page)
   @endif

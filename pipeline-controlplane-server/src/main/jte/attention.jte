@@ -1,3 +1,4 @@
+@import dev.penstock.server.internal.console.page.PagedList
 @import dev.penstock.server.internal.console.format.DisplayText
 @import dev.penstock.server.internal.console.page.AttentionPage
 @import dev.penstock.server.internal.console.*
@@ -20,11 +21,11 @@
     @endfor
   </ul>
   @if(page.isCalm())
-    <section class="card calm">
+    <section class="card calm" id="calm">
       <span class="good" aria-hidden="true">✓</span>
       <h2>Nothing needs attention</h2>
       <p>No approval waits, and no run is blocked, failed or stuck.</p>
-      <p><a class="button" href="/runs">Latest runs</a> <a class="button" href="/assets">Assets</a></p>
+      <p><a class="button" href="/runs">Latest runs</a> <a class="button" href="/pipelines">Pipelines</a></p>
     </section>
   @endif
   @for(AttentionPage.AttentionSection section : page.sections())
@@ -33,7 +34,7 @@
         <header><h2>${section.title()}</h2></header>
         <ul class="items">
           @for(AttentionPage.AttentionItem item : section.items())
-            <li>
+            <li data-key="${item.link()} ${item.title()}">
               <div>@template.part.badge(item.badge())</div>
               <div>
                 <h3>@if(item.link().isEmpty())${item.title()}@else<a href="${item.link()}">${item.title()}</a>@endif</h3>
@@ -51,6 +52,12 @@
       </section>
     @endif
   @endfor
+  @if(!page.underWay().isEmpty())
+    <section class="card" id="under-way">
+      <header><h2>Under way</h2><a href="/runs">All runs</a></header>
+      @template.part.runs(PagedList.whole(page.underWay()))
+    </section>
+  @endif
   @if(page.cutShort())
     <p class="dim">This store has too many assets, or changes, for this page to check them all for staleness. <a href="/assets">The list of assets</a> has the state of each.</p>
   @endif

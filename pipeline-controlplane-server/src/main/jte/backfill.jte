@@ -1,3 +1,4 @@
+@import dev.penstock.runtime.internal.text.SafeText
 @import dev.penstock.server.internal.console.format.DisplayText
 @import dev.penstock.server.internal.console.format.PageLinks
 @import dev.penstock.server.internal.console.format.StatusBadge
@@ -16,7 +17,7 @@
   @if(page.advice().isPresent())
     <div class="callout ${StatusBadge.of(backfill).tone().style()}">@template.part.advice(page.advice().get())</div>
   @endif
-  <section class="card">
+  <section class="card" id="progress">
     <header><h2>Progress</h2><span class="dim">${BackfillPage.progress(backfill)}</span></header>
     <div class="body">
       @template.part.progress(backfill)
@@ -28,7 +29,7 @@
     </div>
   </section>
   <dl class="card facts">
-    <div><dt>Pipeline</dt><dd><a href="${PageLinks.runsOf(backfill.pipelineId())}">${backfill.pipelineId()}</a></dd></div>
+    <div><dt>Pipeline</dt><dd><a href="${PageLinks.pipeline(backfill.pipelineId())}">${backfill.pipelineId()}</a></dd></div>
     <div><dt>Asked by</dt><dd>${backfill.requestedBy()}</dd></div>
     <div><dt>Opened</dt><dd>${DisplayText.time(backfill.openedAt())}</dd></div>
     @if(!backfill.outputs().isEmpty())
@@ -39,6 +40,23 @@
       </div>
     @endif
   </dl>
+  <section class="card" id="cost">
+    <header><h2>Cost</h2><a href="${PageLinks.costOf(backfill.pipelineId())}">All of this pipeline's</a></header>
+    <dl class="facts roomy">
+      <div><dt>Spent</dt>@template.part.usage(page.cost().spent())</div>
+      @if(page.hasIntervalsToStart())
+        <div><dt>Estimate for the rest</dt>
+          @if(page.cost().estimate().isPresent())
+            @template.part.usage(page.cost().estimate().get())
+            <dd class="dim">At the average of ${SafeText.count(page.cost().basis(), "earlier run")}</dd>
+          @else
+            <dd class="dim">None, since no run of this pipeline has succeeded yet</dd>
+          @endif
+        </div>
+      @endif
+      <div><dt>Budget</dt><dd class="${page.budget().isPresent() ? "amount" : "dim"}">${page.budget().orElse("None")}</dd></div>
+    </dl>
+  </section>
   @if(page.approval().isPresent())
     @template.part.approval(frame, page.approval().get())
   @endif

@@ -1,3 +1,4 @@
+@import dev.penstock.server.internal.console.format.UsageText
 @import dev.penstock.server.internal.console.format.DisplayText
 @import dev.penstock.server.internal.console.format.PageLinks
 @import dev.penstock.server.internal.console.format.StatusBadge
@@ -19,7 +20,7 @@
     <p class="callout idle"><a href="${PageLinks.run(page.successor().get())}">A later run</a> has taken its place.</p>
   @endif
   <dl class="card facts">
-    <div><dt>Pipeline</dt><dd><a href="${PageLinks.runsOf(run.context().pipelineId())}">${run.context().pipelineId()}</a> ${run.context().pipelineVersion().orElse("")}</dd></div>
+    <div><dt>Pipeline</dt><dd><a href="${PageLinks.pipeline(run.context().pipelineId())}">${run.context().pipelineId()}</a> ${run.context().pipelineVersion().orElse("")}</dd></div>
     <div><dt>Status</dt><dd>${DisplayText.of(run.status())}</dd></div>
     <div><dt>Publication</dt><dd>${DisplayText.of(run.publication())}</dd></div>
     <div><dt>Reason</dt><dd>${DisplayText.of(run.context().reason())}</dd></div>
@@ -31,6 +32,12 @@
       <div><dt>Lease until</dt><dd>${DisplayText.time(run.leaseExpiresAt().get())}</dd></div>
     @endif
     <div><dt>Definition</dt><dd><code title="${run.definitionDigest()}">${run.definitionDigest().substring(0, 12)}</code></dd></div>
+    @if(page.used().cost().isPresent() && !run.attempts().isEmpty())
+      <div><dt>Cost</dt><dd>${UsageText.headline(page.used())}</dd></div>
+    @endif
+    @if(!run.attempts().isEmpty())
+      <div><dt>Used</dt><dd>${UsageText.measures(page.used())}</dd></div>
+    @endif
     @if(run.parentRunId().isPresent())
       <div><dt>In place of</dt><dd><a href="${PageLinks.run(run.parentRunId().get())}"><code>${DisplayText.brief(run.parentRunId().get())}</code></a></dd></div>
     @endif
@@ -69,6 +76,9 @@
   @endif
   @if(page.approval().isPresent())
     @template.part.approval(frame, page.approval().get())
+  @endif
+  @if(page.log().isPresent())
+    @template.run.log(run, page.log().get())
   @endif
   @if(frame.maySteer())
     @template.run.steer(frame, page)

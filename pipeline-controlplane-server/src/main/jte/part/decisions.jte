@@ -4,7 +4,7 @@
 @import dev.penstock.server.internal.console.*
 @param java.util.List<PolicyDecision> decisions
 @param int version
-<section class="card">
+<section class="card" id="policy">
   <header><h2>Policy</h2><span class="dim">${version == 0 ? "The defaults" : "Version " + version}</span></header>
   @if(decisions.isEmpty())
     <p class="note">No rule applied.</p>

@@ -3,6 +3,7 @@
 @param PageFrame frame
 @param String title
 @param gg.jte.Content body
+@param String search = ""
 <!DOCTYPE html>
 <html lang="en">
 <head>
@@ -12,27 +13,30 @@
   <%-- Without one, browsers ask for /favicon.ico. --%>
   <link rel="icon" href="data:image/svg+xml,%3Csvg xmlns='http://www.w3.org/2000/svg' viewBox='0 0 24 24'%3E%3Crect width='24' height='24' rx='6' fill='%230b6483'/%3E%3Cpath d='M5 8h4l6 8h4' fill='none' stroke='white' stroke-width='3'/%3E%3C/svg%3E">
   <style>$unsafe{PageRenderer.STYLE}</style>
+  @if(frame.token().isPresent())
+    <script src="${PageRenderer.SCRIPT_LINK}" integrity="${PageRenderer.SCRIPT_HASH}" defer></script>
+  @endif
 </head>
-<body>
+<body class="${frame.token().isPresent() ? "inside" : null}" data-refresh="${frame.activity().seconds()}">
 <a class="skip" href="#main">Skip to the content</a>
 <header class="top">
-  <div class="bar">
-    <a class="brand" href="/"><svg viewBox="0 0 24 24" aria-hidden="true"><rect width="24" height="24" rx="6"></rect><path d="M5 8h4l6 8h4"></path></svg>Penstock</a>
-    @if(frame.token().isPresent())
-      !{var token = frame.token().get();}
-      <nav aria-label="Sections">
-        <a href="/" aria-current="${frame.path().equals("/") ? "page" : null}">Attention</a>
-        @for(String section : java.util.List.of("runs", "assets", "backfills", "approvals", "audit"))
-          <a href="/${section}" aria-current="${frame.isUnder("/" + section) ? "page" : null}">${DisplayText.capital(section)}</a>
-        @endfor
-      </nav>
-      <form class="who" method="post" action="/sign-out">
-        <span><b>${token.name()}</b> <span class="role">${token.role().word()}</span></span>
-        <input type="hidden" name="csrf" value="${frame.proof()}">
-        <button class="small">Sign out</button>
-      </form>
-    @endif
-  </div>
+  <a class="brand" href="/"><svg viewBox="0 0 24 24" aria-hidden="true"><rect width="24" height="24" rx="6"></rect><path d="M5 8h4l6 8h4"></path></svg>Penstock</a>
+  @if(frame.token().isPresent())
+    !{var token = frame.token().get();}
+    <form class="search" action="/search" role="search">
+      <input id="search" type="search" name="q" value="${search}" maxlength="300" placeholder="Search" aria-label="Search for a pipeline, an asset, or the id of a run or backfill" aria-keyshortcuts="/">
+    </form>
+    <nav aria-label="Sections">
+      @for(ConsoleSection section : ConsoleSection.values())
+        <a href="${section.path()}" aria-current="${frame.isUnder(section.path()) ? "page" : null}"><svg viewBox="0 0 24 24" aria-hidden="true"><path d="${section.icon()}"></path></svg>${DisplayText.of(section)}</a>
+      @endfor
+    </nav>
+    <form class="who" method="post" action="/sign-out">
+      <span><b>${token.name()}</b> <span class="role">${token.role().word()}</span></span>
+      <input type="hidden" name="csrf" value="${frame.proof()}">
+      <button class="small">Sign out</button>
+    </form>
+  @endif
 </header>
 <main id="main">
 ${body}

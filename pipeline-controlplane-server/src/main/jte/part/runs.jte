@@ -10,13 +10,13 @@
   <th class="wide number">Attempts</th><th class="wide number">Took</th><th class="wide">Id</th>
 `, rows = @`
   @for(RunRecord run : runs.items())
-    <tr>
+    <tr data-key="${run.runId()}">
       <td><a href="${PageLinks.run(run.runId())}">${run.context().pipelineId()} <span class="unit">${DisplayText.covers(run.context())}</span></a></td>
       <td>@template.part.badge(StatusBadge.of(run))</td>
       <td class="wide">${DisplayText.of(run.context().reason())}</td>
       <td class="wide tight">${DisplayText.time(run.openedAt())}</td>
       <td class="wide number">${run.attempts().size()}</td>
-      <td class="wide number">${run.endedAt().filter(end -> !run.attempts().isEmpty()).map(end -> DisplayText.between(run.attempts().get(0).startedAt(), end)).orElse("")}</td>
+      <td class="wide number">${DisplayText.took(run)}</td>
       <td class="wide"><code class="dim tight" title="${run.runId()}">${DisplayText.brief(run.runId())}</code></td>
     </tr>
   @endfor

@@ -4,7 +4,7 @@
 @import dev.penstock.runtime.store.*
 @import dev.penstock.server.internal.console.*
 @param AuditPage.AuditExcerpt trail
-<section class="card">
+<section class="card" id="trail">
   <header>
     <h2>Audit trail</h2>
     @if(trail.hasMore())

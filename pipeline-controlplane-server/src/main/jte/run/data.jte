@@ -10,7 +10,7 @@
 @import dev.penstock.server.internal.console.*
 @param RunRecord run
 @if(!run.outputs().isEmpty())
-  <section class="card">
+  <section class="card" id="outputs">
     <header><h2>Outputs</h2></header>
     @template.part.table(label = "Outputs", leftOut = run.outputs().size() - RunPage.ROWS, head = @`
       <th>Asset</th><th>Partition</th><th>Publication</th><th class="number">Rows</th><th class="wide">Where</th>
@@ -30,7 +30,7 @@
 !{var inputs = run.context().inputAssets();}
 !{var deleted = ((DefaultRunContext) run.context()).pins().stream().filter(PinnedInput::deleted).map(PinnedInput::slot).toList();}
 @if(!inputs.isEmpty())
-  <section class="card">
+  <section class="card" id="inputs">
     <header><h2>Pinned inputs</h2></header>
     @template.part.table(label = "Pinned inputs", leftOut = inputs.size() - RunPage.ROWS, head = @`
       <th>Asset</th><th>Partition</th><th>Version</th>

@@ -4,7 +4,7 @@
 @import dev.penstock.runtime.store.*
 @import dev.penstock.server.internal.console.*
 @param RunPage page
-<section class="card">
+<section class="card" id="attempts">
   <header><h2>Attempts</h2></header>
   @if(page.run().attempts().isEmpty())
     <p class="note">No worker has claimed it.</p>
@@ -36,7 +36,7 @@
   @endif
 </section>
 @if(!page.effects().isEmpty())
-  <section class="card">
+  <section class="card" id="effects">
     <header><h2>Effects</h2></header>
     @template.part.table(label = "Effects", leftOut = page.effects().size() - RunPage.ROWS, head = @`
       <th>Effect</th><th>State</th><th>Started</th>

@@ -10,7 +10,9 @@ import dev.penstock.runtime.RunRequest;
 import dev.penstock.runtime.definition.Definition;
 import dev.penstock.runtime.definition.Input;
 import dev.penstock.runtime.internal.events.LineageProvider;
+import dev.penstock.runtime.internal.protocol.AccessToken;
 import dev.penstock.runtime.internal.protocol.AttemptStore;
+import dev.penstock.runtime.internal.protocol.DispatchStore;
 import dev.penstock.runtime.internal.protocol.EventOutbox;
 import dev.penstock.runtime.internal.protocol.RuntimeStore;
 import dev.penstock.runtime.internal.request.DefaultRunRequest;
@@ -18,15 +20,20 @@ import dev.penstock.runtime.internal.text.UniqueIds;
 import dev.penstock.runtime.store.Backfill;
 import dev.penstock.runtime.store.BackfillRequest;
 import dev.penstock.runtime.store.RunRecord;
+import java.io.IOException;
+import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Supplier;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
 class AttentionTest extends ConsoleTestBase {
   private static final String CALM = "Nothing needs attention";
@@ -120,6 +127,79 @@ class AttentionTest extends ConsoleTestBase {
         .containsOnlyOnce("No worker idle-due")
         .containsOnlyOnce("No worker idle-ready")
         .contains("Publishing idle-table", "pipeline recover");
+  }
+
+  @Test
+  void aRunThatWorkersKeepPassingOverIsStuckAlthoughItIsDueAgainAndAgain() throws IOException {
+    scene.deploy(scene.script("passed-over"));
+    String retry =
+        scene
+            .store
+            .runs()
+            .retry(
+                scene.run(pipeline("passed-over"), DAY, ConsoleScenario.fails("No.")).runId(),
+                "Again")
+            .runId();
+    ConsoleVisitor visitor = reader("passed-over");
+    assertThat(visitor.open("/").section("under-way")).contains("passed-over 2026-07-03");
+
+    for (int minute = 0; minute < 12; minute++) {
+      scene.pass(Duration.ofMinutes(1));
+      assertThat(
+              scene
+                  .served
+                  .direct()
+                  .dispatch()
+                  .offer(
+                      new DispatchStore.RunQueue(Optional.empty(), Set.of("passed-over"), true),
+                      Set.of())
+                  .order())
+          .isPresent();
+    }
+
+    assertThat(visitor.open("/").section("stuck"))
+        .contains("No worker passed-over", "pipeline runs launch " + retry);
+  }
+
+  @Test
+  void aDueRunIsStuckSoonerIfNoRunIsRunning(@TempDir Path folder) {
+    try (ConsoleScenario idle = new ConsoleScenario(store(folder), folder)) {
+      idle.deploy(pipeline("unserved").build());
+      idle.store
+          .runs()
+          .retry(
+              idle.run(pipeline("unserved"), DAY, ConsoleScenario.fails("No.")).runId(), "Again");
+      idle.pass(Duration.ofSeconds(30));
+      ConsoleVisitor visitor = idle.signedIn("analyst", AccessToken.Role.READER);
+      assertThat(visitor.open("/").section("stuck")).contains("If no worker serves unserved");
+
+      idle.claim("occupying", "worker-1");
+      assertThat(visitor.open("/").text()).contains(CALM);
+    }
+  }
+
+  @Test
+  void aWaitingRunSaysWhoWillStartIt() throws IOException {
+    String yaml = "inputs: [{asset: gold.never}]\noutputs: [{asset: gold.%s, partition_key: day}]";
+    RunRecord byHand =
+        scene.run(
+            RunRequest.builder(scene.define("who-hand", "data-team", yaml.formatted("a")))
+                .date(DAY),
+            reports(1));
+    Backfill backfill =
+        scene.runtime.backfill(
+            BackfillRequest.builder(
+                    scene.define("who-fill", "data-team", yaml.formatted("b")), DAY, DAY)
+                .build(),
+            reports(1));
+    scene.deploy(scene.define("who-worker", "data-team", yaml.formatted("c")));
+    approver().submit("/pipelines/who-worker/launch", Map.of("date", DAY.toString()));
+
+    assertThat(reader("who-hand").open("/").section("waiting"))
+        .contains("No worker will start it", "pipeline runs launch " + byHand.runId());
+    assertThat(reader("who-fill").open("/").section("waiting"))
+        .contains("No worker will start it", "pipeline backfills resume " + backfill.id());
+    assertThat(reader("who-worker").open("/").section("waiting")).contains("A worker starts it");
   }
 
   @Test

@@ -81,8 +81,35 @@ final class Chromium implements AutoCloseable {
     navigate(() -> driver.findElement(target).click());
   }
 
+  /** Types into the field that has the focus, and presses Enter. */
+  void submit(String text) throws InterruptedException {
+    navigate(() -> driver.switchTo().activeElement().sendKeys(text + "\n"));
+  }
+
   void type(String id, String text) {
     driver.findElement(By.id(id)).sendKeys(text);
+  }
+
+  void click(String id) {
+    driver.findElement(By.id(id)).click();
+  }
+
+  Object evaluate(String expression) {
+    return driver.executeScript("return " + expression);
+  }
+
+  /** Waits until a JavaScript expression is true. The test's timeout ends the wait. */
+  void await(String condition) throws InterruptedException {
+    while (!Boolean.TRUE.equals(evaluate("Boolean(" + condition + ")"))) {
+      Thread.sleep(20);
+    }
+  }
+
+  /** Has a live page update itself at once, as on a return to its tab, until it shows the text. */
+  void awaitUpdate(String selector, String text) throws InterruptedException {
+    await(
+        "document.querySelector('%s')?.innerText.includes('%s') || !document.dispatchEvent(new Event('visibilitychange'))"
+            .formatted(selector, text));
   }
 
   String text(String selector) {
@@ -94,7 +121,7 @@ final class Chromium implements AutoCloseable {
     return log(LogType.PERFORMANCE)
         .filter(event -> event.contains("\"Network.requestWillBeSent\""))
         .flatMap(event -> REQUEST.matcher(event).results().map(found -> found.group(1)))
-        .filter(url -> !url.matches("(data|chrome[\\w-]*|about):.*"))
+        .filter(url -> !url.matches("|(data|chrome[\\w-]*|about):.*"))
         .toList();
   }
 

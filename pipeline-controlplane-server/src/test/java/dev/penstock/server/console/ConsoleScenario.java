@@ -15,14 +15,20 @@ import dev.penstock.runtime.Severity;
 import dev.penstock.runtime.definition.Definition;
 import dev.penstock.runtime.definition.Output;
 import dev.penstock.runtime.internal.json.JsonCodec;
+import dev.penstock.runtime.internal.launch.DefaultPipelineRuntime;
+import dev.penstock.runtime.internal.logs.AttemptLog;
+import dev.penstock.runtime.internal.logs.LogLocations;
 import dev.penstock.runtime.internal.model.context.LaunchOrigin;
 import dev.penstock.runtime.internal.model.run.WorkerIdentity;
 import dev.penstock.runtime.internal.protocol.AccessToken;
 import dev.penstock.runtime.internal.protocol.AttemptStore;
+import dev.penstock.runtime.internal.protocol.DispatchStore;
 import dev.penstock.runtime.internal.protocol.LaunchCommand;
+import dev.penstock.runtime.internal.protocol.LaunchableRun;
 import dev.penstock.runtime.internal.protocol.RuntimeStore;
 import dev.penstock.runtime.internal.request.DefaultRunRequest;
 import dev.penstock.runtime.internal.spec.LoadedDefinition;
+import dev.penstock.runtime.internal.spec.LogSpec;
 import dev.penstock.runtime.internal.text.UniqueIds;
 import dev.penstock.runtime.store.AuditEntry;
 import dev.penstock.runtime.store.Backfill;
@@ -35,6 +41,7 @@ import dev.penstock.testkit.internal.harness.SqliteFixture;
 import java.io.IOException;
 import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -43,6 +50,7 @@ import java.time.LocalDate;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 
 /** A served store with a stopped clock, and ways to make what the console shows. */
 final class ConsoleScenario implements AutoCloseable {
@@ -55,7 +63,8 @@ final class ConsoleScenario implements AutoCloseable {
   final StoreFixture behind;
   final ControlPlane store;
   final PipelineRuntime runtime;
-  private Instant now = Instant.parse("2026-08-01T12:00:00Z");
+  private final Path folder;
+  private volatile Instant now = Instant.parse("2026-08-01T12:00:00Z");
 
   ConsoleScenario(Path folder) {
     this(new SqliteFixture(folder), folder);
@@ -63,6 +72,7 @@ final class ConsoleScenario implements AutoCloseable {
 
   ConsoleScenario(StoreFixture behind, Path folder) {
     this.behind = behind;
+    this.folder = folder;
     behind.setTime(now);
     served = new ServedFixture(behind, folder, 1_000_000);
     store = behind.connect(ASKER);
@@ -74,6 +84,48 @@ final class ConsoleScenario implements AutoCloseable {
   static Definition.Builder pipeline(String name) {
     return Definition.builder(name, "data-team")
         .output(Output.of("gold." + name).partitionKey("day"));
+  }
+
+  /** Loads a definition that names a program, given its YAML after the name and the owner. */
+  Definition define(String name, String owner, String yaml) throws IOException {
+    String head = "pipeline: %s\nowner: %s\ncommand: [./%s.sh]\n".formatted(name, owner, name);
+    return Definition.load(writeJobFile(name + ".yaml", head + yaml));
+  }
+
+  Path writeJobFile(String name, String text) throws IOException {
+    return Files.writeString(Files.createDirectories(folder.resolve("jobs")).resolve(name), text);
+  }
+
+  /** As {@link #pipeline}, with a program for the command to launch. */
+  Definition script(String name) throws IOException {
+    return define(
+        name, "data-team", "outputs: [{asset: gold.%s, partition_key: day}]".formatted(name));
+  }
+
+  /** Adds to the log of a run's first attempt, as its worker would. */
+  void print(String runId, String text) throws IOException {
+    AttemptLog log =
+        LogLocations.of(served.settings().home(), served.settings().environment()).inMain(runId, 1);
+    log.append(log.end(), text.getBytes(StandardCharsets.UTF_8), LogSpec.DEFAULT);
+  }
+
+  void deploy(Definition... definitions) {
+    store.deployments().deploy(List.of(definitions));
+  }
+
+  /** Does what a worker of those pipelines would, until nothing more is due. */
+  void work(Job job, String... pipelines) {
+    DispatchStore dispatch = RuntimeStore.of(store).dispatch();
+    DispatchStore.RunQueue queue =
+        new DispatchStore.RunQueue(Optional.empty(), Set.of(pipelines), true);
+    while (true) {
+      dispatch.wake(queue);
+      Optional<LaunchableRun> order = dispatch.offer(queue, Set.of()).order();
+      if (order.isEmpty()) {
+        return;
+      }
+      dispatch.settle(((DefaultPipelineRuntime) runtime).execute(order.get(), job).run().runId());
+    }
   }
 
   /** Writes each partition by itself, and reports that many rows. */
@@ -164,6 +216,10 @@ final class ConsoleScenario implements AutoCloseable {
                 .build(),
             HttpResponse.BodyHandlers.ofString());
     assertThat(reply.statusCode()).as("%s", reply.body()).isLessThan(300);
+  }
+
+  Instant now() {
+    return now;
   }
 
   void pass(Duration time) {

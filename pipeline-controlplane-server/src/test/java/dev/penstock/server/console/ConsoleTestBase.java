@@ -30,6 +30,10 @@ abstract class ConsoleTestBase {
     return new SqliteFixture(folder);
   }
 
+  ConsoleVisitor approver() {
+    return scene.signedIn("data-steward", AccessToken.Role.APPROVER);
+  }
+
   ConsoleVisitor reader(String... pipelines) {
     return scene.signedIn("analyst", AccessToken.Role.READER, pipelines);
   }

@@ -43,6 +43,11 @@ final class ConsoleVisitor {
           String.join("", all("(?s)<section class=\"card\" id=\"" + id + "\">(.*?)</section>")));
     }
 
+    /** The address of the next page. */
+    String next() {
+      return all("rel=\"next\" href=\"([^\"#]*)").get(0).replace("&amp;", "&");
+    }
+
     /** The first group of each match. */
     List<String> all(String pattern) {
       return Pattern.compile(pattern).matcher(html).results().map(found -> found.group(1)).toList();
@@ -86,7 +91,13 @@ final class ConsoleVisitor {
 
   /** Sends a form as the console's own page would. */
   Reply submit(String path, String reason) {
-    return post(path, Map.of("csrf", proofOn("/backfills"), "reason", reason), OWN_SITE);
+    return submit(path, Map.of("reason", reason));
+  }
+
+  Reply submit(String path, Map<String, String> fields) {
+    Map<String, String> form = new HashMap<>(fields);
+    form.put("csrf", proofOn("/search"));
+    return post(path, form, OWN_SITE);
   }
 
   Reply post(String path, Map<String, String> fields, String... headers) {

@@ -46,6 +46,15 @@ class EscapingTest extends ConsoleTestBase {
     RuntimeStore.of(scene.store).ledger().begin(lease, markup("effect"), "try-1");
     scene.reportReader("gold.loud", markup("job"), markup("dataset"));
     scene.pass(Duration.ofMinutes(3));
+    scene.print(lease.runId(), markup("printed"));
+    scene.deploy(
+        scene.define(
+            "keyed",
+            "data-team",
+            "schedule: {type: cron, expression: '0 2 * * *', parameters: {a: '"
+                + markup("value").replace("'", "''")
+                + "'}}"));
+    scene.served.direct().pauses().pause("keyed", markup("pause"));
     ConsoleVisitor visitor = scene.signedIn("data-steward", AccessToken.Role.APPROVER);
     visitor.submit(
         "/approvals/" + rejected.approvalId().orElseThrow() + "/reject", markup("reason"));
@@ -54,14 +63,21 @@ class EscapingTest extends ConsoleTestBase {
 
     Map<String, List<String>> shown =
         Map.ofEntries(
-            Map.entry("/", List.of("check", "finding", "failure", "worker", "effect", "notice")),
+            Map.entry(
+                "/", List.of("check", "finding", "failure", "worker", "effect", "notice", "pause")),
             Map.entry("/runs/" + blocked.runId(), List.of("check", "finding")),
             Map.entry("/runs/" + failed.runId(), List.of("failure", "parameter")),
             Map.entry("/runs/" + rejected.runId(), List.of("reason")),
-            Map.entry("/runs/" + lease.runId(), List.of("worker", "effect")),
+            Map.entry("/runs/" + lease.runId(), List.of("worker", "effect", "printed")),
             Map.entry("/runs?pipeline=" + typed, List.of("typed")),
             Map.entry("/runs?status=" + typed, List.of("typed")),
             Map.entry("/assets", List.of("notice")),
+            Map.entry("/pipelines?name=" + typed, List.of("typed")),
+            Map.entry("/pipelines", List.of("owner")),
+            Map.entry("/pipelines/keyed", List.of("value", "pause")),
+            Map.entry("/graph?name=" + typed + "&asset=" + typed, List.of("owner", "typed")),
+            Map.entry("/search?q=" + typed, List.of("typed")),
+            Map.entry("/cost", List.of("owner")),
             Map.entry(
                 "/assets/gold.loud?date=" + DAY, List.of("owner", "notice", "job", "dataset")),
             Map.entry("/approvals", List.of("check", "reason")),

@@ -10,6 +10,7 @@ import dev.penstock.runtime.definition.Definition;
 import dev.penstock.runtime.internal.protocol.AccessToken;
 import dev.penstock.runtime.store.AuditEntry;
 import dev.penstock.runtime.store.Backfill;
+import dev.penstock.runtime.store.BackfillRequest;
 import dev.penstock.runtime.store.Publication;
 import dev.penstock.runtime.store.RunRecord;
 import java.time.Duration;
@@ -142,6 +143,24 @@ class FormsTest extends ConsoleTestBase {
   }
 
   @Test
+  void aRunOfAnIsolatedBackfillNamesTheCommandInPlaceOfARetry() {
+    Backfill backfill =
+        scene.runtime.backfill(
+            BackfillRequest.builder(ConsoleScenario.pipeline("apart").build(), DAY, DAY)
+                .isolate(true)
+                .build(),
+            ConsoleScenario.fails("No."));
+
+    ConsoleVisitor.Reply page =
+        approver().open("/runs/" + scene.store.runs().list("apart", 1).get(0).runId());
+
+    assertThat(page.section("retrying"))
+        .contains("pipeline backfills resume " + backfill.id() + " --retry-failed");
+    assertThat(page.html()).doesNotContain("id=\"retry\"");
+    assertThat(approver().open("/pipelines/apart").text()).contains("Not deployed");
+  }
+
+  @Test
   void decidesBackfills() {
     Backfill wanted = scene.longBackfill("wanted");
     Backfill unwanted = scene.longBackfill("unwanted");
@@ -176,10 +195,6 @@ class FormsTest extends ConsoleTestBase {
     assertThat(visitor.submit(page + "/approve", "Agreed").location()).isEqualTo(page);
 
     assertThat(scene.store.deployments().deploy(looser).get(0).revision()).isEqualTo(2);
-  }
-
-  private ConsoleVisitor approver() {
-    return scene.signedIn("data-steward", AccessToken.Role.APPROVER);
   }
 
   private static String approval(RunRecord run) {

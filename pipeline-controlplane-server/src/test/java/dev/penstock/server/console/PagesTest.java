@@ -22,6 +22,7 @@ import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Function;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
@@ -74,6 +75,56 @@ class PagesTest extends ConsoleTestBase {
   }
 
   @Test
+  void eachDayLeadsToItsLatestRunHoweverThatEnded() {
+    Definition.Builder led = pipeline("led");
+    Function<Integer, RunRequest.Builder> again =
+        day -> RunRequest.builder(led.build()).date(DAY.plusDays(day)).reprocess("Again");
+    for (int day = 0; day < 4; day++) {
+      scene.run(led, DAY.plusDays(day), day == 0 ? ConsoleScenario.fails("No.") : reports(1));
+    }
+    List<RunRecord> latest =
+        List.of(
+            scene.run(led, DAY, reports(1)),
+            scene.run(again.apply(1), ConsoleScenario.fails("No.")),
+            scene.run(again.apply(2), ConsoleScenario.failsCheck("id_unique", "No.")),
+            scene
+                .store
+                .runs()
+                .cancel(
+                    scene
+                        .store
+                        .runs()
+                        .retry(
+                            scene.run(again.apply(3), ConsoleScenario.fails("No.")).runId(),
+                            "Again")
+                        .runId(),
+                    "No"),
+            scene
+                .store
+                .runs()
+                .retry(
+                    scene.run(led, DAY.plusDays(4), ConsoleScenario.fails("No.")).runId(),
+                    "Again"));
+    ConsoleVisitor visitor = reader();
+    String links = "<a class=\"day [^>]* href=\"/runs/([^\"]*)";
+
+    ConsoleVisitor.Reply page = visitor.open("/assets/gold.led");
+    assertThat(page.all(links)).isEqualTo(latest.stream().map(RunRecord::runId).toList());
+    assertThat(page.all(MARKED_DAYS))
+        .containsExactly(
+            "2026-07-03: Fresh",
+            "2026-07-04: Failed",
+            "2026-07-05: Blocked",
+            "2026-07-06: Fresh",
+            "2026-07-07: Ready");
+    assertThat(visitor.open("/assets/gold.led?date=2026-07-04").section("chosen"))
+        .contains("Fresh", "Failed");
+
+    RunRecord newYear = scene.run(led, LocalDate.of(2027, 1, 1), ConsoleScenario.fails("No."));
+    assertThat(visitor.open("/assets/gold.led").all(links)).containsExactly(newYear.runId());
+  }
+
+  @Test
   void aDayStandsForItsWeekOrMonth() {
     scene.run(pipeline("weekly").grain(Grain.WEEK), LocalDate.of(2026, 1, 1), reports(7));
     scene.run(pipeline("monthly").grain(Grain.MONTH), DAY, reports(31));
@@ -123,7 +174,7 @@ class PagesTest extends ConsoleTestBase {
     assertThat(page.section("calendar")).isEmpty();
     assertThat(page.all(BARS)).hasSize(11).last().asString().endsWith(": 12 rows");
     assertThat(page.all("<td class=\"number\">(\\d+)")).hasSize(10).startsWith("12");
-    assertThat(visitor.open(next(page)).all("<td class=\"number\">(\\d+)")).containsExactly("2");
+    assertThat(visitor.open(page.next()).all("<td class=\"number\">(\\d+)")).containsExactly("2");
   }
 
   @Test
@@ -175,7 +226,17 @@ class PagesTest extends ConsoleTestBase {
 
     for (String path :
         List.of(
-            "/", "/runs", "/assets", "/assets/gold.mine", "/backfills", "/approvals", "/audit")) {
+            "/",
+            "/pipelines",
+            "/graph",
+            "/cost",
+            "/search?q=e",
+            "/runs",
+            "/assets",
+            "/assets/gold.mine",
+            "/backfills",
+            "/approvals",
+            "/audit")) {
       assertThat(all.open(path).html()).as(path).contains("secret");
       assertThat(limited.open(path).html())
           .as(path)
@@ -214,7 +275,7 @@ class PagesTest extends ConsoleTestBase {
     ConsoleVisitor.Reply page = visitor.open("/runs?pipeline=many&status=READY&publication=");
 
     assertThat(page.all(dates)).hasSize(50).startsWith("2026-08-22");
-    assertThat(visitor.open(next(page)).all(dates)).containsExactly("2026-07-03");
+    assertThat(visitor.open(page.next()).all(dates)).containsExactly("2026-07-03");
     assertThat(visitor.open("/runs?pipeline=many&publication=PUBLISHED").all(dates))
         .containsExactly("2026-07-02");
     assertThat(
@@ -267,6 +328,12 @@ class PagesTest extends ConsoleTestBase {
             "/approvals",
             "/approvals/1",
             "/audit",
+            "/pipelines",
+            "/pipelines/a",
+            "/graph",
+            "/search",
+            "/pools",
+            "/cost",
             "/sign-in")) {
       ConsoleVisitor.Reply reply = visitor.get(page + "?limit=5");
       assertThat(reply.status() + " " + reply.text())
@@ -276,9 +343,5 @@ class PagesTest extends ConsoleTestBase {
     }
     assertThat(visitor.get("/runs?pipline=a").text()).contains("(closest: pipeline)");
     assertThat(visitor.get("/runs?pipeline=a&pipeline=b").text()).contains("it is given twice");
-  }
-
-  private static String next(ConsoleVisitor.Reply page) {
-    return page.all("rel=\"next\" href=\"([^\"#]*)").get(0).replace("&amp;", "&");
   }
 }

@@ -148,7 +148,7 @@ class SignInTest extends ConsoleTestBase {
   }
 
   @Test
-  void pagesAndRefusalsAllowNoScriptAndNoFrame() {
+  void pagesAndRefusalsAllowOneScriptAndNoFrame() {
     ConsoleVisitor visitor = reader();
 
     for (String path : List.of("/sign-in", "/", "/runs/none")) {
@@ -156,7 +156,8 @@ class SignInTest extends ConsoleTestBase {
       assertThat(reply.headers().firstValue("Content-Security-Policy").orElseThrow())
           .startsWith("default-src 'none';")
           .contains("frame-ancestors 'none'", "form-action 'self'")
-          .doesNotContain("unsafe", "script");
+          .containsPattern("script-src 'sha256-[^ ]*';")
+          .doesNotContain("unsafe");
       assertThat(reply.headers().firstValue("Referrer-Policy")).contains("same-origin");
       assertThat(reply.headers().firstValue("Cache-Control")).contains("no-store");
     }

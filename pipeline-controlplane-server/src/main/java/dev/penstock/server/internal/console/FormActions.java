@@ -4,6 +4,7 @@ import dev.penstock.runtime.store.RunRecord;
 import dev.penstock.server.internal.access.CallPermission;
 import dev.penstock.server.internal.console.format.PageLinks;
 import dev.penstock.server.internal.console.page.PageParameters;
+import dev.penstock.server.internal.console.page.PipelinePage;
 import dev.penstock.server.internal.web.ApprovalDecider;
 import dev.penstock.server.internal.web.AuthenticatedRequest;
 import dev.penstock.server.internal.web.HttpRefusal;
@@ -22,6 +23,23 @@ record FormActions(ApprovalDecider decider) {
 
   String retry(AuthenticatedRequest request, PostedForm form) {
     return steer(request, form, "retry", request.store().runs()::retry);
+  }
+
+  String pause(AuthenticatedRequest request, PostedForm form) {
+    String name = PipelinePage.find(request, CallPermission.DECIDE, "pause a pipeline").name();
+    request.store().pauses().pause(name, form.reason());
+    return PageLinks.pipeline(name);
+  }
+
+  String resume(AuthenticatedRequest request, PostedForm form) {
+    String name = PipelinePage.find(request, CallPermission.DECIDE, "resume a pipeline").name();
+    if (!form.field("missed").matches("|skip")) {
+      throw new HttpRefusal(
+          400,
+          "Cannot resume " + name + ": 'missed' can only be 'skip'. Send the form from its page.");
+    }
+    request.store().pauses().resume(name, form.find("reason"), form.find("missed").isPresent());
+    return PageLinks.pipeline(name);
   }
 
   private static String steer(

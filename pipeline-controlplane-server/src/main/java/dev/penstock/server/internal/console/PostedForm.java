@@ -7,15 +7,21 @@ import dev.penstock.server.internal.web.HttpRefusal;
 import java.net.URLDecoder;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.Optional;
 
 /** The fields of a form that a browser has posted. */
-final class PostedForm {
+public final class PostedForm {
   /** This is enough for the longest reason, in any script. */
   static final int MAX_BYTES = 32 << 10;
 
   private final Map<String, String> fields = new HashMap<>();
 
   private PostedForm() {}
+
+  /** A form that nobody has filled in. */
+  public static PostedForm blank() {
+    return new PostedForm();
+  }
 
   static PostedForm parse(byte[] body) {
     PostedForm form = new PostedForm();
@@ -34,8 +40,13 @@ final class PostedForm {
   }
 
   /** Returns a field, or empty text if it was not sent. */
-  String field(String name) {
+  public String field(String name) {
     return fields.getOrDefault(name, "").replace("\r\n", "\n").strip();
+  }
+
+  /** Returns a field, unless it was left blank. */
+  Optional<String> find(String name) {
+    return Optional.of(field(name)).filter(text -> !text.isEmpty());
   }
 
   String reason() {

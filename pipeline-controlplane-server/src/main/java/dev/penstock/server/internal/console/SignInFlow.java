@@ -26,7 +26,8 @@ final class SignInFlow {
 
   /** The pages to return to. The fixed first segment prevents a redirect to another host. */
   private static final Pattern OWN_PAGE =
-      Pattern.compile("/(runs|assets|backfills|approvals|audit)([/?][\\w.~%?&=+:*-]{0,2000})?");
+      Pattern.compile(
+          "/(pipelines|runs|assets|graph|search|pools|cost|backfills|approvals|audit)([/?][\\w.~%?&=+:*-]{0,2000})?");
 
   private SignInFlow() {}
 

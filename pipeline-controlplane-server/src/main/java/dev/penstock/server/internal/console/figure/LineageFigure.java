@@ -2,10 +2,7 @@ package dev.penstock.server.internal.console.figure;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.penstock.runtime.internal.text.SafeText;
-import dev.penstock.server.internal.console.figure.NearbyLineage.LineageNode;
-import dev.penstock.server.internal.console.format.DisplayText;
-import dev.penstock.server.internal.console.format.StatusBadge;
+import dev.penstock.runtime.store.AssetGraph;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Comparator;
@@ -21,43 +18,24 @@ import java.util.function.ToIntFunction;
 import java.util.stream.Collectors;
 
 /**
- * The nearby lineage of an asset, laid out in pixels. An edge that skips a column gets a lane
- * through it, so that no edge runs behind a box.
+ * A graph of a few hundred nodes at most, laid out in pixels. An edge that skips a column gets a
+ * lane through it, so that no edge runs behind a box.
  *
  * @param undrawn how many edges point backwards, and so are listed but not drawn
  */
 public record LineageFigure(
-    NearbyLineage graph,
-    List<NodeBox> boxes,
-    List<EdgePath> lines,
-    int width,
-    int height,
-    long undrawn) {
+    List<NodeBox> boxes, List<EdgePath> lines, int width, int height, long undrawn) {
 
   public static final int BOX_HEIGHT = 56;
   private static final int LANE_HEIGHT = 4;
   private static final int ROW_GAP = 14;
   private static final int COLUMN_GAP = 56;
   private static final int MARGIN = 3;
-  private static final int MAX_LETTERS = 30;
 
   /** The width of one letter of the 13-pixel monospace font. */
   private static final double LETTER_WIDTH = 7.9;
 
-  public record NodeBox(LineageNode member, int x, int y, int width) {
-    public String name() {
-      return shorten(member.name());
-    }
-
-    public String style() {
-      return member.state().map(state -> StatusBadge.of(state).tone().style()).orElse("foreign");
-    }
-
-    public String note() {
-      return member.state().map(DisplayText::of).orElse("External")
-          + member.producer().map(producer -> " · " + shorten(producer)).orElse("");
-    }
-  }
+  public record NodeBox(FigureNode node, int x, int y, int width) {}
 
   /** An SVG path, which has an arrowhead if it ends at a box. */
   public record EdgePath(String path, boolean arrives) {}
@@ -65,10 +43,10 @@ public record LineageFigure(
   /** The position of a node in its own column, or of the lane for its edges in a later one. */
   private record GridPosition(String name, int column) {}
 
-  public static LineageFigure of(NearbyLineage graph) {
-    Map<String, LineageNode> members = new LinkedHashMap<>();
-    graph.members().forEach(member -> members.put(member.name(), member));
-    GraphColumns layers = new GraphColumns(List.copyOf(members.keySet()), graph.edges());
+  public static LineageFigure of(List<FigureNode> nodes, List<AssetGraph.Edge> edges) {
+    Map<String, FigureNode> members = new LinkedHashMap<>();
+    nodes.forEach(member -> members.put(member.name(), member));
+    GraphColumns layers = new GraphColumns(List.copyOf(members.keySet()), edges);
     Map<GridPosition, Set<GridPosition>> sources = sources(members.keySet(), layers);
     Predicate<GridPosition> isBox = place -> layers.column(place.name()) == place.column();
     ToIntFunction<GridPosition> heightOf = place -> isBox.test(place) ? BOX_HEIGHT : LANE_HEIGHT;
@@ -105,15 +83,8 @@ public record LineageFigure(
       x += width + COLUMN_GAP;
     }
     long undrawn =
-        graph.edges().stream()
-            .filter(edge -> !layers.after(edge.from()).contains(edge.to()))
-            .count();
-    return new LineageFigure(
-        graph, boxes, lines, x - COLUMN_GAP + MARGIN, height + 2 * MARGIN, undrawn);
-  }
-
-  public boolean isSubject(NodeBox box) {
-    return box.member().equals(graph.members().get(0));
+        edges.stream().filter(edge -> !layers.after(edge.from()).contains(edge.to())).count();
+    return new LineageFigure(boxes, lines, x - COLUMN_GAP + MARGIN, height + 2 * MARGIN, undrawn);
   }
 
   /** Maps each position to those in the previous column that lead to it. */
@@ -163,17 +134,7 @@ public record LineageFigure(
     return column.stream().mapToInt(place -> heightOf.applyAsInt(place) + ROW_GAP).sum() - ROW_GAP;
   }
 
-  private static int width(LineageNode member) {
-    NodeBox box = new NodeBox(member, 0, 0, 0);
-    return 34 + (int) Math.max(box.name().length() * LETTER_WIDTH, box.note().length() * 6.4);
-  }
-
-  /** Keeps the end of a long name, since similar names differ there. */
-  private static String shorten(String text) {
-    int letters = text.codePointCount(0, text.length());
-    return SafeText.line(
-        letters <= MAX_LETTERS
-            ? text
-            : "…" + text.substring(text.offsetByCodePoints(0, letters - MAX_LETTERS + 1)));
+  private static int width(FigureNode node) {
+    return 34 + (int) Math.max(node.label().length() * LETTER_WIDTH, node.note().length() * 6.4);
   }
 }

@@ -6,7 +6,6 @@ import dev.penstock.runtime.internal.protocol.TokenScope;
 import dev.penstock.runtime.internal.text.NameRules;
 import dev.penstock.runtime.store.Asset;
 import dev.penstock.runtime.store.AssetGraph;
-import dev.penstock.runtime.store.AssetState;
 import dev.penstock.server.internal.console.query.AssetLineageGraphs;
 import dev.penstock.server.internal.web.AuthenticatedRequest;
 import java.util.HashMap;
@@ -23,14 +22,12 @@ import java.util.stream.Stream;
  *
  * @param members the nodes, starting with the asset itself
  * @param leftOut how many more nodes the whole graph has
+ * @param owner that of the asset itself
  */
-public record NearbyLineage(List<LineageNode> members, List<AssetGraph.Edge> edges, int leftOut) {
+public record NearbyLineage(
+    List<FigureNode> members, List<AssetGraph.Edge> edges, int leftOut, Optional<String> owner) {
   private static final int MAX_STEPS = 3;
   private static final int MAX_EACH_WAY = 12;
-
-  /** A node with no state is not an asset of the store, and its name may be any text. */
-  public record LineageNode(
-      String name, Optional<AssetState> state, Optional<String> producer, Optional<String> owner) {}
 
   public static NearbyLineage of(AuthenticatedRequest request, Asset asset) {
     AssetLineageGraphs relatives = AssetLineageGraphs.of(request.unguarded(), asset.name());
@@ -52,7 +49,8 @@ public record NearbyLineage(List<LineageNode> members, List<AssetGraph.Edge> edg
             .map(node -> member(request, node))
             .toList(),
         edges.stream().filter(edge -> isAmong(edge, near)).toList(),
-        total - near.size());
+        total - near.size(),
+        Optional.ofNullable(nodes.get(asset.name())).flatMap(AssetGraph.Node::owner));
   }
 
   /** A scope hides only pipelines, and not the jobs of other lineage producers. */
@@ -83,14 +81,11 @@ public record NearbyLineage(List<LineageNode> members, List<AssetGraph.Edge> edg
     return found;
   }
 
-  private static LineageNode member(AuthenticatedRequest request, AssetGraph.Node node) {
-    return new LineageNode(
-        node.asset(),
-        Optional.of(node.asset())
-            .filter(NameRules::isValid)
-            .flatMap(request.store().assets()::find)
-            .map(Asset::state),
-        node.producer(),
-        node.owner());
+  private static FigureNode member(AuthenticatedRequest request, AssetGraph.Node node) {
+    return Optional.of(node.asset())
+        .filter(NameRules::isValid)
+        .flatMap(request.store().assets()::find)
+        .map(asset -> FigureNode.ofAsset(asset.name(), asset.state(), node.producer()))
+        .orElseGet(() -> FigureNode.ofOther(node.asset(), "External", node.producer()));
   }
 }

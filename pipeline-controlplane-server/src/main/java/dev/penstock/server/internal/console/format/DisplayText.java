@@ -1,5 +1,6 @@
 package dev.penstock.server.internal.console.format;
 
+import dev.penstock.runtime.Interval;
 import dev.penstock.runtime.Partition;
 import dev.penstock.runtime.RunContext;
 import dev.penstock.runtime.internal.text.SafeText;
@@ -11,6 +12,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
+import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.time.format.DateTimeFormatter;
 import java.util.List;
@@ -34,7 +36,21 @@ public final class DisplayText {
 
   /** Formats a duration in its two largest units. */
   public static String between(Instant start, Instant end) {
-    Duration span = Duration.between(start, end);
+    return of(Duration.between(start, end));
+  }
+
+  /** Adds up the time of the run's attempts that have ended, or returns empty text if none has. */
+  public static String took(RunRecord run) {
+    return run.attempts().stream()
+        .flatMap(
+            attempt ->
+                attempt.endedAt().map(end -> Duration.between(attempt.startedAt(), end)).stream())
+        .reduce(Duration::plus)
+        .map(DisplayText::of)
+        .orElse("");
+  }
+
+  public static String of(Duration span) {
     if (span.toDays() > 0) {
       return span.toDays() + " d " + span.toHoursPart() + " h";
     }
@@ -45,6 +61,13 @@ public final class DisplayText {
       return span.toMinutes() + " min " + span.toSecondsPart() + " s";
     }
     return String.format(Locale.ROOT, "%.1f s", Math.max(0, span.toMillis()) / 1000.0);
+  }
+
+  /** Says how far off a time is, to the minute, as in "in 2 h 5 min" or "3 d 1 h ago". */
+  public static String relative(Instant time, Instant now) {
+    Duration span = Duration.between(now, time).abs();
+    String text = span.toHours() > 0 ? of(span) : Math.max(1, span.toMinutes()) + " min";
+    return time.isAfter(now) ? "in " + text : span.toMinutes() == 0 ? "just now" : text + " ago";
   }
 
   public static String number(long number) {
@@ -69,11 +92,12 @@ public final class DisplayText {
 
   /** Formats a run's interval in its pipeline's zone, or returns empty text if it has none. */
   public static String covers(RunContext run) {
-    if (!run.hasInterval()) {
-      return "";
-    }
-    LocalDateTime start = LocalDateTime.ofInstant(run.interval().start(), run.timezone());
-    LocalDateTime end = LocalDateTime.ofInstant(run.interval().end(), run.timezone());
+    return run.hasInterval() ? covers(run.interval(), run.timezone()) : "";
+  }
+
+  public static String covers(Interval interval, ZoneId zone) {
+    LocalDateTime start = LocalDateTime.ofInstant(interval.start(), zone);
+    LocalDateTime end = LocalDateTime.ofInstant(interval.end(), zone);
     LocalDate first = start.toLocalDate();
     if (!start.equals(first.atStartOfDay()) || !end.equals(end.toLocalDate().atStartOfDay())) {
       return MINUTE.format(start) + " to " + MINUTE.format(end).replace(first + " ", "");

@@ -20,6 +20,23 @@ public final class PageLinks {
     return "/runs/" + encode(runId);
   }
 
+  public static String pipeline(String pipelineId) {
+    return "/pipelines/" + encode(pipelineId);
+  }
+
+  /** Links to the part of the asset graph that passes one filter. */
+  public static String graph(String filter, String value) {
+    return with("/graph", Map.of(filter, value));
+  }
+
+  public static String pool(String name) {
+    return "/pools#pool-" + encode(name);
+  }
+
+  public static String costOf(String pipelineId) {
+    return with("/cost", Map.of("pipeline", pipelineId));
+  }
+
   public static String runsOf(String pipelineId) {
     return with("/runs", Map.of("pipeline", pipelineId));
   }
@@ -56,6 +73,7 @@ public final class PageLinks {
       case "run" -> run(entry.subject());
       case "backfill" -> backfill(entry.subject());
       case "asset" -> asset(entry.subject());
+      case "pipeline" -> pipeline(entry.subject());
       default -> auditOf(entry.subject());
     };
   }

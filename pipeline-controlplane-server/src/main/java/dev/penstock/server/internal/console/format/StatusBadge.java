@@ -3,6 +3,8 @@ package dev.penstock.server.internal.console.format;
 import dev.penstock.runtime.CheckOutcome;
 import dev.penstock.runtime.CheckResult;
 import dev.penstock.runtime.Severity;
+import dev.penstock.runtime.internal.model.cost.BackfillCost;
+import dev.penstock.runtime.internal.model.governance.StoredBackfill;
 import dev.penstock.runtime.store.Approval;
 import dev.penstock.runtime.store.Backfill;
 import dev.penstock.runtime.store.Materialization;
@@ -13,6 +15,8 @@ import java.util.Locale;
 
 /** Shows a state as a word, a sign and a colour, so that nobody depends on colour alone. */
 public record StatusBadge(BadgeTone tone, String label) {
+  public static final StatusBadge PAUSED = new StatusBadge(BadgeTone.WARN, "Paused");
+
   /** Each tone has its colours in the style sheet. */
   public enum BadgeTone {
     GOOD("✓"),
@@ -70,6 +74,12 @@ public record StatusBadge(BadgeTone tone, String label) {
 
   /** The store calls a backfill complete once its intervals have ended, in whichever way. */
   public static StatusBadge of(Backfill backfill) {
+    StoredBackfill stored = (StoredBackfill) backfill;
+    if (stored.isHeld()) {
+      return stored.cost().filter(BackfillCost::atBudget).isPresent()
+          ? new StatusBadge(BadgeTone.WARN, "At its budget")
+          : PAUSED;
+    }
     int unpublished = unpublished(backfill);
     return backfill.status() == Backfill.Status.COMPLETE && unpublished > 0
         ? new StatusBadge(BadgeTone.BAD, DisplayText.number(unpublished) + " not published")

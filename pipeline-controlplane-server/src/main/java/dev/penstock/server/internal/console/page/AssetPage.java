@@ -9,7 +9,6 @@ import dev.penstock.runtime.internal.time.TimeParser;
 import dev.penstock.runtime.store.Asset;
 import dev.penstock.runtime.store.AssetStatus;
 import dev.penstock.runtime.store.Materialization;
-import dev.penstock.server.internal.console.figure.LineageFigure;
 import dev.penstock.server.internal.console.figure.NearbyLineage;
 import dev.penstock.server.internal.console.figure.PartitionCalendar;
 import dev.penstock.server.internal.console.figure.RowCountChart;
@@ -34,7 +33,7 @@ public record AssetPage(
     Optional<PartitionCalendar> calendar,
     Optional<ChosenDay> chosen,
     RowCountChart chart,
-    LineageFigure lineage,
+    NearbyLineage lineage,
     PagedList<Materialization> versions) {
 
   private static final int CHARTED_VERSIONS = 60;
@@ -82,7 +81,7 @@ public record AssetPage(
         calendar
             .map(RowCountChart::of)
             .orElseGet(() -> RowCountChart.of(assets.history(asset.name(), CHARTED_VERSIONS))),
-        LineageFigure.of(NearbyLineage.of(request, asset)),
+        NearbyLineage.of(request, asset),
         PagedList.of(
             request, 10, (cursor, size) -> assets.versions(asset.name(), partition, cursor, size)));
   }

@@ -6,6 +6,7 @@ import static java.util.stream.Collectors.toSet;
 
 import dev.penstock.controlplane.internal.calls.StoreCalls;
 import dev.penstock.runtime.internal.events.LineageProvider;
+import dev.penstock.runtime.internal.model.governance.PipelinePause;
 import dev.penstock.runtime.internal.protocol.EventOutbox;
 import dev.penstock.runtime.internal.text.SafeText;
 import dev.penstock.runtime.store.Approval;
@@ -21,6 +22,7 @@ import dev.penstock.server.internal.console.format.PageLinks;
 import dev.penstock.server.internal.console.format.StatusBadge;
 import dev.penstock.server.internal.console.format.StatusBadge.BadgeTone;
 import dev.penstock.server.internal.console.query.OutstandingWork;
+import dev.penstock.server.internal.console.query.RunActivity;
 import dev.penstock.server.internal.console.query.RunPickup;
 import dev.penstock.server.internal.console.query.StalePartitionSearch;
 import dev.penstock.server.internal.web.AuthenticatedRequest;
@@ -35,9 +37,16 @@ import java.util.stream.Stream;
  * The front page, which lists what needs a person now.
  *
  * @param sections all sections, including empty ones
+ * @param underWay the runs that are running or ready, and are not stuck
  * @param cutShort whether some assets were not examined
  */
-public record AttentionPage(List<AttentionSection> sections, Instant now, boolean cutShort) {
+public record AttentionPage(
+    List<AttentionSection> sections,
+    Instant now,
+    boolean cutShort,
+    List<RunRecord> underWay,
+    RunActivity activity)
+    implements LivePage {
   private static final int SHOWN = 20;
 
   /** One problem, with the time at which it began. */
@@ -65,6 +74,9 @@ public record AttentionPage(List<AttentionSection> sections, Instant now, boolea
     StoreCalls store = request.store();
     OutstandingWork outstanding = new OutstandingWork(request.unguarded());
     Instant now = outstanding.now();
+    RunActivity activity = RunActivity.of(request.unguarded(), Optional.empty());
+    List<OutstandingWork.StuckRun> stuck = outstanding.stuck(SHOWN + 1);
+    Set<String> stuckIds = stuck.stream().map(each -> each.run().runId()).collect(toSet());
     List<Approval> approvals = store.approvals().pending(SHOWN + 1);
     Set<String> asking = approvals.stream().limit(SHOWN).map(Approval::subject).collect(toSet());
     int enough = asking.size() + SHOWN + 1;
@@ -84,14 +96,18 @@ public record AttentionPage(List<AttentionSection> sections, Instant now, boolea
             section(
                 "stuck",
                 "Stuck runs",
-                outstanding.stuck(SHOWN + 1).stream()
-                    .map(each -> item(each, outstanding.pickup(each.run()), now)),
+                stuck.stream().map(each -> item(each, outstanding.pickup(each.run()), now)),
                 "/runs"),
             section(
                 "waiting",
                 "Waiting runs",
                 items(outstanding, outstanding.waiting(enough), asking, now),
                 "/runs?status=WAITING"),
+            section(
+                "paused",
+                "Paused pipelines",
+                store.pauses().list().stream().map(AttentionPage::item),
+                "/pipelines"),
             section(
                 "effects",
                 "Unknown effects",
@@ -101,7 +117,9 @@ public record AttentionPage(List<AttentionSection> sections, Instant now, boolea
             section(
                 "backfills",
                 "Open backfills",
-                outstanding.backfills(SHOWN + 1).stream().map(AttentionPage::item),
+                outstanding.backfills(SHOWN + 1).stream()
+                    .map(each -> BackfillPage.withCost(store, each))
+                    .map(AttentionPage::item),
                 "/backfills"),
             section(
                 "lineage",
@@ -109,7 +127,11 @@ public record AttentionPage(List<AttentionSection> sections, Instant now, boolea
                 items(store.outbox().backlog(LineageProvider.QUEUE), now),
                 "")),
         now,
-        unfit.cutShort());
+        unfit.cutShort(),
+        outstanding.underWay(SHOWN).stream()
+            .filter(run -> !stuckIds.contains(run.runId()))
+            .toList(),
+        activity);
   }
 
   public boolean isCalm() {
@@ -176,6 +198,15 @@ public record AttentionPage(List<AttentionSection> sections, Instant now, boolea
                     PageLinks.subject(approval),
                     OperatorAdvice.of(approval),
                     Optional.of(approval.requestedAt())));
+  }
+
+  private static AttentionItem item(PipelinePause pause) {
+    return new AttentionItem(
+        StatusBadge.PAUSED,
+        pause.pipelineId(),
+        PageLinks.pipeline(pause.pipelineId()),
+        OperatorAdvice.of(pause),
+        Optional.of(pause.pausedAt()));
   }
 
   private static AttentionItem item(Effect effect) {

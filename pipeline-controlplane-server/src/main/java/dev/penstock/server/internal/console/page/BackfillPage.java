@@ -1,12 +1,16 @@
 package dev.penstock.server.internal.console.page;
 
 import dev.penstock.controlplane.internal.calls.StoreCalls;
+import dev.penstock.runtime.internal.model.cost.BackfillCost;
+import dev.penstock.runtime.internal.model.cost.MoneyAmount;
+import dev.penstock.runtime.internal.model.governance.StoredBackfill;
 import dev.penstock.runtime.internal.text.SafeText;
 import dev.penstock.runtime.store.Approval;
 import dev.penstock.runtime.store.Backfill;
 import dev.penstock.runtime.store.RunRecord;
 import dev.penstock.server.internal.console.format.DisplayText;
 import dev.penstock.server.internal.console.format.StatusBadge;
+import dev.penstock.server.internal.console.query.RunActivity;
 import dev.penstock.server.internal.web.AuthenticatedRequest;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -21,7 +25,8 @@ public record BackfillPage(
     Optional<Approval> approval,
     Optional<Backfill.Standing> standing,
     PagedList<RunRecord> runs,
-    AuditPage.AuditExcerpt trail) {
+    AuditPage.AuditExcerpt trail)
+    implements LivePage {
 
   /** One part of a progress bar, measured in intervals. */
   public record ProgressSegment(Backfill.Standing standing, int start, int count) {}
@@ -41,6 +46,44 @@ public record BackfillPage(
             request,
             (cursor, size) -> store.backfills().pageOfRuns(backfill.id(), wanted, cursor, size)),
         AuditPage.trail(request, backfill.id()));
+  }
+
+  public static PagedList<Backfill> list(AuthenticatedRequest request) {
+    PagedList<Backfill> all = PagedList.of(request, request.store().backfills()::page);
+    return new PagedList<>(
+        all.items().stream().map(each -> withCost(request.store(), each)).toList(),
+        all.first(),
+        all.next());
+  }
+
+  /** A list does not say whether an open backfill is held by its budget or a pause. */
+  static Backfill withCost(StoreCalls store, Backfill listed) {
+    return listed.status() == Backfill.Status.OPEN
+        ? store.backfills().find(listed.id()).orElse(listed)
+        : listed;
+  }
+
+  public BackfillCost cost() {
+    return ((StoredBackfill) backfill).cost().orElseThrow();
+  }
+
+  /** The budget, in the currency of the policy's prices if it has any. */
+  public Optional<String> budget() {
+    return ((StoredBackfill) backfill)
+        .terms()
+        .budget()
+        .map(
+            amount ->
+                cost()
+                    .spent()
+                    .cost()
+                    .map(spent -> new MoneyAmount(amount, spent.currency()).toString())
+                    .orElse(amount.toPlainString()));
+  }
+
+  public boolean hasIntervalsToStart() {
+    return backfill.count(Backfill.Standing.PENDING) + backfill.count(Backfill.Standing.WAITING)
+        > 0;
   }
 
   /** Splits the progress bar into segments, with ended intervals first and pending ones last. */
@@ -70,6 +113,11 @@ public record BackfillPage(
         .formatted(
             DisplayText.number(backfill.total() - ahead),
             SafeText.count(backfill.total(), "interval"));
+  }
+
+  @Override
+  public RunActivity activity() {
+    return RunActivity.of(backfill);
   }
 
   public Optional<OperatorAdvice> advice() {

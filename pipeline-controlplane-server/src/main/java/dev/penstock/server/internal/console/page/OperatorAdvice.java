@@ -2,6 +2,9 @@ package dev.penstock.server.internal.console.page;
 
 import dev.penstock.runtime.CheckOutcome;
 import dev.penstock.runtime.Severity;
+import dev.penstock.runtime.internal.model.cost.BackfillCost;
+import dev.penstock.runtime.internal.model.governance.PipelinePause;
+import dev.penstock.runtime.internal.model.governance.StoredBackfill;
 import dev.penstock.runtime.internal.text.NameRules;
 import dev.penstock.runtime.internal.text.SafeText;
 import dev.penstock.runtime.store.Approval;
@@ -153,6 +156,13 @@ public record OperatorAdvice(List<String> why, String next, String command) {
         "");
   }
 
+  static OperatorAdvice of(PipelinePause pause) {
+    return new OperatorAdvice(
+        List.of(pause.pausedBy() + " paused it: " + pause.reason()),
+        "Nothing of it starts until somebody resumes it.",
+        "");
+  }
+
   static OperatorAdvice of(Effect effect) {
     String name = effect.name();
     String word = NameRules.isValid(name) ? name : "'" + name.replace("'", "'\\''") + "'";
@@ -203,12 +213,24 @@ public record OperatorAdvice(List<String> why, String next, String command) {
           "Fix the causes, then run again what was not published:",
           "pipeline backfills resume " + backfill.id() + " --retry-failed");
     }
+    StoredBackfill stored = (StoredBackfill) backfill;
+    String resume = "pipeline backfills resume " + backfill.id();
+    if (stored.cost().filter(BackfillCost::atBudget).isPresent()) {
+      return new OperatorAdvice(
+          why,
+          "Its next run would pass its budget. To go on, raise that:",
+          resume + " --budget AMOUNT");
+    }
+    if (stored.waitingFor().isPresent()) {
+      return new OperatorAdvice(
+          List.of(why.get(0), "It waits for " + stored.waitingFor().get() + "."),
+          "Once it has that, if nothing else works on it:",
+          resume);
+    }
     return backfill.count(Backfill.Standing.RUNNING) > 0
         ? new OperatorAdvice(why, "A worker is on it.", "")
         : new OperatorAdvice(
-            why,
-            "None is running at this moment. If nothing else works on it:",
-            "pipeline backfills resume " + backfill.id());
+            why, "None is running at this moment. If nothing else works on it:", resume);
   }
 
   private static List<String> blockers(RunRecord run) {

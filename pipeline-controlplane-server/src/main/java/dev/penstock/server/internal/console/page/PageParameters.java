@@ -61,6 +61,16 @@ public final class PageParameters {
         .filter(text -> !text.isEmpty());
   }
 
+  static Optional<Long> number(AuthenticatedRequest request, String name) {
+    Optional<String> text = text(request, name);
+    if (text.isPresent() && !text.get().matches("\\d{1,18}")) {
+      throw PipelineException.invalid(
+          "Cannot use %s=%s: give a whole number that is not negative."
+              .formatted(name, SafeText.quote(text.get())));
+    }
+    return text.map(Long::parseLong);
+  }
+
   static <E extends Enum<E>> Optional<E> choice(
       AuthenticatedRequest request, String name, Class<E> type) {
     Set<E> choices = EnumSet.allOf(type);

@@ -18,7 +18,7 @@ public record PagedList<T>(List<T> items, Optional<String> first, Optional<Strin
   }
 
   /** Wraps a list that has no other page. */
-  static <T> PagedList<T> whole(List<T> items) {
+  public static <T> PagedList<T> whole(List<T> items) {
     return new PagedList<>(items, Optional.empty(), Optional.empty());
   }
 

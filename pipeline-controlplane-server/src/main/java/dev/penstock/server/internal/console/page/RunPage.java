@@ -5,6 +5,7 @@ import dev.penstock.runtime.CheckOutcome;
 import dev.penstock.runtime.CheckResult;
 import dev.penstock.runtime.Partition;
 import dev.penstock.runtime.Severity;
+import dev.penstock.runtime.internal.model.cost.PricedUsage;
 import dev.penstock.runtime.spi.sink.AssetSlot;
 import dev.penstock.runtime.store.Approval;
 import dev.penstock.runtime.store.Effect;
@@ -13,8 +14,12 @@ import dev.penstock.runtime.store.Publication;
 import dev.penstock.runtime.store.RunRecord;
 import dev.penstock.runtime.store.RunStatus;
 import dev.penstock.server.internal.console.query.OutstandingWork;
+import dev.penstock.server.internal.console.query.RunActivity;
 import dev.penstock.server.internal.console.query.RunPickup;
+import dev.penstock.server.internal.logs.ServerLogs;
 import dev.penstock.server.internal.web.AuthenticatedRequest;
+import java.io.IOException;
+import java.time.Instant;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
@@ -35,7 +40,11 @@ public record RunPage(
     List<AssetSlot> slots,
     Optional<Approval> approval,
     List<Effect> effects,
-    AuditPage.AuditExcerpt trail) {
+    PricedUsage used,
+    Optional<LogExcerpt> log,
+    Instant now,
+    AuditPage.AuditExcerpt trail)
+    implements LivePage {
 
   /** The most rows that one table of the page shows. */
   public static final int ROWS = 200;
@@ -43,17 +52,18 @@ public record RunPage(
   /** A check's result, with the version that was checked. */
   public record CheckRow(Materialization output, CheckResult check) {}
 
-  public static RunPage of(AuthenticatedRequest request) {
+  public static RunPage of(AuthenticatedRequest request, ServerLogs logs) throws IOException {
     StoreCalls store = request.store();
     RunRecord run = PageParameters.find(request, "run", store.runs()::find);
     OutstandingWork outstanding = new OutstandingWork(request.unguarded());
+    Instant now = outstanding.now();
     Optional<String> successor =
         endedBadly(run) ? outstanding.successor(run.runId()) : Optional.empty();
     return new RunPage(
         run,
         successor.isPresent()
             ? Optional.empty()
-            : OperatorAdvice.of(run, outstanding.pickup(run), outstanding.now()),
+            : OperatorAdvice.of(run, outstanding.pickup(run), now),
         successor,
         Optional.of(run)
             .filter(one -> endedBadly(one) && successor.isEmpty())
@@ -66,7 +76,17 @@ public record RunPage(
             .toList(),
         run.approvalId().flatMap(store.approvals()::find),
         store.effects().list(run.runId(), ROWS + 1),
+        store.costs().ofRun(run.runId()),
+        LogExcerpt.of(request, run, logs),
+        now,
         AuditPage.trail(request, run.runId()));
+  }
+
+  @Override
+  public RunActivity activity() {
+    return log.filter(excerpt -> excerpt.isGrowing(now)).isPresent()
+        ? RunActivity.LIVE
+        : RunActivity.of(run.status(), run.publication());
   }
 
   public boolean canCancel() {

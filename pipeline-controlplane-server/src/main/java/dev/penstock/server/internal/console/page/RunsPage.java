@@ -4,6 +4,7 @@ import dev.penstock.controlplane.internal.calls.RunCalls;
 import dev.penstock.runtime.store.Publication;
 import dev.penstock.runtime.store.RunRecord;
 import dev.penstock.runtime.store.RunStatus;
+import dev.penstock.server.internal.console.query.RunActivity;
 import dev.penstock.server.internal.web.AuthenticatedRequest;
 import java.util.Optional;
 
@@ -12,7 +13,9 @@ public record RunsPage(
     Optional<String> pipeline,
     Optional<RunStatus> status,
     Optional<Publication> publication,
-    PagedList<RunRecord> runs) {
+    PagedList<RunRecord> runs,
+    RunActivity activity)
+    implements LivePage {
 
   public static RunsPage of(AuthenticatedRequest request) {
     Optional<String> pipeline = PageParameters.text(request, "pipeline");
@@ -20,12 +23,14 @@ public record RunsPage(
     Optional<Publication> publication =
         PageParameters.choice(request, "publication", Publication.class);
     RunCalls runs = request.store().runs();
+    RunActivity activity = RunActivity.of(request.unguarded(), pipeline);
     return new RunsPage(
         pipeline,
         status,
         publication,
         PagedList.of(
-            request, (cursor, size) -> runs.page(pipeline, status, publication, cursor, size)));
+            request, (cursor, size) -> runs.page(pipeline, status, publication, cursor, size)),
+        activity);
   }
 
   public boolean isFiltered() {

@@ -94,6 +94,12 @@ public final class OutstandingWork {
       ORDER BY opened_at, run_id LIMIT :limit
       """;
 
+  private static final String UNDER_WAY =
+      """
+      SELECT * FROM pipeline_run WHERE ended_at IS NULL AND status <> 'WAITING' AND {scope pipeline_id}
+      ORDER BY status DESC, opened_at, run_id LIMIT :limit
+      """;
+
   private static final String BACKFILLS =
       """
       SELECT * FROM (
@@ -183,6 +189,14 @@ public final class OutstandingWork {
         tx ->
             List.<RunRecord>copyOf(
                 RunRecordReader.list(tx, tx.query(WAITING).bind("limit", limit))));
+  }
+
+  /** The runs that are running, and then those that are ready, each oldest first. */
+  public List<RunRecord> underWay(int limit) {
+    return database.read(
+        tx ->
+            List.<RunRecord>copyOf(
+                RunRecordReader.list(tx, tx.query(UNDER_WAY).bind("limit", limit))));
   }
 
   /** Of the latest 1,000 backfills, those that are allowed and unfinished, newest first. */

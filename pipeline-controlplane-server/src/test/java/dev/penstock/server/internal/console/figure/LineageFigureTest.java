@@ -36,20 +36,21 @@ class LineageFigureTest {
   void inAnyGraphBoxesStayApartAndInsideAndEdgesRunRight() {
     Random random = new Random(1);
     for (int round = 0; round < 50; round++) {
-      LineageFigure figure =
-          figure(
+      List<AssetGraph.Edge> edges =
+          edges(
               Stream.generate(() -> "n" + random.nextInt(25) + ">n" + random.nextInt(25))
                   .limit(1 + 3L * round)
                   .distinct()
                   .toArray(String[]::new));
+      LineageFigure figure = LineageFigure.of(nodes(edges), edges);
 
-      assertThat(figure.boxes()).hasSameSizeAs(figure.graph().members());
+      assertThat(figure.boxes()).hasSameSizeAs(nodes(edges));
       for (LineageFigure.NodeBox box : figure.boxes()) {
         assertThat(box.x()).isBetween(0, figure.width() - box.width());
         assertThat(box.y()).isBetween(0, figure.height() - LineageFigure.BOX_HEIGHT);
         assertThat(figure.boxes()).filteredOn(other -> overlap(box, other)).containsExactly(box);
       }
-      assertThat(figure.graph().edges())
+      assertThat(edges)
           .filteredOn(edge -> box(figure, edge.from()).x() >= box(figure, edge.to()).x())
           .hasSize((int) figure.undrawn());
     }
@@ -62,26 +63,28 @@ class LineageFigureTest {
   }
 
   private static LineageFigure.NodeBox box(LineageFigure figure, String name) {
-    return figure.boxes().stream().filter(box -> box.name().equals(name)).findAny().orElseThrow();
+    return figure.boxes().stream()
+        .filter(box -> box.node().name().equals(name))
+        .findAny()
+        .orElseThrow();
   }
 
   private static LineageFigure figure(String... arrows) {
-    List<AssetGraph.Edge> edges =
-        Stream.of(arrows)
-            .map(arrow -> arrow.split(">", 2))
-            .<AssetGraph.Edge>map(ends -> new StoredGraph.StoredEdge(ends[0], ends[1], "job"))
-            .toList();
-    return LineageFigure.of(
-        new NearbyLineage(
-            edges.stream()
-                .flatMap(edge -> Stream.of(edge.from(), edge.to()))
-                .distinct()
-                .map(
-                    name ->
-                        new NearbyLineage.LineageNode(
-                            name, Optional.empty(), Optional.empty(), Optional.empty()))
-                .toList(),
-            edges,
-            0));
+    return LineageFigure.of(nodes(edges(arrows)), edges(arrows));
+  }
+
+  private static List<AssetGraph.Edge> edges(String... arrows) {
+    return Stream.of(arrows)
+        .map(arrow -> arrow.split(">", 2))
+        .<AssetGraph.Edge>map(ends -> new StoredGraph.StoredEdge(ends[0], ends[1], "job"))
+        .toList();
+  }
+
+  private static List<FigureNode> nodes(List<AssetGraph.Edge> edges) {
+    return edges.stream()
+        .flatMap(edge -> Stream.of(edge.from(), edge.to()))
+        .distinct()
+        .map(name -> FigureNode.ofOther(name, "External", Optional.empty()))
+        .toList();
   }
 }

@@ -1,0 +1,83 @@
+@import dev.penstock.server.internal.console.format.UsageText
+@import dev.penstock.server.internal.console.PageFrame
+@import dev.penstock.server.internal.console.PostedForm
+@import dev.penstock.server.internal.console.figure.DurationChart
+@import dev.penstock.server.internal.console.format.DisplayText
+@import dev.penstock.server.internal.console.format.PageLinks
+@import dev.penstock.server.internal.console.format.ScheduleText
+@import dev.penstock.server.internal.console.page.PipelinePage
+@import dev.penstock.runtime.store.Deployment
+@import dev.penstock.runtime.internal.text.SafeText
+@param PageFrame frame
+@param PipelinePage page
+@param PostedForm form = PostedForm.blank()
+@param String problem = ""
+!{var pipeline = page.pipeline(); var spec = pipeline.spec();}
+@template.part.layout(frame = frame, title = pipeline.name(), body = @`
+  <header class="title">
+    <h1>${pipeline.name()}</h1>
+    @template.pipeline.badges(pipeline)
+    <p>Pipeline of ${spec.owner()}</p>
+  </header>
+  @if(pipeline.pause().isPresent())
+    !{var pause = pipeline.pause().get();}
+    <div class="callout warn" id="paused">
+      <p class="next">Paused by ${pause.pausedBy()} since ${DisplayText.time(pause.pausedAt())}</p>
+      <p class="why">${pause.reason()}</p>
+    </div>
+  @endif
+  <dl class="card facts">
+    <div><dt>Schedule</dt><dd>${ScheduleText.of(spec)}</dd></div>
+    @if(spec.schedule().deadline().isPresent())
+      <div><dt>Deadline</dt><dd>${SafeText.duration(spec.schedule().deadline().get())} after it is due</dd></div>
+    @endif
+    @if(pipeline.latestRun().isPresent())
+      <div><dt>Latest run</dt><dd><a href="${PageLinks.run(pipeline.latestRun().get().runId())}">@template.part.badge(pipeline.latestRun().get().badge())</a> <span class="dim">${DisplayText.relative(pipeline.latestRun().get().openedAt(), page.now())}</span></dd></div>
+    @endif
+    <div><dt>This month</dt><dd><a href="${PageLinks.costOf(pipeline.name())}">${UsageText.headline(page.usedThisMonth())}</a> <span class="dim">for ${SafeText.count(page.usedThisMonth().usage().runs(), "run")}</span></dd></div>
+    @if(spec.limits().pool().isPresent())
+      <div><dt>Pool</dt><dd><a href="${PageLinks.pool(spec.limits().pool().get())}">${spec.limits().pool().get()}</a></dd></div>
+    @endif
+    @if(spec.version().isPresent())
+      <div><dt>Version</dt><dd>${spec.version().get()}</dd></div>
+    @endif
+    @if(pipeline.deployment().isPresent())
+      !{Deployment deployment = pipeline.deployment().get();}
+      <div><dt>Revision ${deployment.revision()}, deployed</dt><dd>${DisplayText.time(deployment.deployedAt())}</dd></div>
+      <div><dt>Deployed by</dt><dd>${deployment.deployedBy()}</dd></div>
+    @endif
+  </dl>
+  @if(frame.maySteer())
+    <section class="card" id="actions">
+      @template.pipeline.launch(frame, page, form, problem)
+      @if(frame.mayDecide())
+        @template.pipeline.pause(frame, pipeline)
+      @endif
+    </section>
+  @endif
+  @template.pipeline.durations(DurationChart.of(pipeline.runs()), spec.timeline().zone())
+  <div class="pair">
+    @template.pipeline.upcoming(page)
+    @template.pipeline.assets(page)
+  </div>
+  <section class="card" id="runs">
+    <header><h2>Recent runs</h2><a href="${PageLinks.runsOf(pipeline.name())}">All runs</a></header>
+    @if(page.runs().items().isEmpty())
+      <p class="note">It has no runs.</p>
+    @else
+      @template.part.runs(page.runs())
+    @endif
+  </section>
+  <section class="card" id="definition">
+    <header>
+      <h2>Definition</h2>
+      <span class="dim">${pipeline.deployment().isPresent() ? "As deployed" : "As it was last used"}, with its defaults</span>
+      <a href="${PageLinks.auditOf(pipeline.name())}">Audit trail</a>
+    </header>
+    <dl class="keys">
+      @for(var key : page.definition().entrySet())
+        <div><dt><code>${key.getKey()}</code></dt><dd><code>${SafeText.shorten(key.getValue(), 2_000)}</code></dd></div>
+      @endfor
+    </dl>
+  </section>
+`)
