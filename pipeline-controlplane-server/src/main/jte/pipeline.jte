@@ -38,6 +38,13 @@
     @if(spec.limits().pool().isPresent())
       <div><dt>Pool</dt><dd><a href="${PageLinks.pool(spec.limits().pool().get())}">${spec.limits().pool().get()}</a></dd></div>
     @endif
+    @if(!spec.alerts().isEmpty())
+      <div><dt>Alerts</dt>
+        @for(var rule : spec.alerts())
+          <dd>${rule.channel()} <span class="dim">${String.join(", ", rule.when().stream().map(occasion -> occasion.word()).toList())}</span></dd>
+        @endfor
+      </div>
+    @endif
     @if(spec.version().isPresent())
       <div><dt>Version</dt><dd>${spec.version().get()}</dd></div>
     @endif

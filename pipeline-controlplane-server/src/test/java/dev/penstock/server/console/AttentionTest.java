@@ -11,6 +11,7 @@ import dev.penstock.runtime.definition.Definition;
 import dev.penstock.runtime.definition.Input;
 import dev.penstock.runtime.internal.events.LineageProvider;
 import dev.penstock.runtime.internal.protocol.AccessToken;
+import dev.penstock.runtime.internal.protocol.AlertStore;
 import dev.penstock.runtime.internal.protocol.AttemptStore;
 import dev.penstock.runtime.internal.protocol.DispatchStore;
 import dev.penstock.runtime.internal.protocol.EventOutbox;
@@ -294,6 +295,24 @@ class AttentionTest extends ConsoleTestBase {
     assertThat(page.section("runs"))
         .contains("fill-short 2026-07-04")
         .doesNotContain("fill-short 2026-07-03");
+  }
+
+  @Test
+  void alertsAreStuckOnlyOnceTheyAreOld() {
+    scene.run(pipeline("unheard").notify("oncall", "failed"), DAY, ConsoleScenario.fails("No."));
+    ConsoleVisitor visitor = reader("unheard");
+    assertThat(visitor.open("/").section("alerts")).isEmpty();
+
+    scene.pass(Duration.ofMinutes(10));
+    assertThat(visitor.open("/").section("alerts"))
+        .contains("1 alert for oncall", "Set PIPELINE_CHANNEL_ONCALL");
+    AlertStore alerts = scene.served.direct().alerts();
+    alerts.failed(
+        alerts.take("oncall", 0, true).orElseThrow().id(), "it answered with HTTP status 503");
+
+    assertThat(visitor.open("/").section("alerts"))
+        .contains("status 503", "pipeline alerts test oncall");
+    assertThat(reader("another").open("/").text()).contains(CALM);
   }
 
   @Test

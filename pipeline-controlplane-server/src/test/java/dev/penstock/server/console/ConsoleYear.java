@@ -145,6 +145,20 @@ final class ConsoleYear {
             Files.writeString(
                 run.output("gold.revenue").directory().resolve("data.csv"), "id\n1\n1\n"));
     print(failed);
+    Definition audit =
+        scene.define(
+            "ledger-export", "finance", "notify: [{channel: oncall, when: [failed, blocked]}]");
+    scene
+        .store
+        .runs()
+        .retry(
+            scene
+                .run(
+                    RunRequest.builder(audit),
+                    ConsoleScenario.fails("The ledger is closed for the night."))
+                .runId(),
+            "It is open again");
+    scene.pass(Duration.ofMinutes(12));
     RuntimeStore.of(steward)
         .pauses()
         .pause("funnel-weekly", "The marketing warehouse is being moved");

@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.toList;
 import static java.util.stream.Collectors.toSet;
 
 import dev.penstock.controlplane.internal.calls.StoreCalls;
+import dev.penstock.controlplane.internal.jdbc.alert.AlertRepository;
 import dev.penstock.runtime.internal.events.LineageProvider;
 import dev.penstock.runtime.internal.model.governance.PipelinePause;
 import dev.penstock.runtime.internal.protocol.EventOutbox;
@@ -122,6 +123,11 @@ public record AttentionPage(
                     .map(AttentionPage::item),
                 "/backfills"),
             section(
+                "alerts",
+                "Unsent alerts",
+                outstanding.stuckChannels().stream().map(AttentionPage::item),
+                ""),
+            section(
                 "lineage",
                 "Lineage backlog",
                 items(store.outbox().backlog(LineageProvider.QUEUE), now),
@@ -207,6 +213,16 @@ public record AttentionPage(
         PageLinks.pipeline(pause.pipelineId()),
         OperatorAdvice.of(pause),
         Optional.of(pause.pausedAt()));
+  }
+
+  private static AttentionItem item(AlertRepository.ChannelBacklog backlog) {
+    String title = SafeText.count(backlog.alerts(), "alert") + " for " + backlog.channel();
+    return new AttentionItem(
+        new StatusBadge(BadgeTone.BAD, "Unsent"),
+        title,
+        "",
+        OperatorAdvice.of(backlog),
+        Optional.of(backlog.since()));
   }
 
   private static AttentionItem item(Effect effect) {

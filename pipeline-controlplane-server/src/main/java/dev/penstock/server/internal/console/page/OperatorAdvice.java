@@ -1,7 +1,9 @@
 package dev.penstock.server.internal.console.page;
 
+import dev.penstock.controlplane.internal.jdbc.alert.AlertRepository;
 import dev.penstock.runtime.CheckOutcome;
 import dev.penstock.runtime.Severity;
+import dev.penstock.runtime.internal.alert.ChannelVariables;
 import dev.penstock.runtime.internal.model.cost.BackfillCost;
 import dev.penstock.runtime.internal.model.governance.PipelinePause;
 import dev.penstock.runtime.internal.model.governance.StoredBackfill;
@@ -161,6 +163,25 @@ public record OperatorAdvice(List<String> why, String next, String command) {
         List.of(pause.pausedBy() + " paused it: " + pause.reason()),
         "Nothing of it starts until somebody resumes it.",
         "");
+  }
+
+  static OperatorAdvice of(AlertRepository.ChannelBacklog backlog) {
+    return backlog
+        .lastError()
+        .map(
+            error ->
+                new OperatorAdvice(
+                    List.of("The last try failed: " + error + "."),
+                    "They are kept, and tried again. This tests the channel, and says what fails:",
+                    "pipeline alerts test " + backlog.channel()))
+        .orElseGet(
+            () ->
+                new OperatorAdvice(
+                    List.of("No process that knows the channel's address has run."),
+                    "Set "
+                        + ChannelVariables.variable(backlog.channel())
+                        + " for the server, or run this where it is set:",
+                    "pipeline alerts send"));
   }
 
   static OperatorAdvice of(Effect effect) {

@@ -3,6 +3,7 @@ package dev.penstock.server.internal.console.query;
 import static java.util.stream.Collectors.groupingBy;
 
 import dev.penstock.controlplane.internal.jdbc.JdbcStore;
+import dev.penstock.controlplane.internal.jdbc.alert.AlertRepository;
 import dev.penstock.controlplane.internal.jdbc.backfill.BackfillRepository;
 import dev.penstock.controlplane.internal.jdbc.db.EpochMicros;
 import dev.penstock.controlplane.internal.jdbc.db.StoreDatabase;
@@ -31,6 +32,8 @@ public final class OutstandingWork {
 
   /** This is the longest pause between two attempts, and then {@link #STUCK_AFTER}. */
   private static final Duration UNCLAIMED_AFTER = Duration.ofMinutes(11);
+
+  private static final Duration UNSENT_AFTER = Duration.ofMinutes(10);
 
   /** The latest runs that failed or were blocked, and were not launched again. */
   private static final String TROUBLED =
@@ -197,6 +200,20 @@ public final class OutstandingWork {
         tx ->
             List.<RunRecord>copyOf(
                 RunRecordReader.list(tx, tx.query(UNDER_WAY).bind("limit", limit))));
+  }
+
+  /** The channels whose oldest unsent alert is overdue. A few tries within minutes are normal. */
+  public List<AlertRepository.ChannelBacklog> stuckChannels() {
+    return database.read(
+        tx ->
+            AlertRepository.backlogs(tx).stream()
+                .filter(
+                    backlog ->
+                        !backlog
+                            .since()
+                            .plus(UNSENT_AFTER)
+                            .isAfter(EpochMicros.toInstant(tx.now())))
+                .toList());
   }
 
   /** Of the latest 1,000 backfills, those that are allowed and unfinished, newest first. */
