@@ -206,6 +206,18 @@
         <artifactId>angus-mail</artifactId>
         <version>2.0.5</version>
       </dependency>
+      <!-- A mail server for tests. It runs on the angus-mail above, and not on a copy of its own. -->
+      <dependency>
+        <groupId>com.icegreen</groupId>
+        <artifactId>greenmail</artifactId>
+        <version>2.1.13</version>
+        <exclusions>
+          <exclusion>
+            <groupId>*</groupId>
+            <artifactId>*</artifactId>
+          </exclusion>
+        </exclusions>
+      </dependency>
       <dependency>
         <groupId>info.picocli</groupId>
         <artifactId>picocli</artifactId>
