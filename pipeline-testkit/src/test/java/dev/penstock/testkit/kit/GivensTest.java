@@ -7,10 +7,13 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.penstock.runtime.ExitCode;
+import dev.penstock.runtime.FailureClass;
 import dev.penstock.runtime.Job;
+import dev.penstock.runtime.JobFailure;
 import dev.penstock.runtime.definition.Definition;
 import dev.penstock.runtime.definition.Input;
 import dev.penstock.runtime.definition.Output;
+import dev.penstock.support.LineageBackend;
 import dev.penstock.testkit.PipelineKit;
 import dev.penstock.testkit.PipelineTest;
 import dev.penstock.testkit.TestJob;
@@ -38,6 +41,22 @@ class GivensTest {
     kit.file("a", "changed afterwards");
 
     assertThat(job.run()).hasRead("raw", "day=2026-07-03").output(ORDERS).hasRows("value", "first");
+  }
+
+  @Test
+  void aTestPagesNobodyEvenIfItIsGivenAnAddress(PipelineKit kit) {
+    try (LineageBackend hook = new LineageBackend()) {
+      kit.givenVariable("PIPELINE_CHANNEL_ONCALL", hook.url());
+      Job fails =
+          run -> {
+            throw new JobFailure(FailureClass.BAD_DATA, "The supplier said no.");
+          };
+
+      assertThat(kit.job(Jobs.definition().notify("oncall").build(), fails).on("2026-07-03").run())
+          .hasExitCode(ExitCode.FAILED);
+
+      assertThat(hook.posts()).isEmpty();
+    }
   }
 
   @Test

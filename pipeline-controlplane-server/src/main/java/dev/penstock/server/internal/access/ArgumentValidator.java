@@ -10,6 +10,7 @@ import dev.penstock.runtime.internal.protocol.LaunchCommand;
 import dev.penstock.runtime.internal.protocol.MarkerTakeover;
 import dev.penstock.runtime.internal.spec.InputSpec;
 import dev.penstock.runtime.internal.spec.LoadedDefinition;
+import dev.penstock.runtime.internal.spec.NotifyRule;
 import dev.penstock.runtime.internal.spec.OutputSpec;
 import dev.penstock.runtime.internal.spec.PipelineSpec;
 import dev.penstock.runtime.internal.spec.ScheduleSpec;
@@ -74,6 +75,17 @@ final class ArgumentValidator {
     spec.outputs().stream()
         .map(OutputSpec::asset)
         .forEach(asset -> NameRules.require("asset", asset));
+    require(
+        spec.alerts().stream()
+            .map(NotifyRule::channel)
+            .allMatch(name -> NameRules.isValid(name) && name.equals(NotifyRule.channelName(name))),
+        "a channel's name must be lower-case letters, digits and underscores");
+    require(
+        spec.schedule()
+            .deadline()
+            .filter(time -> time.toSeconds() < 1 || time.toDays() > 365)
+            .isEmpty(),
+        "its deadline must be from a second to a year");
     Duration lease = spec.limits().lease();
     require(
         lease.toMillis() > 0 && lease.toDays() <= 36_500 && spec.limits().maxAttempts() > 0,

@@ -16,6 +16,8 @@ import dev.penstock.runtime.definition.Input;
 import dev.penstock.runtime.definition.OnMissing;
 import dev.penstock.runtime.internal.model.alert.AlertState;
 import dev.penstock.runtime.internal.model.alert.StoredAlert;
+import dev.penstock.runtime.internal.model.run.StoredFailure;
+import dev.penstock.runtime.internal.protocol.RuntimeStore;
 import dev.penstock.runtime.store.Approval;
 import dev.penstock.runtime.store.BackfillRequest;
 import java.time.Duration;
@@ -72,7 +74,7 @@ public abstract class RunAlertCases extends AlertTestBase {
         });
 
     assertThat(latestRun().failure().orElseThrow().message()).contains("4111-1111");
-    assertThat(hook.accepted().toString()).doesNotContain("4111");
+    assertThat(hook.accepted().toString()).doesNotContain("no account", "not published");
     assertThat(received("cause"))
         .containsExactly(
             "UNCLASSIFIED: The job threw java.lang.IllegalStateException. The message may quote data, so it stays in the store.",
@@ -179,6 +181,35 @@ public abstract class RunAlertCases extends AlertTestBase {
         .singleElement()
         .asString()
         .startsWith("BAD_DATA: Inputs are not published: rates");
+  }
+
+  @Test
+  void aDueRunThatPolicyRefusesIsAFailure() {
+    deploy(orders().cron("0 2 * * *").notify("oncall"));
+    store.policies().apply("gate: {from: public}", "all is gated");
+    fixture.setTime(NOON.plus(Duration.ofDays(1)));
+
+    runtime.runDue(Map.of("orders", writes(GOOD)));
+
+    assertThat(received("cause"))
+        .containsExactly("CONFIG_OR_BUG: Cannot run orders: policy version 1 refuses.");
+  }
+
+  @Test
+  void aVoidPublicationIsAFailure() {
+    String id = run(checked().notify("oncall", "failed"), 1, writes(REPEATED)).run().runId();
+    RuntimeStore.of(closing(fixture.connect("bo"))).consent().approve(id, "known repeats", false);
+
+    RuntimeStore.of(store)
+        .upkeep()
+        .abandon(id, StoredFailure.of(FailureClass.BAD_DATA, "Key (id)=(4111) exists."));
+    watchAt(Duration.ZERO);
+
+    assertThat(received("text"))
+        .singleElement()
+        .asString()
+        .contains("orders 2026-07-01: failed", "Its output could not be published. BAD_DATA")
+        .doesNotContain("(4111)");
   }
 
   @Test

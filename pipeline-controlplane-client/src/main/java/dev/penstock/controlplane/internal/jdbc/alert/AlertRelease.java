@@ -40,10 +40,10 @@ public final class AlertRelease {
         WHERE ended_at IS NULL AND state = 'GATHERING' AND {scope pipeline_id}
         GROUP BY pipeline_id, backfill_id) g
       WHERE CASE WHEN backfill_id = ''
-        THEN since <= :catchUpSince OR NOT EXISTS (
-          SELECT 1 FROM pipeline_run r
-          WHERE r.pipeline_id = g.pipeline_id AND r.ended_at IS NULL AND r.status = 'READY'
-            AND r.attempt = 0 AND r.dispatched AND r.backfill_id IS NULL)
+        THEN since <= :catchUpSince OR pipeline_id NOT IN (
+          SELECT pipeline_id FROM pipeline_run
+          WHERE due_at IS NOT NULL AND status <> 'WAITING'
+            AND ended_at IS NULL AND attempt = 0 AND backfill_id IS NULL)
         ELSE since <= :backfillSince OR NOT (
           EXISTS (SELECT 1 FROM pipeline_backfill b WHERE b.backfill_id = g.backfill_id AND b.state = 'OPEN')
           AND (EXISTS (SELECT 1 FROM pipeline_backfill_item i

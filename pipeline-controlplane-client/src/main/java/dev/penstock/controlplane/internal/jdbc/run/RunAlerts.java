@@ -3,9 +3,9 @@ package dev.penstock.controlplane.internal.jdbc.run;
 import dev.penstock.controlplane.internal.jdbc.alert.AlertSource;
 import dev.penstock.controlplane.internal.jdbc.alert.FailureCause;
 import dev.penstock.controlplane.internal.jdbc.alert.TroubleRepository;
+import dev.penstock.controlplane.internal.jdbc.asset.VersionRepository;
 import dev.penstock.controlplane.internal.jdbc.db.StatementBatch;
 import dev.penstock.controlplane.internal.jdbc.db.StoreTx;
-import dev.penstock.runtime.internal.command.AfterPublishCommand;
 import dev.penstock.runtime.internal.model.run.StoredFailure;
 import dev.penstock.runtime.internal.protocol.EffectLedger;
 import dev.penstock.runtime.internal.spec.AlertOccasion;
@@ -13,6 +13,7 @@ import dev.penstock.runtime.internal.spec.BackfillIsolation;
 import dev.penstock.runtime.internal.spec.PipelineSpec;
 import dev.penstock.runtime.store.Attempt;
 import dev.penstock.runtime.store.Effect;
+import dev.penstock.runtime.store.Materialization;
 import dev.penstock.runtime.store.Publication;
 import dev.penstock.runtime.store.RunStatus;
 import java.time.Duration;
@@ -91,8 +92,7 @@ public final class RunAlerts {
   /** Tells of a published run whose {@code after_publish} command did not end well. */
   public void undelivered(Effect.State outcome) {
     // A worker also gives a delivery up when it finds that newer output has replaced the run's.
-    if (source.spec().alerts().isEmpty()
-        || !AfterPublishCommand.isDue(source.spec(), RunRecordReader.get(tx, run.runId()))) {
+    if (source.spec().alerts().isEmpty() || isReplaced()) {
       return;
     }
     boolean unknown = outcome == Effect.State.UNKNOWN;
@@ -108,6 +108,11 @@ public final class RunAlerts {
                         ? "pipeline effects settle %s %s --landed|--not-landed --reason TEXT"
                             .formatted(run.runId(), EffectLedger.AFTER_PUBLISH)
                         : "pipeline runs launch " + run.runId())));
+  }
+
+  private boolean isReplaced() {
+    return !source.spec().isIncremental()
+        && VersionRepository.ofRun(tx, run.runId()).stream().noneMatch(Materialization::isCurrent);
   }
 
   private void recover(StatementBatch writes, String show) {
