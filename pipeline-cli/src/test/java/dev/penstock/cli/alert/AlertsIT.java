@@ -6,12 +6,16 @@ import com.icegreen.greenmail.util.GreenMail;
 import com.icegreen.greenmail.util.ServerSetup;
 import dev.penstock.cli.fixture.ProcessResult;
 import dev.penstock.cli.fixture.SampleJob;
+import dev.penstock.cli.fixture.ServerProcess;
 import dev.penstock.cli.fixture.Workspace;
 import dev.penstock.cli.fixture.WorkspaceTestBase;
 import dev.penstock.runtime.internal.json.JsonCodec;
 import dev.penstock.support.LineageBackend;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.DriverManager;
+import java.sql.Statement;
 import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
@@ -78,6 +82,47 @@ class AlertsIT extends WorkspaceTestBase {
   }
 
   @Test
+  @Tag("long")
+  void aJobWithNoAddressReliesOnItsServer() throws Exception {
+    here.script("orders", "exit 3", NOTIFY);
+    here.script("other", "exit 3", "notify: [{channel: leads}]");
+    String token = here.run("tokens create ci --role admin").exits(0).out().strip();
+    here.set(ONCALL, hook.url());
+    ServerProcess server = ServerProcess.start(here, "--port 0");
+    here.unset(ONCALL);
+    here.set("PIPELINE_STORE", server.url());
+    here.set("PIPELINE_TOKEN", token);
+
+    assertThat(here.run("validate other.yaml").exits(2).err()).contains("the choices are oncall.");
+    here.run("deploy orders.yaml").exits(0);
+    assertThat(here.run("run orders.yaml").exits(1).err()).doesNotContain("is not set");
+
+    Workspace.await("the server has sent it", () -> hook.accepted().size() == 1);
+    server.kill();
+  }
+
+  @Test
+  @Tag("long")
+  void aSchedulerNoticesADeadline() throws Exception {
+    here.set(ONCALL, hook.url());
+    here.script("orders", "true", "schedule: {grain: hour, deadline: 1s}\n" + NOTIFY);
+    here.run("deploy orders.yaml").exits(0);
+    try (Connection store =
+            DriverManager.getConnection("jdbc:sqlite:" + here.path("home/store.db"));
+        Statement sql = store.createStatement()) {
+      sql.execute(
+          "UPDATE pipeline_watch SET fires_at = fires_at - 3600000000, deadline_at = deadline_at - 3600000000");
+    }
+
+    Workspace.Launch scheduler = here.start("scheduler");
+
+    Workspace.await("it has been sent", () -> !hook.accepted().isEmpty());
+    assertThat(hook.accepted().get(0)).contains("It never started: nothing has launched it.");
+    scheduler.terminate().exits(0);
+  }
+
+  @Test
+  @Tag("long")
   void theCommandSendsTheMailOfAJavaJobThatHasNoJarForIt() throws Exception {
     ServerSetup setup = new ServerSetup(0, "127.0.0.1", "smtp");
     setup.setServerStartupTimeout(30_000);
