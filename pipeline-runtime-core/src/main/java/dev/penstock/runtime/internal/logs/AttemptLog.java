@@ -119,7 +119,8 @@ public record AttemptLog(RunLogFolder folder, int attempt) {
     long next = offset < 0 ? Math.max(0, end + offset - 1) : offset;
     boolean inLine = offset < 0 && end + offset > 0;
     StringBuilder text = new StringBuilder();
-    for (int room = limit; room > 0 && next < end; ) {
+    // The byte before the last ones is read too, since it tells whether they start with a line.
+    for (int room = limit + (inLine ? 1 : 0); room > 0 && next < end; ) {
       Stretch stretch = bytesFrom(next, room).orElse(new Stretch(end, new byte[0]));
       byte[] bytes = stretch.bytes;
       if (stretch.offset > next) {
@@ -128,7 +129,7 @@ public record AttemptLog(RunLogFolder folder, int attempt) {
       }
       room -= bytes.length;
       int to = room == 0 && stretch.end() < end ? LogText.wholePart(bytes) : bytes.length;
-      int from = inLine && stretch.offset == next ? LogText.afterFirstLine(bytes) : 0;
+      int from = inLine && stretch.offset == next ? LogText.afterFirstLine(bytes, to - 1) : 0;
       text.append(LogText.of(bytes, from, to));
       next = stretch.offset + to;
       inLine = false;

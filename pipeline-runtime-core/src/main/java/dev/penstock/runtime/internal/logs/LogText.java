@@ -49,9 +49,9 @@ final class LogText {
     return end;
   }
 
-  /** The index after the first line feed, or 0 if there is none. */
-  static int afterFirstLine(byte[] bytes) {
-    for (int i = 0; i < bytes.length; i++) {
+  /** The index after the first line feed before {@code to}, or 0 if there is none. */
+  static int afterFirstLine(byte[] bytes, int to) {
+    for (int i = 0; i < to; i++) {
       if (bytes[i] == '\n') {
         return i + 1;
       }

@@ -84,8 +84,8 @@ class AttemptLogTest {
       page = log.read(page.next(), 1_000);
     }
     assertThat(read).hasToString(text);
-    assertThat(log.read(-4, 100).text()).isEqualTo("end\n");
-    assertThat(log.read(-20, 100).text()).isEqualTo("end\n");
+    assertThat(log.read(-4, 4).text()).isEqualTo("end\n");
+    assertThat(log.read(-20, 20).text()).isEqualTo("end\n");
   }
 
   @Test
