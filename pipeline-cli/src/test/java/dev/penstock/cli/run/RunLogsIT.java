@@ -1,5 +1,6 @@
 package dev.penstock.cli.run;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.penstock.cli.fixture.ProcessResult;
@@ -7,11 +8,17 @@ import dev.penstock.cli.fixture.SampleJob;
 import dev.penstock.cli.fixture.ServerProcess;
 import dev.penstock.cli.fixture.Workspace;
 import dev.penstock.cli.fixture.WorkspaceTestBase;
+import dev.penstock.runtime.internal.logs.AttemptLog;
+import dev.penstock.runtime.internal.logs.LogLocations;
+import dev.penstock.runtime.internal.spec.LogSpec;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.Statement;
+import java.util.Map;
+import java.util.concurrent.ForkJoinPool;
+import java.util.concurrent.Future;
 import org.junit.jupiter.api.Test;
 
 class RunLogsIT extends WorkspaceTestBase {
@@ -62,6 +69,27 @@ class RunLogsIT extends WorkspaceTestBase {
 
     assertThat(follower.finish().exits(0).out()).isEqualTo("try 1\ntry 2\ndelivered\n");
     assertThat(logs(id + " --attempt 1")).isEqualTo("try 1\n");
+  }
+
+  @Test
+  void followingShowsAllOfALogThatIsClosedWhileItIsBeingRead() throws Exception {
+    here.script("job", "true", "");
+    here.run("run job.yaml").exits(0);
+    AttemptLog log = LogLocations.of(here.path("home"), Map.of()).inMain(lastRun(), 1);
+    byte[] lines = "0123456789\n".repeat(150_000).getBytes(UTF_8);
+    log.setClosed(false);
+    log.append(0, lines, LogSpec.DEFAULT);
+    String stalled =
+        "\"$@\" runs logs %s -f | { read first; echo >begun; %s wc -l; }"
+            .formatted(lastRun(), AWAIT_GO);
+    Future<ProcessResult> follower = ForkJoinPool.commonPool().submit(() -> here.shell(stalled));
+    here.awaitLine("begun");
+
+    log.append(log.end(), lines, LogSpec.DEFAULT);
+    log.setClosed(true);
+    here.write("go", "");
+
+    assertThat(follower.get().out().strip()).isEqualTo("299999");
   }
 
   @Test

@@ -132,8 +132,9 @@ final class RunLogsCommand extends BaseCommand implements Callable<Integer> {
       long now = System.nanoTime();
       // The attempt ends in the store before its JVM or its after_publish command stops printing.
       lastSign = !ended || (grew && offset > 0) ? now : lastSign;
-      if (ended
-          && (seen.filter(LogPage::closed).isPresent() || now - lastSign > LAST_WORDS.toNanos())) {
+      boolean over =
+          seen.filter(LogPage::closed).isPresent() || now - lastSign > LAST_WORDS.toNanos();
+      if (ended && over && page.filter(LogPage::hasMore).isEmpty()) {
         return seen.isPresent();
       }
       if (seen.isEmpty() && !ended && !told && now - start > LAST_WORDS.toNanos()) {
