@@ -11,7 +11,7 @@
   <header class="title">
     <h1>${asset.name()}</h1>
     @template.part.badge(StatusBadge.of(asset.state()))
-    <p>${DisplayText.capital(asset.status().cause())}</p>
+    <p>${DisplayText.cause(asset.status())}</p>
   </header>
   <dl class="card facts">
     <div><dt>Producer</dt><dd>@if(asset.producer().isPresent())<a href="${PageLinks.pipeline(asset.producer().get())}">${asset.producer().get()}</a>@else Outside this store@endif</dd></div>

@@ -19,8 +19,8 @@
           <tr>
             <td class="name"><a href="${PageLinks.asset(asset.name())}">${asset.name()}</a></td>
             <td>@template.part.badge(StatusBadge.of(asset.state()))</td>
-            <td class="wide text dim">${DisplayText.capital(asset.status().cause())}</td>
-            <td class="wide name">${asset.producer().orElse("")}</td>
+            <td class="wide text dim">${DisplayText.cause(asset.status())}</td>
+            <td class="wide name">@if(asset.producer().isPresent())<a href="${PageLinks.pipeline(asset.producer().get())}">${asset.producer().get()}</a>@endif</td>
             <td class="wide tight">${asset.latest().map(latest -> DisplayText.partition(latest.partition())).orElse("")}</td>
             <td class="wide number">${asset.latest().flatMap(Materialization::recordCount).map(DisplayText::number).orElse("")}</td>
           </tr>

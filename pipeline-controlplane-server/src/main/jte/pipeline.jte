@@ -17,7 +17,7 @@
   <header class="title">
     <h1>${pipeline.name()}</h1>
     @template.pipeline.badges(pipeline)
-    <p>Pipeline of ${spec.owner()}</p>
+    <p>Pipeline of ${spec.owner()}${pipeline.deployment().map(one -> ". Revision " + one.revision() + " was deployed by " + one.deployedBy() + " at " + DisplayText.time(one.deployedAt())).orElse("")}.</p>
   </header>
   @if(pipeline.pause().isPresent())
     !{var pause = pipeline.pause().get();}
@@ -32,7 +32,7 @@
       <div><dt>Deadline</dt><dd>${SafeText.duration(spec.schedule().deadline().get())} after it is due</dd></div>
     @endif
     @if(pipeline.latestRun().isPresent())
-      <div><dt>Latest run</dt><dd><a href="${PageLinks.run(pipeline.latestRun().get().runId())}">@template.part.badge(pipeline.latestRun().get().badge())</a> <span class="dim">${DisplayText.relative(pipeline.latestRun().get().openedAt(), page.now())}</span></dd></div>
+      <div><dt>Latest run</dt><dd><a href="${PageLinks.run(pipeline.latestRun().get().runId())}">@template.part.badge(pipeline.latestRun().get().badge())</a> <span class="dim unit">${DisplayText.relative(pipeline.latestRun().get().openedAt(), page.now())}</span></dd></div>
     @endif
     <div><dt>This month</dt><dd><a href="${PageLinks.costOf(pipeline.name())}">${UsageText.headline(page.usedThisMonth())}</a> <span class="dim">for ${SafeText.count(page.usedThisMonth().usage().runs(), "run")}</span></dd></div>
     @if(spec.limits().pool().isPresent())
@@ -48,14 +48,9 @@
     @if(spec.version().isPresent())
       <div><dt>Version</dt><dd>${spec.version().get()}</dd></div>
     @endif
-    @if(pipeline.deployment().isPresent())
-      !{Deployment deployment = pipeline.deployment().get();}
-      <div><dt>Revision ${deployment.revision()}, deployed</dt><dd>${DisplayText.time(deployment.deployedAt())}</dd></div>
-      <div><dt>Deployed by</dt><dd>${deployment.deployedBy()}</dd></div>
-    @endif
-  </dl>
+    </dl>
   @if(frame.maySteer())
-    <section class="card" id="actions">
+    <section class="actions" id="actions">
       @template.pipeline.launch(frame, page, form, problem)
       @if(frame.mayDecide())
         @template.pipeline.pause(frame, pipeline)

@@ -24,13 +24,13 @@
         @endif
       </header>
       @if(!pool.holders().isEmpty() || !pool.waiters().isEmpty())
-        @template.part.table(label = "Runs in the pool " + pool.name(), head = @`<th>Pipeline</th><th>Run</th><th>Standing</th><th class="number">For</th>`, rows = @`
+        @template.part.table(label = "Runs in the pool " + pool.name(), head = @`<th>Pipeline</th><th>Run</th><th>Standing</th><th class="wide number">For</th>`, rows = @`
           @for(var run : java.util.stream.Stream.concat(pool.holders().stream(), pool.waiters().stream()).toList())
             <tr data-key="${run.runId()}">
               <td class="breaks"><a href="${PageLinks.pipeline(run.pipelineId())}">${run.pipelineId()}</a></td>
-              <td><a href="${PageLinks.run(run.runId())}"><code>${DisplayText.brief(run.runId())}</code></a></td>
+              <td><a href="${PageLinks.run(run.runId())}"><code class="tight">${DisplayText.brief(run.runId())}</code></a></td>
               <td>${pool.holders().contains(run) ? "Holds a place" : "Waits"}</td>
-              <td class="number">${DisplayText.between(run.since(), page.now())}</td>
+              <td class="wide number">${DisplayText.between(run.since(), page.now())}</td>
             </tr>
           @endfor
         `)

@@ -48,7 +48,7 @@
       <div><dt>${figure.getKey()}</dt><dd>${DisplayText.number(figure.getValue())}</dd></div>
     @endfor
     @if(run.outputs().isEmpty() && !page.slots().isEmpty())
-      <div class="whole"><dt>To write</dt>
+      <div><dt>To write</dt>
         @for(var slot : DisplayText.first(5, page.slots()))
           <dd><a href="${PageLinks.partition(slot.asset(), slot.partition())}">${slot.asset()} ${slot.partition().map(one -> one.value()).orElse("")}</a></dd>
         @endfor
@@ -67,7 +67,7 @@
     @if(run.deadLetterFile().isPresent())
       <div class="whole"><dt>Dead letters</dt><dd><code>${run.deadLetterFile().get()}</code></dd></div>
     @endif
-    @if(run.failure().isPresent())
+    @if(run.failure().isPresent() && !page.advisesOnWholeFailure())
       <div class="whole"><dt>${DisplayText.of(run.failure().get().failureClass())}</dt><dd>${run.failure().get().message()}</dd></div>
     @endif
   </dl>

@@ -13,7 +13,7 @@
       <tr>
         <td class="tight"><a href="${PageLinks.partition(part.status().asset(), part.status().partition())}">${DisplayText.partition(part.status().partition())}</a></td>
         <td>@template.part.badge(StatusBadge.of(part.status().state()))</td>
-        <td class="text">${DisplayText.capital(part.status().cause())}</td>
+        <td class="text">${DisplayText.cause(part.status())}</td>
         <td class="tight">
           @if(part.mark().flatMap(mark -> mark.runId()).isPresent())
             <a href="${PageLinks.run(part.mark().get().runId().get())}"><code>${DisplayText.brief(part.mark().get().runId().get())}</code></a>

@@ -7,7 +7,7 @@
 @param PostedForm form
 @param String problem
 !{var pipeline = page.pipeline(); var timeline = pipeline.spec().timeline();}
-<details id="launching" open="${!problem.isEmpty()}">
+<details class="card" id="launching" open="${!problem.isEmpty()}">
   <summary id="open-launch">Launch a run</summary>
   @if(!problem.isEmpty())
     <div class="body"><p class="callout bad" role="alert">${problem}</p></div>

@@ -4,7 +4,7 @@
 @param PageFrame frame
 @param PipelineCatalog.PipelineOverview pipeline
 @if(pipeline.pause().isEmpty())
-  <details id="pausing">
+  <details class="card" id="pausing">
     <summary id="open-pause">Pause this pipeline</summary>
     <form class="body act" method="post" action="${PageLinks.pipeline(pipeline.name())}/pause">
       @template.part.reason(frame, "pause", "Reason to pause it")
@@ -15,7 +15,7 @@
     </form>
   </details>
 @else
-  <details id="resuming" open>
+  <details class="card" id="resuming" open>
     <summary>Resume this pipeline</summary>
     <form class="body act" method="post" action="${PageLinks.pipeline(pipeline.name())}/resume">
       <input type="hidden" name="csrf" value="${frame.proof()}">

@@ -16,7 +16,7 @@
       @for(PipelinePage.UpcomingRun run : upcoming)
         <tr>
           <td class="tight">${DisplayText.time(run.at())}</td>
-          <td class="wide tight dim">${run.at().isAfter(page.now()) ? DisplayText.relative(run.at(), page.now()) : "Due"}</td>
+          <td class="wide tight dim">${(run.at().isAfter(page.now()) ? "" : "Due ") + DisplayText.relative(run.at(), page.now())}</td>
           <td>${run.covers()}</td>
         </tr>
       @endfor

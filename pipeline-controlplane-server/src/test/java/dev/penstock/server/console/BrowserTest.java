@@ -179,7 +179,7 @@ class BrowserTest extends ConsoleTestBase {
     browser.open(console + "/approvals");
 
     assertThat(browser.text("main > section"))
-        .contains("of older")
+        .contains("of older 2026-07-03")
         .doesNotContain("of newer", "of repeated");
     assertThat(browser.text("#history"))
         .containsSubsequence("of repeated", "Run again since", "of newer", "Rejected")

@@ -4,8 +4,6 @@ import static java.util.Objects.requireNonNull;
 
 import dev.penstock.runtime.store.AssetGraph;
 import java.util.ArrayList;
-import java.util.Collection;
-import java.util.Comparator;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
@@ -32,6 +30,9 @@ public record LineageFigure(
   private static final int COLUMN_GAP = 56;
   private static final int MARGIN = 3;
 
+  /** Columns are centred only near the top, so that a tall figure does not open on empty space. */
+  private static final int CENTRED_WITHIN = 700;
+
   /** The width of one letter of the 13-pixel monospace font. */
   private static final double LETTER_WIDTH = 7.9;
 
@@ -50,10 +51,16 @@ public record LineageFigure(
     Map<GridPosition, Set<GridPosition>> sources = sources(members.keySet(), layers);
     Predicate<GridPosition> isBox = place -> layers.column(place.name()) == place.column();
     ToIntFunction<GridPosition> heightOf = place -> isBox.test(place) ? BOX_HEIGHT : LANE_HEIGHT;
-    Collection<List<GridPosition>> columns =
-        sources.keySet().stream()
-            .collect(Collectors.groupingBy(GridPosition::column, TreeMap::new, Collectors.toList()))
-            .values();
+    List<List<GridPosition>> columns =
+        List.copyOf(
+            sources.keySet().stream()
+                .collect(
+                    Collectors.groupingBy(
+                        GridPosition::column,
+                        TreeMap::new,
+                        Collectors.toCollection(ArrayList::new)))
+                .values());
+    ColumnOrder.untangle(columns, sources);
     int height = columns.stream().mapToInt(column -> extent(column, heightOf)).max().orElse(0);
     Map<GridPosition, Integer> middles = new HashMap<>();
     List<NodeBox> boxes = new ArrayList<>();
@@ -66,8 +73,8 @@ public record LineageFigure(
               .mapToInt(place -> width(requireNonNull(members.get(place.name()))))
               .max()
               .orElse(0);
-      int y = MARGIN + (height - extent(column, heightOf)) / 2;
-      for (GridPosition place : sortedBySources(column, sources, middles)) {
+      int y = MARGIN + Math.max(0, Math.min(height, CENTRED_WITHIN) - extent(column, heightOf)) / 2;
+      for (GridPosition place : column) {
         int middle = y + heightOf.applyAsInt(place) / 2;
         middles.put(place, middle);
         if (isBox.test(place)) {
@@ -105,22 +112,6 @@ public record LineageFigure(
       }
     }
     return sources;
-  }
-
-  /** Sorts a column by the mean height of each position's sources, so that fewer edges cross. */
-  private static List<GridPosition> sortedBySources(
-      List<GridPosition> column,
-      Map<GridPosition, Set<GridPosition>> sources,
-      Map<GridPosition, Integer> middles) {
-    return column.stream()
-        .sorted(
-            Comparator.comparingDouble(
-                place ->
-                    sources.getOrDefault(place, Set.of()).stream()
-                        .mapToInt(source -> middles.getOrDefault(source, 0))
-                        .average()
-                        .orElse(Double.MAX_VALUE)))
-        .toList();
   }
 
   /** Draws an edge across the gap before a column. It ends horizontally, like its arrowhead. */

@@ -5,6 +5,7 @@ import dev.penstock.runtime.Partition;
 import dev.penstock.runtime.RunContext;
 import dev.penstock.runtime.internal.text.SafeText;
 import dev.penstock.runtime.store.Approval;
+import dev.penstock.runtime.store.AssetStatus;
 import dev.penstock.runtime.store.Backfill;
 import dev.penstock.runtime.store.PolicyDecision;
 import dev.penstock.runtime.store.RunRecord;
@@ -66,7 +67,10 @@ public final class DisplayText {
   /** Says how far off a time is, to the minute, as in "in 2 h 5 min" or "3 d 1 h ago". */
   public static String relative(Instant time, Instant now) {
     Duration span = Duration.between(now, time).abs();
-    String text = span.toHours() > 0 ? of(span) : Math.max(1, span.toMinutes()) + " min";
+    String text =
+        span.toHours() > 0
+            ? of(span).replaceFirst(" 0 \\w+$", "")
+            : Math.max(1, span.toMinutes()) + " min";
     return time.isAfter(now) ? "in " + text : span.toMinutes() == 0 ? "just now" : text + " ago";
   }
 
@@ -83,6 +87,11 @@ public final class DisplayText {
     return text.isEmpty()
         ? text
         : text.substring(0, 1).toUpperCase(Locale.ROOT) + text.substring(1);
+  }
+
+  /** Starts the cause of a state with a capital, unless it starts with the name of a pipeline. */
+  public static String cause(AssetStatus status) {
+    return status.cause().matches("\\S+ was due .*") ? status.cause() : capital(status.cause());
   }
 
   /** Shortens an id to its end, since ids begin with their time and so look alike. */

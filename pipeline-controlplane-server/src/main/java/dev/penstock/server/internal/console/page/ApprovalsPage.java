@@ -5,9 +5,12 @@ import dev.penstock.controlplane.internal.calls.ResultPage;
 import dev.penstock.runtime.PipelineException;
 import dev.penstock.runtime.internal.text.SafeText;
 import dev.penstock.runtime.store.Approval;
+import dev.penstock.runtime.store.RunRecord;
+import dev.penstock.server.internal.console.format.DisplayText;
 import dev.penstock.server.internal.console.format.StatusBadge;
 import dev.penstock.server.internal.web.AuthenticatedRequest;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
@@ -18,20 +21,22 @@ import java.util.stream.Collectors;
  * @param waiting empty on the later pages of the history
  * @param history the others, newest first; empty if only those that wait were asked for
  * @param moreWait whether more wait than the first page shows
+ * @param covers the interval of each run that waits, by its id
  */
 public record ApprovalsPage(
     Optional<PagedList<Approval>> waiting,
     Optional<PagedList<Approval>> history,
-    boolean moreWait) {
+    boolean moreWait,
+    Map<String, String> covers) {
   private static final int LEADING = 50;
 
   public static ApprovalsPage of(AuthenticatedRequest request) {
     ApprovalCalls approvals = request.store().approvals();
     if (PageParameters.text(request, "pending").map(ApprovalsPage::isTrue).orElse(false)) {
+      PagedList<Approval> waiting =
+          PagedList.of(request, (cursor, size) -> approvals.page(true, cursor, size));
       return new ApprovalsPage(
-          Optional.of(PagedList.of(request, (cursor, size) -> approvals.page(true, cursor, size))),
-          Optional.empty(),
-          false);
+          Optional.of(waiting), Optional.empty(), false, covers(request, waiting.items()));
     }
     ResultPage<Approval> waiting = approvals.page(true, Optional.empty(), LEADING);
     Set<String> led = waiting.items().stream().map(Approval::id).collect(Collectors.toSet());
@@ -41,7 +46,8 @@ public record ApprovalsPage(
     return new ApprovalsPage(
         Optional.of(PagedList.whole(waiting.items())).filter(unused -> all.first().isEmpty()),
         Optional.of(new PagedList<>(others, all.first(), all.next())),
-        waiting.next().isPresent());
+        waiting.next().isPresent(),
+        covers(request, waiting.items()));
   }
 
   /** An approval that is pending, but not among those that wait, is of a run that was repeated. */
@@ -53,6 +59,13 @@ public record ApprovalsPage(
 
   public static Approval one(AuthenticatedRequest request) {
     return PageParameters.find(request, "approval", request.store().approvals()::find);
+  }
+
+  private static Map<String, String> covers(AuthenticatedRequest request, List<Approval> waiting) {
+    return waiting.stream()
+        .filter(each -> each.kind() == Approval.Kind.PUBLISH || each.kind() == Approval.Kind.RUN)
+        .flatMap(each -> request.store().runs().find(each.subject()).stream())
+        .collect(Collectors.toMap(RunRecord::runId, run -> DisplayText.covers(run.context())));
   }
 
   private static boolean isTrue(String text) {

@@ -105,7 +105,7 @@ public record OperatorAdvice(List<String> why, String next, String command) {
               run,
               pickup,
               why,
-              "No worker will start it. Once it has that, unless a launch is waiting for it");
+              "No worker will start it. If no launch is waiting with it, then once it has that");
     };
   }
 
@@ -115,7 +115,8 @@ public record OperatorAdvice(List<String> why, String next, String command) {
           case WORKER -> "It is queued, and no worker has claimed it yet.";
           case BACKFILL ->
               "No worker will take it, since its backfill has a definition or a variable that was not deployed.";
-          case NOBODY -> "No worker will take it, since it is left to whoever launched it.";
+          case NOBODY ->
+              "No worker will take it, since it was launched by hand or is not deployed.";
         };
     List<String> why = Stream.concat(Stream.of(state), failure.stream()).toList();
     return switch (pickup.taker()) {

@@ -89,6 +89,14 @@ public record RunPage(
         : RunActivity.of(run.status(), run.publication());
   }
 
+  /** Whether the advice quotes all of the run's failure, so that the facts need not repeat it. */
+  public boolean advisesOnWholeFailure() {
+    return advice.stream()
+        .flatMap(given -> given.why().stream())
+        .anyMatch(
+            line -> run.failure().filter(fault -> line.endsWith(fault.message())).isPresent());
+  }
+
   public boolean canCancel() {
     return !run.status().isFinal();
   }

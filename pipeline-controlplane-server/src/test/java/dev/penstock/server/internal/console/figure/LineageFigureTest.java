@@ -25,6 +25,16 @@ class LineageFigureTest {
   }
 
   @Test
+  void branchesThatNeedNotCrossDoNot() {
+    LineageFigure figure = figure("a>x", "b>y", "c>x", "x>z", "y>z");
+
+    int b = box(figure, "b").y();
+    assertThat(b > box(figure, "a").y())
+        .isEqualTo(b > box(figure, "c").y())
+        .isEqualTo(box(figure, "y").y() > box(figure, "x").y());
+  }
+
+  @Test
   void edgesThatLeadBackAreCountedAndNotDrawn() {
     LineageFigure figure = figure("a>b", "b>c", "c>a", "b>b");
 
