@@ -101,8 +101,9 @@ public interface RunRequest {
     }
 
     /**
-     * Waits until missing inputs are published and approvals given, or the thread is interrupted.
-     * By default such a launch ends at once, with {@link ExitCode#WAITING}.
+     * Waits until missing inputs are published, approvals are given, a pause has ended and its pool
+     * has a place, or the thread is interrupted. By default such a launch ends at once, with {@link
+     * ExitCode#WAITING}.
      */
     public Builder waitUntilReady(boolean waitUntilReady) {
       this.waitUntilReady = waitUntilReady;

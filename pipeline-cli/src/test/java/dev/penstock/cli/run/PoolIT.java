@@ -43,7 +43,7 @@ class PoolIT extends WorkspaceTestBase {
     applyPool(1);
     here.script(
         "holder",
-        "(sleep 300 & echo $! >orphan); echo $$ >leader; sleep 300",
+        "(sleep 300 & echo $! >orphan); echo credits=4 >$PIPELINE_USAGE; echo $$ >leader; exec env -i sleep 300",
         "runtime_config: {pool: warehouse, lease: 4s}");
     here.script("next", "true", "runtime_config: {pool: warehouse}");
     Workspace.Launch holder = here.start("run holder.yaml");
@@ -51,6 +51,9 @@ class PoolIT extends WorkspaceTestBase {
     assertThat(here.run("pools --json").at("/0/holders/0/pipelineId")).isEqualTo("holder");
     assertThat(here.run("run next.yaml --key k").exits(6).out())
         .contains("a place in the pool warehouse");
+
+    Workspace.await(
+        "a heartbeat has the figure", () -> here.run("cost").out().contains("credits=4"));
 
     holder.process().destroyForcibly();
 

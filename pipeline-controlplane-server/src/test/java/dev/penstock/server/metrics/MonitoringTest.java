@@ -78,6 +78,8 @@ class MonitoringTest {
                   Output.of("checked").partitionKey("day").contractText(ServerWithWorker.CONTRACT)),
           1,
           writes("id\n1\n1\n"));
+      here.served.direct().policies().apply("pools: {warehouse: 1}", "load");
+      here.served.direct().pauses().pause("gated", "upkeep");
       String token = here.served.token("prometheus", AccessToken.Role.READER);
       MetricsScrape.of(here, token);
 

@@ -54,7 +54,7 @@ public interface BackfillRequest {
     }
 
     /**
-     * Opens no run that is expected to take the backfill's cost past this amount, in the currency
+     * Starts no run that is expected to take the backfill's cost past this amount, in the currency
      * of the policy's prices. A later request for the same backfill keeps the budget, unless it
      * gives another.
      */

@@ -43,6 +43,8 @@ final class DumpedStory {
   static final String TOKEN_DIGEST = UniqueIds.digest("no token has this form");
   static final String SESSION_DIGEST = UniqueIds.digest("no session has this form");
   static final String POLICY = "backfill: {max_days: 3}\n";
+  static final String CAPACITY =
+      "pools: {warehouse: 0}\nprices: {currency: USD, figures: {credits: 2}}\n";
   static final String GOOD = "id,note\n1,a\n";
   private static final String REPEATED = "id,note\n1,a\n1,b\n";
 
@@ -104,7 +106,7 @@ final class DumpedStory {
    */
   static void begin(StoryEnvironment stage) throws IOException {
     Files.writeString(stage.root().resolve("notice.yaml"), "pipeline: notice\nowner: sales-data\n");
-    stage.runtime().execute(stage.request("notice", 1).build(), run -> {});
+    stage.runtime().execute(stage.request("notice", 1).build(), run -> run.usage("credits", 1.5));
     Files.writeString(
         stage.root().resolve("watched.yaml"),
         """
@@ -130,6 +132,17 @@ final class DumpedStory {
     lookAfterAssets();
     hearFromOthers();
     alert();
+    holdBack();
+  }
+
+  /** Leaves a paused pipeline, with a run that waits for a pool that has no places. */
+  private void holdBack() throws IOException {
+    store.policies().apply(POLICY + CAPACITY, "a closed warehouse");
+    Files.writeString(
+        stage.root().resolve("pooled.yaml"),
+        "pipeline: pooled\nowner: sales-data\nruntime_config: {pool: warehouse}\n");
+    stage.runtime().execute(stage.request("pooled", 1).build(), run -> {});
+    store.pauses().pause("pooled", "upkeep");
   }
 
   /**

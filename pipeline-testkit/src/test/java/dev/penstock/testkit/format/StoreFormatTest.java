@@ -85,6 +85,7 @@ class StoreFormatTest {
       StoryContinuation sequel = new StoryContinuation(stage);
       if (dump.format() > 1) {
         new StoryAssertions(stage).alerts();
+        new StoryAssertions(stage).holdsAndCost();
         sequel.aPrunedKeyIsStillDone();
       }
       sequel.all();

@@ -17,6 +17,9 @@ import dev.penstock.runtime.Severity;
 import dev.penstock.runtime.internal.alert.AlertMessage;
 import dev.penstock.runtime.internal.model.alert.AlertState;
 import dev.penstock.runtime.internal.model.alert.StoredAlert;
+import dev.penstock.runtime.internal.model.cost.MonthlyCost;
+import dev.penstock.runtime.internal.model.governance.PipelinePause;
+import dev.penstock.runtime.internal.protocol.PoolStore;
 import dev.penstock.runtime.store.Approval;
 import dev.penstock.runtime.store.Asset;
 import dev.penstock.runtime.store.AssetConsumer;
@@ -83,8 +86,22 @@ final class StoryAssertions {
             tuple("watched quotes: stale", AlertState.SENT, Optional.empty()));
   }
 
+  /** Format 1 has no pauses, pools or prices. */
+  void holdsAndCost() {
+    assertThat(stage.store().pauses().list())
+        .containsExactly(new PipelinePause("pooled", "upkeep", "night-shift", NOON));
+    assertThat(stage.store().pools().list().get(0).waiters())
+        .extracting(PoolStore.PooledRun::runId)
+        .containsExactly(stage.run("pooled", 1).runId());
+    LocalDate june = LocalDate.of(2026, 6, 1);
+    assertThat(stage.store().costs().byMonth(june, june, Optional.of("notice")))
+        .extracting(row -> row.used().cost().orElseThrow().toString())
+        .containsExactly("3.00 USD");
+  }
+
   private void runsInEveryState() {
     assertThat(store.runs().list(100))
+        .filteredOn(run -> !run.context().pipelineId().equals("pooled"))
         .extracting(
             run ->
                 "%s %s %s %s"
@@ -238,9 +255,12 @@ final class StoryAssertions {
   }
 
   private void governance() {
-    assertThat(store.policies().current())
+    assertThat(store.policies().history(5))
         .extracting(Policy::version, Policy::yaml, Policy::reason)
-        .containsExactly(1, DumpedStory.POLICY, Optional.of("short backfills"));
+        .contains(tuple(1, DumpedStory.POLICY, Optional.of("short backfills")));
+    assertThat(stage.store().costs().byMonth(day(1).date(), day(1).date(), Optional.of("totals")))
+        .extracting(MonthlyCost::owner, row -> row.used().usage().runs())
+        .containsExactly(tuple("finance-data", 1L));
     assertThat(store.deployments().list())
         .filteredOn(each -> !each.definition().pipelineId().equals("watched"))
         .extracting(each -> each.definition().owner(), Deployment::revision, Deployment::deployedAt)

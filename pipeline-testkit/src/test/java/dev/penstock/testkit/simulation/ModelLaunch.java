@@ -134,7 +134,6 @@ final class ModelLaunch {
 
   private boolean wouldDouble() {
     return model.location.table(store).covers(step.request())
-        && !isPaused()
         && !(astray && was(StepOutcome.CONFLICT))
         && !isAnotherRunning();
   }
@@ -153,13 +152,10 @@ final class ModelLaunch {
 
   /** Gives the outcome, unless the job is to run. */
   private Optional<StepOutcome> claim() {
-    if (isPaused()) {
-      return Optional.of(StepOutcome.WAITING);
-    }
     if (kind.isIncrement() && isAnotherRunning()) {
       return Optional.of(StepOutcome.BUSY);
     }
-    if (isPoolFull()) {
+    if (store.paused.contains(run.pipeline) || isPoolFull()) {
       return Optional.of(StepOutcome.WAITING);
     }
     if (run.order == 0) {
@@ -184,10 +180,6 @@ final class ModelLaunch {
       run.changes = GrowingSource.read(kind, run.request, run.stamp, run.cursorAtStart);
     }
     return Optional.empty();
-  }
-
-  private boolean isPaused() {
-    return store.paused.contains(run.pipeline);
   }
 
   /**

@@ -27,7 +27,7 @@ import picocli.CommandLine.Parameters;
 @Command(name = "backfills", description = "List, inspect, approve, cancel and resume backfills.")
 public final class BackfillsCommand extends BaseCommand {
   static final String BUDGET =
-      "Open no run that is expected to take its cost past this, in the policy's currency.";
+      "Start no run that is expected to take its cost past this, in the policy's currency.";
   private static final String ID = "The backfill's id.";
 
   @Command(name = "list", description = "List the latest backfills.")

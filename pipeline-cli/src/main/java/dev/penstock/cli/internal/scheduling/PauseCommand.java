@@ -2,7 +2,7 @@ package dev.penstock.cli.internal.scheduling;
 
 import dev.penstock.cli.internal.session.BaseCommand;
 import dev.penstock.runtime.internal.protocol.PauseStore;
-import dev.penstock.runtime.internal.view.OperationViews;
+import dev.penstock.runtime.internal.view.StartHoldViews;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
@@ -28,7 +28,7 @@ public final class PauseCommand extends BaseCommand implements Runnable {
                 + String.join(", ", reply.running())
                 + ". To stop one: pipeline runs cancel ID";
     print(
-        OperationViews.paused(reply),
+        StartHoldViews.paused(reply),
         "%s is paused. %s\nTo end the pause: pipeline resume %s"
             .formatted(pipeline, running, pipeline));
   }

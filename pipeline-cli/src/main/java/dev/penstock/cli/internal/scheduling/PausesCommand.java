@@ -3,7 +3,7 @@ package dev.penstock.cli.internal.scheduling;
 import dev.penstock.cli.internal.session.BaseCommand;
 import dev.penstock.cli.internal.terminal.TextTable;
 import dev.penstock.runtime.internal.model.governance.PipelinePause;
-import dev.penstock.runtime.internal.view.OperationViews;
+import dev.penstock.runtime.internal.view.StartHoldViews;
 import java.util.List;
 import picocli.CommandLine.Command;
 
@@ -16,7 +16,7 @@ public final class PausesCommand extends BaseCommand implements Runnable {
     pauses.forEach(
         pause -> table.add(pause.pipelineId(), pause.pausedAt(), pause.pausedBy(), pause.reason()));
     print(
-        pauses.stream().map(OperationViews::pause).toList(),
+        pauses.stream().map(StartHoldViews::pause).toList(),
         table.render("No pipeline is paused."));
   }
 }

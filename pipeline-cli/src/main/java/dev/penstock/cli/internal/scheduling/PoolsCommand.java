@@ -3,7 +3,7 @@ package dev.penstock.cli.internal.scheduling;
 import dev.penstock.cli.internal.session.BaseCommand;
 import dev.penstock.cli.internal.terminal.TextTable;
 import dev.penstock.runtime.internal.protocol.PoolStore;
-import dev.penstock.runtime.internal.view.OperationViews;
+import dev.penstock.runtime.internal.view.StartHoldViews;
 import java.util.List;
 import picocli.CommandLine.Command;
 
@@ -30,7 +30,7 @@ public final class PoolsCommand extends BaseCommand implements Runnable {
     String none =
         "The policy has no pools. To make one, apply a policy with 'pools: {warehouse: 1}'.";
     print(
-        pools.stream().map(OperationViews::pool).toList(),
+        pools.stream().map(StartHoldViews::pool).toList(),
         (sizes.render(none) + "\n\n" + runs.render("")).strip());
   }
 }

@@ -3,7 +3,7 @@ package dev.penstock.cli.internal.scheduling;
 import dev.penstock.cli.internal.session.BaseCommand;
 import dev.penstock.runtime.internal.protocol.PauseStore;
 import dev.penstock.runtime.internal.text.SafeText;
-import dev.penstock.runtime.internal.view.OperationViews;
+import dev.penstock.runtime.internal.view.StartHoldViews;
 import java.util.Optional;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -26,7 +26,7 @@ public final class ResumeCommand extends BaseCommand implements Runnable {
   public void run() {
     PauseStore.ResumeReply reply = store().pauses().resume(pipeline, reason, skipMissed);
     print(
-        OperationViews.resumed(pipeline, reply),
+        StartHoldViews.resumed(pipeline, reply),
         pipeline
             + (reply.wasPaused()
                 ? " is resumed." + missed(reply)

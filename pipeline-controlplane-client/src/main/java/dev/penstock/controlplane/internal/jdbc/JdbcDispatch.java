@@ -15,6 +15,7 @@ import dev.penstock.controlplane.internal.jdbc.scheduling.AssetTriggers;
 import dev.penstock.controlplane.internal.jdbc.scheduling.CronFirings;
 import dev.penstock.controlplane.internal.jdbc.scheduling.DispatchRepository;
 import dev.penstock.controlplane.internal.jdbc.scheduling.DispatchRepository.DispatchCandidate;
+import dev.penstock.controlplane.internal.jdbc.scheduling.DispatchRepository.WaitingRun;
 import dev.penstock.controlplane.internal.jdbc.scheduling.RunDispatcher;
 import dev.penstock.controlplane.internal.jdbc.scheduling.ScheduleRepository;
 import dev.penstock.runtime.PipelineException;
@@ -27,6 +28,7 @@ import dev.penstock.runtime.internal.text.NameRules;
 import dev.penstock.runtime.store.Materialization;
 import dev.penstock.runtime.store.RunStatus;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -56,8 +58,17 @@ record JdbcDispatch(StoreDatabase database) implements DispatchStore {
     backfills.addAll(backfillsForWorkers(queue));
     int woken = 0;
     for (String id : backfills) {
-      for (DispatchCandidate run : database.read(tx -> DispatchRepository.waitingRuns(tx, id))) {
-        woken += wants(queue, run) && database.write(tx -> wake(tx, run.subject())) ? 1 : 0;
+      Set<String> heldPipelines = new HashSet<>();
+      for (WaitingRun run : database.read(tx -> DispatchRepository.waitingRuns(tx, id))) {
+        if (!wants(queue, run.pipelineId())
+            || (run.isHeld() && heldPipelines.contains(run.pipelineId()))) {
+          continue;
+        }
+        if (database.write(tx -> wake(tx, run.runId()))) {
+          woken++;
+        } else if (run.isHeld()) {
+          heldPipelines.add(run.pipelineId());
+        }
       }
     }
     return woken;
@@ -73,7 +84,7 @@ record JdbcDispatch(StoreDatabase database) implements DispatchStore {
     for (; !page.isEmpty(); page = dueRuns(page.get(page.size() - 1).id())) {
       for (DispatchCandidate each : page) {
         Optional<LaunchableRun> run =
-            wants(queue, each) && !busy.contains(each.subject())
+            wants(queue, each.pipelineId()) && !busy.contains(each.subject())
                 ? database.write(tx -> offerRun(tx, each.subject(), deployedOnly))
                 : Optional.empty();
         if (run.isPresent()) {
@@ -167,7 +178,7 @@ record JdbcDispatch(StoreDatabase database) implements DispatchStore {
     return database.read(
         tx ->
             DispatchRepository.deployedBackfills(tx).stream()
-                .filter(each -> wants(queue, each) && suitsWorkers(tx, each.subject()))
+                .filter(each -> wants(queue, each.pipelineId()) && suitsWorkers(tx, each.subject()))
                 .map(DispatchCandidate::subject)
                 .toList());
   }
@@ -187,7 +198,7 @@ record JdbcDispatch(StoreDatabase database) implements DispatchStore {
     return database.read(tx -> DispatchRepository.dueRuns(tx, afterId));
   }
 
-  private static boolean wants(RunQueue queue, DispatchCandidate candidate) {
-    return queue.pipelines().isEmpty() || queue.pipelines().contains(candidate.pipelineId());
+  private static boolean wants(RunQueue queue, String pipelineId) {
+    return queue.pipelines().isEmpty() || queue.pipelines().contains(pipelineId);
   }
 }

@@ -4,6 +4,8 @@ import dev.penstock.controlplane.internal.jdbc.db.AuditTrail;
 import dev.penstock.controlplane.internal.jdbc.db.StoreDatabase;
 import dev.penstock.controlplane.internal.jdbc.db.StoreTx;
 import dev.penstock.controlplane.internal.jdbc.pause.PauseRepository;
+import dev.penstock.controlplane.internal.jdbc.run.RunRepository;
+import dev.penstock.controlplane.internal.jdbc.run.RunTransitions;
 import dev.penstock.controlplane.internal.jdbc.scheduling.CronFirings;
 import dev.penstock.runtime.PipelineException;
 import dev.penstock.runtime.internal.model.governance.PipelinePause;
@@ -11,6 +13,7 @@ import dev.penstock.runtime.internal.protocol.PauseStore;
 import dev.penstock.runtime.internal.text.NameRules;
 import dev.penstock.runtime.internal.text.SafeText;
 import dev.penstock.runtime.internal.text.SpellingHint;
+import dev.penstock.runtime.store.RunStatus;
 import java.util.List;
 import java.util.Optional;
 
@@ -48,7 +51,13 @@ record JdbcPauses(StoreDatabase database) implements PauseStore {
             return new ResumeReply(false, 0, 0);
           }
           AuditTrail.change(tx, "pipeline.resumed", pipelineId, reason.orElse(""));
-          return CronFirings.afterPause(tx, pipelineId, skipMissed);
+          ResumeReply reply = CronFirings.afterPause(tx, pipelineId, skipMissed);
+          for (String runId : PauseRepository.heldRuns(tx, pipelineId)) {
+            RunRepository.lockIfFree(tx, runId)
+                .filter(run -> run.status() == RunStatus.WAITING)
+                .ifPresent(run -> new RunTransitions(tx, run).wake());
+          }
+          return reply;
         });
   }
 

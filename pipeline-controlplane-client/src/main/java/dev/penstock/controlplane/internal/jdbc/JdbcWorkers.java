@@ -39,7 +39,13 @@ record JdbcWorkers(StoreDatabase database) implements AttemptStore {
 
   @Override
   public LeaseRenewal renew(AttemptLease lease, AttemptProgress soFar) {
-    return database.write(tx -> HeartbeatRepository.renew(tx, lease, soFar));
+    return database.write(
+        tx -> {
+          LeaseRenewal renewal = HeartbeatRepository.renew(tx, lease, soFar);
+          return renewal == LeaseRenewal.LOST && PoolRepository.extendForPublication(tx, lease)
+              ? LeaseRenewal.HELD
+              : renewal;
+        });
   }
 
   @Override

@@ -3,6 +3,10 @@ package dev.penstock.server.internal.metrics;
 import dev.penstock.controlplane.internal.jdbc.JdbcStore;
 import dev.penstock.controlplane.internal.jdbc.alert.AlertRepository;
 import dev.penstock.controlplane.internal.jdbc.db.StoreTx;
+import dev.penstock.controlplane.internal.jdbc.pause.PauseRepository;
+import dev.penstock.controlplane.internal.jdbc.pool.JdbcPools;
+import dev.penstock.runtime.internal.model.governance.PipelinePause;
+import dev.penstock.runtime.internal.protocol.PoolStore;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
@@ -135,6 +139,8 @@ public final class MetricsQueries {
       List<GroupCount> unknownEffects,
       List<GroupCount> backlogs,
       List<GroupCount> alerts,
+      List<PipelinePause> pauses,
+      List<PoolStore.PoolStatus> pools,
       Duration schedulerLag) {}
 
   private final FreshnessDeadlines expectations = new FreshnessDeadlines();
@@ -157,6 +163,8 @@ public final class MetricsQueries {
                     counts(tx.query(EFFECTS).bind("now", tx.now())),
                     backlogs(tx),
                     alerts(tx),
+                    PauseRepository.list(tx),
+                    JdbcPools.list(tx),
                     schedulerLag(tx)));
   }
 

@@ -2,6 +2,8 @@ package dev.penstock.server.internal.metrics;
 
 import static java.util.stream.Collectors.toSet;
 
+import dev.penstock.runtime.internal.model.governance.PipelinePause;
+import dev.penstock.runtime.internal.protocol.PoolStore;
 import dev.penstock.server.internal.metrics.MetricsQueries.GroupCount;
 import dev.penstock.server.internal.metrics.MetricsQueries.MetricsSnapshot;
 import io.micrometer.prometheusmetrics.PrometheusConfig;
@@ -39,6 +41,7 @@ final class StoreMetrics {
     metrics.outcomes();
     metrics.work();
     metrics.queues();
+    metrics.holds();
     metrics.gauge(
         "metrics_truncated",
         "1 if series were left out, since a metric has at most " + MetricsQueries.MAX_ROWS + ".",
@@ -146,6 +149,22 @@ final class StoreMetrics {
         "When the oldest event that waits for the subscriber happened.",
         now.backlogs(),
         "subscriber");
+  }
+
+  private void holds() {
+    for (PipelinePause pause : limited(now.pauses())) {
+      timestamp(
+          "paused_since_timestamp_seconds",
+          "Since when the pipeline has been paused.",
+          Labels.of("pipeline", pause.pipelineId()),
+          Optional.of(pause.pausedAt()));
+    }
+    for (PoolStore.PoolStatus pool : limited(now.pools())) {
+      Labels name = Labels.of("pool", pool.name());
+      gauge("pool_places", "How many attempts may run in the pool at once.", name, pool.size());
+      gauge("pool_places_used", "Attempts that hold a place in the pool.", name, pool.used());
+      gauge("pool_waiting_runs", "Runs that wait for a place in the pool.", name, pool.waiting());
+    }
   }
 
   /** Adds a zero for each other pipeline. Zeros come last, so that the limit cuts them first. */

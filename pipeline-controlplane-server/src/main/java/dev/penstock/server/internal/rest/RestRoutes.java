@@ -19,7 +19,8 @@ public final class RestRoutes {
     ApprovalDecider decider = new ApprovalDecider(settings);
     return Stream.of(
             PipelineEndpoints.all(),
-            OperationEndpoints.all(),
+            PauseEndpoints.all(),
+            CapacityEndpoints.all(),
             RunEndpoints.all(decider),
             AssetEndpoints.all(),
             List.of(QualityEndpoint.results()),

@@ -104,7 +104,7 @@ components:
         parallelism: {type: integer, minimum: 1, maximum: 256, default: 1, description: 'Runs at once, among all workers.'}
         reprocess: {$ref: '#/components/schemas/Why', description: Why intervals that are done should be done again.}
         triggerDownstream: {type: boolean, default: false, description: Let its publications start the pipelines that they trigger.}
-        budget: {type: number, minimum: 0, description: 'No run is opened that is expected to take the cost past this. A repeat without it keeps it.'}
+        budget: {type: number, minimum: 0, description: 'No run is started that is expected to take the cost past this. A repeat without it keeps it.'}
         dryRun: {type: boolean, default: false, description: 'Answer with the plan, and change nothing.'}
     BackfillPage:
       type: object

@@ -33,6 +33,10 @@ record AttemptFailures(ClaimedAttempt claim) {
     return switch (cause) {
       case CANCELLED -> StoredFailure.of(FailureClass.CANCELLED, "The run was cancelled.");
       case LOST -> StoredFailure.of(FailureClass.CONFLICT, "The attempt lost its lease.");
+      case CUT_OFF ->
+          StoredFailure.of(
+              FailureClass.TRANSIENT,
+              "The store could not be reached for a whole lease, so the job gave up its place in the pool.");
       case SHUTDOWN ->
           StoredFailure.of(
               FailureClass.TRANSIENT, "The process was told to stop before the job was done.");

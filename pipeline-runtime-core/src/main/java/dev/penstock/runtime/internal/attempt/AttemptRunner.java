@@ -23,6 +23,7 @@ import dev.penstock.runtime.internal.publish.OutputPublisher;
 import dev.penstock.runtime.internal.text.SafeText;
 import dev.penstock.runtime.internal.worker.ClaimedAttempt;
 import dev.penstock.runtime.internal.worker.WorkerPlugins;
+import dev.penstock.runtime.store.Publication;
 import dev.penstock.runtime.store.RunStatus;
 import java.time.Duration;
 import java.util.Optional;
@@ -180,7 +181,7 @@ public final class AttemptRunner {
   private void reportAndFinish(Supplier<AttemptStore.EndReply> report, Optional<Throwable> cause) {
     try {
       AttemptStore.EndReply ended;
-      try (LeaseHeartbeat beating = heartbeat) {
+      try {
         ended = StoreRetry.repeat(REPORT_RETRY_LIMIT, report);
       } catch (StoreUnavailable e) {
         // The report may have been committed, so nothing is discarded and no failure is recorded.
@@ -188,6 +189,11 @@ public final class AttemptRunner {
             ExitCode.RETRYABLE,
             "%s\nIt is not known whether attempt %s of run %s was recorded. Launch it again to find out."
                 .formatted(e.getMessage(), claim.lease().attempt(), claim.lease().runId()));
+      }
+      // While a table takes the rows in, heartbeats keep the attempt's place in its pool.
+      if (claim.spec().limits().pool().isEmpty()
+          || ended.run().publication() != Publication.PUBLISHING) {
+        heartbeat.close();
       }
       LaunchOutcome outcome =
           new LaunchOutcome(
@@ -203,6 +209,8 @@ public final class AttemptRunner {
         LOG.error("{}", e.getMessage());
       }
       result.completeExceptionally(e);
+    } finally {
+      heartbeat.close();
     }
   }
 

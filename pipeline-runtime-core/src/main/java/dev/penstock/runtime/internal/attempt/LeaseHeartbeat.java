@@ -118,6 +118,11 @@ final class LeaseHeartbeat implements AutoCloseable {
             LOG.warn("A heartbeat failed; the job goes on. {}", e.getMessage());
           }
           failing = true;
+          if (isInDoubt() && claim.spec().limits().pool().isPresent() && closed.getCount() > 0) {
+            LOG.warn(
+                "Stopping the job: its lease has run out, so its place in the pool may have gone to another.");
+            end(StopSignal.StopCause.CUT_OFF);
+          }
         }
       }
     } catch (InterruptedException e) {

@@ -13,6 +13,7 @@ final class StopSignal {
   enum StopCause {
     CANCELLED("the run was cancelled"),
     LOST("the attempt lost its lease"),
+    CUT_OFF("the store could not be reached for a whole lease"),
     TIMEOUT("the attempt timed out"),
     SHUTDOWN("the process was told to stop");
 

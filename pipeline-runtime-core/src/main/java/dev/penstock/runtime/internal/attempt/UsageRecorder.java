@@ -22,6 +22,7 @@ public final class UsageRecorder implements AutoCloseable {
 
   private final SharedCpuMeter cpu = new SharedCpuMeter();
   private final Map<String, BigDecimal> figures = new TreeMap<>();
+  private Supplier<Map<String, BigDecimal>> currentFigures = () -> figures;
   private Supplier<Duration> commandCpu = () -> Duration.ZERO;
   private Duration remoteCpu = Duration.ZERO;
   private List<GateSubmission.SubmittedVersion> outputs = List.of();
@@ -36,20 +37,16 @@ public final class UsageRecorder implements AutoCloseable {
    * @throws PipelineException for a bad name or amount, or too many names
    */
   public synchronized void add(String name, BigDecimal amount) {
-    String cannot = "Cannot record that usage: ";
-    if (!UsageFigures.isName(name)) {
-      throw PipelineException.invalid(cannot + "its name " + UsageFigures.NAME_RULE + ".");
+    try {
+      UsageFigures.add(figures, name, amount);
+    } catch (IllegalArgumentException e) {
+      throw PipelineException.invalid("Cannot record that usage: " + e.getMessage() + ".");
     }
-    if (!figures.containsKey(name) && figures.size() >= UsageFigures.MAX_FIGURES) {
-      throw PipelineException.invalid(
-          cannot + "an attempt reports at most " + UsageFigures.MAX_FIGURES + " figures.");
-    }
-    BigDecimal sum = figures.getOrDefault(name, BigDecimal.ZERO).add(amount);
-    if (amount.signum() < 0 || !UsageFigures.isAmount(sum)) {
-      throw PipelineException.invalid(
-          cannot + "the amount of " + name + " " + UsageFigures.AMOUNT_RULE + ".");
-    }
-    figures.put(name, UsageFigures.plain(sum));
+  }
+
+  /** Takes the figures from a command's file, each time that they are needed. */
+  public synchronized void readFiguresFrom(Supplier<Map<String, BigDecimal>> file) {
+    currentFigures = file;
   }
 
   /** Counts the CPU time of the attempt's command, which is no part of this JVM's. */
@@ -77,12 +74,12 @@ public final class UsageRecorder implements AutoCloseable {
         cpu.used().plus(commandCpu.get()).plus(remoteCpu).toMillis(),
         UsageFigures.bounded(bytes),
         UsageFigures.bounded(progress.getOrDefault(AttemptProgress.WRITTEN, rows)),
-        figures);
+        currentFigures.get());
   }
 
   /** Whether the next heartbeat should carry the usage, which would be lost if the worker died. */
   synchronized boolean isWorthReporting() {
-    return !figures.equals(reportedFigures)
+    return !currentFigures.get().equals(reportedFigures)
         || System.nanoTime() - reportedAt > REPORT_PAUSE.toNanos();
   }
 

@@ -9,7 +9,6 @@ import dev.penstock.runtime.internal.attempt.AttemptRunner;
 import dev.penstock.runtime.internal.attempt.DefaultRun;
 import dev.penstock.runtime.internal.logs.LaunchLog;
 import dev.penstock.runtime.internal.spec.OutputSpec;
-import dev.penstock.runtime.internal.text.IoErrors;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -59,15 +58,7 @@ public record CommandJob(
     ProcessBuilder builder = new ProcessBuilder(command).directory(folder.toFile());
     try (CommandVariables variables = new CommandVariables()) {
       variables.addTo(builder.environment(), live);
-      Optional<String> mistake;
-      try {
-        runToEnd(builder, live);
-      } finally {
-        mistake = readUsage(variables.usage(), live);
-      }
-      if (mistake.isPresent()) {
-        throw PipelineException.invalid(mistake.get());
-      }
+      runReportingUsage(builder, live, variables.usage());
       List<String> assets = live.spec().outputs().stream().map(OutputSpec::asset).toList();
       if (!assets.isEmpty()) {
         CheckResultsFile.emit(variables.checks(), run, assets);
@@ -75,6 +66,26 @@ public record CommandJob(
       if (live.spec().isIncremental()) {
         variables.readNextState(live.state());
       }
+    }
+  }
+
+  /**
+   * What a command has used counts however it ends, and its failure matters more than a mistake in
+   * that.
+   */
+  private void runReportingUsage(ProcessBuilder builder, DefaultRun live, Path file)
+      throws IOException, InterruptedException {
+    live.usageRecorder().readFiguresFrom(() -> UsageFile.read(file, false).figures());
+    Optional<String> mistake;
+    try {
+      runToEnd(builder, live);
+    } finally {
+      UsageFile used = UsageFile.read(file, true);
+      live.usageRecorder().readFiguresFrom(used::figures);
+      mistake = used.mistake();
+    }
+    if (mistake.isPresent()) {
+      throw PipelineException.invalid(mistake.get());
     }
   }
 
@@ -99,18 +110,6 @@ public record CommandJob(
         child.terminate(AttemptRunner.GRACE.minusSeconds(5));
         throw e;
       }
-    }
-  }
-
-  /**
-   * Throws nothing, since what a command that failed has used counts too, and its failure matters
-   * more.
-   */
-  private static Optional<String> readUsage(Path file, DefaultRun live) {
-    try {
-      return UsageFile.read(file, live.usageRecorder());
-    } catch (IOException e) {
-      return Optional.of("Cannot read PIPELINE_USAGE: " + IoErrors.describe(e) + ".");
     }
   }
 

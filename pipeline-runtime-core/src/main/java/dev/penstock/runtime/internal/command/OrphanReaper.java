@@ -26,7 +26,7 @@ final class OrphanReaper implements AutoCloseable {
       read -r family || exit 0
       read -r leader
       if read -r ended; then exit 0; fi
-      if [ ! -e /proc/self/environ ]; then kill -KILL "$leader"; exit 0; fi
+      kill -KILL "$leader"
       for round in 1 2 3; do
         for file in $(grep -lsF -- "$family" /proc/[0-9]*/environ); do
           process=${file#/proc/}

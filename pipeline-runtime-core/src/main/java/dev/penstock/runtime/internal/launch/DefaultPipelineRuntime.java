@@ -24,6 +24,7 @@ import dev.penstock.runtime.internal.logs.LaunchLog;
 import dev.penstock.runtime.internal.model.context.LaunchOrigin;
 import dev.penstock.runtime.internal.model.context.RunOptions;
 import dev.penstock.runtime.internal.model.governance.DefaultBackfillRequest;
+import dev.penstock.runtime.internal.model.run.StartHolds;
 import dev.penstock.runtime.internal.model.run.StoredRun;
 import dev.penstock.runtime.internal.protocol.AssetLayout;
 import dev.penstock.runtime.internal.protocol.AttemptStore;
@@ -80,6 +81,9 @@ import org.slf4j.LoggerFactory;
 public final class DefaultPipelineRuntime implements PipelineRuntime {
   private static final Logger LOG = LoggerFactory.getLogger(PipelineRuntime.class);
   private static final Duration LONGEST_POLL = Duration.ofSeconds(10);
+
+  /** A free place is kept for the launch whose turn it is, and is idle until that launch asks. */
+  private static final Duration POOL_POLL = Duration.ofSeconds(1);
 
   /** Callbacks for the code that owns the JVM, and so may print the result or exit. */
   public interface JvmOwner {
@@ -291,7 +295,8 @@ public final class DefaultPipelineRuntime implements PipelineRuntime {
     while (waitForInputs
         && launched.run().status() == RunStatus.WAITING
         && StoreRetry.sleep(pause)) {
-      pause = Collections.min(List.of(pause.multipliedBy(2), LONGEST_POLL));
+      Duration longest = StartHolds.isPool(launched.run().waitingFor()) ? POOL_POLL : LONGEST_POLL;
+      pause = Collections.min(List.of(pause.multipliedBy(2), longest));
       launched = launchOnce(launch);
     }
     return launched;

@@ -11,6 +11,7 @@ import dev.penstock.runtime.Job;
 import dev.penstock.runtime.RunRequest;
 import dev.penstock.runtime.RunResult;
 import dev.penstock.runtime.definition.Definition;
+import dev.penstock.runtime.definition.Input;
 import dev.penstock.runtime.internal.model.cost.BackfillCost;
 import dev.penstock.runtime.internal.model.cost.MeasuredUsage;
 import dev.penstock.runtime.internal.model.cost.MonthlyCost;
@@ -196,6 +197,37 @@ public abstract class CostCases extends StoreTestBase {
     assertThat(store.audit().subject(stopped.id()).list(20))
         .extracting(AuditEntry::detail)
         .contains("budget 15");
+  }
+
+  @Test
+  void runsThatHaveWaitedForInputsAreHeldToTheBudget() {
+    Definition.Builder report = pipeline("report").input(Input.of(ASSET));
+    run(orders(), 9, writes(GOOD));
+    run(report, 9, uses(0, 0.5));
+    String id =
+        runtime.backfill(days(report, 1, 4).budget(BigDecimal.TEN).build(), uses(0, 25)).id();
+    IntStream.rangeClosed(1, 4).forEach(day -> run(orders(), day, writes(GOOD)));
+
+    StoredBackfill stopped = (StoredBackfill) runtime.backfill(id, uses(0, 25));
+
+    assertThat(stopped.count(Backfill.Standing.PUBLISHED)).isEqualTo(1);
+    assertThat(stopped.isHeld()).isTrue();
+  }
+
+  @Test
+  void intervalsThatAreDoneCountNeitherInTheEstimateNorAgainstTheBudget() {
+    IntStream.rangeClosed(3, 6).forEach(day -> run(pipeline("orders"), day, uses(0, 0.5)));
+
+    StoredBackfill opened =
+        (StoredBackfill)
+            store
+                .backfills()
+                .open(days(pipeline("orders"), 1, 6).budget(new BigDecimal(2)).build());
+
+    assertThat(opened.cost().orElseThrow().estimate().orElseThrow().cost().orElseThrow())
+        .hasToString("2.00 USD");
+    assertThat(runtime.backfill(opened.id(), uses(0, 0.5)).status())
+        .isEqualTo(Backfill.Status.COMPLETE);
   }
 
   @Test

@@ -57,6 +57,9 @@ public abstract class PauseCases extends StoreTestBase {
 
     pauses().resume("orders", Optional.of("moved"), false);
 
+    assertThat(store.runs().find(held.run().runId()).orElseThrow().status())
+        .isEqualTo(RunStatus.READY);
+
     assertThat(run(orders(), 2, writes(GOOD)).run().runId()).isEqualTo(held.run().runId());
     assertThat(visible(ASSET, 2)).contains(GOOD);
   }
@@ -79,6 +82,19 @@ public abstract class PauseCases extends StoreTestBase {
     assertThat(actions("orders"))
         .containsExactly(
             "pipeline.deployed", "pipeline.paused", "pipeline.paused", "pipeline.resumed");
+  }
+
+  @Test
+  void aPauseDoesNotLetARefusedDefinitionIn() {
+    run(orders(), 1, writes(GOOD));
+    store.policies().apply("required_fields: {fields: [version]}", "tidiness");
+    pauses().pause("orders", "upkeep");
+
+    assertThatThrownBy(() -> run(orders().output(daily("other")), 2, writes(GOOD)))
+        .hasMessageContaining("'version' is required");
+    assertThatThrownBy(() -> run(orders().version("1").pool("typo"), 2, writes(GOOD)))
+        .hasMessageContaining("no pool 'typo'");
+    assertThat(store.assets().find("other")).isEmpty();
   }
 
   @Test

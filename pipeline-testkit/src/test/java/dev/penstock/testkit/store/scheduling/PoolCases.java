@@ -19,10 +19,12 @@ import dev.penstock.runtime.internal.protocol.PoolStore;
 import dev.penstock.runtime.internal.protocol.RuntimeStore;
 import dev.penstock.runtime.store.Attempt;
 import dev.penstock.runtime.store.Backfill;
+import dev.penstock.runtime.store.RunStatus;
 import dev.penstock.testkit.internal.harness.FaultyNetwork;
 import dev.penstock.testkit.internal.harness.PausedLaunch;
 import dev.penstock.testkit.internal.harness.StoreTestBase;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -30,6 +32,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.atomic.AtomicInteger;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 
@@ -169,6 +172,64 @@ public abstract class PoolCases extends StoreTestBase {
         .extracting(result -> result.run().context().date().getDayOfMonth())
         .containsExactly(10, 11, 12, 13, 14);
     assertThat(actions(results.get(4).run().runId())).containsOnlyOnce("run.waiting");
+  }
+
+  @Test
+  void aSchedulerWakesTheRunThatHasWaitedLongest() {
+    deploy(pooled("orders").cron("0 2 * * *"));
+    fixture.setTime(NOON.plus(Duration.ofDays(6)));
+    resize(0);
+    runtime.runDue(Map.of("orders", NOTHING));
+    resize(2);
+
+    assertThat(
+            RuntimeStore.of(store)
+                .dispatch()
+                .wake(new DispatchStore.RunQueue(Optional.empty(), Set.of(), false)))
+        .isEqualTo(2);
+
+    assertThat(store.runs().list(9))
+        .filteredOn(run -> run.status() == RunStatus.READY)
+        .extracting(run -> run.context().date().getDayOfMonth())
+        .containsExactly(11, 10);
+  }
+
+  @Test
+  void aLaunchThatKeepsAskingKeepsItsTurn() {
+    deploy(pooled("nightly").cron("0 2 * * *"));
+    Instant tomorrow = NOON.plus(Duration.ofDays(1));
+    fixture.setTime(tomorrow);
+    PausedLaunch holder = hold("stock");
+    AtomicInteger asks = new AtomicInteger();
+    FaultyNetwork.CommandFate overtaken =
+        (command, arguments, send) -> {
+          if (command.equals("launch") && asks.incrementAndGet() == 3) {
+            holder.finish();
+            fixture.setTime(tomorrow.plusSeconds(9));
+            assertExit(run(pooled("later"), 1, NOTHING), ExitCode.WAITING);
+            assertThat(runtime.runDue(Map.of("nightly", NOTHING))).isEmpty();
+          }
+          return send.send();
+        };
+
+    assertExit(
+        runtime(FaultyNetwork.to(store, overtaken))
+            .build()
+            .execute(request(pooled("orders"), 1).waitUntilReady(true).build(), NOTHING),
+        ExitCode.OK);
+    assertThat(asks).hasValue(3);
+  }
+
+  @Test
+  void aJobThatIsCutOffForALeaseIsStopped() {
+    RunResult result =
+        withoutHeartbeats()
+            .execute(
+                request(pooled("orders").lease(Duration.ofSeconds(1)), 1).build(),
+                run -> new CountDownLatch(1).await());
+
+    assertExit(result, ExitCode.RETRYABLE);
+    assertThat(pool().used()).isZero();
   }
 
   @Test

@@ -80,8 +80,11 @@ public final class BackfillBudget {
    * Whether one more run is expected to fit. Each unfinished run counts as an average one, unless
    * together they have used more already. With no average yet, runs go one at a time. If the prices
    * have been taken out of the policy, no run is known to fit.
+   *
+   * @param offered how many runs are about to start
    */
-  boolean allowsAnother(long unfinished) {
+  boolean allowsAnother(long offered) {
+    long unfinished = underWay.runs() + offered;
     if (budget.isEmpty() || prices.isEmpty()) {
       return budget.isEmpty();
     }
@@ -92,9 +95,12 @@ public final class BackfillBudget {
     return committed.add(price(sample.forRuns(1))).compareTo(budget.get()) <= 0;
   }
 
-  /** Whether waiting for its unfinished runs to end could not make room for another. */
-  boolean isSpent(long unfinished) {
-    return !allowsAnother(sample.runs() == 0 ? 0 : unfinished);
+  /**
+   * Whether it allows no further run, other than for want of an average that a running one will
+   * give.
+   */
+  boolean isSpent() {
+    return !allowsAnother(0) && (prices.isEmpty() || sample.runs() > 0 || underWay.runs() == 0);
   }
 
   /** Describes the cost of a backfill that has so many intervals yet to start. */

@@ -6,6 +6,8 @@ import dev.penstock.controlplane.internal.jdbc.backfill.BackfillItemRepository.P
 import dev.penstock.controlplane.internal.jdbc.db.AuditTrail;
 import dev.penstock.controlplane.internal.jdbc.db.StoreTx;
 import dev.penstock.controlplane.internal.jdbc.definition.DefinitionRepository;
+import dev.penstock.controlplane.internal.jdbc.pause.PauseRepository;
+import dev.penstock.controlplane.internal.jdbc.pool.PoolPlaces;
 import dev.penstock.controlplane.internal.jdbc.run.NewRun;
 import dev.penstock.controlplane.internal.jdbc.run.PrunedRun;
 import dev.penstock.controlplane.internal.jdbc.run.RunRepository;
@@ -15,7 +17,6 @@ import dev.penstock.controlplane.internal.jdbc.scheduling.RunDispatcher;
 import dev.penstock.runtime.Interval;
 import dev.penstock.runtime.Reason;
 import dev.penstock.runtime.internal.model.governance.DefaultBackfillRequest;
-import dev.penstock.runtime.internal.model.run.StartHolds;
 import dev.penstock.runtime.internal.protocol.DispatchStore.RunOffer;
 import dev.penstock.runtime.internal.spec.PipelineSpec;
 import dev.penstock.runtime.store.Backfill;
@@ -57,28 +58,46 @@ public final class BackfillDispatcher {
     if (running >= backfill.terms().parallelism()) {
       return nothing(true);
     }
-    Optional<OutstandingRun> free = outstanding.stream().filter(held.negate()).findFirst();
-    if (free.isPresent()) {
-      return offer(RunRepository.lock(tx, free.get().runId()));
+    List<OutstandingRun> free = outstanding.stream().filter(held.negate()).toList();
+    Optional<OutstandingRun> begun = free.stream().filter(OutstandingRun::started).findFirst();
+    if (begun.isPresent()) {
+      return offer(RunRepository.lock(tx, begun.get().runId()));
     }
-    Optional<String> queued =
-        BackfillItemRepository.firstHeldBack(tx, backfill.id(), backfill.pipelineId());
+    long offered = outstanding.stream().filter(held).filter(each -> !each.started()).count();
+    return startAnother(free.stream().findFirst(), offered, outstanding.size() > free.size());
+  }
+
+  /**
+   * Offers a run that has had no attempt or has been held back, and opens one if there is none.
+   *
+   * @param offered how many runs workers have been offered, and have yet to start
+   * @param othersAtWork whether any run is under way
+   */
+  private Optional<RunOffer> startAnother(
+      Optional<OutstandingRun> ready, long offered, boolean othersAtWork) {
+    Optional<RunRow> heldBack =
+        BackfillItemRepository.firstHeldBack(tx, backfill.id(), backfill.pipelineId())
+            .map(id -> RunRepository.get(tx, id));
     Optional<PendingItem> next = BackfillItemRepository.next(tx, backfill.id());
-    if (queued.isEmpty() && next.isEmpty()) {
-      return nothing(!outstanding.isEmpty());
+    PipelineSpec spec = DefinitionRepository.get(tx, backfill.definitionDigest());
+    boolean isRetry = heldBack.filter(run -> run.attempt() > 0).isPresent();
+    if ((ready.isEmpty() && heldBack.isEmpty() && next.isEmpty())
+        || (!isRetry && !isWithinBudget(spec, offered))) {
+      return nothing(othersAtWork);
+    }
+    if (ready.isPresent() && !isRetry) {
+      return offer(RunRepository.lock(tx, ready.get().runId()));
     }
     // No run is opened just to wait, or a long backfill would open all of them at once.
-    PipelineSpec spec = DefinitionRepository.get(tx, backfill.definitionDigest());
-    Optional<String> hold = BackfillOutlook.hold(tx, spec);
-    if (hold.isPresent()) {
-      return nothing(!outstanding.isEmpty() || StartHolds.isPool(List.of(hold.get())));
+    if (PauseRepository.find(tx, spec.pipelineId()).isPresent()) {
+      return nothing(othersAtWork);
     }
-    if (queued.isPresent()) {
-      return wake(RunRepository.lock(tx, queued.get()));
+    if (PoolPlaces.of(tx, spec).filter(pool -> !pool.hasRoomForBackfill()).isPresent()) {
+      return nothing(true);
     }
-    return isWithinBudget(spec)
-        ? open(next.orElseThrow()).flatMap(this::offer)
-        : nothing(!outstanding.isEmpty());
+    return heldBack.isPresent()
+        ? wake(RunRepository.lock(tx, heldBack.get().runId()))
+        : open(next.orElseThrow()).flatMap(this::offer);
   }
 
   /** Lets in a run that had found its pipeline paused, or lost the race for a place in its pool. */
@@ -90,11 +109,10 @@ public final class BackfillDispatcher {
     return Optional.empty();
   }
 
-  private boolean isWithinBudget(PipelineSpec spec) {
+  private boolean isWithinBudget(PipelineSpec spec, long offered) {
     Optional<BigDecimal> budget = backfill.terms().budget();
     return budget.isEmpty()
-        || BackfillBudget.read(tx, backfill.id(), spec, budget)
-            .allowsAnother(BackfillRepository.unfinishedRuns(tx, backfill.id()).size());
+        || BackfillBudget.read(tx, backfill.id(), spec, budget).allowsAnother(offered);
   }
 
   private Optional<RunOffer> offer(RunRow run) {

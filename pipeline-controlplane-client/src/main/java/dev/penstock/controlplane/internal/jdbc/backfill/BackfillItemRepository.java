@@ -50,16 +50,29 @@ final class BackfillItemRepository {
   public record PendingItem(@Nested("interval") Interval interval, boolean retried) {}
 
   /** A run that still needs a worker. It is held if a worker has claimed it or been offered it. */
-  public record OutstandingRun(String runId, boolean unfinished, boolean held) {}
+  public record OutstandingRun(String runId, boolean started, boolean unfinished, boolean held) {}
 
   private BackfillItemRepository() {}
 
-  static void insert(StoreTx tx, String id, List<Interval> intervals) {
+  /**
+   * Adds the items of a new backfill.
+   *
+   * @param done the intervals to skip, each with its run unless that has been pruned
+   */
+  static void insert(
+      StoreTx tx, String id, List<Interval> intervals, Map<Interval, Optional<String>> done) {
     PreparedBatch items =
         tx.prepareBatch(
-            "INSERT INTO pipeline_backfill_item (backfill_id, interval_start, interval_end) VALUES (:id, :start, :end)");
-    intervals.forEach(
-        it -> items.bind("id", id).bind("start", it.start()).bind("end", it.end()).add());
+            "INSERT INTO pipeline_backfill_item (backfill_id, interval_start, interval_end, run_id, skipped) VALUES (:id, :start, :end, :runId, :skipped)");
+    for (Interval interval : intervals) {
+      items
+          .bind("id", id)
+          .bind("start", interval.start())
+          .bind("end", interval.end())
+          .bind("runId", done.getOrDefault(interval, Optional.empty()).orElse(null))
+          .bind("skipped", done.containsKey(interval))
+          .add();
+    }
     items.execute();
   }
 
@@ -99,12 +112,12 @@ final class BackfillItemRepository {
   static List<OutstandingRun> outstanding(StoreTx tx, String id) {
     return tx.query(
             """
-            SELECT r.run_id, r.ended_at IS NULL AS unfinished,
+            SELECT r.run_id, r.attempt > 0 OR r.ended_at IS NOT NULL AS started, r.ended_at IS NULL AS unfinished,
               CASE WHEN r.status = 'RUNNING' THEN r.lease_until > :lapsedBy OR r.due_at > :now ELSE r.due_at > :now END AS held
             FROM pipeline_run r
             WHERE r.due_at IS NOT NULL AND r.status <> 'WAITING'
               AND EXISTS (SELECT 1 FROM pipeline_backfill_item i WHERE i.run_id = r.run_id AND i.backfill_id = :id)
-            ORDER BY held DESC, r.interval_start LIMIT 1000
+            ORDER BY held DESC, started DESC, r.interval_start LIMIT 1000
             """)
         .bind("id", id)
         .bind("now", tx.now())
@@ -113,7 +126,10 @@ final class BackfillItemRepository {
         .list();
   }
 
-  /** Finds the earliest of a backfill's runs that waits for a pool, or for the end of a pause. */
+  /**
+   * Finds a run of the backfill that waits for a pool or the end of a pause: a retry, or else the
+   * earliest.
+   */
   static Optional<String> firstHeldBack(StoreTx tx, String id, String pipelineId) {
     return tx.query(
             """
@@ -121,7 +137,7 @@ final class BackfillItemRepository {
             WHERE r.pipeline_id = :pipelineId AND r.ended_at IS NULL AND r.status = 'WAITING' AND r.due_at IS NOT NULL
               AND (r.waiting_for LIKE :pool OR r.waiting_for LIKE :pause)
               AND EXISTS (SELECT 1 FROM pipeline_backfill_item i WHERE i.run_id = r.run_id AND i.backfill_id = :id)
-            ORDER BY r.interval_start LIMIT 1
+            ORDER BY r.attempt = 0, r.interval_start LIMIT 1
             """)
         .bind("id", id)
         .bind("pipelineId", pipelineId)

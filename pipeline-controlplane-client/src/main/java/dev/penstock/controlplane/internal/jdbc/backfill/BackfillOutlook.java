@@ -17,27 +17,21 @@ final class BackfillOutlook {
    * Adds the cost and the hold to a backfill or a plan. The id is that of the stored backfill, if
    * there is one.
    */
-  static StoredBackfill complete(
-      StoreTx tx, StoredBackfill backfill, String id, PipelineSpec spec) {
+  static StoredBackfill addTo(StoreTx tx, StoredBackfill backfill, String id, PipelineSpec spec) {
     int unstarted =
         backfill.count(Backfill.Standing.PENDING) + backfill.count(Backfill.Standing.WAITING);
     boolean goesOn =
-        backfill.status() == Backfill.Status.PLANNED
-            ? backfill.count(Backfill.Standing.PENDING) > 0
-            : backfill.status() == Backfill.Status.OPEN
-                && BackfillItemRepository.next(tx, id).isPresent();
-    BackfillBudget budget = BackfillBudget.read(tx, id, spec, backfill.terms().budget());
-    boolean atBudget = goesOn && budget.isSpent(BackfillRepository.unfinishedRuns(tx, id).size());
-    boolean mayWait =
         unstarted > 0
             && backfill.status() != Backfill.Status.CANCELLED
             && backfill.status() != Backfill.Status.REJECTED;
+    BackfillBudget budget = BackfillBudget.read(tx, id, spec, backfill.terms().budget());
     return backfill.with(
-        budget.describe(unstarted, atBudget), mayWait ? hold(tx, spec) : Optional.empty());
+        budget.describe(unstarted, goesOn && budget.isSpent()),
+        goesOn ? hold(tx, spec) : Optional.empty());
   }
 
   /** Words the pause or the full pool that a further run of a backfill would have to wait for. */
-  static Optional<String> hold(StoreTx tx, PipelineSpec spec) {
+  private static Optional<String> hold(StoreTx tx, PipelineSpec spec) {
     return PauseRepository.find(tx, spec.pipelineId())
         .map(pause -> StartHolds.pause(pause.pausedBy(), pause.reason()))
         .or(

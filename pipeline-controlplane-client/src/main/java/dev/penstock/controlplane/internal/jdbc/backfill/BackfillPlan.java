@@ -32,6 +32,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.stream.Collectors;
 
 /** Works out which intervals a backfill would run, which inputs it lacks, and what policy says. */
 final class BackfillPlan {
@@ -80,6 +81,22 @@ final class BackfillPlan {
     return all;
   }
 
+  /**
+   * Returns the intervals that need no run, each with the run that did it unless that is pruned.
+   */
+  Map<Interval, Optional<String>> done() {
+    Set<Interval> wanted = Set.copyOf(toRun);
+    return all.stream()
+        .filter(interval -> !wanted.contains(interval))
+        .collect(
+            Collectors.toMap(
+                interval -> interval,
+                interval ->
+                    PrunedRun.find(tx, key(interval)).isPresent()
+                        ? Optional.empty()
+                        : latest(interval).map(RunRow::runId)));
+  }
+
   PolicyReview review() {
     return review;
   }
@@ -109,7 +126,7 @@ final class BackfillPlan {
             EpochMicros.toInstant(tx.now()),
             Optional.empty(),
             Optional.empty());
-    return BackfillOutlook.complete(tx, plan, id, definition);
+    return BackfillOutlook.addTo(tx, plan, id, definition);
   }
 
   private Map<Standing, Integer> counts() {

@@ -99,7 +99,7 @@ public record JdbcBackfills(StoreDatabase database) implements BackfillCalls {
       auditRetry(tx, id, invalidated.size());
     } else {
       BackfillRepository.insert(tx, id, request, digest);
-      BackfillItemRepository.insert(tx, id, plan.intervals());
+      BackfillItemRepository.insert(tx, id, plan.intervals(), plan.done());
       auditOpening(tx, id, request.terms(), plan);
     }
     BackfillRow row = BackfillRepository.lock(tx, id);
@@ -142,7 +142,7 @@ public record JdbcBackfills(StoreDatabase database) implements BackfillCalls {
   }
 
   private static Backfill describeWhole(StoreTx tx, BackfillRow row) {
-    return BackfillOutlook.complete(
+    return BackfillOutlook.addTo(
         tx,
         BackfillRepository.describe(tx, row),
         row.id(),

@@ -37,8 +37,8 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Decides whether a run may start for the first time: policy must allow it, and its inputs must be
- * published. The caller has locked the run's row.
+ * Decides whether a run may start for the first time: policy must allow it, its pipeline must not
+ * be paused, and its inputs must be published. The caller has locked the run's row.
  */
 public final class RunAdmission {
   private static final int MAX_MISSING_SHOWN = 20;
@@ -163,6 +163,10 @@ public final class RunAdmission {
     PoolNames.requireKnown(review.rules(), definition, "run");
     RunRow.RunStanding before = run.standing();
     boolean refused = !review.with(PolicyDecision.Outcome.REFUSED).isEmpty();
+    // A refusal goes first, so that nothing of a refused definition is kept.
+    if (!refused && awaitResume(tx, run)) {
+      return false;
+    }
     boolean needsNone = review.with(PolicyDecision.Outcome.NEEDS_APPROVAL).isEmpty();
     Optional<String> approvalId =
         refused || (needsNone && before.approvalId().isEmpty())

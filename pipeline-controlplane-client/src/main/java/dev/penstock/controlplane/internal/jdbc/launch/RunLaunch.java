@@ -271,9 +271,7 @@ public final class RunLaunch {
   }
 
   private AttemptStore.LaunchReply claim(RunRow run, RunAdmission admission) {
-    if (RunAdmission.awaitResume(tx, run)) {
-      return answer(false, run);
-    }
+
     PipelineSpec kept = RunRepository.definition(tx, run);
     RunTransitions transitions = new RunTransitions(tx, run);
     if (kept.isIncremental()) {
@@ -300,9 +298,10 @@ public final class RunLaunch {
     if (run.attempt() == 0) {
       pins = ask.runId().isPresent() ? admission.attemptOrFail() : admission.attempt();
     }
+    boolean admitted = run.attempt() == 0 ? pins.isPresent() : !RunAdmission.awaitResume(tx, run);
     // Inputs are pinned only once the run has its place, so that a long wait leaves them fresh.
-    if ((run.attempt() == 0 && pins.isEmpty())
-        || !PoolPlaces.of(tx, kept).map(pool -> pool.take(run)).orElse(true)) {
+    if (!admitted
+        || !PoolPlaces.of(tx, kept).map(pool -> pool.take(run, launch.attemptId())).orElse(true)) {
       return answer(false, run);
     }
     pins.ifPresent(chosen -> chosen.save(run.runId()));

@@ -1,8 +1,11 @@
 package dev.penstock.controlplane.internal.jdbc.pause;
 
 import dev.penstock.controlplane.internal.jdbc.db.StoreTx;
+import dev.penstock.runtime.internal.json.JsonCodec;
 import dev.penstock.runtime.internal.model.governance.PipelinePause;
+import dev.penstock.runtime.internal.model.run.StartHolds;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import org.jdbi.v3.core.mapper.reflect.ConstructorMapper;
 
@@ -63,6 +66,24 @@ public final class PauseRepository {
             "SELECT run_id FROM pipeline_run WHERE pipeline_id = :id AND (status = 'RUNNING' OR publication = 'PUBLISHING') ORDER BY run_id")
         .bind("id", pipelineId)
         .mapTo(String.class)
+        .list();
+  }
+
+  /**
+   * Returns the runs that say that they wait for the pause, and that no scheduler will look at
+   * again.
+   */
+  public static List<String> heldRuns(StoreTx tx, String pipelineId) {
+    return tx.query(
+            "SELECT run_id, waiting_for FROM pipeline_run WHERE pipeline_id = :id AND ended_at IS NULL AND status = 'WAITING' AND due_at IS NULL")
+        .bind("id", pipelineId)
+        .map(
+            (row, context) ->
+                Map.entry(
+                    row.getString("run_id"),
+                    JsonCodec.readList(row.getString("waiting_for"), String.class)))
+        .filter(run -> StartHolds.isPause(run.getValue()))
+        .map(Map.Entry::getKey)
         .list();
   }
 }

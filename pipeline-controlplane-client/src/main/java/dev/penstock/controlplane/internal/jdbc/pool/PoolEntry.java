@@ -10,7 +10,8 @@ import java.util.Optional;
 /**
  * A run's entry in a pool, together with what has become of the run since.
  *
- * @param validUntil when an entry that is not HOLDING stops counting
+ * @param validUntil when the entry stops counting; for a holder, only while its run is PUBLISHING
+ * @param queuedUntil until when a launch that keeps asking is expected to ask again
  * @param waitsForPool whether the run is WAITING, and for nothing else
  */
 record PoolEntry(
@@ -19,6 +20,7 @@ record PoolEntry(
     int attempt,
     long since,
     long validUntil,
+    long queuedUntil,
     Optional<Long> endedAt,
     boolean waitsForPool) {
   /** A cancelled job hears of it at its next heartbeat, and then has a grace period to stop. */
@@ -34,18 +36,18 @@ record PoolEntry(
   /**
    * Whether the attempt may still be at work. One whose lease has run out is, until it is ended.
    *
-   * @param lease how long a publication keeps the place, since it sends no heartbeats
+   * @param lease how long a publication keeps the place before its first heartbeat
    */
   boolean holds(long now, Duration lease) {
     if (state != PlaceState.HOLDING || attempt != run.attempt()) {
       return false;
     }
-    Duration afterEnd =
-        run.publication() == Publication.PUBLISHING
-            ? lease
-            : run.status() == RunStatus.CANCELLED ? TIME_TO_STOP : Duration.ZERO;
+    if (run.publication() == Publication.PUBLISHING) {
+      return now < Math.max(validUntil, endedAt.orElseThrow() + EpochMicros.of(lease));
+    }
     return run.status() == RunStatus.RUNNING
-        || (!afterEnd.isZero() && now < endedAt.orElseThrow() + EpochMicros.of(afterEnd));
+        || (run.status() == RunStatus.CANCELLED
+            && now < endedAt.orElseThrow() + EpochMicros.of(TIME_TO_STOP));
   }
 
   boolean isPromised(long now) {
@@ -56,5 +58,10 @@ record PoolEntry(
   boolean outranksBackfills(long now) {
     return run.backfillId().isEmpty()
         && (isPromised(now) || (state == PlaceState.WAITING && waitsForPool && now < validUntil));
+  }
+
+  /** Whether a launch is standing by for this run, and began to wait before that time. */
+  boolean isQueuedBefore(long time, long now) {
+    return outranksBackfills(now) && now < queuedUntil && since < time;
   }
 }

@@ -30,6 +30,9 @@ public final class PoolPlaces {
   /** How long a worker has to launch a run before the place is offered to another. */
   private static final Duration PROMISE = Duration.ofSeconds(15);
 
+  /** How long a launch that keeps asking keeps its turn after it last did. */
+  private static final Duration TURN = Duration.ofSeconds(10);
+
   private static final int MAX_WAITERS_SHOWN = 100;
 
   private final StoreTx tx;
@@ -55,16 +58,22 @@ public final class PoolPlaces {
   /**
    * Takes a place for the run's next attempt, or else leaves the run WAITING. The caller has locked
    * the run.
+   *
+   * @param launchId is the same each time that one launch asks
    */
-  public boolean take(RunRow run) {
+  public boolean take(RunRow run, String launchId) {
     tx.lock(PoolRepository.LOCK, List.of(name));
     List<PoolEntry> holders = holders(run.runId());
-    int free = size - holders.size() - (run.backfillId().isPresent() ? reserved() : 0);
+    int free = size - holders.size() - goingBefore(run).size();
     for (PoolEntry holder : holders) {
-      free += free <= 0 && endIfDead(holder) ? 1 : 0;
+      if (free <= 0 && endIfDead(holder)) {
+        free++;
+      }
     }
     if (free <= 0) {
-      return await(run);
+      await(run);
+      PoolRepository.noteAsk(tx, run, launchId, tx.now() + EpochMicros.of(TURN));
+      return false;
     }
     PoolRepository.sweep(
         tx,
@@ -78,8 +87,9 @@ public final class PoolPlaces {
 
   /** Sets a place aside for a run that a worker is about to get, or else leaves the run WAITING. */
   public boolean promise(RunRow run) {
-    if (!hasRoom(run.runId(), run.backfillId().isPresent())) {
-      return await(run);
+    if (!hasRoom(run.runId(), goingBefore(run))) {
+      await(run);
+      return false;
     }
     // A run that its worker cannot launch is offered again and again, and must let others in
     // between.
@@ -91,7 +101,7 @@ public final class PoolPlaces {
 
   /** Whether a further run of a backfill could start now. */
   public boolean hasRoomForBackfill() {
-    return hasRoom("", true);
+    return hasRoom("", outrankingBackfills());
   }
 
   public String waitingText() {
@@ -112,25 +122,37 @@ public final class PoolPlaces {
         visible(waiters, MAX_WAITERS_SHOWN));
   }
 
-  private boolean hasRoom(String runId, boolean forBackfill) {
-    int free = size - liveHolders(runId).size();
-    // A promise to a run outside any backfill is among the reserved places too.
-    Predicate<PoolEntry> counts =
-        entry ->
-            entry.isPromised(tx.now())
-                && !entry.run().runId().equals(runId)
-                && !(forBackfill && entry.outranksBackfills(tx.now()));
-    return free > 0
-        && free
-            > current(PoolEntry.PlaceState.PROMISED, counts).size()
-                + (forBackfill ? reserved() : 0);
+  /**
+   * Whether a place is left after the holders, the runs that go before, and those with a promise.
+   */
+  private boolean hasRoom(String runId, List<PoolEntry> before) {
+    long taken =
+        Stream.of(
+                liveHolders(runId),
+                before,
+                current(
+                    PoolEntry.PlaceState.PROMISED,
+                    entry -> entry.isPromised(tx.now()) && !entry.run().runId().equals(runId)))
+            .flatMap(List::stream)
+            .map(entry -> entry.run().runId())
+            .distinct()
+            .count();
+    return taken < size;
   }
 
-  /** Counts the places that backfills have to leave for other runs. */
-  private int reserved() {
-    Predicate<PoolEntry> outranks = entry -> entry.outranksBackfills(tx.now());
-    return current(PoolEntry.PlaceState.WAITING, outranks).size()
-        + current(PoolEntry.PlaceState.PROMISED, outranks).size();
+  /** Finds the runs for which this one has to leave a place. */
+  private List<PoolEntry> goingBefore(RunRow run) {
+    if (run.backfillId().isPresent()) {
+      return outrankingBackfills();
+    }
+    long since = PoolRepository.waitingSince(tx, run).orElse(Long.MAX_VALUE);
+    return current(PoolEntry.PlaceState.WAITING, entry -> entry.isQueuedBefore(since, tx.now()));
+  }
+
+  private List<PoolEntry> outrankingBackfills() {
+    return Stream.of(PoolEntry.PlaceState.WAITING, PoolEntry.PlaceState.PROMISED)
+        .flatMap(state -> current(state, entry -> entry.outranksBackfills(tx.now())).stream())
+        .toList();
   }
 
   private List<PoolEntry> current(PoolEntry.PlaceState state, Predicate<PoolEntry> test) {
@@ -176,11 +198,10 @@ public final class PoolPlaces {
     return dead.isPresent();
   }
 
-  private boolean await(RunRow run) {
+  private void await(RunRow run) {
     PoolRepository.save(
         tx, run, name, PoolEntry.PlaceState.WAITING, tx.now() + EpochMicros.of(PRIORITY));
     new RunTransitions(tx, run).await(List.of(waitingText()));
-    return false;
   }
 
   private List<PoolStore.PooledRun> visible(List<PoolEntry> entries, int limit) {

@@ -1,14 +1,18 @@
 package dev.penstock.controlplane.internal.jdbc.pool;
 
+import dev.penstock.controlplane.internal.jdbc.db.EpochMicros;
 import dev.penstock.controlplane.internal.jdbc.db.ResultColumns;
 import dev.penstock.controlplane.internal.jdbc.db.StoreTx;
+import dev.penstock.controlplane.internal.jdbc.run.RunRepository;
 import dev.penstock.controlplane.internal.jdbc.run.RunRow;
 import dev.penstock.runtime.internal.json.JsonCodec;
 import dev.penstock.runtime.internal.model.run.StartHolds;
 import dev.penstock.runtime.internal.protocol.AttemptStore;
+import dev.penstock.runtime.store.Publication;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.Predicate;
 
 /** Reads and writes the entries of pools. */
@@ -18,7 +22,7 @@ public final class PoolRepository {
 
   private static final String ENTRIES =
       """
-      SELECT r.*, e.state AS entry_state, e.attempt AS entry_attempt, e.since, e.valid_until
+      SELECT r.*, e.state AS entry_state, e.attempt AS entry_attempt, e.since, e.valid_until, e.queued_until
       FROM pipeline_pool_entry e JOIN pipeline_run r ON r.run_id = e.run_id
       WHERE e.pool = :pool AND e.state = :state AND (e.state = 'HOLDING' OR e.valid_until > :validAt)
       ORDER BY r.backfill_id IS NOT NULL, e.since, r.id
@@ -74,6 +78,48 @@ public final class PoolRepository {
         .execute();
   }
 
+  /**
+   * Notes that a launch has asked in vain. From its second time on, it keeps its turn for a while.
+   */
+  static void noteAsk(StoreTx tx, RunRow run, String launchId, long queuedUntil) {
+    tx.update(
+            """
+      UPDATE pipeline_pool_entry
+      SET queued_until = CASE WHEN launch_id = :launchId THEN :queuedUntil ELSE queued_until END, launch_id = :launchId
+      WHERE run_id = :runId
+      """)
+        .bind("launchId", launchId)
+        .bind("queuedUntil", queuedUntil)
+        .bind("runId", run.runId())
+        .execute();
+  }
+
+  /** Returns when a run began to wait for the place that it does not have yet. */
+  static Optional<Long> waitingSince(StoreTx tx, RunRow run) {
+    return tx.query(
+            "SELECT since FROM pipeline_pool_entry WHERE run_id = :runId AND state <> 'HOLDING'")
+        .bind("runId", run.runId())
+        .mapTo(Long.class)
+        .findOne();
+  }
+
+  /**
+   * Extends the place of an attempt whose table is taking its rows in. Returns false for any other
+   * attempt.
+   */
+  public static boolean extendForPublication(StoreTx tx, AttemptStore.AttemptLease lease) {
+    RunRow run = RunRepository.lock(tx, lease.runId());
+    return run.publication() == Publication.PUBLISHING
+        && tx.update(
+                    "UPDATE pipeline_pool_entry SET valid_until = :until WHERE run_id = :runId AND attempt = :attempt AND state = 'HOLDING'")
+                .bindMethods(lease)
+                .bind(
+                    "until",
+                    tx.now() + EpochMicros.of(RunRepository.definition(tx, run).limits().lease()))
+                .execute()
+            == 1;
+  }
+
   /** Deletes the entries of runs that have ended, or been pruned, except those of these holders. */
   static void sweep(StoreTx tx, String pool, List<String> holders) {
     tx.update(
@@ -94,6 +140,7 @@ public final class PoolRepository {
         row.getInt("entry_attempt"),
         row.getLong("since"),
         row.getLong("valid_until"),
+        row.getLong("queued_until"),
         ResultColumns.number(row, "ended_at"),
         StartHolds.isPool(JsonCodec.readList(row.getString("waiting_for"), String.class)));
   }

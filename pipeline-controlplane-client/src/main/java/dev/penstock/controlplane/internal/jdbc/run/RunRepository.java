@@ -140,11 +140,11 @@ public final class RunRepository {
   }
 
   /**
-   * Like {@link #adopt}, for a schedule. A waiting run is also taken from its backfill, which may
-   * never be resumed.
+   * Like {@link #adopt}, for a schedule. A waiting run that has not started is also taken from its
+   * backfill, which may never be resumed.
    */
   public static void schedule(StoreTx tx, RunRow run) {
-    if (run.status() == RunStatus.WAITING && run.backfillId().isPresent()) {
+    if (run.status() == RunStatus.WAITING && run.attempt() == 0 && run.backfillId().isPresent()) {
       tx.update("UPDATE pipeline_run SET backfill_id = NULL, quiet = FALSE WHERE run_id = :runId")
           .bind("runId", run.runId())
           .execute();

@@ -4,6 +4,8 @@ import dev.penstock.controlplane.internal.jdbc.db.StoreTx;
 import dev.penstock.controlplane.internal.jdbc.definition.DefinitionRepository;
 import dev.penstock.controlplane.internal.jdbc.run.RunRepository;
 import dev.penstock.controlplane.internal.jdbc.run.RunRow;
+import dev.penstock.runtime.internal.json.JsonCodec;
+import dev.penstock.runtime.internal.model.run.StartHolds;
 import dev.penstock.runtime.internal.protocol.EffectLedger;
 import dev.penstock.runtime.internal.spec.LoadedDefinition;
 import java.nio.file.Path;
@@ -16,6 +18,16 @@ import org.jdbi.v3.core.statement.Query;
 public final class DispatchRepository {
   /** A run or a backfill, with the id of its row. The subject is the run's or backfill's own id. */
   public record DispatchCandidate(long id, String subject, String pipelineId) {}
+
+  /** A run that is due once its wait is over. */
+  public record WaitingRun(String runId, String pipelineId, List<String> waitingFor) {
+    /**
+     * Whether it waits for a pause or a pool, which would hold its pipeline's later runs back too.
+     */
+    public boolean isHeld() {
+      return StartHolds.isPause(waitingFor) || StartHolds.isPool(waitingFor);
+    }
+  }
 
   private DispatchRepository() {}
 
@@ -31,16 +43,28 @@ public final class DispatchRepository {
     return candidates(tx.query(sql).bind("now", tx.now()).bind("after", afterId));
   }
 
-  /** Returns the waiting runs of a backfill or, for an empty id, those outside any backfill. */
-  public static List<DispatchCandidate> waitingRuns(StoreTx tx, String backfillId) {
+  /**
+   * Returns the waiting runs of a backfill or, for an empty id, those outside any backfill. The
+   * oldest come first. The sum in the order keeps the database from reading all runs by their ids.
+   */
+  public static List<WaitingRun> waitingRuns(StoreTx tx, String backfillId) {
     String sql =
         """
-        SELECT id, run_id AS subject, pipeline_id FROM pipeline_run r
+        SELECT run_id, pipeline_id, waiting_for FROM pipeline_run r
         WHERE ended_at IS NULL AND status = 'WAITING' AND due_at IS NOT NULL AND {scope pipeline_id}
           AND CASE WHEN :backfillId = '' THEN backfill_id IS NULL ELSE EXISTS (
             SELECT 1 FROM pipeline_backfill_item i WHERE i.run_id = r.run_id AND i.backfill_id = :backfillId) END
+        ORDER BY r.id + 0
         """;
-    return candidates(tx.query(sql).bind("backfillId", backfillId));
+    return tx.query(sql)
+        .bind("backfillId", backfillId)
+        .map(
+            (row, context) ->
+                new WaitingRun(
+                    row.getString("run_id"),
+                    row.getString("pipeline_id"),
+                    JsonCodec.readList(row.getString("waiting_for"), String.class)))
+        .list();
   }
 
   /** Returns the open backfills that have work left and whose definition has been deployed. */

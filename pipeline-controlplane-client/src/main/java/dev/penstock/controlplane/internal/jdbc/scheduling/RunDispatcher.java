@@ -97,8 +97,11 @@ public record RunDispatcher(StoreTx tx, boolean deployedOnly) {
    */
   public boolean admit(RunRow idle) {
     RunRow run = idle.attempt() == 0 ? underDefinitionInForce(idle) : idle;
-    return !RunAdmission.awaitResume(tx, run)
-        && (run.attempt() > 0 || new RunAdmission(tx, run).attemptOrFail().isPresent())
+    boolean admitted =
+        run.attempt() == 0
+            ? new RunAdmission(tx, run).attemptOrFail().isPresent()
+            : !RunAdmission.awaitResume(tx, run);
+    return admitted
         && PoolPlaces.of(tx, RunRepository.definition(tx, run))
             .map(pool -> pool.promise(run))
             .orElse(true);

@@ -57,14 +57,17 @@ CREATE TABLE pipeline_pause (
 );
 
 -- A run's place in a pool, or in its queue. The state is WAITING, PROMISED or HOLDING. The first two
--- lapse at valid_until, and the last when that attempt has ended. Rows of ended runs are swept later.
+-- lapse at valid_until. The last lapses when that attempt has ended, or at valid_until if that is later.
+-- A launch that asks again and again keeps its turn until queued_until. Rows of ended runs are swept later.
 CREATE TABLE pipeline_pool_entry (
-  run_id      TEXT PRIMARY KEY,
-  pool        TEXT NOT NULL,
-  state       TEXT NOT NULL,
-  attempt     INTEGER NOT NULL,
-  since       BIGINT NOT NULL,
-  valid_until BIGINT NOT NULL
+  run_id       TEXT PRIMARY KEY,
+  pool         TEXT NOT NULL,
+  state        TEXT NOT NULL,
+  attempt      INTEGER NOT NULL,
+  since        BIGINT NOT NULL,
+  valid_until  BIGINT NOT NULL,
+  launch_id    TEXT,
+  queued_until BIGINT NOT NULL DEFAULT 0
 );
 
 CREATE INDEX pipeline_pool_entry_by_pool ON pipeline_pool_entry (pool, state);

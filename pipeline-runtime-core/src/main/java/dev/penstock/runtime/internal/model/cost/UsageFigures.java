@@ -2,13 +2,14 @@ package dev.penstock.runtime.internal.model.cost;
 
 import java.math.BigDecimal;
 import java.math.RoundingMode;
+import java.util.Map;
 import java.util.regex.Pattern;
 import java.util.stream.LongStream;
 
 /** The rules for the names and amounts of reported figures, prices and budgets. */
 public final class UsageFigures {
   /** The most figures that one attempt may report. */
-  public static final int MAX_FIGURES = 20;
+  private static final int MAX_FIGURES = 20;
 
   /** The rule for an amount, worded to follow the amount. */
   public static final String AMOUNT_RULE = "is not a number from 0 to 10^15, such as 12 or 0.25";
@@ -36,6 +37,25 @@ public final class UsageFigures {
       throw new IllegalArgumentException(AMOUNT_RULE);
     }
     return plain(new BigDecimal(text));
+  }
+
+  /**
+   * Adds an amount to one of an attempt's figures.
+   *
+   * @throws IllegalArgumentException with a clause that names the broken rule, and changes nothing
+   */
+  public static void add(Map<String, BigDecimal> figures, String name, BigDecimal amount) {
+    if (!isName(name)) {
+      throw new IllegalArgumentException("its name " + NAME_RULE);
+    }
+    if (!figures.containsKey(name) && figures.size() >= MAX_FIGURES) {
+      throw new IllegalArgumentException("an attempt reports at most " + MAX_FIGURES + " figures");
+    }
+    BigDecimal sum = figures.getOrDefault(name, BigDecimal.ZERO).add(amount);
+    if (amount.signum() < 0 || !isAmount(sum)) {
+      throw new IllegalArgumentException("its amount " + AMOUNT_RULE);
+    }
+    figures.put(name, plain(sum));
   }
 
   /** The bound on the scale keeps a number such as 1E-999999999 from being written out. */

@@ -6,8 +6,8 @@ import dev.penstock.runtime.internal.protocol.PauseStore;
 import dev.penstock.runtime.internal.protocol.PoolStore;
 
 /** The public JSON of pauses and pools, as in {@link RunViews}. */
-public final class OperationViews {
-  private OperationViews() {}
+public final class StartHoldViews {
+  private StartHoldViews() {}
 
   public static JsonObject pause(PipelinePause pause) {
     return new JsonObject()
@@ -35,8 +35,8 @@ public final class OperationViews {
         .with("size", pool.size())
         .with("used", pool.used())
         .with("waiting", pool.waiting())
-        .with("holders", pool.holders().stream().map(OperationViews::run).toList())
-        .with("waiters", pool.waiters().stream().map(OperationViews::run).toList());
+        .with("holders", pool.holders().stream().map(StartHoldViews::run).toList())
+        .with("waiters", pool.waiters().stream().map(StartHoldViews::run).toList());
   }
 
   private static JsonObject run(PoolStore.PooledRun run) {
