@@ -110,13 +110,14 @@ class ScopeTest extends ServerTestBase {
     assertThat(ours.list(5))
         .extracting(alert -> alert.content().pipelineId())
         .containsExactly(OURS);
-    assertThat(ours.take("oncall", 0, true).orElseThrow().content().pipelineId()).isEqualTo(OURS);
+    assertThat(ours.take("oncall", Set.of(), 0, true).orElseThrow().content().pipelineId())
+        .isEqualTo(OURS);
     assertThat(ours.due(true)).isEmpty();
     ours.failed(theirs, "no");
     ours.sent(theirs);
     assertThat(ours.discard(Optional.empty(), Optional.of("oncall"), "ours")).isEqualTo(1);
 
-    StoredAlert left = all.alerts().take("oncall", 0, false).orElseThrow();
+    StoredAlert left = all.alerts().take("oncall", Set.of(), 0, false).orElseThrow();
     assertThat(left.id()).isEqualTo(theirs);
     assertThat(left.lastError()).isEmpty();
   }

@@ -50,7 +50,6 @@ import dev.penstock.runtime.internal.view.LaunchReport;
 import java.io.IOException;
 import java.nio.file.InvalidPathException;
 import java.util.List;
-import java.util.Set;
 import java.util.stream.Stream;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
@@ -104,15 +103,6 @@ public final class Main {
           AuditCommand.class,
           StoreCommand.class,
           PruneCommand.class);
-
-  /** The commands that can cause an alert outside a launch, and so send what is due afterwards. */
-  private static final Set<String> ALERTING =
-      Set.of(
-          "pipeline backfill",
-          "pipeline backfills cancel",
-          "pipeline backfills resume",
-          "pipeline assets adopt",
-          "pipeline deploy");
 
   @Mixin(name = "session")
   private final CommandSession session = new CommandSession();
@@ -174,20 +164,9 @@ public final class Main {
       UsageErrors.refuseUndecoded(call.originalArgs());
       FileArgumentCheck.check(call);
       StoreOptions.check(call, session);
-      return runAndAlert(call);
+      return new CommandLine.RunLast().execute(call);
     } catch (PipelineException e) {
       return failed(e);
-    }
-  }
-
-  private int runAndAlert(CommandLine.ParseResult call) {
-    try {
-      return new CommandLine.RunLast().execute(call);
-    } finally {
-      if (call.asCommandLineList().stream()
-          .anyMatch(command -> ALERTING.contains(command.getCommandSpec().qualifiedName()))) {
-        session.sendAlerts();
-      }
     }
   }
 

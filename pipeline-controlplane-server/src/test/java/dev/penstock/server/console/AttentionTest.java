@@ -308,7 +308,8 @@ class AttentionTest extends ConsoleTestBase {
         .contains("1 alert for oncall", "Set PIPELINE_CHANNEL_ONCALL");
     AlertStore alerts = scene.served.direct().alerts();
     alerts.failed(
-        alerts.take("oncall", 0, true).orElseThrow().id(), "it answered with HTTP status 503");
+        alerts.take("oncall", Set.of(), 0, true).orElseThrow().id(),
+        "it answered with HTTP status 503");
 
     assertThat(visitor.open("/").section("alerts"))
         .contains("status 503", "pipeline alerts test oncall");

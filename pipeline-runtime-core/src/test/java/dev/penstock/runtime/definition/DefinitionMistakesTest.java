@@ -91,7 +91,7 @@ class DefinitionMistakesTest {
       schedule: {grain: daily} | grain 'daily' is not one of: hour, day, week, month, tick
       schedule: {type: daily} | type 'daily' is not one of: external, cron, asset
       policies: {requires_quality_gate: true, gate: report} | gate 'report' blocks nothing, but requires_quality_gate is true
-      runtime_config: {timeout: 30} | timeout '30' is not a duration such as PT90S, PT2H or P30D
+      runtime_config: {timeout: 30} | timeout '30' is not a duration such as 90s, 2h, 30d or PT1H30M
       runtime_config: {lease: 2d} | lease '2d' must be from PT1S to P1D
       runtime_config: {memory: 4} | memory '4' is not a size of 32Mi or more, such as 512Mi or 4Gi
       runtime_config: {max_attempts: 9999999999} | max_attempts '9999999999' is not a whole number from 1 to 100

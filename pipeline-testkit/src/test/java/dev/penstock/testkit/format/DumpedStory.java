@@ -151,8 +151,9 @@ final class DumpedStory {
   private void alert() {
     AlertStore alerts = store.alerts();
     alerts.notice(false);
-    alerts.sent(alerts.take("oncall", 0, false).orElseThrow().id());
-    alerts.failed(alerts.take("oncall", 0, false).orElseThrow().id(), "it refused the connection");
+    alerts.sent(alerts.take("oncall", Set.of(), 0, false).orElseThrow().id());
+    alerts.failed(
+        alerts.take("oncall", Set.of(), 0, false).orElseThrow().id(), "it refused the connection");
   }
 
   private void govern() {

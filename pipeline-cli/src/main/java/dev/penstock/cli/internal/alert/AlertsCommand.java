@@ -9,7 +9,6 @@ import dev.penstock.runtime.internal.alert.ChannelVariables;
 import dev.penstock.runtime.internal.json.JsonObject;
 import dev.penstock.runtime.internal.model.alert.AlertState;
 import dev.penstock.runtime.internal.model.alert.StoredAlert;
-import dev.penstock.runtime.internal.model.run.StoredRun;
 import dev.penstock.runtime.internal.text.SafeText;
 import java.util.List;
 import java.util.Map;
@@ -38,7 +37,7 @@ public final class AlertsCommand extends BaseCommand {
       description =
           "Look for dead workers, missed deadlines and stale assets, and send what waits. Exits 75 if some still does.")
   int send() {
-    List<StoredRun> unused = store().upkeep().endExpiredAttempts();
+    store().alerts().noticeDeadWorkers();
     store().alerts().notice(true);
     Map<String, String> environment = session().settings().environment();
     int sent = new AlertDelivery(store(), environment).sendAll();

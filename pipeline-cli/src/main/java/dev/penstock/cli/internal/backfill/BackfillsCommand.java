@@ -18,6 +18,8 @@ import java.math.BigDecimal;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -126,9 +128,11 @@ public final class BackfillsCommand extends BaseCommand {
           Backfill after;
           try (BackfillProgressBar bar =
               new BackfillProgressBar(() -> (StoredBackfill) find(store, id))) {
+            DueRunDispatcher dispatcher =
+                new DueRunDispatcher(store, new StoredRunLauncher(session, store, sparkSettings));
             after =
-                new DueRunDispatcher(store, new StoredRunLauncher(session, store, sparkSettings))
-                    .backfill(id, bar);
+                session.alerting(
+                    store, Set.of(before.pipelineId()), () -> dispatcher.backfill(id, bar));
           } catch (PipelineException e) {
             throw new PipelineException(
                 e.exitCode(),
@@ -164,9 +168,8 @@ public final class BackfillsCommand extends BaseCommand {
     };
   }
 
-  private void change(String id, Runnable change) {
-    Backfill unused = find(store(), id);
-    change.run();
+  private void change(String id, Supplier<?> change) {
+    Object unused = session().alerting(store(), Set.of(find(store(), id).pipelineId()), change);
     show(id);
   }
 

@@ -22,6 +22,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.Callable;
 import java.util.function.Supplier;
+import java.util.stream.Collectors;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 
@@ -59,7 +60,9 @@ public final class DeployCommand extends BaseCommand implements Callable<Integer
             .collect(toMap(each -> each.definition().pipelineId(), Deployment::revision));
     TextTable table = new TextTable("PIPELINE", "REVISION", "RESULT");
     List<JsonObject> views = new ArrayList<>();
-    for (Deployment deployed : target.deploy(definitions)) {
+    Set<String> names =
+        definitions.stream().map(Definition::pipelineId).collect(Collectors.toSet());
+    for (Deployment deployed : session.alerting(store, names, () -> target.deploy(definitions))) {
       boolean changed =
           before.getOrDefault(deployed.definition().pipelineId(), 0) != deployed.revision();
       table.add(

@@ -82,7 +82,10 @@ public final class RunCommand extends BaseCommand implements Callable<Integer> {
       description = "If the last run is blocked: run again (default), or exit 3.")
   private @Nullable String onBlocked;
 
-  @Option(names = "--wait", description = "Wait for inputs or an approval, instead of exiting 6.")
+  @Option(
+      names = "--wait",
+      description =
+          "Wait for inputs, an approval, a pool or the end of a pause, instead of exiting 6.")
   private boolean waitForInputs;
 
   @Option(

@@ -7,6 +7,7 @@ import dev.penstock.cli.internal.session.BaseCommand;
 import dev.penstock.runtime.ExitCode;
 import dev.penstock.runtime.PipelineException;
 import dev.penstock.runtime.internal.alert.AlertDelivery;
+import dev.penstock.runtime.internal.alert.ChannelVariables;
 import dev.penstock.runtime.internal.protocol.RuntimeStore;
 import dev.penstock.runtime.internal.scheduling.DueRunDispatcher;
 import dev.penstock.runtime.internal.scheduling.PeriodicTasks;
@@ -63,6 +64,7 @@ abstract class DispatchingCommand extends BaseCommand implements Callable<Intege
                 .formatted(SafeText.quote(name), SpellingHint.hint(name, deployed)));
       }
     }
+    new ChannelVariables(session().settings().environment()).requireWellFormed("launch runs");
     if (!once) {
       System.err.println(
           activity()

@@ -95,6 +95,8 @@ public final class ServeCommand extends BaseCommand implements Callable<Integer>
         new ListenOptions(
             host, port, certificates.map(file -> TlsIdentity.read(file, key.orElse(file))), rate);
     WorkerSettings settings = session().settings();
+    ChannelVariables channels =
+        new ChannelVariables(settings.environment()).requireWellFormed("serve");
     StoreProvider.StoreAddress address = settings.address();
     if (address.actor().isPresent()) {
       throw PipelineException.invalid(
@@ -107,7 +109,7 @@ public final class ServeCommand extends BaseCommand implements Callable<Integer>
           try (JdbcStore store =
                   grace.over(
                       JdbcStore.open(JdbcStoreProvider.database(address), address.environment())
-                          .withChannels(new ChannelVariables(settings.environment()).names()));
+                          .withChannels(channels.names()));
               StoreServer server = new StoreServer(store, settings, listening);
               BackgroundTasks tasks = new BackgroundTasks(store, settings, grace)) {
             announce(store, server.url(), listening);

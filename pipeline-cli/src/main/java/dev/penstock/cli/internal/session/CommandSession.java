@@ -19,7 +19,9 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.TreeMap;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
@@ -132,10 +134,12 @@ public final class CommandSession implements AutoCloseable {
     return store;
   }
 
-  /** Sends the alerts that are due, if the store was opened. */
-  public void sendAlerts() {
-    if (store != null) {
-      new AlertDelivery(store, System.getenv()).flush();
+  /** Makes a change to a store, and then sends the alerts that are due for these pipelines. */
+  public <T> T alerting(RuntimeStore changed, Set<String> pipelines, Supplier<T> change) {
+    try {
+      return change.get();
+    } finally {
+      new AlertDelivery(changed, System.getenv()).flushOf(pipelines);
     }
   }
 

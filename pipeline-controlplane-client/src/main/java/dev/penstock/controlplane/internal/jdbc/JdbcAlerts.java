@@ -6,10 +6,17 @@ import dev.penstock.controlplane.internal.jdbc.alert.AlertRepository;
 import dev.penstock.controlplane.internal.jdbc.db.AuditTrail;
 import dev.penstock.controlplane.internal.jdbc.db.StoreDatabase;
 import dev.penstock.controlplane.internal.jdbc.overdue.OverdueWatch;
+import dev.penstock.controlplane.internal.jdbc.publication.RecoveryRepository;
+import dev.penstock.controlplane.internal.jdbc.run.RunAlerts;
+import dev.penstock.controlplane.internal.jdbc.run.RunRepository;
+import dev.penstock.controlplane.internal.jdbc.run.RunRow;
+import dev.penstock.controlplane.internal.jdbc.run.RunTransitions;
 import dev.penstock.runtime.PipelineException;
 import dev.penstock.runtime.internal.model.alert.StoredAlert;
 import dev.penstock.runtime.internal.protocol.AlertStore;
+import dev.penstock.runtime.internal.spec.AlertOccasion;
 import dev.penstock.runtime.internal.spec.NotifyRule;
+import dev.penstock.runtime.internal.spec.PipelineSpec;
 import dev.penstock.runtime.internal.text.NameRules;
 import dev.penstock.runtime.internal.text.SafeText;
 import java.util.List;
@@ -24,6 +31,26 @@ record JdbcAlerts(StoreDatabase database, Set<String> channels) implements Alert
     if (database.read(AlertRelease::isDue)) {
       database.update(AlertRelease::release);
     }
+  }
+
+  @Override
+  public void noticeDeadWorkers() {
+    for (String runId : database.read(RecoveryRepository::expiredRuns)) {
+      database.update(
+          tx -> {
+            RunRow run = RunRepository.lock(tx, runId);
+            PipelineSpec spec = RunRepository.definition(tx, run);
+            if (run.hasExpired(tx.lapsedBy())
+                && !NotifyRule.channels(spec, AlertOccasion.FAILED).isEmpty()) {
+              new RunTransitions(tx, run).loseAttempt(spec.limits().maxAttempts());
+            }
+          });
+    }
+  }
+
+  @Override
+  public void notLaunched(String runId) {
+    database.update(tx -> new RunAlerts(tx, RunRepository.lock(tx, runId)).notLaunched());
   }
 
   @Override
@@ -50,12 +77,14 @@ record JdbcAlerts(StoreDatabase database, Set<String> channels) implements Alert
   }
 
   @Override
-  public Optional<StoredAlert> take(String channel, long after, boolean eager) {
+  public Optional<StoredAlert> take(
+      String channel, Set<String> pipelines, long after, boolean eager) {
     NameRules.require("channel", channel);
+    pipelines.forEach(name -> NameRules.require("pipeline", name));
     return database.write(
         tx -> {
           AlertRepository.lock(tx);
-          return AlertRepository.take(tx, channel, after, eager);
+          return AlertRepository.take(tx, channel, pipelines, after, eager);
         });
   }
 

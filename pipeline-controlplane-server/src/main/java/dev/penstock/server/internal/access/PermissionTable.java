@@ -48,7 +48,7 @@ final class PermissionTable {
           upkeep: knows shown standings retire deleted unneededSnapshots sharedLocations
           upkeep: readings columnSources
           outbox: subscribe
-          alerts: notice release due take sent failed
+          alerts: notice noticeDeadWorkers notLaunched release due take sent failed
           """,
           CallPermission.DECIDE,
           """

@@ -123,8 +123,9 @@ class StoreTrafficTest {
     AlertStore alerts = admin.alerts();
     alerts.notice(true);
     assertThat(alerts.due(false)).containsExactlyInAnyOrder("a", "b");
-    alerts.sent(alerts.take("a", 0, false).orElseThrow().id());
-    alerts.failed(alerts.take("b", 0, false).orElseThrow().id(), "it refused the connection");
+    alerts.sent(alerts.take("a", Set.of(), 0, false).orElseThrow().id());
+    alerts.failed(
+        alerts.take("b", Set.of(), 0, false).orElseThrow().id(), "it refused the connection");
     assertThat(alerts.list(5)).hasSize(2);
     assertThat(alerts.discard(Optional.empty(), Optional.of("b"), "retired")).isEqualTo(1);
   }

@@ -1,13 +1,12 @@
 package dev.penstock.runtime.internal.alert;
 
-import static java.util.stream.Collectors.toSet;
-
 import dev.penstock.runtime.ExitCode;
 import dev.penstock.runtime.PipelineException;
 import dev.penstock.runtime.PipelineRuntime;
 import dev.penstock.runtime.internal.concurrent.DaemonThreads;
 import dev.penstock.runtime.internal.concurrent.ShutdownHook;
 import dev.penstock.runtime.internal.protocol.RuntimeStore;
+import dev.penstock.runtime.internal.protocol.StoreUnavailable;
 import dev.penstock.runtime.internal.scheduling.PeriodicTasks;
 import dev.penstock.runtime.internal.spec.NotifyRule;
 import dev.penstock.runtime.internal.spec.PipelineSpec;
@@ -19,6 +18,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.regex.Pattern;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -38,10 +38,16 @@ public final class AlertDelivery {
 
   private static final Duration WAIT_IN_SHUTDOWN = Duration.ofSeconds(3);
 
+  /** After an outage, workers get this long to renew their leases before they count as dead. */
+  private static final Duration TIME_TO_RENEW = Duration.ofSeconds(30);
+
+  /** What one sender works on: a channel's alerts of some pipelines, or of all if none is named. */
+  private record AlertQueue(String channel, Set<String> pipelines) {}
+
   private final RuntimeStore store;
   private final Map<String, String> environment;
   private final ChannelVariables variables;
-  private final Map<String, Optional<ChannelSender>> senders = new ConcurrentHashMap<>();
+  private final Map<AlertQueue, Optional<ChannelSender>> senders = new ConcurrentHashMap<>();
   private final Set<String> warned = ConcurrentHashMap.newKeySet();
 
   public AlertDelivery(RuntimeStore store, Map<String, String> environment) {
@@ -62,9 +68,9 @@ public final class AlertDelivery {
       Set<String> here = new TreeSet<>(variables.names());
       here.removeIf(each -> !variables.hasAddress(each));
       throw PipelineException.invalid(
-          "Cannot test that channel: it has no address here; %s. Set %s."
+          "Cannot test that channel: it has no address on this machine%s. Set %s, or run the test where that is set."
               .formatted(
-                  ChannelVariables.choices(here),
+                  here.isEmpty() ? "" : "; " + ChannelVariables.choices(here),
                   ChannelVariables.variable(NameRules.isValid(written) ? name : "name")));
     }
     ExitCode code = ExitCode.INVALID;
@@ -80,12 +86,19 @@ public final class AlertDelivery {
   }
 
   /**
-   * Warns, once for each, of a definition's channels that neither this process nor a server has.
+   * Warns, once for each, of a definition's channels that are malformed, or that neither this
+   * process nor a server has.
    */
   public void warnOfUnset(PipelineSpec spec) {
     for (NotifyRule rule : spec.alerts()) {
       String name = rule.channel();
-      if (!variables.names().contains(name) && warned.add(name) && !isOnServer(name)) {
+      if (!warned.add(name)) {
+        continue;
+      }
+      variables
+          .malformation(name)
+          .ifPresent(cause -> LOG.warn("Alerts for {} will stay queued: {}", name, cause));
+      if (!variables.names().contains(name) && !isOnServer(name)) {
         LOG.warn(
             "{} is not set, so alerts for {} stay queued until a process that has it sends them.",
             ChannelVariables.variable(name),
@@ -94,21 +107,32 @@ public final class AlertDelivery {
     }
   }
 
-  /** Sends what is due on a definition's channels. One that names none costs nothing. */
+  /** Sends what is due for a definition's pipeline. One that names no channel costs nothing. */
   public void flush(PipelineSpec spec) {
     if (!spec.alerts().isEmpty()) {
-      flush(spec.alerts().stream().map(NotifyRule::channel).collect(toSet()));
+      flushOf(Set.of(spec.pipelineId()));
+    }
+  }
+
+  /**
+   * Sends what is due for these pipelines alone, since this process's address for a channel may not
+   * be the one that other pipelines mean.
+   */
+  public void flushOf(Set<String> pipelines) {
+    if (!pipelines.isEmpty()) {
+      flush(pipelines);
     }
   }
 
   /** Sends what is due on every channel, for at most ten seconds. */
   public void flush() {
-    flush(variables.names());
+    flush(Set.of());
   }
 
-  /** As {@link #flush()}, after a look for missed deadlines and stale assets. */
+  /** As {@link #flush()}, after a look for dead workers, missed deadlines and stale assets. */
   public void noticeAndFlush() {
     try {
+      store.alerts().noticeDeadWorkers();
       store.alerts().notice(false);
     } catch (PipelineException e) {
       LOG.warn("Cannot look for missed deadlines now. {}", e.getMessage());
@@ -118,25 +142,41 @@ public final class AlertDelivery {
 
   /** Tries everything that waits, however long it takes, and returns how many were sent. */
   public int sendAll() {
-    DaemonThreads.join(start(variables.names(), true), Duration.ofDays(1));
+    DaemonThreads.join(start(Set.of(), true), Duration.ofDays(1));
     return senders.values().stream().flatMap(Optional::stream).mapToInt(ChannelSender::sent).sum();
   }
 
-  /** Looks for missed deadlines and stale assets, and sends what is due, until the tasks close. */
+  /**
+   * Looks for dead workers, missed deadlines and stale assets, and sends what is due, until the
+   * tasks close.
+   */
   public void watchWith(PeriodicTasks tasks) {
-    tasks.every(Duration.ofSeconds(5), "watch on deadlines", () -> store.alerts().notice(false));
+    AtomicLong reachableSince = new AtomicLong(System.nanoTime());
+    tasks.every(
+        Duration.ofSeconds(5),
+        "watch on deadlines",
+        () -> {
+          try {
+            if (System.nanoTime() - reachableSince.get() > TIME_TO_RENEW.toNanos()) {
+              store.alerts().noticeDeadWorkers();
+            }
+            store.alerts().notice(false);
+          } catch (StoreUnavailable e) {
+            reachableSince.set(System.nanoTime());
+            throw e;
+          }
+        });
     if (variables.names().stream().anyMatch(variables::hasAddress)) {
-      tasks.every(
-          Duration.ofSeconds(1), "delivery of alerts", () -> start(variables.names(), false));
+      tasks.every(Duration.ofSeconds(1), "delivery of alerts", () -> start(Set.of(), false));
     }
   }
 
-  private void flush(Set<String> channels) {
-    if (channels.stream().noneMatch(variables::hasAddress)) {
+  private void flush(Set<String> pipelines) {
+    if (variables.names().stream().noneMatch(variables::hasAddress)) {
       return;
     }
     // The store is asked on a thread too, since a server that is down keeps a caller waiting.
-    Thread whole = DaemonThreads.start("alerts", () -> sendAndWait(channels));
+    Thread whole = DaemonThreads.start("alerts", () -> sendAndWait(pipelines));
     // The thread of a job that was stopped may be interrupted, and that job needs its alert too.
     boolean interrupted = Thread.interrupted();
     DaemonThreads.join(
@@ -150,28 +190,32 @@ public final class AlertDelivery {
     }
   }
 
-  private void sendAndWait(Set<String> channels) {
+  private void sendAndWait(Set<String> pipelines) {
     try {
-      DaemonThreads.join(start(channels, false), LONGEST_WAIT.multipliedBy(2));
+      DaemonThreads.join(start(pipelines, false), LONGEST_WAIT.multipliedBy(2));
     } catch (PipelineException e) {
       LOG.warn("Cannot send alerts now, so they stay queued. {}", e.getMessage());
     }
   }
 
-  private List<Thread> start(Set<String> channels, boolean eager) {
+  private List<Thread> start(Set<String> pipelines, boolean eager) {
     return store.alerts().due(eager).stream()
-        .filter(name -> channels.contains(name) && variables.hasAddress(name))
-        .flatMap(name -> senders.computeIfAbsent(name, this::sender).stream())
+        .filter(variables::hasAddress)
+        .flatMap(
+            name -> senders.computeIfAbsent(new AlertQueue(name, pipelines), this::sender).stream())
         .map(sender -> sender.wake(eager))
         .toList();
   }
 
   /** A process that cannot use a channel takes none of its alerts, so that another may. */
-  private Optional<ChannelSender> sender(String name) {
+  private Optional<ChannelSender> sender(AlertQueue queue) {
+    String name = queue.channel();
     try {
       AlertChannel channel = variables.open(name);
       if (channel.isInstalled()) {
-        return Optional.of(new ChannelSender(store.alerts(), name, channel, console(environment)));
+        return Optional.of(
+            new ChannelSender(
+                store.alerts(), name, queue.pipelines(), channel, console(environment)));
       }
       LOG.warn(
           "Cannot send alerts to {}: mail needs org.eclipse.angus:angus-mail on the classpath. They stay queued.",

@@ -7,6 +7,7 @@ import dev.penstock.runtime.internal.model.alert.StoredAlert;
 import dev.penstock.runtime.internal.protocol.AlertStore;
 import dev.penstock.runtime.internal.protocol.StoreRetry;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -21,6 +22,7 @@ final class ChannelSender {
 
   private final AlertStore store;
   private final String name;
+  private final Set<String> pipelines;
   private final AlertChannel channel;
   private final Optional<String> console;
   private final AtomicInteger sent = new AtomicInteger();
@@ -29,9 +31,16 @@ final class ChannelSender {
   private boolean eager;
   private volatile String trouble = "";
 
-  ChannelSender(AlertStore store, String name, AlertChannel channel, Optional<String> console) {
+  /** It sends the alerts of these pipelines, or of all if none is named. */
+  ChannelSender(
+      AlertStore store,
+      String name,
+      Set<String> pipelines,
+      AlertChannel channel,
+      Optional<String> console) {
     this.store = store;
     this.name = name;
+    this.pipelines = pipelines;
     this.channel = channel;
     this.console = console;
   }
@@ -73,8 +82,8 @@ final class ChannelSender {
 
   /** Goes on past a message that fails, since the channel may refuse only that one. */
   private void drain(boolean eagerly) {
-    Optional<StoredAlert> next = store.take(name, 0, eagerly);
-    for (; next.isPresent(); next = store.take(name, next.get().position(), eagerly)) {
+    Optional<StoredAlert> next = store.take(name, pipelines, 0, eagerly);
+    for (; next.isPresent(); next = store.take(name, pipelines, next.get().position(), eagerly)) {
       String id = next.get().id();
       Optional<String> error = send(AlertMessage.of(next.get(), console));
       if (error.isPresent()) {

@@ -82,6 +82,23 @@ public final class ChannelVariables {
   }
 
   /**
+   * Refuses a malformed address, for a process that others rely on to send their alerts.
+   *
+   * @param action completes "Cannot ACTION"
+   */
+  public ChannelVariables requireWellFormed(String action) {
+    List<String> mistakes =
+        names().stream()
+            .flatMap(name -> malformation(name).stream())
+            .map(cause -> "Cannot " + action + ": " + cause)
+            .toList();
+    if (!mistakes.isEmpty()) {
+      throw PipelineException.invalid(String.join("\n", mistakes));
+    }
+    return this;
+  }
+
+  /**
    * Reads the address of a channel that {@link #hasAddress has one}.
    *
    * @throws ChannelException if it is malformed
@@ -104,6 +121,11 @@ public final class ChannelVariables {
           "the channel '%s' is unknown; %s. Set %s to its address, or to '%s' if only other machines have that."
               .formatted(channel, choices(known), variable(channel), ELSEWHERE));
     }
+    return malformation(channel);
+  }
+
+  /** Says what is wrong with a channel's address here, if it has one. */
+  Optional<String> malformation(String channel) {
     try {
       if (hasAddress(channel)) {
         AlertChannel unused = open(channel);

@@ -67,6 +67,7 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.Consumer;
 import java.util.function.Function;
@@ -174,7 +175,10 @@ public final class DefaultPipelineRuntime implements PipelineRuntime {
 
   @Override
   public Approval approve(String id, String reason) {
-    return announcing(() -> new ApprovalPublisher(store, plugins).approve(id, reason));
+    Approval approval =
+        deliveries.after(() -> new ApprovalPublisher(store, plugins).approve(id, reason));
+    alerts.flushOf(Set.of(approval.pipelineId()));
+    return approval;
   }
 
   @Override
@@ -184,11 +188,15 @@ public final class DefaultPipelineRuntime implements PipelineRuntime {
 
   @Override
   public Backfill backfill(String backfillId, Job job) {
+    Set<String> pipelines =
+        StoreRetry.briefly(() -> store.backfills().find(backfillId))
+            .map(found -> Set.of(found.pipelineId()))
+            .orElse(Set.of());
     try {
       return new DueRunDispatcher(store, order -> LaunchReport.of(execute(order, job)))
           .backfill(backfillId, () -> {});
     } finally {
-      alerts.flush();
+      alerts.flushOf(pipelines);
     }
   }
 
@@ -333,7 +341,7 @@ public final class DefaultPipelineRuntime implements PipelineRuntime {
 
   @Override
   public Adoption adopt(AdoptionRequest request) {
-    return deliveries.after(
+    return announcing(
         () ->
             new AssetAdopter(store.upkeep(), plugins, (DefaultAdoptionRequest) request, false)
                 .adopt());

@@ -35,8 +35,7 @@ final class KnownSecrets {
   private static final Pattern DOUBTFUL_NAME =
       Pattern.compile("(?i).*_(KEY|AUTH|PAT|WEBHOOK(_URL)?)");
 
-  private static final Pattern SECRET_FILE =
-      Pattern.compile("(?i).*(PASSWORD|SECRET|TOKEN)_FILE|PIPELINE_CHANNEL_.*_FILE");
+  private static final Pattern SECRET_FILE = Pattern.compile("(?i).*(PASSWORD|SECRET|TOKEN)_FILE");
   private static final int LONG_VALUE = 16;
   private static final int MAX_FILE_BYTES = 64 << 10;
 

@@ -13,6 +13,15 @@ public interface AlertStore {
   /** Queues the alerts for deadlines that were missed, and for assets that have become stale. */
   void notice(boolean eager);
 
+  /** Ends the attempts whose lease has run out, if their definition tells someone of failures. */
+  void noticeDeadWorkers();
+
+  /**
+   * Records that a worker could not launch a due run, which is told of once unless another worker
+   * can.
+   */
+  void notLaunched(String runId);
+
   /** Lets a backfill's alerts go, since its launcher has stopped, whether or not it is complete. */
   void release(String backfillId);
 
@@ -22,8 +31,10 @@ public interface AlertStore {
   /**
    * Takes a channel's next message after a position. Nobody else gets it for a minute, unless it is
    * reported as {@link #failed}.
+   *
+   * @param pipelines whose messages are meant; empty for all
    */
-  Optional<StoredAlert> take(String channel, long after, boolean eager);
+  Optional<StoredAlert> take(String channel, Set<String> pipelines, long after, boolean eager);
 
   /** Records that the channel has accepted a message. */
   void sent(String alertId);

@@ -190,6 +190,9 @@ public final class DueRunDispatcher {
           runId,
           ended.order().definition().pipelineId(),
           ended.report().text());
+      if (!ended.order().definition().spec().alerts().isEmpty()) {
+        store.alerts().notLaunched(runId);
+      }
     } else if (isConclusive(ended.report())) {
       StoreRetry.briefly(
           () -> {

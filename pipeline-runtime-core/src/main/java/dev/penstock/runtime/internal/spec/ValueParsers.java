@@ -81,7 +81,7 @@ public final class ValueParsers {
                   ? (brief.group(2).equalsIgnoreCase("d") ? "P" : "PT") + text.replace(" ", "")
                   : text);
     } catch (DateTimeParseException e) {
-      throw new IllegalArgumentException("is not a duration such as PT90S, PT2H or P30D", e);
+      throw new IllegalArgumentException("is not a duration such as 90s, 2h, 30d or PT1H30M", e);
     }
     if (duration.compareTo(min) < 0 || duration.compareTo(max) > 0) {
       throw new IllegalArgumentException("must be from " + min + " to P" + max.toDays() + "D");

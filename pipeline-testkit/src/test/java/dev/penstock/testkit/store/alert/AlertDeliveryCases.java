@@ -102,7 +102,7 @@ public abstract class AlertDeliveryCases extends AlertTestBase {
   @Test
   void aMessageWhoseSenderDiedIsSentAgain() {
     withoutChannels().execute(request(orders, 1).build(), FAILS);
-    StoredAlert taken = alerts().take("oncall", 0, false).orElseThrow();
+    StoredAlert taken = alerts().take("oncall", Set.of(), 0, false).orElseThrow();
     watchAt(Duration.ofSeconds(59));
     assertThat(titles()).isEmpty();
 

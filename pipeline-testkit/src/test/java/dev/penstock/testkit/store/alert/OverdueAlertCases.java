@@ -13,6 +13,7 @@ import java.time.ZoneId;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 /** Missed deadlines and stale assets. The clock starts at noon on 10 July. */
@@ -54,6 +55,40 @@ public abstract class OverdueAlertCases extends AlertTestBase {
             "It was due by 2026-07-11T03:00:00Z. It never started: no scheduler has opened its run.",
             "Next: pipeline scheduler --once --pipeline orders");
     assertThat(actions("orders")).containsOnlyOnce("schedule.missed");
+  }
+
+  @Test
+  void aChangedScheduleIsNotLateForWhatCameBeforeItsDeployment() {
+    Function<String, Definition.Builder> at =
+        cron ->
+            pipeline("orders")
+                .cron(cron)
+                .deadline(Duration.ofMinutes(10))
+                .notify("oncall", "deadline");
+    deploy(at.apply("50 23 * * *"));
+    deploy(at.apply("0 2 * * *"));
+    watchAt(Duration.ofMinutes(1));
+    deploy(at.apply("0 * * * *").grain(Grain.HOUR));
+
+    watchAt(Duration.ofMinutes(69));
+    assertThat(titles()).isEmpty();
+    watchAt(Duration.ofMinutes(70));
+    assertThat(titles()).hasSize(1);
+  }
+
+  @Test
+  void aPauseMakesOneMessageADay() {
+    deploy(
+        pipeline("orders")
+            .cron("0 * * * *")
+            .grain(Grain.HOUR)
+            .deadline(Duration.ofMinutes(10))
+            .notify("oncall", "deadline"));
+    RuntimeStore.of(store).pauses().pause("orders", "upkeep");
+
+    Stream.of(2, 3, 4, 13, 14).forEach(hours -> watchAt(Duration.ofHours(hours)));
+
+    assertThat(received("cause")).hasSize(2).allMatch(cause -> cause.contains("paused"));
   }
 
   @Test

@@ -18,15 +18,20 @@ import dev.penstock.runtime.internal.model.alert.AlertState;
 import dev.penstock.runtime.internal.model.alert.StoredAlert;
 import dev.penstock.runtime.internal.model.run.StoredFailure;
 import dev.penstock.runtime.internal.protocol.RuntimeStore;
+import dev.penstock.runtime.internal.scheduling.DueRunDispatcher;
+import dev.penstock.runtime.internal.view.LaunchReport;
 import dev.penstock.runtime.store.Approval;
 import dev.penstock.runtime.store.BackfillRequest;
+import dev.penstock.testkit.internal.harness.PausedLaunch;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.CountDownLatch;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
 /** Which changes of a run are told of, and in what words. */
@@ -240,6 +245,62 @@ public abstract class RunAlertCases extends AlertTestBase {
         .singleElement()
         .asString()
         .contains("its after_publish command failed", "pipeline effects settle");
+  }
+
+  @Test
+  void aPipelineRecoversOnlyOnceItsDeliveryLands() {
+    Definition orders =
+        yaml(
+            """
+      pipeline: orders
+      outputs: [{asset: gold.orders, partition_key: day}]
+      after_publish: {command: [sh, -c, 'test $PIPELINE_DATE = 2026-07-03']}
+      notify: [{channel: oncall, when: [failed, recovered]}]
+      """);
+
+    IntStream.rangeClosed(1, 3).forEach(day -> run(orders, day, writes(GOOD)));
+
+    assertThat(received("occasion")).containsExactly("failed", "failed", "recovered");
+  }
+
+  @Test
+  void aDueRunThatNoWorkerCanLaunchIsToldOfOnce() {
+    deploy(orders().cron("0 13 * * *").notify("oncall"));
+    for (int minutes = 60; minutes < 70; minutes += 2) {
+      fixture.setTime(NOON.plus(Duration.ofMinutes(minutes)));
+      new DueRunDispatcher(
+              RuntimeStore.of(store),
+              order -> LaunchReport.refusal(ExitCode.INVALID, "Its jar is missing."))
+          .schedule(Set.of(), 1, true);
+      watchAt(Duration.ofMinutes(minutes));
+    }
+
+    assertThat(received("cause")).singleElement().asString().contains("no worker can launch it");
+  }
+
+  @Test
+  void aSchedulerFindsTheDeadWorkerOfAPipelineThatTellsOfFailures() {
+    closing(
+        new PausedLaunch(
+            withoutHeartbeats(), request(orders().notify("oncall"), 1).build(), run -> {}));
+    PausedLaunch silent =
+        closing(
+            new PausedLaunch(
+                withoutHeartbeats(), request(pipeline("silent"), 1).build(), run -> {}));
+
+    watchAt(LEASE);
+
+    assertThat(received("cause")).singleElement().asString().contains("its worker died");
+    assertExit(silent.finish(), ExitCode.OK);
+  }
+
+  @Test
+  void aRunSendsOnlyTheAlertsOfItsOwnPipeline() {
+    withoutChannels().execute(request(pipeline("theirs").notify("oncall"), 1).build(), FAILS);
+
+    run(orders().notify("oncall"), 1, FAILS);
+
+    assertThat(received("pipeline")).containsExactly("orders");
   }
 
   @Test

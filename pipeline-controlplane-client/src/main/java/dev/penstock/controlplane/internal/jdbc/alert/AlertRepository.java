@@ -17,6 +17,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
 import org.jdbi.v3.core.mapper.reflect.ConstructorMapper;
+import org.jdbi.v3.core.statement.EmptyHandling;
 import org.jdbi.v3.core.statement.PreparedBatch;
 import org.jdbi.v3.core.statement.Query;
 
@@ -42,7 +43,7 @@ public final class AlertRepository {
       """
       SELECT a.*, s.environment FROM pipeline_alert a CROSS JOIN pipeline_store s
       WHERE a.state = 'WAITING' AND a.channel = :channel AND a.id > :after AND a.held_until <= :now
-        AND {scope a.pipeline_id} AND EXISTS (
+        AND (:all OR a.pipeline_id IN (<pipelines>)) AND {scope a.pipeline_id} AND EXISTS (
           SELECT 1 FROM pipeline_alert b
           WHERE b.state = 'WAITING' AND b.channel = a.channel AND b.pipeline_id = a.pipeline_id
             AND b.due_at <= :dueBy AND b.id >= a.id AND b.held_until <= :now)
@@ -117,13 +118,16 @@ public final class AlertRepository {
   }
 
   /** Holds the channel's next message for the caller, after merging those that belong together. */
-  public static Optional<StoredAlert> take(StoreTx tx, String channel, long after, boolean eager) {
+  public static Optional<StoredAlert> take(
+      StoreTx tx, String channel, Set<String> pipelines, long after, boolean eager) {
     Optional<StoredAlert> next;
     do {
       Query query =
           tx.query(NEXT)
               .bind("channel", channel)
               .bind("after", after)
+              .bind("all", pipelines.isEmpty())
+              .bindList(EmptyHandling.NULL_KEYWORD, "pipelines", List.copyOf(pipelines))
               .bind("now", tx.now())
               .bind("dueBy", eager ? Long.MAX_VALUE : tx.now());
       next = read(query).stream().findFirst();

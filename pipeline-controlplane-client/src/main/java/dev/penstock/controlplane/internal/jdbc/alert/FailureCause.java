@@ -19,6 +19,8 @@ public final class FailureCause {
               "The attempt ran past its timeout of [\\dhms.]+\\.",
               "The process was told to stop before the job was done\\.",
               "The job's thread was interrupted\\.",
+              "The store could not be reached for a whole lease, so the job gave up its place in the pool\\.",
+              "Cannot resolve \\$\\{env:\\w{1,200}}: that variable is not set\\.",
               "The job called System\\.exit before its output was checked\\.",
               "Cannot (?:run [\\w.-]+|publish): policy version \\d+ refuses\\."));
   private static final Pattern EXIT =
@@ -48,6 +50,9 @@ public final class FailureCause {
     Matcher own = OWN_SENTENCE.matcher(message);
     if (own.lookingAt()) {
       return own.group();
+    }
+    if (message.startsWith("Cannot start '")) {
+      return "Its program could not be started.";
     }
     Matcher exit = EXIT.matcher(message);
     if (exit.lookingAt()) {

@@ -4,7 +4,9 @@ import dev.penstock.runtime.internal.text.SafeText;
 import dev.penstock.runtime.internal.text.SecretRedactor;
 import dev.penstock.runtime.spi.RunEvent;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.Locale;
+import java.util.Optional;
 
 /**
  * Writes the audit row of a change, in the transaction that makes the change. If the row is a run's
@@ -78,6 +80,16 @@ public final class AuditTrail {
         .bind("subject", subject)
         .mapTo(Long.class)
         .one();
+  }
+
+  /** Returns when an action was last recorded for a subject. */
+  public static Optional<Instant> latestTime(StoreTx tx, String action, String subject) {
+    return tx.query(
+            "SELECT recorded_at FROM pipeline_audit WHERE subject = :subject AND action = :action ORDER BY id DESC LIMIT 1")
+        .bind("subject", subject)
+        .bind("action", action)
+        .mapTo(Instant.class)
+        .findOne();
   }
 
   /** Records a refusal, unless it repeats the subject's latest entry within a minute. */

@@ -32,7 +32,8 @@ import org.jdbi.v3.core.statement.Update;
  *
  * <p>To stay clear of deadlocks, take locks in this order: a pipeline's pause; a pool; the set of
  * deployments; one deployment, trigger or backfill; a run's key; its row; its pipeline or one
- * effect; assets, all in one call; invalidation; and last the set of locations.
+ * effect; assets, all in one call; invalidation; the set of locations; and last the queue of
+ * alerts. A pipeline's watch counts as its deployment.
  */
 public final class StoreTx {
   private static final Pattern SCOPE = Pattern.compile("\\{scope ([^}]+)}");

@@ -71,8 +71,8 @@ public record JdbcEffectLedger(StoreDatabase database) implements EffectLedger {
                   .filter(row -> row.token().equals(token) || run.isHeldBy(lease))
                   .filter(row -> EffectRules.mayRecord(row.state(), outcome));
           open.ifPresent(row -> EffectRepository.end(tx, run, row.effect().name(), outcome, ""));
-          if (open.isPresent() && name.equals(AFTER_PUBLISH) && outcome != Effect.State.LANDED) {
-            new RunAlerts(tx, run).undelivered(outcome);
+          if (open.isPresent()) {
+            new RunAlerts(tx, run).effectEnded(name, outcome);
           }
           return open.isPresent();
         });

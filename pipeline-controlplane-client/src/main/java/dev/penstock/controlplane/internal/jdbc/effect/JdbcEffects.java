@@ -1,6 +1,7 @@
 package dev.penstock.controlplane.internal.jdbc.effect;
 
 import dev.penstock.controlplane.internal.jdbc.db.StoreDatabase;
+import dev.penstock.controlplane.internal.jdbc.run.RunAlerts;
 import dev.penstock.controlplane.internal.jdbc.run.RunRepository;
 import dev.penstock.controlplane.internal.jdbc.run.RunRow;
 import dev.penstock.runtime.PipelineException;
@@ -40,6 +41,9 @@ public record JdbcEffects(StoreDatabase database) implements Effects {
           }
           if (row.state() == Effect.State.UNKNOWN) {
             EffectRepository.end(tx, run, row.effect().name(), outcome, ", settled: " + reason);
+            if (landed) {
+              new RunAlerts(tx, run).effectEnded(row.effect().name(), outcome);
+            }
           } else if (row.state() != outcome) {
             String cause =
                 "it is " + row.state() + ", and only one of unknown outcome can be settled.";

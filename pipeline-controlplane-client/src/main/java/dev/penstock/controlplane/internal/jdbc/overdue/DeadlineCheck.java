@@ -20,6 +20,8 @@ import dev.penstock.runtime.internal.spec.PipelineSpec;
 import dev.penstock.runtime.internal.spec.ScheduleSpec;
 import dev.penstock.runtime.store.RunStatus;
 import java.time.Instant;
+import java.time.LocalDate;
+import java.time.ZoneId;
 import java.time.temporal.ChronoUnit;
 import java.util.List;
 import java.util.Optional;
@@ -54,6 +56,8 @@ record DeadlineCheck(StoreTx tx, PipelineSpec spec, Interval interval, Instant f
       ORDER BY id DESC LIMIT 1
       """;
 
+  private static final String MISSED = "schedule.missed";
+
   private record PublishedRun(String runId, Instant at) {}
 
   void check() {
@@ -74,12 +78,11 @@ record DeadlineCheck(StoreTx tx, PipelineSpec spec, Interval interval, Instant f
       return;
     }
     String due = "It was due by " + deadline + ". ";
+    Optional<PipelinePause> pause = PauseRepository.find(tx, spec.pipelineId());
+    boolean toldToday = pause.filter(this::wasToldOfToday).isPresent();
     StatementBatch writes = tx.batch();
     AuditTrail.change(
-        writes,
-        "schedule.missed",
-        spec.pipelineId(),
-        "the deadline " + deadline + " of " + interval);
+        writes, MISSED, spec.pipelineId(), "the deadline " + deadline + " of " + interval);
     if (published.isPresent()) {
       PublishedRun late = published.get();
       source(Optional.of(late.runId()))
@@ -88,12 +91,11 @@ record DeadlineCheck(StoreTx tx, PipelineSpec spec, Interval interval, Instant f
               AlertOccasion.DEADLINE,
               due + "It was published at " + late.at().truncatedTo(ChronoUnit.SECONDS) + ".",
               List.of("pipeline runs show " + late.runId()));
-    } else {
+    } else if (!toldToday) {
       Optional<RunRow> run = own.or(() -> first(bound(RECENT)));
       AlertSource source = source(run.map(RunRow::runId));
       String standing = run.map(this::standing).orElseGet(this::neverOpened);
       List<String> next = run.map(DeadlineCheck::next).orElseGet(this::launch);
-      Optional<PipelinePause> pause = PauseRepository.find(tx, spec.pipelineId());
       if (pause.isPresent()) {
         boolean started =
             run.filter(it -> it.status() != RunStatus.WAITING && it.attempt() > 0).isPresent();
@@ -107,6 +109,15 @@ record DeadlineCheck(StoreTx tx, PipelineSpec spec, Interval interval, Instant f
       TroubleRepository.open(writes, source);
     }
     writes.execute();
+  }
+
+  /** A pause misses every deadline, so it is told of only once in each of the pipeline's days. */
+  private boolean wasToldOfToday(PipelinePause pause) {
+    ZoneId zone = spec.timeline().zone();
+    LocalDate today = LocalDate.ofInstant(EpochMicros.toInstant(tx.now()), zone);
+    return AuditTrail.latestTime(tx, MISSED, spec.pipelineId())
+        .filter(at -> at.isAfter(pause.pausedAt()) && LocalDate.ofInstant(at, zone).equals(today))
+        .isPresent();
   }
 
   private Optional<PublishedRun> published() {

@@ -6,12 +6,15 @@ import dev.penstock.controlplane.internal.jdbc.db.StoreTx;
 import dev.penstock.controlplane.internal.jdbc.definition.DeploymentRepository;
 import dev.penstock.controlplane.internal.jdbc.overdue.WatchRepository.WatchRow;
 import dev.penstock.runtime.Interval;
+import dev.penstock.runtime.PipelineException;
+import dev.penstock.runtime.internal.protocol.StoreUnavailable;
 import dev.penstock.runtime.internal.spec.AlertOccasion;
 import dev.penstock.runtime.internal.spec.NotifyRule;
 import dev.penstock.runtime.internal.spec.PipelineSpec;
 import dev.penstock.runtime.internal.time.PartitionTimeline;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.UnaryOperator;
@@ -27,11 +30,22 @@ public final class OverdueWatch {
 
   /** Queues the alerts that are owed. Any number of processes may do so at once. */
   public static void notice(StoreDatabase database, boolean eager) {
+    Optional<PipelineException> failure = Optional.empty();
     for (String id : database.read(tx -> WatchRepository.due(tx, eager))) {
-      boolean more = true;
-      while (more) {
-        more = database.write(tx -> look(tx, id, eager));
+      try {
+        boolean more = true;
+        while (more) {
+          more = database.write(tx -> look(tx, id, eager));
+        }
+      } catch (StoreUnavailable e) {
+        throw e;
+      } catch (PipelineException e) {
+        // A lasting fault of one pipeline must not hide the deadlines of those after it.
+        failure = failure.or(() -> Optional.of(e));
       }
+    }
+    if (failure.isPresent()) {
+      throw failure.get();
     }
   }
 
@@ -47,22 +61,42 @@ public final class OverdueWatch {
     }
     Instant now = EpochMicros.toInstant(tx.now());
     Optional<WatchRow> old = WatchRepository.lock(tx, spec.pipelineId());
-    Instant from =
-        before
-            .flatMap(was -> old.flatMap(WatchRow::firesAt).map(at -> covered(was, at).end()))
-            .map(end -> end.minusNanos(1))
-            .filter(now::isAfter)
-            .orElse(now);
     WatchRepository.save(
         tx,
         spec,
         new WatchRow(
-            spec.schedule().deadline().map(unused -> firings(spec).apply(from)),
+            spec.schedule()
+                .deadline()
+                .map(unused -> firstFiring(before, old.flatMap(WatchRow::firesAt), spec, now)),
             old.flatMap(WatchRow::judgedUntil),
             Optional.of(now).filter(unused -> staleness)));
     if (!staleness) {
       WatchRepository.saveEpisodes(tx, spec.pipelineId(), List.of());
     }
+  }
+
+  /**
+   * An unchanged schedule keeps its pending firing. A changed one takes over the pending interval
+   * only if a scheduler would, and never with a deadline that has passed already.
+   */
+  private static Instant firstFiring(
+      Optional<PipelineSpec> before, Optional<Instant> pending, PipelineSpec spec, Instant now) {
+    UnaryOperator<Instant> firings = firings(spec);
+    Optional<PipelineSpec> alike =
+        before.filter(
+            old ->
+                old.timeline().equals(spec.timeline())
+                    && old.schedule().tick() == spec.schedule().tick());
+    if (alike.isEmpty() || pending.isEmpty()) {
+      return firings.apply(now);
+    }
+    if (alike.get().schedule().expression().equals(spec.schedule().expression())) {
+      return pending.get();
+    }
+    Instant owed =
+        spec.schedule().tick() ? now : covered(alike.get(), pending.get()).end().minusNanos(1);
+    Instant inTime = now.minus(spec.schedule().deadline().orElseThrow());
+    return firings.apply(Collections.min(List.of(now, Collections.max(List.of(owed, inTime)))));
   }
 
   /** Returns whether more deadlines have passed than it has judged. */

@@ -4,6 +4,7 @@ import dev.penstock.controlplane.internal.jdbc.alert.AlertSource;
 import dev.penstock.controlplane.internal.jdbc.alert.FailureCause;
 import dev.penstock.controlplane.internal.jdbc.alert.TroubleRepository;
 import dev.penstock.controlplane.internal.jdbc.asset.VersionRepository;
+import dev.penstock.controlplane.internal.jdbc.db.AuditTrail;
 import dev.penstock.controlplane.internal.jdbc.db.StatementBatch;
 import dev.penstock.controlplane.internal.jdbc.db.StoreTx;
 import dev.penstock.runtime.internal.model.run.StoredFailure;
@@ -24,6 +25,11 @@ import java.util.Optional;
 public final class RunAlerts {
   /** How long whoever launched a run has to try it again, before its failed attempt is told of. */
   private static final Duration RETRY_GRACE = Duration.ofMinutes(15);
+
+  /** A run that one worker cannot launch is offered to another within a minute. */
+  private static final Duration OFFER_GRACE = Duration.ofMinutes(2);
+
+  private static final String NOT_LAUNCHED = "launch.failed";
 
   private final StoreTx tx;
   private final RunRow run;
@@ -84,13 +90,42 @@ public final class RunAlerts {
               AlertOccasion.FAILED,
               "Its output could not be published. " + FailureCause.of(fault.orElseThrow(), true),
               List.of(show, "pipeline runs retry " + run.runId()));
-      case PUBLISHED, NONE -> recover(writes, show);
+      case PUBLISHED, NONE -> {
+        if (source.spec().afterPublish().isEmpty()) {
+          recover(writes);
+        }
+      }
       case PUBLISHING, SUPERSEDED, REJECTED -> {}
     }
   }
 
-  /** Tells of a published run whose {@code after_publish} command did not end well. */
-  public void undelivered(Effect.State outcome) {
+  /** Tells, once, of a run that a worker could not launch, unless another worker soon does. */
+  public void notLaunched() {
+    if (run.status() == RunStatus.READY
+        && AuditTrail.latestTime(tx, NOT_LAUNCHED, run.runId()).isEmpty()) {
+      tx.inBatch(
+          writes -> {
+            AuditTrail.change(writes, NOT_LAUNCHED, run.runId(), "it stays due");
+            source.defer(
+                writes,
+                run.attempt(),
+                OFFER_GRACE,
+                "It is due, but no worker can launch it. The worker's log has the cause, such as a missing jar or folder.",
+                List.of("pipeline runs launch " + run.runId()));
+          });
+    }
+  }
+
+  /** Tells of how an effect has ended, if it is the {@code after_publish} command. */
+  public void effectEnded(String name, Effect.State outcome) {
+    if (name.equals(EffectLedger.AFTER_PUBLISH) && outcome == Effect.State.LANDED) {
+      tx.inBatch(this::recover);
+    } else if (name.equals(EffectLedger.AFTER_PUBLISH)) {
+      undelivered(outcome);
+    }
+  }
+
+  private void undelivered(Effect.State outcome) {
     // A worker also gives a delivery up when it finds that newer output has replaced the run's.
     if (source.spec().alerts().isEmpty() || isReplaced()) {
       return;
@@ -115,7 +150,7 @@ public final class RunAlerts {
         && VersionRepository.ofRun(tx, run.runId()).stream().noneMatch(Materialization::isCurrent);
   }
 
-  private void recover(StatementBatch writes, String show) {
+  private void recover(StatementBatch writes) {
     boolean isolated =
         source.spec().outputs().stream().anyMatch(it -> BackfillIsolation.isIsolated(it.asset()));
     if (!isolated && TroubleRepository.close(tx, source)) {
@@ -130,7 +165,7 @@ public final class RunAlerts {
               writes,
               AlertOccasion.RECOVERED,
               "It has succeeded, after it had failed, been blocked or been late.",
-              List.of(show));
+              List.of("pipeline runs show " + run.runId()));
     }
   }
 
