@@ -24,6 +24,7 @@ class ApiSignaturesTest {
   private static final Set<String> NOT_FOR_USERS_TO_IMPLEMENT =
       Set.of(
           "dev.penstock.runtime.PipelineRuntime",
+          "dev.penstock.runtime.Run",
           "dev.penstock.runtime.store.Explanation$Entry",
           "dev.penstock.runtime.store.Materialization");
 

@@ -39,7 +39,12 @@ class ArchitectureIT {
       Map.ofEntries(
           Map.entry(
               "dev.penstock.runtime..",
-              List.of("io.micrometer..", "dev.penstock.internal.shaded..")),
+              List.of(
+                  "io.micrometer..",
+                  "dev.penstock.internal.shaded..",
+                  "javax.net.ssl..",
+                  "jakarta.mail..",
+                  "org.eclipse.angus.mail..")),
           Map.entry(
               BOUNDARY,
               List.of(
@@ -127,7 +132,8 @@ class ArchitectureIT {
 
   /** Any of our jars may use these internal packages of the runtime, and their subpackages. */
   private static final Set<String> SHARED_INTERNALS =
-      words("check concurrent events failure jdbc json model protocol spec text time worker");
+      words(
+          "alert check concurrent events failure jdbc json logs model protocol spec text time worker");
 
   /** The further internal packages, after dev.penstock, that each module may use. */
   private static final Map<String, Set<String>> BORROWED_INTERNALS =
@@ -137,7 +143,8 @@ class ArchitectureIT {
           "cli",
           words(
               """
-              controlplane.internal.jdbc controlplane.internal.jdbc.db
+              controlplane.internal.calls controlplane.internal.jdbc controlplane.internal.jdbc.db
+              controlplane.internal.jdbc.maintenance
               controlplane.internal.jdbc.token lineage.internal quality.internal.draft
               quality.internal.files quality.internal.model quality.internal.odcs
               quality.internal.rows quality.internal.sql runtime.internal.command
@@ -154,6 +161,8 @@ class ArchitectureIT {
           words(
               """
               controlplane.internal.calls controlplane.internal.http controlplane.internal.jdbc
+              controlplane.internal.jdbc.alert controlplane.internal.jdbc.pause
+              controlplane.internal.jdbc.pool controlplane.internal.jdbc.scheduling
               controlplane.internal.jdbc.asset controlplane.internal.jdbc.backfill
               controlplane.internal.jdbc.db controlplane.internal.jdbc.definition
               controlplane.internal.jdbc.lineage controlplane.internal.jdbc.maintenance
