@@ -17,7 +17,7 @@
   <header class="title">
     <h1>${pipeline.name()}</h1>
     @template.pipeline.badges(pipeline)
-    <p>Pipeline of ${spec.owner()}${pipeline.deployment().map(one -> ". Revision " + one.revision() + " was deployed by " + one.deployedBy() + " at " + DisplayText.time(one.deployedAt())).orElse("")}.</p>
+    <p>Owned by ${spec.owner()}${pipeline.deployment().map(one -> ". Revision " + one.revision() + " was deployed by " + one.deployedBy() + " at " + DisplayText.time(one.deployedAt())).orElse("")}.</p>
   </header>
   @if(pipeline.pause().isPresent())
     !{var pause = pipeline.pause().get();}

@@ -10,7 +10,7 @@
       <button>Filter</button>
     </form>
     @if(!page.pipelines().items().isEmpty())
-      @template.part.pipelines(page.pipelines().items(), page.now())
+      @template.pipeline.list(page.pipelines().items(), page.now())
     @elseif(page.part().isEmpty())
       <p class="note">There are no pipelines yet. <code>pipeline deploy DEFINITION</code> adds one.</p>
     @else

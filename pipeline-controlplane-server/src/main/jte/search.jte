@@ -20,7 +20,7 @@
   @if(!page.pipelines().isEmpty())
     <section class="card" id="pipelines">
       <header><h2>Pipelines</h2>@if(page.hasMore())<a href="${PageLinks.with("/pipelines", java.util.Map.of("name", page.text()))}">All that match</a>@endif</header>
-      @template.part.pipelines(page.pipelines(), page.now())
+      @template.pipeline.list(page.pipelines(), page.now())
     </section>
   @endif
   @if(!page.assets().isEmpty())

@@ -11,7 +11,8 @@ import org.jdbi.v3.core.statement.Query;
 
 /**
  * Finds the runs of a pipeline that have not published: those that ended in another way, and those
- * that have yet to end. Each query uses a partial index that holds no published run.
+ * that have yet to end. Each query uses a partial index that holds no published run. Appending
+ * empty text to a pipeline's name keeps SQLite from choosing the index of all its runs instead.
  */
 final class UnpublishedRuns {
   /** A run may write partitions before its interval, so the range has no upper end but a limit. */
@@ -22,7 +23,7 @@ final class UnpublishedRuns {
           AND (status IN ('FAILED', 'CANCELLED') OR publication NOT IN ('NONE', 'PUBLISHED'))
         ORDER BY interval_end LIMIT :limit) ended
       UNION ALL
-      SELECT * FROM pipeline_run WHERE pipeline_id = :id AND ended_at IS NULL
+      SELECT * FROM pipeline_run WHERE ended_at IS NULL AND pipeline_id || '' = :id
       """;
 
   private static final String OUTERMOST =
@@ -37,7 +38,7 @@ final class UnpublishedRuns {
           AND (status IN ('FAILED', 'CANCELLED') OR publication NOT IN ('NONE', 'PUBLISHED'))
         ORDER BY interval_end DESC LIMIT 1) latest
       UNION ALL
-      SELECT * FROM pipeline_run WHERE pipeline_id = :id AND ended_at IS NULL
+      SELECT * FROM pipeline_run WHERE ended_at IS NULL AND pipeline_id || '' = :id
       """;
 
   /** This is more than a year of hours. */
