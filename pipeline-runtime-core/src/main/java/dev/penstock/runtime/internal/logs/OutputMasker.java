@@ -3,6 +3,7 @@ package dev.penstock.runtime.internal.logs;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import dev.penstock.runtime.internal.text.SecretRedactor;
+import dev.penstock.runtime.internal.text.SubstringFinder;
 import java.util.BitSet;
 import java.util.List;
 
@@ -19,6 +20,7 @@ final class OutputMasker {
   private static final int MAX_CREDENTIAL = 8 << 10;
 
   private final List<String> secrets;
+  private final SubstringFinder finder;
   private final int reach;
   private final StringBuilder held = new StringBuilder();
 
@@ -33,6 +35,7 @@ final class OutputMasker {
   /** Takes the {@linkplain KnownSecrets#spellings spellings} of the secrets. */
   OutputMasker(List<String> secrets) {
     this.secrets = secrets;
+    finder = new SubstringFinder(secrets, false);
     reach = secrets.stream().mapToInt(String::length).reduce(MAX_CREDENTIAL, Math::max);
   }
 
@@ -91,11 +94,7 @@ final class OutputMasker {
     if (end == 0) {
       return "";
     }
-    for (String secret : secrets) {
-      for (int at = text.indexOf(secret); at >= 0; at = text.indexOf(secret, at + 1)) {
-        hidden.set(at, at + secret.length());
-      }
-    }
+    finder.find(text, hidden::set);
     SecretRedactor.findCredentials(text.substring(0, searched), hidden::set);
     int from = 0;
     if (startIsCut) {

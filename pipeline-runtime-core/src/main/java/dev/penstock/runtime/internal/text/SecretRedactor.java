@@ -4,7 +4,6 @@ import java.util.BitSet;
 import java.util.Collection;
 import java.util.Comparator;
 import java.util.List;
-import java.util.Locale;
 import java.util.function.BiConsumer;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -41,10 +40,12 @@ public final class SecretRedactor {
           .map(regex -> Pattern.compile(regex, Pattern.CASE_INSENSITIVE))
           .toList();
 
-  /** Every match of a credential's pattern has one of these, which are far quicker to look for. */
-  private static final List<String> CUES =
-      List.of(
-          "@", "pass", "pwd", "secret", "token", "key", "pst_", "sig", "bearer", "authorization");
+  /** Every match of a credential's pattern has an @ or one of these, which are quick to find. */
+  private static final SubstringFinder CUES =
+      new SubstringFinder(
+          List.of(
+              "pass", "pwd", "secret", "token", "key", "pst_", "sig", "bearer", "authorization"),
+          true);
 
   private static final Pattern REFERENCE = Pattern.compile("\\$\\{env:[^}]{0,200}}");
   private static final Pattern SHELL_VARIABLE = Pattern.compile("\\$(?=[A-Za-z_{(])");
@@ -83,19 +84,18 @@ public final class SecretRedactor {
 
   /** Reports the start and end of each credential in a long text, looking at one line at a time. */
   public static void findCredentials(String text, BiConsumer<Integer, Integer> found) {
-    // Only this character has a lower case of another length, which would shift the indexes.
-    String lower = text.replace('\u0130', 'I').toLowerCase(Locale.ROOT);
-    BitSet lines = new BitSet();
-    for (String cue : CUES) {
-      for (int at = lower.indexOf(cue); at >= 0; at = lower.indexOf(cue, lineEnd(text, at))) {
-        lines.set(text.lastIndexOf('\n', at) + 1);
-      }
+    BitSet cues = new BitSet();
+    CUES.find(text, (start, end) -> cues.set(start));
+    for (int at = text.indexOf('@'); at >= 0; at = text.indexOf('@', at + 1)) {
+      cues.set(at);
     }
-    for (int start = lines.nextSetBit(0); start >= 0; start = lines.nextSetBit(start + 1)) {
+    for (int at = cues.nextSetBit(0); at >= 0; at = cues.nextSetBit(lineEnd(text, at))) {
+      String line = text.substring(text.lastIndexOf('\n', at) + 1, lineEnd(text, at));
+      int start = lineEnd(text, at) - line.length();
       for (Pattern credential : CREDENTIALS) {
-        Matcher match = credential.matcher(text).region(start, lineEnd(text, start));
+        Matcher match = credential.matcher(line);
         while (match.find()) {
-          found.accept(match.end(1), match.end());
+          found.accept(start + match.end(1), start + match.end());
         }
       }
     }
