@@ -37,7 +37,7 @@
       <input id="launch-reason" name="reason" value="${form.field("reason")}" maxlength="2000">
       <div>
         <button id="launch" class="primary">Launch</button>
-        <span class="dim">${pipeline.pause().isPresent() ? "The run waits until the pipeline is resumed." : "A worker runs it under the deployed definition."}</span>
+        <span class="dim">${pipeline.pause().isPresent() ? "The run waits until the pipeline is resumed." : pipeline.spec().program().canBeStarted() ? "A worker runs it under the deployed definition." : "Its definition names no program, so it runs when your own code calls runDue."}</span>
       </div>
     </form>
   @endif

@@ -33,7 +33,10 @@
         <form class="body act" method="post" action="${PageLinks.run(run.runId())}/retry">
           @template.part.reason(frame, "retry", "Reason to retry it")
           <div>
-            @if(pickup.taker() == RunPickup.RunTaker.WORKER)
+            @if(pickup.taker() == RunPickup.RunTaker.WORKER && !pickup.hasProgram())
+              <button id="retry" class="primary">Open a retry for your application</button>
+              <span class="dim">Its definition names no program, so no worker can start it. It runs when your own code calls runDue, or starts its job again.</span>
+            @elseif(pickup.taker() == RunPickup.RunTaker.WORKER)
               <button id="retry" class="primary">Retry on a worker</button>
               <span class="dim">This opens a new run, which a worker starts under the deployed definition.</span>
             @elseif(pickup.hasProgram())

@@ -11,6 +11,7 @@ import dev.penstock.runtime.PipelineRuntime;
 import dev.penstock.runtime.RunRequest;
 import dev.penstock.runtime.RunResult;
 import dev.penstock.runtime.definition.Definition;
+import dev.penstock.runtime.definition.Input;
 import dev.penstock.runtime.definition.Output;
 import dev.penstock.runtime.internal.launch.DefaultPipelineRuntime;
 import dev.penstock.runtime.internal.model.asset.FileTotals;
@@ -44,6 +45,10 @@ import org.junit.jupiter.api.Test;
 
 /** Runs that are asked for, and what a worker may be handed. */
 class DispatchTest extends ServerTestBase {
+  private static final Job FAILS =
+      run -> {
+        throw new JobFailure(FailureClass.BAD_DATA, "No.");
+      };
   private static final Instant NOON = Instant.parse("2026-07-10T12:00:00Z");
   private static final DispatchStore.RunQueue WORK =
       new DispatchStore.RunQueue(Optional.empty(), Set.of(), true);
@@ -150,6 +155,48 @@ class DispatchTest extends ServerTestBase {
 
     assertThat(worker.dispatch().offer(WORK, Set.of()).order()).isEmpty();
     assertThat(worker.runs().list(9)).filteredOn(run -> run.status() == RunStatus.READY).hasSize(2);
+  }
+
+  @Test
+  void theRetryOfATrialInAnotherPlaceDoesNotPublishTheRealOutput() {
+    Definition.Builder trial =
+        Definition.builder("orders", "data-team")
+            .output(
+                Output.of("gold.orders")
+                    .partitionKey("day")
+                    .location(served.settings().home().resolve("scratch")));
+
+    worker.runs().retry(run(worker, trial, FAILS).run().runId(), "mended");
+
+    assertThat(worker.dispatch().offer(WORK, Set.of()).order()).isEmpty();
+  }
+
+  @Test
+  void theRetryOfABackfillsRunTriggersNothingAndIsCancelledWithIt() {
+    served
+        .direct()
+        .deployments()
+        .deploy(
+            List.of(
+                Definition.builder("report", "data-team")
+                    .input(Input.of("gold.orders"))
+                    .triggeredByInputs()
+                    .build()));
+    String id =
+        worker
+            .backfills()
+            .open(BackfillRequest.builder(orders, DAY.minusDays(1), DAY).build())
+            .id();
+    work(FAILS);
+    List<RunRecord> failed = worker.runs().list("orders", 2);
+
+    worker.runs().retry(failed.get(0).runId(), "mended");
+    work(writes("x"));
+    String second = worker.runs().retry(failed.get(1).runId(), "mended").runId();
+    worker.backfills().cancel(id, "not needed");
+
+    assertThat(worker.dispatch().openDue()).isZero();
+    assertThat(worker.runs().find(second).orElseThrow().status()).isEqualTo(RunStatus.CANCELLED);
   }
 
   @Test

@@ -5,6 +5,7 @@ import static dev.penstock.server.console.ConsoleScenario.pipeline;
 import static dev.penstock.server.console.ConsoleScenario.reports;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.penstock.runtime.ExitCode;
 import dev.penstock.runtime.Partition;
 import dev.penstock.runtime.RunRequest;
 import dev.penstock.runtime.definition.Definition;
@@ -17,7 +18,9 @@ import dev.penstock.runtime.internal.protocol.DispatchStore;
 import dev.penstock.runtime.internal.protocol.EventOutbox;
 import dev.penstock.runtime.internal.protocol.RuntimeStore;
 import dev.penstock.runtime.internal.request.DefaultRunRequest;
+import dev.penstock.runtime.internal.scheduling.DueRunDispatcher;
 import dev.penstock.runtime.internal.text.UniqueIds;
+import dev.penstock.runtime.internal.view.LaunchReport;
 import dev.penstock.runtime.store.Backfill;
 import dev.penstock.runtime.store.BackfillRequest;
 import dev.penstock.runtime.store.RunRecord;
@@ -128,6 +131,21 @@ class AttentionTest extends ConsoleTestBase {
         .containsOnlyOnce("No worker idle-due")
         .containsOnlyOnce("No worker idle-ready")
         .contains("Publishing idle-table", "pipeline recover");
+  }
+
+  @Test
+  void aRunThatAWorkerCouldNotLaunchIsStuckAtOnce() throws IOException {
+    scene.deploy(scene.script("unlaunchable"));
+    String failed = scene.run(pipeline("unlaunchable"), DAY, ConsoleScenario.fails("No.")).runId();
+    scene.store.runs().retry(failed, "Again");
+
+    new DueRunDispatcher(
+            scene.served.direct(),
+            order -> LaunchReport.refusal(ExitCode.INVALID, "Its jar is missing."))
+        .work(Set.of("unlaunchable"), 1, true);
+
+    assertThat(reader("unlaunchable").open("/").section("stuck"))
+        .contains("unlaunchable 2026-07-03");
   }
 
   @Test

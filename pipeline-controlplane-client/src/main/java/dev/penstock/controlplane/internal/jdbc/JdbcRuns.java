@@ -98,7 +98,12 @@ record JdbcRuns(StoreDatabase database) implements RunCalls {
     if (!RetryHandover.suitsWorkers(tx, run)) {
       return retry.open(run.key(), Optional.of(run), Reason.RETRY, reason).runId();
     }
-    String retryId = retry.due().open(run.key(), Optional.of(run), Reason.RETRY, reason).runId();
+    String retryId =
+        retry
+            .due()
+            .quiet(run.standing().quiet())
+            .open(run.key(), Optional.of(run), Reason.RETRY, reason)
+            .runId();
     RetryHandover.replaceInBackfills(tx, runId, retryId);
     return retryId;
   }

@@ -190,7 +190,7 @@ public final class DueRunDispatcher {
           runId,
           ended.order().definition().pipelineId(),
           ended.report().text());
-      if (!ended.order().definition().spec().alerts().isEmpty()) {
+      if (ended.report().exitCode() != ExitCode.RETRYABLE) {
         store.alerts().notLaunched(runId);
       }
     } else if (isConclusive(ended.report())) {

@@ -56,7 +56,12 @@ public record PipelineSpec(
       Optional<String> entrypoint,
       List<String> classpath,
       Optional<Long> memoryBytes,
-      Optional<Integer> maxParallelism) {}
+      Optional<Integer> maxParallelism) {
+    /** Whether the command can start it. Otherwise only its owner's own code can. */
+    public boolean canBeStarted() {
+      return !command.isEmpty() || entrypoint.isPresent();
+    }
+  }
 
   /** The definition's {@code policies}, which can only add to the store's. */
   public record PolicySpec(

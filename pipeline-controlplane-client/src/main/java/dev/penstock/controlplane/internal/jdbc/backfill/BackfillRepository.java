@@ -125,9 +125,16 @@ public final class BackfillRepository {
     AuditTrail.change(tx, "backfill." + state.name().toLowerCase(Locale.ROOT), id, why);
   }
 
+  /**
+   * Returns the runs that the backfill has opened, and the retries that it counts in their place.
+   */
   static List<String> unfinishedRuns(StoreTx tx, String id) {
     return tx.query(
-            "SELECT run_id FROM pipeline_run WHERE ended_at IS NULL AND backfill_id = :id ORDER BY id")
+            """
+            SELECT run_id FROM pipeline_run r WHERE ended_at IS NULL AND (backfill_id = :id OR (reason = 'RETRY' AND EXISTS (
+              SELECT 1 FROM pipeline_backfill_item i WHERE i.run_id = r.run_id AND i.backfill_id = :id)))
+            ORDER BY id + 0
+            """)
         .bind("id", id)
         .mapTo(String.class)
         .list();

@@ -117,6 +117,12 @@ public final class NewRun {
     return this;
   }
 
+  /** Keeps the run from triggering other pipelines, if {@code quiet} says so. */
+  public NewRun quiet(boolean quiet) {
+    this.quiet = quiet;
+    return this;
+  }
+
   public NewRun in(String backfill, String requester, boolean triggersDownstream) {
     backfillId = Optional.of(backfill);
     requestedBy = requester;

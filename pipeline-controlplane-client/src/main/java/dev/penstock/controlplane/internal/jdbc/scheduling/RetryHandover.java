@@ -5,8 +5,14 @@ import dev.penstock.controlplane.internal.jdbc.definition.DeploymentRepository;
 import dev.penstock.controlplane.internal.jdbc.run.RunRepository;
 import dev.penstock.controlplane.internal.jdbc.run.RunRow;
 import dev.penstock.runtime.internal.model.governance.StoredDeployment;
+import dev.penstock.runtime.internal.spec.LoadedDefinition;
 import dev.penstock.runtime.internal.spec.PipelineSpec;
 import dev.penstock.runtime.internal.text.EnvReferences;
+import dev.penstock.runtime.internal.text.LocationSyntax;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Collectors;
 
 /** Decides whether the retry of a run is handed to workers, or left to the next launch. */
 public final class RetryHandover {
@@ -14,14 +20,15 @@ public final class RetryHandover {
 
   /**
    * Whether a worker could do this run's work. Its pipeline must be deployed, and its parameters
-   * must name no variable that only the launcher's machine may resolve. A run of another definition
-   * qualifies only if the deployed one writes the same outputs, since a worker would run that one.
+   * must name no variable that only the launcher's machine may resolve. A run of a definition that
+   * was never deployed qualifies only if the deployed one writes the same outputs to the same
+   * places, since a worker would run that one.
    */
   public static boolean suitsWorkers(StoreTx tx, RunRow run) {
     PipelineSpec own = RunRepository.definition(tx, run);
     return DeploymentRepository.find(tx, run.pipelineId())
-        .map(StoredDeployment::spec)
-        .filter(deployed -> namesOnlyDeployedVariables(tx, run, deployed))
+        .map(StoredDeployment::definition)
+        .filter(deployed -> namesOnlyDeployedVariables(tx, run, deployed.spec()))
         .filter(deployed -> RunRepository.isAsDeployed(tx, run) || canReplace(deployed, own, run))
         .isPresent();
   }
@@ -42,8 +49,35 @@ public final class RetryHandover {
                 .isEmpty());
   }
 
-  private static boolean canReplace(PipelineSpec deployed, PipelineSpec own, RunRow run) {
-    return ScheduleRules.fits(deployed, run.interval())
-        && own.outputs().stream().allMatch(output -> deployed.output(output.asset()).isPresent());
+  /** A trial with other outputs or places must not turn into a run that publishes the real ones. */
+  private static boolean canReplace(LoadedDefinition deployed, PipelineSpec own, RunRow run) {
+    return ScheduleRules.fits(deployed.spec(), run.interval())
+        && deployed.spec().afterPublish().equals(own.afterPublish())
+        && targets(deployed.spec(), deployed.folder())
+            .equals(targets(own, Path.of(run.standing().folder())));
+  }
+
+  private static Set<List<Object>> targets(PipelineSpec spec, Path folder) {
+    return spec.outputs().stream()
+        .map(
+            output ->
+                List.of(
+                    output.asset(),
+                    output.sink(),
+                    output.table(),
+                    output.customSink(),
+                    output.partitionKey(),
+                    output
+                        .location()
+                        .map(
+                            place ->
+                                output.table().isPresent() || !isRelative(place)
+                                    ? place
+                                    : folder + "/" + place)))
+        .collect(Collectors.toSet());
+  }
+
+  private static boolean isRelative(String place) {
+    return !place.startsWith("/") && !place.startsWith("${") && !LocationSyntax.isUri(place);
   }
 }

@@ -2,6 +2,7 @@ package dev.penstock.server.internal.console.page;
 
 import dev.penstock.controlplane.internal.jdbc.alert.AlertRepository;
 import dev.penstock.runtime.CheckOutcome;
+import dev.penstock.runtime.Reason;
 import dev.penstock.runtime.Severity;
 import dev.penstock.runtime.internal.alert.ChannelVariables;
 import dev.penstock.runtime.internal.model.cost.BackfillCost;
@@ -116,7 +117,9 @@ public record OperatorAdvice(List<String> why, String next, String command) {
           case BACKFILL ->
               "No worker will take it, since its backfill has a definition or a variable that was not deployed.";
           case NOBODY ->
-              "No worker will take it, since it was launched by hand or is not deployed.";
+              run.context().reason() == Reason.RETRY && run.attempts().isEmpty()
+                  ? "No worker will take it, since its pipeline is not deployed, or is deployed with other outputs or variables."
+                  : "No worker will take it, since it was launched by hand or is not deployed.";
         };
     List<String> why = Stream.concat(Stream.of(state), failure.stream()).toList();
     return switch (pickup.taker()) {

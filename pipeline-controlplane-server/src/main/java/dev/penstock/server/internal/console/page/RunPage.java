@@ -30,6 +30,7 @@ import java.util.Set;
  *
  * @param successor the later run that replaced this one, if this one ended badly
  * @param retry who would start a retry, if the run can have one
+ * @param isUnattended whether it is READY, and nobody is going to start it
  * @param slots what the run is to write
  */
 public record RunPage(
@@ -37,6 +38,7 @@ public record RunPage(
     Optional<OperatorAdvice> advice,
     Optional<String> successor,
     Optional<RunPickup> retry,
+    boolean isUnattended,
     List<AssetSlot> slots,
     Optional<Approval> approval,
     List<Effect> effects,
@@ -59,15 +61,15 @@ public record RunPage(
     Instant now = outstanding.now();
     Optional<String> successor =
         endedBadly(run) ? outstanding.successor(run.runId()) : Optional.empty();
+    RunPickup pickup = outstanding.pickup(run);
     return new RunPage(
         run,
-        successor.isPresent()
-            ? Optional.empty()
-            : OperatorAdvice.of(run, outstanding.pickup(run), now),
+        successor.isPresent() ? Optional.empty() : OperatorAdvice.of(run, pickup, now),
         successor,
         Optional.of(run)
             .filter(one -> endedBadly(one) && successor.isEmpty())
             .map(outstanding::pickupOfRetry),
+        run.status() == RunStatus.READY && pickup.taker() == RunPickup.RunTaker.NOBODY,
         run.context().outputAssets().stream()
             .map(
                 output ->
@@ -84,9 +86,10 @@ public record RunPage(
 
   @Override
   public RunActivity activity() {
-    return log.filter(excerpt -> excerpt.isGrowing(now)).isPresent()
-        ? RunActivity.LIVE
-        : RunActivity.of(run.status(), run.publication());
+    if (log.filter(excerpt -> excerpt.isGrowing(now)).isPresent()) {
+      return RunActivity.LIVE;
+    }
+    return isUnattended ? RunActivity.WAITING : RunActivity.of(run.status(), run.publication());
   }
 
   /** Whether the advice quotes all of the run's failure, so that the facts need not repeat it. */

@@ -81,8 +81,10 @@ public final class OutstandingWork {
           (SELECT max(recorded_at) FROM pipeline_audit
            WHERE subject = r.run_id AND action NOT LIKE 'refused.%'), deadline
         FROM (
-          SELECT run_id, pipeline_id, CASE WHEN due_at IS NULL THEN :now ELSE :longerAgo END AS deadline
-          FROM pipeline_run WHERE ended_at IS NULL AND status = 'READY'
+          SELECT run_id, pipeline_id, CASE WHEN due_at IS NULL OR (attempt = 0 AND EXISTS (
+              SELECT 1 FROM pipeline_audit WHERE subject = ready.run_id AND action = 'launch.failed'))
+            THEN :now ELSE :longerAgo END AS deadline
+          FROM pipeline_run ready WHERE ended_at IS NULL AND status = 'READY'
           UNION ALL
           SELECT run_id, pipeline_id, :longAgo FROM pipeline_run
           WHERE (status = 'RUNNING' OR publication = 'PUBLISHING') AND status <> 'RUNNING') r

@@ -13,7 +13,7 @@ import java.util.Optional;
 public enum RunActivity {
   /** Every run has ended, so the page does not ask. */
   NONE(0),
-  /** Some runs wait, which may take hours. */
+  /** Some runs wait, or have nobody to start them, which may take hours. */
   WAITING(15),
   /** Some runs are ready, running or publishing. */
   LIVE(2);
@@ -22,10 +22,12 @@ public enum RunActivity {
   private static final String UNFINISHED =
       """
       SELECT DISTINCT status, publication FROM (
-        SELECT pipeline_id, status, publication FROM pipeline_run WHERE ended_at IS NULL
+        SELECT pipeline_id, publication,
+          CASE WHEN due_at IS NULL AND (status = 'READY' OR lease_until <= :now) THEN 'WAITING' ELSE status END AS status
+        FROM pipeline_run WHERE ended_at IS NULL
         UNION ALL
-        SELECT pipeline_id, status, publication FROM pipeline_run
-        WHERE status = 'RUNNING' OR publication = 'PUBLISHING') r
+        SELECT pipeline_id, publication, status FROM pipeline_run
+        WHERE (status = 'RUNNING' OR publication = 'PUBLISHING') AND status <> 'RUNNING') r
       WHERE (:id = '' OR pipeline_id = :id) AND {scope pipeline_id}
       """;
 
@@ -56,6 +58,7 @@ public enum RunActivity {
                 tx
                     .query(UNFINISHED)
                     .bind("id", pipelineId.orElse(""))
+                    .bind("now", tx.now())
                     .map(
                         (row, context) ->
                             of(

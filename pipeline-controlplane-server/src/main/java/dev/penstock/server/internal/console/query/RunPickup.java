@@ -1,6 +1,7 @@
 package dev.penstock.server.internal.console.query;
 
 import dev.penstock.controlplane.internal.jdbc.db.StoreTx;
+import dev.penstock.controlplane.internal.jdbc.definition.DeploymentRepository;
 import dev.penstock.controlplane.internal.jdbc.run.RunRepository;
 import dev.penstock.controlplane.internal.jdbc.run.RunRow;
 import dev.penstock.controlplane.internal.jdbc.scheduling.RetryHandover;
@@ -23,14 +24,20 @@ public record RunPickup(RunTaker taker, boolean hasProgram) {
   }
 
   static RunPickup of(StoreTx tx, RunRow run) {
-    return new RunPickup(taker(tx, run), hasProgram(tx, run));
+    return new RunPickup(
+        taker(tx, run), RunRepository.definition(tx, run).program().canBeStarted());
   }
 
   /** Says who would start a retry of the run. An isolated backfill retries its runs itself. */
   static RunPickup ofRetry(StoreTx tx, RunRow run) {
     RunTaker taker = RetryHandover.suitsWorkers(tx, run) ? RunTaker.WORKER : RunTaker.NOBODY;
+    PipelineSpec spec =
+        taker == RunTaker.WORKER
+            ? DeploymentRepository.find(tx, run.pipelineId()).orElseThrow().spec()
+            : RunRepository.definition(tx, run);
     return new RunPickup(
-        RunRepository.isIsolated(tx, run) ? RunTaker.BACKFILL : taker, hasProgram(tx, run));
+        RunRepository.isIsolated(tx, run) ? RunTaker.BACKFILL : taker,
+        spec.program().canBeStarted());
   }
 
   private static RunTaker taker(StoreTx tx, RunRow run) {
@@ -47,10 +54,5 @@ public record RunPickup(RunTaker taker, boolean hasProgram) {
     return asDeployed || (run.attempt() == 0 && RetryHandover.suitsWorkers(tx, run))
         ? RunTaker.WORKER
         : RunTaker.NOBODY;
-  }
-
-  private static boolean hasProgram(StoreTx tx, RunRow run) {
-    PipelineSpec.ProgramSpec program = RunRepository.definition(tx, run).program();
-    return !program.command().isEmpty() || program.entrypoint().isPresent();
   }
 }
