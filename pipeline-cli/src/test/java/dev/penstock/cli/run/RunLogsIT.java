@@ -15,11 +15,14 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.DriverManager;
+import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.Map;
 import java.util.concurrent.ForkJoinPool;
 import java.util.concurrent.Future;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.EnabledOnOs;
+import org.junit.jupiter.api.condition.OS;
 
 class RunLogsIT extends WorkspaceTestBase {
   private static final String AWAIT_GO = "until [ -e go ]; do sleep 0.05; done\n";
@@ -126,8 +129,9 @@ class RunLogsIT extends WorkspaceTestBase {
   }
 
   @Test
-  void headAndTailAreOnDiskWhenTheWrapperIsKilled() throws Exception {
-    here.script("job", "echo $$ >pid\nseq 1000000\nexec sleep 600\n", "logs: {max_size: 64Ki}");
+  void aKilledWrapperLeavesHeadAndTailOnDiskAndItsCommandCanStillPrint() throws Exception {
+    here.script(
+        "job", "seq 1000000\n" + AWAIT_GO + "echo later >>/dev/stderr\n", "logs: {max_size: 64Ki}");
     Workspace.Launch launch = here.start("run job.yaml");
     Workspace.await(
         "the last line",
@@ -136,7 +140,9 @@ class RunLogsIT extends WorkspaceTestBase {
                 && here.run("runs logs " + lastRun()).out().endsWith("\n1000000\n"));
 
     launch.process().destroyForcibly().waitFor();
-    ProcessHandle.of(Long.parseLong(here.awaitLine("pid"))).orElseThrow().destroyForcibly();
+    here.write("go", "");
+    Workspace.await("its output", () -> Files.readString(launch.err()).endsWith("later\n"));
+    changeStore("UPDATE pipeline_run SET lease_until = 1");
 
     assertThat(logs(lastRun()))
         .startsWith("1\n2\n")
@@ -144,6 +150,28 @@ class RunLogsIT extends WorkspaceTestBase {
         .endsWith("\n999999\n1000000\n")
         .hasSizeLessThan(65_600);
     assertThat(Files.size(launch.out())).isEqualTo(6_888_896);
+    assertThat(here.run("runs logs --tail 1 " + lastRun()).err())
+        .contains("its end may be missing");
+  }
+
+  @Test
+  void streamsThatGoToOnePlaceKeepTheirOrder() throws Exception {
+    here.script("job", "for i in $(seq 1 2 2000); do echo $i; echo $((i + 1)) >&2; done\n", "");
+    String inOrder = here.shell("seq 2000").out();
+
+    assertThat(here.shell("\"$@\" run job.yaml 2>&1").out()).contains(inOrder);
+    assertThat(logs(lastRun())).isEqualTo(inOrder);
+  }
+
+  @Test
+  @EnabledOnOs(OS.LINUX)
+  void aCommandWhoseOutputFindsNoRoomFails() throws Exception {
+    here.script("job", "echo id,total\n", "");
+
+    here.shell("\"$@\" run job.yaml >/dev/full");
+
+    assertThat(here.run("runs show " + lastRun()).out())
+        .contains("FAILED", "Cannot write the standard output of 'sh'");
   }
 
   @Test
@@ -222,13 +250,17 @@ class RunLogsIT extends WorkspaceTestBase {
         here.run("run far.yaml --json --home far --store jdbc:sqlite:home/store.db")
             .exits(0)
             .at("/runId");
-    try (Connection store =
-            DriverManager.getConnection("jdbc:sqlite:" + here.path("home/store.db"));
-        Statement move = store.createStatement()) {
-      move.executeUpdate("UPDATE pipeline_attempt SET worker = '7@etl-2'");
-    }
+    changeStore("UPDATE pipeline_attempt SET worker = '7@etl-2'");
     assertThat(here.run("runs logs " + id).exits(1).err())
         .contains("it ran on another machine, as 7@etl-2", "logs.location");
+  }
+
+  private void changeStore(String sql) throws SQLException {
+    try (Connection store =
+            DriverManager.getConnection("jdbc:sqlite:" + here.path("home/store.db"));
+        Statement change = store.createStatement()) {
+      change.executeUpdate(sql);
+    }
   }
 
   private String lastRun() throws Exception {

@@ -138,7 +138,7 @@ final class RunLogs {
       return "it ran on another machine, as %s. Call this there, set logs.location to a folder that both machines share, or have workers use a server.%s"
           .formatted(worker, java);
     }
-    return "it is not in %s. Use the home and the variables that its worker, %s, had.%s"
+    return "it is not in %s. Use the home and the variables that its worker, %s, had. If the log could not be written there, the worker has warned.%s"
         .formatted(locations.others().stream().findFirst().orElse(locations.main()), worker, java);
   }
 

@@ -12,6 +12,7 @@ import dev.penstock.runtime.store.RunRecord;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.Optional;
 import java.util.concurrent.Callable;
 import java.util.function.Consumer;
@@ -22,6 +23,7 @@ import picocli.CommandLine.Parameters;
 @Command(name = "logs", description = "Show what a run's job printed.")
 final class RunLogsCommand extends BaseCommand implements Callable<Integer> {
   private static final int MAX_TAIL = 1_000_000;
+  private static final String NOT_CLOSED = "This log was not closed, so its end may be missing.";
   private static final Duration POLL = Duration.ofMillis(250);
 
   /**
@@ -71,8 +73,8 @@ final class RunLogsCommand extends BaseCommand implements Callable<Integer> {
             .orElseThrow(() -> logs.missing(run, number));
     if (session().isJson()) {
       print(json(number, whole.toString()).with("closed", last.closed()), "");
-    } else if (!last.closed() && run.attempts().get(number - 1).endedAt().isPresent()) {
-      note("This log was not closed, so its end may be missing.");
+    } else if (!last.closed() && hasEnded(run, number)) {
+      note(NOT_CLOSED);
     } else if (last.end() == 0) {
       note("Attempt %s has printed nothing.".formatted(number));
     }
@@ -123,7 +125,7 @@ final class RunLogsCommand extends BaseCommand implements Callable<Integer> {
     boolean told = false;
     while (true) {
       RunRecord run = run();
-      boolean ended = run.attempts().get(number - 1).endedAt().isPresent();
+      boolean ended = hasEnded(run, number);
       long offset = seen.map(LogPage::next).orElse(0L);
       Optional<Integer> lines = seen.isEmpty() ? firstLines : Optional.empty();
       Optional<LogPage> page = copy(logs, number, offset, lines, text -> stream(number, text));
@@ -135,6 +137,9 @@ final class RunLogsCommand extends BaseCommand implements Callable<Integer> {
       boolean over =
           seen.filter(LogPage::closed).isPresent() || now - lastSign > LAST_WORDS.toNanos();
       if (ended && over && page.filter(LogPage::hasMore).isEmpty()) {
+        if (seen.filter(read -> !read.closed()).isPresent()) {
+          note(NOT_CLOSED);
+        }
         return seen.isPresent();
       }
       if (seen.isEmpty() && !ended && !told && now - start > LAST_WORDS.toNanos()) {
@@ -143,6 +148,12 @@ final class RunLogsCommand extends BaseCommand implements Callable<Integer> {
       }
       Thread.sleep(POLL.toMillis());
     }
+  }
+
+  /** The store ends a killed attempt only when the run is taken over, so its lease counts too. */
+  private static boolean hasEnded(RunRecord run, int number) {
+    return run.attempts().get(number - 1).endedAt().isPresent()
+        || run.leaseExpiresAt().filter(Instant.now()::isAfter).isPresent();
   }
 
   /** Copies the log up to where it ended at the start, and returns the last page. */

@@ -113,6 +113,11 @@ public final class ChildProcess implements AutoCloseable {
     return process.exitValue();
   }
 
+  /** Once closed: why the file that our standard output goes to lacks some of its output. */
+  Optional<IOException> lostOutput() {
+    return pipes.flatMap(OutputPipes::loss);
+  }
+
   long pid() {
     return process.pid();
   }

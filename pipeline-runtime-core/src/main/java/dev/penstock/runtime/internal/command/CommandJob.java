@@ -9,6 +9,7 @@ import dev.penstock.runtime.internal.attempt.AttemptRunner;
 import dev.penstock.runtime.internal.attempt.DefaultRun;
 import dev.penstock.runtime.internal.logs.LaunchLog;
 import dev.penstock.runtime.internal.spec.OutputSpec;
+import dev.penstock.runtime.internal.text.IoErrors;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -94,6 +95,7 @@ public record CommandJob(
     String program = live.spec().program().command().get(0);
     List<Path> staged = outputFolders(live);
     boolean hasTable = staged.size() < live.spec().outputs().size();
+    ChildProcess ended;
     // A command that outlived us would go on working while its place in the pool went to another.
     try (OrphanReaper reaper =
             live.spec().limits().pool().isPresent()
@@ -110,6 +112,14 @@ public record CommandJob(
         child.terminate(AttemptRunner.GRACE.minusSeconds(5));
         throw e;
       }
+      ended = child;
+    }
+    // The command wrote to our pipe, so it could not see this error and fail by itself.
+    if (ended.lostOutput().isPresent()) {
+      throw new JobFailure(
+          FailureClass.UNCLASSIFIED,
+          "Cannot write the standard output of '%s' to its file: %s."
+              .formatted(program, IoErrors.describe(ended.lostOutput().get())));
     }
   }
 

@@ -36,6 +36,7 @@ final class KnownSecrets {
       Pattern.compile("(?i).*_(KEY|AUTH|PAT|WEBHOOK(_URL)?)");
 
   private static final Pattern SECRET_FILE = Pattern.compile("(?i).*(PASSWORD|SECRET|TOKEN)_FILE");
+  private static final Pattern NOT_ASCII = Pattern.compile("[\\x{80}-\\x{ffff}]");
   private static final int LONG_VALUE = 16;
   private static final int MAX_FILE_BYTES = 64 << 10;
 
@@ -87,19 +88,47 @@ final class KnownSecrets {
   }
 
   private static Stream<String> spellings(String secret) {
-    String inUrl = URLEncoder.encode(secret, UTF_8);
+    String inForm = URLEncoder.encode(secret, UTF_8);
+    // Most encoders follow RFC 3986, which differs from Java's in these two signs.
+    String strict = inForm.replace("*", "%2A").replace("%7E", "~");
+    String inUrl = strict.replace("+", "%20");
+    String inJson =
+        secret
+            .replace("\\", "\\\\")
+            .replace("\"", "\\\"")
+            .replace("\n", "\\n")
+            .replace("\t", "\\t");
+    String inAscii =
+        NOT_ASCII
+            .matcher(inJson)
+            .replaceAll(sign -> "\\\\u%04x".formatted((int) sign.group().charAt(0)));
     byte[] bytes = secret.getBytes(UTF_8);
     // The last characters of Base64 depend on what follows the value, such as a line feed.
     String base64 = Base64.getEncoder().encodeToString(bytes).substring(0, bytes.length * 4 / 3);
     Stream<String> whole =
         Stream.of(
             secret,
+            inForm,
+            inForm.replace("+", "%20"),
+            strict,
             inUrl,
-            inUrl.replace("+", "%20"),
-            secret.replace("\\", "\\\\").replace("\"", "\\\"").replace("\n", "\\n"),
+            inUrl.replace("%2F", "/"),
+            inJson,
+            inAscii,
+            inAscii.replace("/", "\\/"),
+            secret.replace("'", "'\\''"),
             base64);
     // A job may prefix each line of a value. A locale that cannot decode it leaves only pieces.
-    return Stream.concat(whole, Stream.of(secret.split("[\\r\\n\uFFFD]+", -1)).map(String::strip));
+    Stream<String> lines = Stream.of(secret.split("[\\r\\n\uFFFD]+", -1)).map(String::strip);
+    return Stream.concat(whole, lines.flatMap(KnownSecrets::withHalves));
+  }
+
+  /** Wherever other output cuts a long value in two, one of its halves is left whole. */
+  private static Stream<String> withHalves(String line) {
+    int middle = line.length() / 2;
+    return line.length() < LONG_VALUE
+        ? Stream.of(line)
+        : Stream.of(line, line.substring(0, middle), line.substring(middle));
   }
 
   private static boolean looksSecret(String name, String value) {

@@ -15,8 +15,7 @@ final class LogText {
 
   /** A progress bar redraws itself after a carriage return, so that starts a line too. */
   static String of(byte[] bytes, int from, int to) {
-    String decoded = new String(bytes, from, to - from, UTF_8);
-    String plain = decoded.indexOf(0x1b) < 0 ? decoded : ESCAPE.matcher(decoded).replaceAll("");
+    String plain = withoutEscapes(new String(bytes, from, to - from, UTF_8));
     char[] text = plain.replace("\r\n", "\n").replace('\r', '\n').toCharArray();
     for (int i = 0; i < text.length; i++) {
       if (isObeyed(text[i])) {
@@ -24,6 +23,10 @@ final class LogText {
       }
     }
     return new String(text);
+  }
+
+  static String withoutEscapes(String text) {
+    return text.indexOf(0x1b) < 0 ? text : ESCAPE.matcher(text).replaceAll("");
   }
 
   /** Where to cut bytes that go on: after their last line, or else before their last character. */

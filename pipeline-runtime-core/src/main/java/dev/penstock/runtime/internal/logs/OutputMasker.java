@@ -10,7 +10,7 @@ import java.util.List;
 /**
  * Masks the secrets in one stream of bytes, however it is split into writes. It holds back the
  * unfinished line, and any lines that may be the start of a secret. Text here has one character for
- * each byte, so that output in any encoding passes through unchanged.
+ * each byte, so that output in any encoding passes through. Only terminal escapes are dropped.
  */
 final class OutputMasker {
   /** A longer line is passed on in parts, so that memory stays bounded. */
@@ -47,7 +47,7 @@ final class OutputMasker {
     if (!tooLong && lineStart(added, length) == 0) {
       return "";
     }
-    String text = held.toString();
+    String text = plainHeld();
     int lines = lineStart(text, unfinishedSecret(text));
     return text.length() - lines > MAX_LINE + reach
         ? release(text, text.length(), text.length() - reach)
@@ -56,7 +56,7 @@ final class OutputMasker {
 
   /** Ends the stream and its last line. The start of a secret that was cut short is masked. */
   String finish() {
-    String text = held.toString();
+    String text = plainHeld();
     int unfinished = unfinishedSecret(text);
     if (text.length() - unfinished >= SecretRedactor.MIN_SECRET_LENGTH) {
       hidden.set(unfinished, text.length());
@@ -71,7 +71,7 @@ final class OutputMasker {
 
   /** Returns what is safe to keep before a gap. The bytes that are still held belong to the gap. */
   String endBeforeGap() {
-    String text = held.toString();
+    String text = plainHeld();
     return endLine(release(text, text.length(), Math.max(0, text.length() - reach)));
   }
 
@@ -87,6 +87,15 @@ final class OutputMasker {
     int bytes = dropped;
     dropped = 0;
     return bytes;
+  }
+
+  /** Escapes go first, since a colour in the middle of a secret would hide it from the search. */
+  private String plainHeld() {
+    String text = LogText.withoutEscapes(held.toString());
+    if (text.length() < held.length()) {
+      held.replace(0, held.length(), text);
+    }
+    return text;
   }
 
   /** Masks the text before {@code end}, looking for credentials as far as {@code searched}. */

@@ -52,6 +52,7 @@ public record RunLogFolder(Path path) {
   static void write(Path file, String text) throws IOException {
     try (FileChannel out = open(file)) {
       out.write(UTF_8.encode(text));
+      out.truncate(out.position());
     }
   }
 

@@ -33,6 +33,7 @@ public final class SecretRedactor {
               "(jdbc:oracle:\\w{1,8}:[^\\s/@]{1,256}/)\\S{1,1024}(?=@)",
               "(" + NAME + "[\"']?\\s{0,4}(?:=|(?<=[\"']):)\\s{0,4})" + VALUE,
               "((?:password|api[_-]?key): {1,4})" + VALUE,
+              "((?:secret|token): {1,4})(?=\\S{8})(?=\\S{0,256}\\d)" + VALUE,
               "((?<![\\w-])--(?!no-)(?:\\w{1,20}-)?(?:password|token|api-key) {1,4})(?!-)" + VALUE,
               "(pst_)(?-i:[\\w-]{43})(?![\\w-])",
               "([?&](?:sig|x-amz-signature|x-goog-signature)=)" + VALUE,

@@ -45,6 +45,21 @@ class KnownSecretsTest {
     assertThat(KnownSecrets.among(Map.of(name, value), List.of())).isEmpty();
   }
 
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = ' ',
+      quoteCharacter = '"',
+      value = {
+        "wJ/K7+E=b wJ/K7%2BE%3Db",
+        "ab*cd~ef!gh ab%2Acd~ef%21gh",
+        "Grüße-24 Gr\\u00fc\\u00dfe-24",
+        "wJ/K7+E wJ\\/K7+E",
+        "it's-mine it'\\''s-mine"
+      })
+  void knowsHowOtherLanguagesAndAShellsTraceSpellIt(String secret, String printed) {
+    assertThat(KnownSecrets.spellings(List.of(secret))).contains(printed);
+  }
+
   @Test
   void readsAPasswordsFile(@TempDir Path folder) throws IOException {
     Path file = Files.writeString(folder.resolve("password"), "s3cret\n");

@@ -36,7 +36,9 @@ class OutputMaskerTest {
             Map.entry("> MIIEvQIBADAN\r\n", "> ***\r\n"),
             Map.entry("PASSWORD=unknown", "PASSWORD=***"),
             Map.entry("https://me:unknown@host", "https://me:***@host"),
-            Map.entry("naïve \0 \u001b[0m", "naïve \0 \u001b[0m"),
+            Map.entry("naïve \0", "naïve \0"),
+            Map.entry("hu\u001b[01;31m\u001b[Knt\u001b[m\u001b[Ker22", "***"),
+            Map.entry("\u001b[36mpassword\u001b[0m=\u001b[35munknown\u001b[0m", "password=***"),
             Map.entry("\n", "\n"));
     List<String> printed = samples.keySet().stream().sorted().toList();
     Random random = new Random(1);
@@ -54,6 +56,9 @@ class OutputMaskerTest {
     Random random = new Random(2);
     byte[] bytes = new byte[300_000];
     random.nextBytes(bytes);
+    for (int i = 0; i < bytes.length; i++) {
+      bytes[i] = bytes[i] == 0x1b ? 0 : bytes[i];
+    }
     bytes[bytes.length - 1] = '\n';
 
     assertThat(mask(bytes, random, 5_000)).isEqualTo(bytes);
@@ -68,6 +73,14 @@ class OutputMaskerTest {
     assertThat(masker.heldBytes()).isLessThan(10_000);
     assertThat(new String(mask(line.getBytes(UTF_8), new Random(3), 3_000), UTF_8))
         .isEqualTo("x *** token=*** Bearer *** ".repeat(10_000) + "\n");
+  }
+
+  @Test
+  void masksALongSecretThatOtherOutputHasCutInTwo() {
+    OutputMasker masker = new OutputMasker(KnownSecrets.spellings(List.of("0123456789abcdefghij")));
+    byte[] bytes = "key 0123456789warning\nabcdefghij\n".getBytes(UTF_8);
+
+    assertThat(masker.write(bytes, bytes.length)).isEqualTo("key ***warning\n***\n");
   }
 
   @Test
@@ -89,6 +102,8 @@ class OutputMaskerTest {
         "token = x1y2",
         "AccountKey=x1y2;",
         "api-key: x1y2",
+        "client_secret: x1y2abcd",
+        "token: x1y2abcd",
         "--db-password x1y2",
         "pst_x1y2x1y2x1y2x1y2x1y2x1y2x1y2x1y2x1y2x1y2abc",
         "a?sig=x1y2",
