@@ -67,7 +67,7 @@ class BadInputIT {
           """
           rnu                                     | does not take 'rnu' (closest: run)
           list                                    | (closest: runs list, assets list, backfills list,
-          runs                                    | it needs one of: approve, cancel, launch, list,
+          runs                                    | it needs one of: approve, cancel, launch, list, logs,
           runs list --limit many                  | 'many' is not a whole number
           runs show nothing                       | Cannot find the run 'nothing'
           run job.yaml --dat=2026-07-01           | (closest: --date)

@@ -7,6 +7,7 @@ import dev.penstock.runtime.internal.worker.JobArguments;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.TreeSet;
 import picocli.CommandLine;
 
 /** Says what is wrong with a command line, and what may have been meant. */
@@ -20,7 +21,8 @@ public final class UsageErrors {
       String word = withoutValue(unmatched.getUnmatched().get(0));
       cause = "it does not take '" + word + "'" + hint(command, word);
     } else if ("Missing required subcommand".equals(e.getMessage())) {
-      cause = "it needs one of: " + String.join(", ", command.getSubcommands().keySet());
+      cause =
+          "it needs one of: " + String.join(", ", new TreeSet<>(command.getSubcommands().keySet()));
     } else {
       String said = SecretRedactor.PATTERNS.apply(String.valueOf(e.getMessage()));
       cause =
