@@ -28,10 +28,10 @@ public final class LogsBenchmark {
     this.folder = folder;
   }
 
-  /** Takes the megabytes to print and the number of rounds, which are 5,000 and 5 by default. */
+  /** Takes the megabytes to print and the number of rounds, which are 5,000 and 3 by default. */
   public static void main(String[] args) throws IOException {
     long blocks = Math.max(1, (args.length > 0 ? Long.parseLong(args[0]) : 5_000) / 50);
-    int rounds = args.length > 1 ? Integer.parseInt(args[1]) : 5;
+    int rounds = args.length > 1 ? Integer.parseInt(args[1]) : 3;
     Path folder = Files.createTempDirectory("penstock-logs-");
     try {
       new LogsBenchmark(folder).measure(blocks, rounds);

@@ -23,7 +23,10 @@ import org.junit.jupiter.params.provider.ValueSource;
 class PoolIT extends WorkspaceTestBase {
   private static final int LAUNCHES = 50;
 
-  /** The first attempt for every seventh key kills its wrapper, and would then go on for long. */
+  /**
+   * The first attempt for every seventh key kills its wrapper, and would then go on for long. No
+   * other job ends before the pool has been full.
+   */
   private static final String JOB =
       """
       for place in 1 2 3 none; do
@@ -35,6 +38,7 @@ class PoolIT extends WorkspaceTestBase {
         kill -KILL "$PPID"
         sleep 600
       fi
+      until grep -q 3 places; do sleep 0.2; done
       sleep 1
       """;
 
@@ -70,7 +74,7 @@ class PoolIT extends WorkspaceTestBase {
       here.set("PIPELINE_STORE", PostgresServer.url("pooled"));
     }
     applyPool(3);
-    here.script("job", JOB, "runtime_config: {pool: warehouse, lease: 20s}");
+    here.script("job", JOB, "runtime_config: {pool: warehouse, lease: 15s}");
     List<Workspace.Launch> launches = new ArrayList<>();
     for (int n = 0; n < LAUNCHES; n++) {
       launches.add(start(n));
