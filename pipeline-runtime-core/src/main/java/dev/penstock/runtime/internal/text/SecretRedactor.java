@@ -33,13 +33,19 @@ public final class SecretRedactor {
               "(jdbc:oracle:\\w{1,8}:[^\\s/@]{1,256}/)\\S{1,1024}(?=@)",
               "(" + NAME + "[\"']?\\s{0,4}(?:=|(?<=[\"']):)\\s{0,4})" + VALUE,
               "((?:password|api[_-]?key): {1,4})" + VALUE,
-              "((?:secret|token): {1,4})(?=\\S{8})(?=\\S{0,256}\\d)" + VALUE,
               "((?<![\\w-])--(?!no-)(?:\\w{1,20}-)?(?:password|token|api-key) {1,4})(?!-)" + VALUE,
               "(pst_)(?-i:[\\w-]{43})(?![\\w-])",
               "([?&](?:sig|x-amz-signature|x-goog-signature)=)" + VALUE,
               "(\\bbearer\\s|authorization:\\s?basic\\s)[\\w.~+/=-]++")
           .map(regex -> Pattern.compile(regex, Pattern.CASE_INSENSITIVE))
           .toList();
+
+  /** Often a credential, but too doubtful to refuse a file for: it can be a price per token. */
+  private static final Pattern DOUBTFUL =
+      Pattern.compile("(?i)((?:secret|token): {1,4})(?=\\S{8})(?=\\S{0,256}\\d)" + VALUE);
+
+  private static final List<Pattern> MASKED =
+      Stream.concat(CREDENTIALS.stream(), Stream.of(DOUBTFUL)).toList();
 
   /** Every match of a credential's pattern has an @ or one of these, which are quick to find. */
   private static final SubstringFinder CUES =
@@ -93,7 +99,7 @@ public final class SecretRedactor {
     for (int at = cues.nextSetBit(0); at >= 0; at = cues.nextSetBit(lineEnd(text, at))) {
       String line = text.substring(text.lastIndexOf('\n', at) + 1, lineEnd(text, at));
       int start = lineEnd(text, at) - line.length();
-      for (Pattern credential : CREDENTIALS) {
+      for (Pattern credential : MASKED) {
         Matcher match = credential.matcher(line);
         while (match.find()) {
           found.accept(start + match.end(1), start + match.end());
@@ -122,7 +128,7 @@ public final class SecretRedactor {
 
   public String apply(String text) {
     String result = maskValues(text);
-    for (Pattern credential : CREDENTIALS) {
+    for (Pattern credential : MASKED) {
       result = credential.matcher(result).replaceAll("$1" + MASK);
     }
     return result;

@@ -66,4 +66,9 @@ class SecretRedactorTest {
 
     assertThat(references.redactor().apply(text)).isEqualTo("*** in /lake");
   }
+
+  @Test
+  void aPricePerTokenIsNoReasonToRefuseAPolicy() {
+    assertThat(SecretRedactor.holdsCredential("prices: {figures: {token: 0.000002}}")).isFalse();
+  }
 }
