@@ -107,8 +107,7 @@ final class BackfillText {
     BackfillCost cost = backfill.cost().orElseThrow();
     line(text, "Awaits", backfill.waitingFor().orElse(""));
     line(text, "Spent", cost.spent().usage().runs() == 0 ? "" : CostViews.describe(cost.spent()));
-    boolean hasMore =
-        backfill.count(Backfill.Standing.PENDING) + backfill.count(Backfill.Standing.WAITING) > 0;
+    boolean hasMore = StoredBackfill.unstarted(backfill) > 0;
     line(text, "Estimate", hasMore ? estimate(backfill) : "");
     backfill.terms().budget().ifPresent(budget -> line(text, "Budget", budget(budget, cost)));
   }
@@ -134,22 +133,15 @@ final class BackfillText {
     return ((StoredBackfill) backfill).cost().orElseThrow().atBudget();
   }
 
-  private static int unpublished(Backfill backfill) {
-    return Stream.of(
-            Backfill.Standing.FAILED, Backfill.Standing.BLOCKED, Backfill.Standing.CANCELLED)
-        .mapToInt(backfill::count)
-        .sum();
-  }
-
   private static String state(Backfill backfill) {
     return switch (backfill.status()) {
       case PLANNED -> "planned; nothing was changed";
       case WAITING -> "waiting for approval";
       case OPEN -> isAtBudget(backfill) ? "stopped at its budget" : "not complete";
       case COMPLETE ->
-          unpublished(backfill) == 0
+          StoredBackfill.unpublished(backfill) == 0
               ? "complete"
-              : "ended, with " + unpublished(backfill) + " not published";
+              : "ended, with " + StoredBackfill.unpublished(backfill) + " not published";
       case CANCELLED -> "cancelled";
       case REJECTED -> "rejected";
     };
@@ -172,7 +164,7 @@ final class BackfillText {
                   ? "To go on: pipeline resume " + backfill.pipelineId() + ", and then " + resume
                   : "To go on: " + resume;
       case COMPLETE ->
-          unpublished(backfill) > 0
+          StoredBackfill.unpublished(backfill) > 0
               ? "To run what was not published again: " + resume + " --retry-failed"
               : "";
       case CANCELLED, REJECTED -> "";

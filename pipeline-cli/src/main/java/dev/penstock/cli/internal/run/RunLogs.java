@@ -82,8 +82,7 @@ final class RunLogs {
             .map(LoadedDefinition::spec)
             .filter(spec -> LogSpec.of(spec).isPresent())
             .map(PipelineSpec::program);
-    return attempt > 0
-        && program.filter(it -> !it.command().isEmpty() || it.entrypoint().isPresent()).isPresent();
+    return attempt > 0 && program.filter(PipelineSpec.ProgramSpec::canBeStarted).isPresent();
   }
 
   /** Refuses a run whose definition keeps no logs. */

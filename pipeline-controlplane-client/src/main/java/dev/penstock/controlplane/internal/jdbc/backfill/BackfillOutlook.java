@@ -18,8 +18,7 @@ final class BackfillOutlook {
    * there is one.
    */
   static StoredBackfill addTo(StoreTx tx, StoredBackfill backfill, String id, PipelineSpec spec) {
-    int unstarted =
-        backfill.count(Backfill.Standing.PENDING) + backfill.count(Backfill.Standing.WAITING);
+    int unstarted = StoredBackfill.unstarted(backfill);
     boolean goesOn =
         unstarted > 0
             && backfill.status() != Backfill.Status.CANCELLED

@@ -80,17 +80,10 @@ public record StatusBadge(BadgeTone tone, String label) {
           ? new StatusBadge(BadgeTone.WARN, "At its budget")
           : PAUSED;
     }
-    int unpublished = unpublished(backfill);
+    int unpublished = StoredBackfill.unpublished(backfill);
     return backfill.status() == Backfill.Status.COMPLETE && unpublished > 0
         ? new StatusBadge(BadgeTone.BAD, DisplayText.number(unpublished) + " not published")
         : of(backfill.status());
-  }
-
-  /** Counts the intervals that ended without publishing. */
-  public static int unpublished(Backfill backfill) {
-    return backfill.count(Backfill.Standing.FAILED)
-        + backfill.count(Backfill.Standing.BLOCKED)
-        + backfill.count(Backfill.Standing.CANCELLED);
   }
 
   public static StatusBadge of(Approval approval) {

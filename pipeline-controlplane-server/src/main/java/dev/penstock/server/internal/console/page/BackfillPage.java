@@ -9,7 +9,6 @@ import dev.penstock.runtime.store.Approval;
 import dev.penstock.runtime.store.Backfill;
 import dev.penstock.runtime.store.RunRecord;
 import dev.penstock.server.internal.console.format.DisplayText;
-import dev.penstock.server.internal.console.format.StatusBadge;
 import dev.penstock.server.internal.console.query.RunActivity;
 import dev.penstock.server.internal.web.AuthenticatedRequest;
 import java.util.ArrayList;
@@ -82,8 +81,7 @@ public record BackfillPage(
   }
 
   public boolean hasIntervalsToStart() {
-    return backfill.count(Backfill.Standing.PENDING) + backfill.count(Backfill.Standing.WAITING)
-        > 0;
+    return StoredBackfill.unstarted(backfill) > 0;
   }
 
   /** Splits the progress bar into segments, with ended intervals first and pending ones last. */
@@ -126,7 +124,7 @@ public record BackfillPage(
             one ->
                 one.status() == Backfill.Status.OPEN
                     || (one.status() == Backfill.Status.COMPLETE
-                        && StatusBadge.unpublished(one) > 0))
+                        && StoredBackfill.unpublished(one) > 0))
         .map(OperatorAdvice::of);
   }
 

@@ -53,6 +53,18 @@ public record StoredBackfill(
         hold);
   }
 
+  /** Counts the intervals that ended without publishing. */
+  public static int unpublished(Backfill backfill) {
+    return backfill.count(Standing.FAILED)
+        + backfill.count(Standing.BLOCKED)
+        + backfill.count(Standing.CANCELLED);
+  }
+
+  /** Counts the intervals whose run has yet to start. */
+  public static int unstarted(Backfill backfill) {
+    return backfill.count(Standing.PENDING) + backfill.count(Standing.WAITING);
+  }
+
   /** Whether it has intervals left, but opens no run for them until somebody acts. */
   public boolean isHeld() {
     return status == Status.OPEN
