@@ -23,6 +23,8 @@ import java.util.concurrent.Future;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.EnabledOnOs;
 import org.junit.jupiter.api.condition.OS;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class RunLogsIT extends WorkspaceTestBase {
   private static final String AWAIT_GO = "until [ -e go ]; do sleep 0.05; done\n";
@@ -159,8 +161,37 @@ class RunLogsIT extends WorkspaceTestBase {
     here.script("job", "for i in $(seq 1 2 2000); do echo $i; echo $((i + 1)) >&2; done\n", "");
     String inOrder = here.shell("seq 2000").out();
 
-    assertThat(here.shell("\"$@\" run job.yaml 2>&1").out()).contains(inOrder);
+    assertThat(here.shell("env -i PATH=\"$PATH\"  \"$@\" run job.yaml --home home 2>&1").out())
+        .contains(inOrder);
     assertThat(logs(lastRun())).isEqualTo(inOrder);
+  }
+
+  @Test
+  void aSecretThatTheOtherStreamInterruptsIsMaskedThoughBothGoToOnePlace() throws Exception {
+    here.set("WAREHOUSE", "hunter22");
+    here.script("job", "printf hunt\necho warning >&2\necho er22\n", "");
+
+    here.shell("\"$@\" run job.yaml --param 'login=${env:WAREHOUSE}' 2>&1").exits(0);
+
+    assertThat(logs(lastRun()).lines()).containsExactlyInAnyOrder("warning", "***");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"restricted.yaml", "plain.yaml --param 'login=${env:WAREHOUSE}'"})
+  void anInnerPipelinesDataAndSecretsStayOutOfTheOuterLog(String inner) throws Exception {
+    here.set("WAREHOUSE", "hunter22");
+    here.script("restricted", "echo $WAREHOUSE\n", "policies: {data_classification: restricted}");
+    here.script("plain", "echo $WAREHOUSE\n", "");
+    here.script("outer", "echo before\nsh inner\n", "");
+    here.write("rest", " run " + inner);
+
+    ProcessResult result =
+        here.shell("{ printf \"'%s' \" \"$@\"; cat rest; } >inner; \"$@\" run outer.yaml").exits(0);
+
+    assertThat(result.out()).contains("hunter22");
+    String outer = here.run("runs list --json --pipeline outer").exits(0).at("/0/runId");
+    assertThat(logs(outer)).startsWith("before\n").contains("[The rest is left out");
+    assertThat(here.shell("grep -rl hunter22 home").out()).isEmpty();
   }
 
   @Test

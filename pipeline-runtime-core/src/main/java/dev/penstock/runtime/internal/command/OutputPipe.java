@@ -42,7 +42,7 @@ final class OutputPipe {
       trap '' HUP INT TERM
       exec 4<>"$1" 3<"$1" 4>&- >&"$2" 2>/dev/null
       read -r ended
-      rm "$1" && rmdir "${1%/*}"
+      rm -f "$1" "$1.stop" && rmdir "${1%/*}"
       exec cat <&3
       """;
 
@@ -56,6 +56,7 @@ final class OutputPipe {
   private final JobStream stream;
   private final LogRecorder log;
   private final File file;
+  private final File stopFile;
   private final FileChannel target;
   private final Thread thread = DaemonThreads.daemon("output", this::copy);
 
@@ -69,30 +70,32 @@ final class OutputPipe {
   private volatile boolean hurried;
   private volatile @Nullable IOException loss;
 
-  private OutputPipe(JobStream stream, LogRecorder log, File file) throws IOException {
+  private OutputPipe(JobStream stream, JobStream ours, LogRecorder log, File file)
+      throws IOException {
     this.stream = stream;
     this.log = log;
     this.file = file;
-    target = stream == JobStream.OUT ? OUR_OUT : OUR_ERR;
+    stopFile = new File(file + ".stop");
+    target = ours == JobStream.OUT ? OUR_OUT : OUR_ERR;
     writeEnd = new RandomAccessFile(file, "rw");
     readEnd = new FileInputStream(file);
     keeper =
         new ProcessBuilder(
-                "sh", "-c", KEEPER, "sh", file.getPath(), stream == JobStream.OUT ? "1" : "2")
+                "sh", "-c", KEEPER, "sh", file.getPath(), ours == JobStream.OUT ? "1" : "2")
             .redirectOutput(ProcessBuilder.Redirect.INHERIT)
             .redirectError(ProcessBuilder.Redirect.INHERIT)
             .start();
   }
 
-  /** Makes a pipe to that stream of ours, and starts to copy from it. */
-  static OutputPipe open(JobStream stream, LogRecorder log) throws IOException {
+  /** Makes a pipe from one of the child's streams to one of ours, and starts to copy from it. */
+  static OutputPipe open(JobStream stream, JobStream ours, LogRecorder log) throws IOException {
     Path folder = Files.createTempDirectory("pipeline-").toAbsolutePath();
     Path file = folder.resolve(stream.name());
     try {
       if (new ProcessBuilder("mkfifo", file.toString()).start().onExit().join().exitValue() != 0) {
         throw new IOException("mkfifo failed in " + folder.getParent());
       }
-      OutputPipe pipe = new OutputPipe(stream, log, file.toFile());
+      OutputPipe pipe = new OutputPipe(stream, ours, log, file.toFile());
       pipe.thread.start();
       return pipe;
     } catch (IOException e) {
@@ -104,6 +107,10 @@ final class OutputPipe {
 
   File file() {
     return file;
+  }
+
+  File stopFile() {
+    return stopFile;
   }
 
   void hurry() {
@@ -153,6 +160,9 @@ final class OutputPipe {
     try (FileChannel pipe = readEnd.getChannel()) {
       while (pipe.read(buffer.clear()) >= 0) {
         writing = true;
+        if (stopFile.exists()) {
+          log.stop();
+        }
         log.add(stream, buffer.flip());
         hasReader = hasReader && passOn(buffer.rewind());
         copied.addAndGet(buffer.limit());
@@ -175,7 +185,7 @@ final class OutputPipe {
       }
       return true;
     } catch (IOException e) {
-      if (stream == JobStream.OUT && targetIsFile()) {
+      if (target.equals(OUR_OUT) && targetIsFile()) {
         loss = e;
       }
       return false;

@@ -1,5 +1,6 @@
 package dev.penstock.runtime.internal.command;
 
+import dev.penstock.runtime.internal.logs.EnclosingLogs;
 import dev.penstock.runtime.internal.logs.JobStream;
 import dev.penstock.runtime.internal.logs.LogRecorder;
 import dev.penstock.runtime.internal.text.IoErrors;
@@ -24,13 +25,17 @@ final class OutputPipes implements AutoCloseable {
       ProcessBuilder builder, boolean quietOutput, LogRecorder log) {
     OutputPipes attached = new OutputPipes();
     try {
-      // Two pipes to one place would swap and tear the lines of the two streams.
-      if (quietOutput || ourStreamsAreOne()) {
-        builder.redirectOutput(attached.open(JobStream.ERR, log)).redirectErrorStream(true);
+      // One pipe keeps the order of all lines, but lets one stream cut a secret on the other in
+      // two.
+      if ((quietOutput || ourStreamsAreOne()) && !log.hasSecrets()) {
+        builder
+            .redirectOutput(attached.open(JobStream.ERR, JobStream.ERR, log))
+            .redirectErrorStream(true);
       } else {
-        File out = attached.open(JobStream.OUT, log);
-        builder.redirectError(attached.open(JobStream.ERR, log)).redirectOutput(out);
+        File out = attached.open(JobStream.OUT, quietOutput ? JobStream.ERR : JobStream.OUT, log);
+        builder.redirectError(attached.open(JobStream.ERR, JobStream.ERR, log)).redirectOutput(out);
       }
+      attached.pipes.forEach(pipe -> EnclosingLogs.offer(builder.environment(), pipe.stopFile()));
       keepPythonPrompt(builder.environment());
       return Optional.of(attached);
     } catch (IOException e) {
@@ -59,8 +64,8 @@ final class OutputPipes implements AutoCloseable {
     pipes.forEach(OutputPipe::awaitKeeper);
   }
 
-  private File open(JobStream stream, LogRecorder log) throws IOException {
-    OutputPipe pipe = OutputPipe.open(stream, log);
+  private File open(JobStream stream, JobStream ours, LogRecorder log) throws IOException {
+    OutputPipe pipe = OutputPipe.open(stream, ours, log);
     pipes.add(pipe);
     return pipe.file();
   }

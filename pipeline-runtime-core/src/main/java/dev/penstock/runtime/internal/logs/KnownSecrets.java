@@ -123,7 +123,7 @@ final class KnownSecrets {
     return Stream.concat(whole, lines.flatMap(KnownSecrets::withHalves));
   }
 
-  /** Wherever other output cuts a long value in two, one of its halves is left whole. */
+  /** A tool may shorten a long value, or wrap it onto a second line. */
   private static Stream<String> withHalves(String line) {
     int middle = line.length() / 2;
     return line.length() < LONG_VALUE

@@ -39,6 +39,11 @@ public final class LaunchLog implements AutoCloseable {
     if (launched.claimed()) {
       launcher.ifPresent(this::tell);
     }
+    if (launcher.isEmpty()
+        && EnclosingLogs.exist(site.environment())
+        && request().filter(own -> own.secretVariables().isEmpty()).isEmpty()) {
+      EnclosingLogs.stop(site.environment());
+    }
   }
 
   /** The line of a run's summary that says how to read its log. */

@@ -10,6 +10,7 @@ import dev.penstock.runtime.internal.spec.LogSpec;
 import dev.penstock.runtime.internal.text.IoErrors;
 import dev.penstock.runtime.internal.worker.WorkerSite;
 import java.nio.ByteBuffer;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
@@ -21,6 +22,7 @@ import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -37,6 +39,7 @@ public final class LogRecorder implements AutoCloseable {
   private static final Duration LONGEST_CLOSE_AT_SHUTDOWN = Duration.ofSeconds(3);
 
   private final OutputBacklog backlog;
+  private final Supplier<Optional<LogRequest>> requests;
   private final WorkerSite site;
   private final Path base;
   private final Supplier<RuntimeStore> store;
@@ -44,6 +47,7 @@ public final class LogRecorder implements AutoCloseable {
   private final Thread thread;
   private final AtomicBoolean warned = new AtomicBoolean();
   private volatile boolean failed;
+  private boolean stopped;
 
   private LogRecorder(
       LogSpec logs,
@@ -51,11 +55,12 @@ public final class LogRecorder implements AutoCloseable {
       WorkerSite site,
       Path base,
       Supplier<RuntimeStore> store) {
+    requests = request;
     this.site = site;
     this.base = base;
     this.store = store;
     backlog = new OutputBacklog(logs.maxBytes());
-    thread = DaemonThreads.make("log", () -> record(request));
+    thread = DaemonThreads.make("log", this::record);
   }
 
   /**
@@ -77,13 +82,35 @@ public final class LogRecorder implements AutoCloseable {
   }
 
   /** Takes the buffer's remaining bytes, without waiting. */
-  public void add(JobStream stream, ByteBuffer bytes) {
+  public synchronized void add(JobStream stream, ByteBuffer bytes) {
+    if (stopped) {
+      return;
+    }
     try {
       backlog.add(stream, bytes);
     } catch (OutOfMemoryError e) {
       backlog.dropTail(stream, bytes.remaining());
       fail("this process is short of memory. Lower logs.max_size.");
     }
+  }
+
+  /**
+   * Takes no more output, because a pipeline inside the job has {@linkplain EnclosingLogs asked}.
+   */
+  public synchronized void stop() {
+    if (!stopped) {
+      Stream.of(JobStream.values()).forEach(backlog::endStream);
+      add(
+          JobStream.ERR,
+          StandardCharsets.UTF_8.encode(
+              "[The rest is left out: the job launched a pipeline that has secrets or keeps no log.]\n"));
+      stopped = true;
+    }
+  }
+
+  /** Whether there are values to mask. That is assumed of a JVM that has yet to claim its run. */
+  public boolean hasSecrets() {
+    return requests.get().map(request -> !secrets(request).isEmpty()).orElse(true);
   }
 
   /** Ends the stream's last line. A later command may use the stream again. */
@@ -121,7 +148,7 @@ public final class LogRecorder implements AutoCloseable {
     }
   }
 
-  private void record(Supplier<Optional<LogRequest>> requests) {
+  private void record() {
     try {
       Optional<LogRequest> request = requests.get();
       for (boolean last = false; request.isEmpty() && !last; request = requests.get()) {
