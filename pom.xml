@@ -19,6 +19,7 @@
   <modules>
     <module>bom</module>
     <module>pipeline-shaded</module>
+    <module>pipeline-kafka-broker</module>
     <module>test-support</module>
     <module>pipeline-runtime-core</module>
     <module>pipeline-boundary-core</module>
@@ -26,6 +27,7 @@
     <module>pipeline-controlplane-client</module>
     <module>pipeline-lineage-shaded</module>
     <module>pipeline-lineage-client</module>
+    <module>pipeline-kafka</module>
     <module>pipeline-testkit</module>
     <module>pipeline-controlplane-server</module>
     <module>pipeline-spark</module>
@@ -48,6 +50,7 @@
     <test.forks>2</test.forks>
     <excludedGroups>long,release</excludedGroups>
     <kafka.version>4.1.2</kafka.version>
+    <kafka.oldest.version>3.4.1</kafka.oldest.version>
     <spark.version>3.5.10</spark.version>
     <spark.line>3.5</spark.line>
     <spark.scala>2.12</spark.scala>
@@ -96,6 +99,16 @@
       <dependency>
         <groupId>dev.penstock</groupId>
         <artifactId>pipeline-lineage-shaded</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.penstock</groupId>
+        <artifactId>pipeline-kafka</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.penstock</groupId>
+        <artifactId>pipeline-kafka-broker</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>
@@ -200,6 +213,11 @@
         <groupId>org.apache.kafka</groupId>
         <artifactId>kafka-clients</artifactId>
         <version>${kafka.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>org.apache.avro</groupId>
+        <artifactId>avro</artifactId>
+        <version>1.12.2</version>
       </dependency>
       <dependency>
         <groupId>org.eclipse.angus</groupId>

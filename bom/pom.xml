@@ -56,6 +56,16 @@
       </dependency>
       <dependency>
         <groupId>dev.penstock</groupId>
+        <artifactId>pipeline-kafka</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.penstock</groupId>
+        <artifactId>pipeline-kafka-broker</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.penstock</groupId>
         <artifactId>pipeline-spark</artifactId>
         <version>${project.version}</version>
       </dependency>

@@ -43,6 +43,15 @@
       <artifactId>pipeline-lineage-client</artifactId>
     </dependency>
     <dependency>
+      <groupId>dev.penstock</groupId>
+      <artifactId>pipeline-kafka</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.kafka</groupId>
+      <artifactId>kafka-clients</artifactId>
+      <scope>runtime</scope>
+    </dependency>
+    <dependency>
       <groupId>info.picocli</groupId>
       <artifactId>picocli</artifactId>
     </dependency>

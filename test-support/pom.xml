@@ -42,4 +42,52 @@
       <version>3.55.1</version>
     </dependency>
   </dependencies>
+
+  <profiles>
+    <!-- Left out with the tests, so that ./pipeline does not download a broker for nothing. -->
+    <profile>
+      <id>test-dependencies</id>
+      <activation>
+        <property>
+          <name>!maven.test.skip</name>
+        </property>
+      </activation>
+      <!-- Provided, since the broker runs in a JVM of its own: its Scala is not Spark 3.5's. -->
+      <dependencies>
+        <dependency>
+          <groupId>dev.penstock</groupId>
+          <artifactId>pipeline-kafka-broker</artifactId>
+          <scope>provided</scope>
+        </dependency>
+        <dependency>
+          <groupId>org.slf4j</groupId>
+          <artifactId>slf4j-simple</artifactId>
+          <scope>provided</scope>
+        </dependency>
+      </dependencies>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-dependency-plugin</artifactId>
+            <executions>
+              <execution>
+                <id>copy-runtime-jars</id>
+                <phase>none</phase>
+              </execution>
+              <execution>
+                <id>broker-classpath</id>
+                <phase>process-classes</phase>
+                <goals>
+                  <goal>build-classpath</goal>
+                </goals>
+                <configuration>
+                  <outputFile>${project.build.outputDirectory}/dev/penstock/support/kafka.classpath</outputFile>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+  </profiles>
 </project>

@@ -3,15 +3,15 @@ package dev.penstock.lineage;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.penstock.runtime.internal.events.LineageProvider;
+import dev.penstock.support.KafkaServer;
 import dev.penstock.support.LineageBackend;
-import java.io.File;
-import java.io.IOException;
-import java.nio.file.Files;
-import java.nio.file.Path;
+import java.net.URI;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import org.apache.kafka.clients.admin.Admin;
+import org.apache.kafka.clients.admin.NewTopic;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.clients.consumer.KafkaConsumer;
 import org.apache.kafka.common.TopicPartition;
@@ -36,12 +36,14 @@ class KafkaTest extends WithBackend {
     assertThat(flush().refusal().orElseThrow())
         .hasMessageContaining("the topic lineage", "TimeoutException");
 
-    Process kafka = start(broker);
-    try (KafkaConsumer<String, String> consumer =
-        new KafkaConsumer<>(
-            Map.of("bootstrap.servers", broker, "auto.offset.reset", "earliest"),
-            new StringDeserializer(),
-            new StringDeserializer())) {
+    try (KafkaServer kafka = KafkaServer.start(URI.create("//" + broker).getPort());
+        Admin admin = Admin.create(Map.of("bootstrap.servers", broker));
+        KafkaConsumer<String, String> consumer =
+            new KafkaConsumer<>(
+                Map.of("bootstrap.servers", broker, "auto.offset.reset", "earliest"),
+                new StringDeserializer(),
+                new StringDeserializer())) {
+      admin.createTopics(List.of(new NewTopic("lineage", 1, (short) 1))).all().get();
       await("the broker takes both", () -> flush().refusal().isEmpty());
       consumer.assign(List.of(new TopicPartition("lineage", 0)));
       List<ConsumerRecord<String, String>> records = new ArrayList<>();
@@ -55,50 +57,6 @@ class KafkaTest extends WithBackend {
       assertThat(records.stream().map(ConsumerRecord::value).distinct())
           .containsExactlyElementsOf(Lineage.events(store, runId));
       assertThat(records).extracting(ConsumerRecord::key).containsOnly("run:default/orders");
-    } finally {
-      kafka.destroyForcibly().waitFor();
     }
-  }
-
-  private Process start(String broker) throws Exception {
-    Path settings =
-        Files.writeString(
-            folder.resolve("kafka.properties"),
-            """
-        process.roles=broker,controller
-        node.id=1
-        listeners=PLAINTEXT://%1$s,CONTROLLER://%2$s
-        advertised.listeners=PLAINTEXT://%1$s
-        controller.listener.names=CONTROLLER
-        controller.quorum.voters=1@%2$s
-        log.dirs=%3$s
-        """
-                .formatted(
-                    broker, LineageBackend.down().replace("http://", ""), folder.resolve("kafka")));
-    assertThat(
-            java(
-                    "kafka.tools.StorageTool",
-                    "format",
-                    "-t",
-                    "AAAAAAAAAAAAAAAAAAAAAg",
-                    "-c",
-                    settings.toString())
-                .waitFor())
-        .isZero();
-    return java("kafka.Kafka", settings.toString());
-  }
-
-  private Process java(String... arguments) throws IOException {
-    List<String> words =
-        new ArrayList<>(
-            List.of(
-                Path.of(System.getProperty("java.home"), "bin", "java").toString(),
-                "-cp",
-                System.getProperty("java.class.path")));
-    words.addAll(List.of(arguments));
-    return new ProcessBuilder(words)
-        .redirectErrorStream(true)
-        .redirectOutput(new File("target/kafka.log"))
-        .start();
   }
 }

@@ -1,0 +1,5 @@
+/** Streams on plain Kafka. */
+@NullMarked
+package dev.penstock.kafka;
+
+import org.jspecify.annotations.NullMarked;
