@@ -56,8 +56,8 @@ public final class EmbeddedKafka implements AutoCloseable {
   public static EmbeddedKafka start(Path folder, int port) throws IOException {
     int brokerPort;
     int controllerPort;
-    try (ServerSocket broker = new ServerSocket(port, 1, InetAddress.getByName(HOST));
-        ServerSocket controller = new ServerSocket(0, 1, InetAddress.getByName(HOST))) {
+    try (ServerSocket broker = new ServerSocket(port, 1, InetAddress.getLoopbackAddress());
+        ServerSocket controller = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
       brokerPort = broker.getLocalPort();
       controllerPort = controller.getLocalPort();
     }

@@ -12,7 +12,9 @@ public interface Approval {
     PUBLISH,
     RUN,
     BACKFILL,
-    DEPLOY
+    DEPLOY,
+    /** To move a stream to another place in its input. */
+    RESET
   }
 
   /** Later versions may add values. */
@@ -28,7 +30,7 @@ public interface Approval {
 
   Kind kind();
 
-  /** The id of the run, the backfill or the pipeline. */
+  /** The id of the run, the backfill or the pipeline. For a reset it is {@code stream:PIPELINE}. */
   String subject();
 
   String pipelineId();

@@ -53,7 +53,14 @@ class DefinitionKeysTest {
                 Optional.empty(), Duration.ofMinutes(2), 3, Optional.empty()));
     assertThat(spec.inputs())
         .containsExactly(
-            new InputSpec("a", false, 0, OnMissing.WAIT, Optional.empty(), Optional.empty()));
+            new InputSpec(
+                "a",
+                false,
+                0,
+                OnMissing.WAIT,
+                Optional.empty(),
+                Optional.empty(),
+                Optional.empty()));
     assertThat(spec.outputs())
         .containsExactly(
             new OutputSpec(
@@ -69,6 +76,7 @@ class DefinitionKeysTest {
                 List.of(),
                 List.of(),
                 new OutputSpec.RetentionSpec(3, Duration.ofDays(30)),
+                Optional.empty(),
                 Optional.empty(),
                 Optional.empty(),
                 Optional.empty()));
@@ -121,8 +129,16 @@ class DefinitionKeysTest {
                 Optional.of(8)));
     assertThat(spec.inputs())
         .containsExactly(
-            new InputSpec("a", true, 0, OnMissing.WAIT, Optional.empty(), Optional.empty()),
-            new InputSpec("b", false, 7, OnMissing.SKIP, Optional.empty(), Optional.empty()),
+            new InputSpec(
+                "a", true, 0, OnMissing.WAIT, Optional.empty(), Optional.empty(), Optional.empty()),
+            new InputSpec(
+                "b",
+                false,
+                7,
+                OnMissing.SKIP,
+                Optional.empty(),
+                Optional.empty(),
+                Optional.empty()),
             external("c", "crm.customer"),
             external("d", folder.path().resolve("in").toString()),
             external("e", "s3://bucket/in"));
@@ -141,6 +157,7 @@ class DefinitionKeysTest {
                 List.of("NA", "null", ""),
                 List.of(),
                 new OutputSpec.RetentionSpec(5, Duration.ofDays(7)),
+                Optional.empty(),
                 Optional.empty(),
                 Optional.empty(),
                 Optional.empty()));
@@ -303,6 +320,7 @@ class DefinitionKeysTest {
   }
 
   private static InputSpec external(String asset, String place) {
-    return new InputSpec(asset, false, 0, OnMissing.WAIT, Optional.of(place), Optional.empty());
+    return new InputSpec(
+        asset, false, 0, OnMissing.WAIT, Optional.of(place), Optional.empty(), Optional.empty());
   }
 }

@@ -97,6 +97,7 @@ record StoryEnvironment(Path root, RuntimeStore store) {
                         spec.timeline(),
                         new DatasetName("s3://lake", output.asset()),
                         Optional.empty(),
+                        Optional.empty(),
                         Optional.empty()))
             .toList();
     return store

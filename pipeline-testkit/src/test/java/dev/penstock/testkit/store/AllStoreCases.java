@@ -32,6 +32,8 @@ import dev.penstock.testkit.store.scheduling.IsolatedBackfillCases;
 import dev.penstock.testkit.store.scheduling.PauseCases;
 import dev.penstock.testkit.store.scheduling.PoolCases;
 import dev.penstock.testkit.store.scheduling.ScheduleCases;
+import dev.penstock.testkit.store.stream.StepCases;
+import dev.penstock.testkit.store.stream.StreamRunCases;
 import org.junit.jupiter.api.Nested;
 
 /** The published contract, and the cases for each of the store's features. */
@@ -128,4 +130,10 @@ public abstract class AllStoreCases extends StoreContract {
 
   @Nested
   class OverdueAlertTests extends OverdueAlertCases {}
+
+  @Nested
+  class StepTests extends StepCases {}
+
+  @Nested
+  class StreamRunTests extends StreamRunCases {}
 }

@@ -60,6 +60,7 @@ class TableMetadataTest {
           new PartitionTimeline(Grain.DAY, ZoneOffset.UTC),
           new DatasetName(DatasetName.OURS, "orders"),
           Optional.empty(),
+          Optional.empty(),
           Optional.empty());
   private static final Sink.Marker OLD = new Sink.Marker("store", 1, "v1", Optional.empty());
 

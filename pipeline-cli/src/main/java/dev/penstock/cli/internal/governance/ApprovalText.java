@@ -23,6 +23,7 @@ public final class ApprovalText {
           case RUN -> "start run " + subject;
           case BACKFILL -> "start the backfill " + subject;
           case DEPLOY -> "deploy " + approval.pipelineId();
+          case RESET -> "reset the stream " + approval.pipelineId();
         };
     return SafeText.line(approval.requestedBy() + " asked to " + what + ".")
         + StoredPolicyDecision.lines(approval.decisions())
@@ -57,6 +58,7 @@ public final class ApprovalText {
               .orElse("");
       case BACKFILL -> "\nTo run it: pipeline backfills resume " + approval.subject();
       case DEPLOY -> "\nThe same files can now be deployed.";
+      case RESET -> "\nThe stream moves there at its next launch.";
     };
   }
 

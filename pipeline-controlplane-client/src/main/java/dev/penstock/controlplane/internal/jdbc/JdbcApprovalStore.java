@@ -10,9 +10,11 @@ import dev.penstock.controlplane.internal.jdbc.db.StoreTx;
 import dev.penstock.controlplane.internal.jdbc.definition.DeploymentRepository;
 import dev.penstock.controlplane.internal.jdbc.policy.PolicyRepository;
 import dev.penstock.controlplane.internal.jdbc.publication.GateWaiver;
+import dev.penstock.controlplane.internal.jdbc.run.NewRun;
 import dev.penstock.controlplane.internal.jdbc.run.RunRepository;
 import dev.penstock.controlplane.internal.jdbc.run.RunRow;
 import dev.penstock.controlplane.internal.jdbc.run.RunTransitions;
+import dev.penstock.controlplane.internal.jdbc.stream.StreamControl;
 import dev.penstock.runtime.PipelineException;
 import dev.penstock.runtime.internal.model.governance.StoredApproval;
 import dev.penstock.runtime.internal.model.governance.StoredPolicyDecision;
@@ -75,6 +77,8 @@ record JdbcApprovalStore(StoreDatabase database) implements ApprovalStore {
             tx, backfill.id(), approval.policyVersion(), rulings, Optional.empty());
       }
       case DEPLOY -> ApprovalRepository.decide(tx, approval, Approval.State.APPROVED, reason);
+      case RESET ->
+          new StreamControl(tx, "reset", approval.pipelineId()).approveReset(approval, reason);
     }
     return new ApprovalReply(ApprovalRepository.find(tx, approval.id()).orElseThrow(), obstacle);
   }
@@ -93,6 +97,7 @@ record JdbcApprovalStore(StoreDatabase database) implements ApprovalStore {
       case BACKFILL ->
           BackfillRepository.end(tx, approval.subject(), Backfill.Status.REJECTED, reason);
       case DEPLOY -> {}
+      case RESET -> new StreamControl(tx, "reset", approval.pipelineId()).dropReset();
     }
     return ApprovalRepository.find(tx, approval.id()).orElseThrow();
   }
@@ -120,6 +125,7 @@ record JdbcApprovalStore(StoreDatabase database) implements ApprovalStore {
       case PUBLISH, RUN -> RunRepository.lock(tx, found.subject());
       case BACKFILL -> BackfillRepository.lock(tx, found.subject());
       case DEPLOY -> DeploymentRepository.lock(tx);
+      case RESET -> RunRepository.lockLatest(tx, NewRun.streamKey(found.pipelineId()));
     }
     StoredApproval approval = ApprovalRepository.find(tx, found.id()).orElseThrow();
     if (approval.state() == Approval.State.PENDING) {

@@ -118,6 +118,11 @@ record JdbcDispatch(StoreDatabase database) implements DispatchStore {
   private static Optional<LaunchableRun> refresh(StoreTx tx, String runId, String reason) {
     RunRow stale = RunRepository.get(tx, runId);
     RunRow latest = RunRepository.lockLatest(tx, stale.key()).orElseThrow();
+    if (RunRepository.definition(tx, stale).isStream()) {
+      throw PipelineException.invalid(
+          "Cannot refresh run %s: it is a stream's, whose rows would be added twice. To read its input again, use 'pipeline streams reset'."
+              .formatted(runId));
+    }
     if (RunRepository.definition(tx, stale).isIncremental()) {
       throw PipelineException.invalid(
           "Cannot refresh run %s: it is an increment, whose rows would be added twice. Correct them with a new one."

@@ -33,6 +33,7 @@ import dev.penstock.runtime.internal.protocol.PauseStore;
 import dev.penstock.runtime.internal.protocol.PoolStore;
 import dev.penstock.runtime.internal.protocol.PublicationStore;
 import dev.penstock.runtime.internal.protocol.RuntimeStore;
+import dev.penstock.runtime.internal.protocol.StreamStore;
 import dev.penstock.runtime.internal.protocol.TokenStore;
 import dev.penstock.runtime.store.Effects;
 import dev.penstock.runtime.store.Policies;
@@ -113,6 +114,11 @@ public final class JdbcStore implements StoreCalls {
   @Override
   public CostStore costs() {
     return new JdbcCosts(database);
+  }
+
+  @Override
+  public StreamStore streams() {
+    return new JdbcStreams(database);
   }
 
   @Override

@@ -27,10 +27,12 @@ final class PermissionTable {
           pauses: list
           pools: list
           costs: byMonth ofRun
+          streams: list status history
           """,
           CallPermission.WORK,
           """
           workers: launch renew fail decide
+          streams: state settle decide confirm report
           ledger: begin beginDelivery end
           dispatch: openDue wake offer settle release refresh
           upkeep: endExpiredAttempts
@@ -40,6 +42,7 @@ final class PermissionTable {
           CallPermission.STEER,
           """
           runs: request cancel retry
+          streams: stop reset abandoned release replaying
           backfills: open cancel retry
           costs: setBudget
           assets: addConsumer removeConsumer

@@ -39,7 +39,11 @@ final class DefaultRecords implements Records {
     this.heartbeat = heartbeat;
     this.store = store;
     deadLetters =
-        claim.spec().deadLetters().map(declared -> new DeadLetterFile(claim, store.upkeep()));
+        claim
+            .spec()
+            .deadLetters()
+            .filter(declared -> !claim.spec().isStream())
+            .map(declared -> new DeadLetterFile(claim, store.upkeep()));
   }
 
   @Override

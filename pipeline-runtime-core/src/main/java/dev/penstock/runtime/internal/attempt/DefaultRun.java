@@ -20,6 +20,7 @@ import dev.penstock.runtime.internal.spec.BackfillIsolation;
 import dev.penstock.runtime.internal.spec.InputSpec;
 import dev.penstock.runtime.internal.spec.OutputSpec;
 import dev.penstock.runtime.internal.spec.PipelineSpec;
+import dev.penstock.runtime.internal.stream.StreamSession;
 import dev.penstock.runtime.internal.text.SecretRedactor;
 import dev.penstock.runtime.internal.text.SpellingHint;
 import dev.penstock.runtime.internal.worker.ClaimedAttempt;
@@ -50,6 +51,7 @@ public final class DefaultRun implements RunServices {
   private final DefaultPipelineState state;
   private final RunEffects ledger;
   private final PublicationStore upkeep;
+  private final Optional<StreamSession> stream;
   private final Map<Object, AttemptResource> resources = new ConcurrentHashMap<>();
   private final long startedAt = System.nanoTime();
   private final @Nullable TestHarness harness = TestHarness.current();
@@ -73,6 +75,8 @@ public final class DefaultRun implements RunServices {
     state = new DefaultPipelineState(claim.launched().state());
     ledger = new RunEffects(claim, store.ledger());
     upkeep = store.upkeep();
+    stream =
+        claim.spec().stream().map(it -> new StreamSession(this, claim, store.streams(), plugins));
   }
 
   /** Runs the job, and then seals and checks what it wrote. */
@@ -93,6 +97,10 @@ public final class DefaultRun implements RunServices {
     if (Thread.interrupted()) {
       throw new InterruptedException();
     }
+    if (stream.isPresent()) {
+      return new GateSubmission(
+          List.of(), List.of(), Map.of(), heartbeat.progressReport(Optional.empty()));
+    }
     // The state is copied now, so that a leftover thread cannot move it past the sealed rows.
     Map<String, String> next = state.values();
     records.requireAcceptable();
@@ -105,6 +113,15 @@ public final class DefaultRun implements RunServices {
   @Override
   public PipelineSpec spec() {
     return claim.spec();
+  }
+
+  @Override
+  public StreamSession stream() {
+    return stream.orElseThrow(
+        () ->
+            PipelineException.invalid(
+                "Cannot run %s as a stream: its definition is a batch job's. Set 'runtime: kafka', or add 'stream' to a Spark job."
+                    .formatted(spec().pipelineId())));
   }
 
   @Override
@@ -129,6 +146,11 @@ public final class DefaultRun implements RunServices {
 
   @Override
   public OutputServices output(String asset) {
+    if (stream.isPresent()) {
+      throw PipelineException.invalid(
+          "Cannot stage %s: %s is a stream, which publishes in steps. Start it with Streaming.main or SparkStream, or remove its stream settings."
+              .formatted(asset, spec().pipelineId()));
+    }
     String declared = BackfillIsolation.declared(asset);
     List<String> names = spec().outputs().stream().map(OutputSpec::asset).toList();
     List<String> known = names.stream().map(BackfillIsolation::declared).toList();

@@ -10,6 +10,7 @@ import dev.penstock.runtime.internal.protocol.AssetLayout;
 import dev.penstock.runtime.internal.protocol.PublicationStore;
 import dev.penstock.runtime.internal.publish.OutputServices;
 import dev.penstock.runtime.internal.spec.PipelineSpec;
+import dev.penstock.runtime.internal.stream.StreamSession;
 import dev.penstock.runtime.internal.text.SecretRedactor;
 import io.micrometer.core.instrument.MeterRegistry;
 import java.time.Duration;
@@ -59,6 +60,13 @@ public interface RunServices extends Run {
   OutputServices output(String asset);
 
   PipelineSpec spec();
+
+  /**
+   * The attempt's stream.
+   *
+   * @throws PipelineException if the definition is not a stream's
+   */
+  StreamSession stream();
 
   /** The OpenLineage namespace of the run's job. */
   String namespace();

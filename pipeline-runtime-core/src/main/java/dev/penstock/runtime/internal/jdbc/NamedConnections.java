@@ -17,7 +17,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import javax.sql.DataSource;
 import org.jspecify.annotations.Nullable;
 
-/** The databases that names stand for on this worker. */
+/** The databases and Kafka clusters that names stand for on this worker. */
 public final class NamedConnections {
   private final Map<String, DataSource> given;
   private final Map<String, String> environment;
@@ -75,6 +75,25 @@ public final class NamedConnections {
     password.ifPresent(secret -> properties.put("password", secret));
     Driver driver = drivers.computeIfAbsent(name, unused -> driver(url, cannot));
     return new SimpleDataSource(() -> driver.connect(url, properties));
+  }
+
+  /**
+   * Returns the Kafka cluster that a name stands for, without connecting to it.
+   *
+   * @throws PipelineException if the name is not set up as one
+   */
+  public KafkaAddress kafka(String name) {
+    String variable = variable(name);
+    String text = environment.getOrDefault(variable, "");
+    return KafkaAddress.parse(variable, text)
+        .orElseThrow(
+            () ->
+                PipelineException.invalid(
+                    "Cannot use the connection '%s' for a topic: %s. Set %s to kafka://HOST:PORT, with commas between several brokers."
+                        .formatted(
+                            name,
+                            text.isBlank() ? "it is not set up here" : "it is not a Kafka address",
+                            variable)));
   }
 
   /** What lineage calls a table. A pool is asked for its URL once, and may fail to answer. */

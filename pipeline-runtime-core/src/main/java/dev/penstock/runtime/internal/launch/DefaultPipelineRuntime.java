@@ -300,14 +300,23 @@ public final class DefaultPipelineRuntime implements PipelineRuntime {
     if (waitForInputs && launched.run().status() == RunStatus.WAITING) {
       LOG.info("Waiting for {}", String.join(", ", launched.run().waitingFor()));
     }
+    if (waitForInputs && isStandby(launched)) {
+      LOG.info("Standing by, while another job holds the stream.");
+    }
     while (waitForInputs
-        && launched.run().status() == RunStatus.WAITING
+        && (launched.run().status() == RunStatus.WAITING || isStandby(launched))
         && StoreRetry.sleep(pause)) {
       Duration longest = StartHolds.isPool(launched.run().waitingFor()) ? POOL_POLL : LONGEST_POLL;
       pause = Collections.min(List.of(pause.multipliedBy(2), longest));
       launched = launchOnce(launch);
     }
     return launched;
+  }
+
+  private static boolean isStandby(AttemptStore.LaunchReply launched) {
+    return launched.definition().isStream()
+        && !launched.claimed()
+        && launched.run().status() == RunStatus.RUNNING;
   }
 
   /** An increment starts from the one before, so an unfinished publication is finished first. */

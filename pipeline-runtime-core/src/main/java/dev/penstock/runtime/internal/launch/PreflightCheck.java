@@ -43,7 +43,10 @@ final class PreflightCheck {
     request.ask().parameters().values().forEach(references::require);
     spec.inputs().forEach(input -> input.external().ifPresent(references::require));
     spec.afterPublish().ifPresent(after -> after.command().forEach(references::require));
-    if (spec.deadLetters().isPresent()) {
+    spec.inputs()
+        .forEach(
+            input -> input.topic().ifPresent(it -> plugins.connections().kafka(it.connection())));
+    if (spec.deadLetters().isPresent() && !spec.isStream()) {
       Path unused = site.deadLetterFolder(spec, base, references);
     }
     List<AssetLayout> layouts = new ArrayList<>();
@@ -77,10 +80,22 @@ final class PreflightCheck {
               spec.timeline(),
               output
                   .connection()
-                  .map(name -> plugins.connections().dataset(name, location))
+                  .map(
+                      name ->
+                          output.isTopic()
+                              ? plugins.connections().kafka(name).dataset(location)
+                              : plugins.connections().dataset(name, location))
                   .orElseGet(() -> DatasetName.ofLocation(location)),
               output.registerTable(),
-              output.customSink());
+              output.customSink(),
+              output.streamed());
+      for (CheckSpec check : output.allChecks()) {
+        plugins.checks().create(output.declaredAsset(), check).warnings().forEach(LOG::warn);
+      }
+      if (output.isTopic()) {
+        layouts.add(layout);
+        continue;
+      }
       // A job that only reports what it wrote needs no sink on its classpath.
       if (output.hasChecks() || !layout.isLocalFolder() || output.customSink().isPresent()) {
         Sink unused = plugins.sink(layout);
@@ -89,9 +104,6 @@ final class PreflightCheck {
         TableCatalog unused = WorkerPlugins.catalog(layout);
       }
       output.connection().ifPresent(plugins.connections()::get);
-      for (CheckSpec check : output.allChecks()) {
-        plugins.checks().create(output.declaredAsset(), check).warnings().forEach(LOG::warn);
-      }
       layouts.add(plugins.findSink(layout).map(sink -> inspected(sink, layout)).orElse(layout));
     }
     return new LaunchCommand(

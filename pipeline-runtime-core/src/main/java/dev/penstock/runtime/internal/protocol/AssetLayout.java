@@ -10,6 +10,7 @@ import dev.penstock.runtime.definition.Grain;
 import dev.penstock.runtime.internal.model.dataset.DatasetName;
 import dev.penstock.runtime.internal.spec.CustomSinkSpec;
 import dev.penstock.runtime.internal.spec.OutputSpec;
+import dev.penstock.runtime.internal.spec.StreamSpec;
 import dev.penstock.runtime.internal.text.LocationSyntax;
 import dev.penstock.runtime.internal.time.PartitionTimeline;
 import dev.penstock.runtime.spi.sink.AssetSlot;
@@ -36,7 +37,8 @@ public record AssetLayout(
     PartitionTimeline timeline,
     DatasetName dataset,
     Optional<String> registerTable,
-    @JsonInclude(NON_ABSENT) Optional<CustomSinkSpec> customSink)
+    @JsonInclude(NON_ABSENT) Optional<CustomSinkSpec> customSink,
+    @JsonInclude(NON_ABSENT) Optional<StreamSpec.StreamedOutput> streamed)
     implements Destination {
 
   /** The layout of an asset whose location is not known, or that no sink publishes. */
@@ -51,7 +53,18 @@ public record AssetLayout(
         timeline,
         new DatasetName(DatasetName.OURS, asset),
         Optional.empty(),
+        Optional.empty(),
         Optional.empty());
+  }
+
+  /** Whether a stream writes it. Then only that stream's own process touches its sink. */
+  public boolean isStreamed() {
+    return streamed.isPresent();
+  }
+
+  /** Whether it is a Kafka topic, whose name is the {@code location}. */
+  public boolean isTopic() {
+    return streamed.flatMap(StreamSpec.StreamedOutput::topic).isPresent();
   }
 
   /** Whether a publication changes the data that readers have, and does not add a version. */
@@ -130,7 +143,16 @@ public record AssetLayout(
 
   public AssetLayout withDataset(DatasetName name) {
     return new AssetLayout(
-        asset, sink, location, table, partitionKey, timeline, name, registerTable, customSink);
+        asset,
+        sink,
+        location,
+        table,
+        partitionKey,
+        timeline,
+        name,
+        registerTable,
+        customSink,
+        streamed);
   }
 
   public boolean isAppend() {

@@ -36,4 +36,6 @@ public interface RuntimeStore extends ControlPlane {
   PoolStore pools();
 
   CostStore costs();
+
+  StreamStore streams();
 }

@@ -109,7 +109,8 @@ public final class MarkerGuard {
 
   /** As {@link #objection}, for the pins of one input, which must also be there to read. */
   Optional<String> objectionToInput(String asset, List<PinnedInput> pins) throws IOException {
-    Optional<AssetLayout> layout = StoreRetry.briefly(() -> upkeep.layout(asset));
+    Optional<AssetLayout> layout =
+        StoreRetry.briefly(() -> upkeep.layout(asset)).filter(it -> !it.isStreamed());
     Optional<VersionedSink> sink = layout.filter(plugins::reaches).flatMap(plugins::findVersioned);
     // A table with snapshots is checked too: if it was made anew, it would silently give no rows
     // for the partitions that it has lost.

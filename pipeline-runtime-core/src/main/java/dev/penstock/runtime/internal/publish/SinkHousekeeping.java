@@ -77,6 +77,9 @@ public final class SinkHousekeeping {
     Consumer<PipelineException> warn = problem -> LOG.warn("{}", problem.getMessage());
     Consumer<PipelineException> fail = problems::add;
     for (AssetLayout layout : layouts) {
+      if (layout.isStreamed()) {
+        continue;
+      }
       if (!placed.contains(layout.asset())
           && run.outputs().stream()
               .anyMatch(each -> !each.isFenced() && each.asset().equals(layout.asset()))) {

@@ -59,7 +59,9 @@ public final class StagedOutputs {
     this.claim = claim;
     this.plugins = plugins;
     agreement = new SinkAgreement(claim, store, plugins);
-    for (AssetLayout layout : claim.launched().layouts()) {
+    // A stream stages each step by itself.
+    List<AssetLayout> staged = claim.spec().isStream() ? List.of() : claim.launched().layouts();
+    for (AssetLayout layout : staged) {
       outputs.put(
           layout.asset(),
           new DefaultRunOutput(claim, layout, plugins, () -> agreement.beforeStaging(layout)));

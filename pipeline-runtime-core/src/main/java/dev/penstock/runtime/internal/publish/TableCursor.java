@@ -36,6 +36,7 @@ public final class TableCursor {
       PublicationStore upkeep, WorkerPlugins plugins, AssetLayout layout, boolean rebuilding)
       throws IOException {
     if (!layout.isIncremental()
+        || layout.isStreamed()
         || StoreRetry.briefly(() -> upkeep.layout(layout.asset()))
             .filter(known -> known.place().equals(layout.place()))
             .isEmpty()) {

@@ -59,8 +59,7 @@ public final class ApprovalPublisher {
 
   public Approval approve(String id, String reason) {
     Optional<Approval> blocked =
-        StoreRetry.briefly(() -> store.approvals().find(id))
-            .filter(found -> found.kind() == Approval.Kind.PUBLISH);
+        StoreRetry.briefly(() -> store.approvals().find(id)).filter(this::holdsOutput);
     // The id may be a prefix or a run's. From here on the approval's own is used, so that only what
     // was verified is approved.
     String named = blocked.map(Approval::id).orElse(id);
@@ -78,7 +77,7 @@ public final class ApprovalPublisher {
 
   public Approval reject(String id, String reason) {
     Approval rejected = StoreRetry.briefly(() -> store.consent().reject(id, reason));
-    if (rejected.kind() == Approval.Kind.PUBLISH) {
+    if (holdsOutput(rejected)) {
       for (AssetLayout layout : reached(order(rejected))) {
         int unused = housekeeping.cleanUp(layout, problem -> LOG.warn("{}", problem.getMessage()));
       }
@@ -170,6 +169,12 @@ public final class ApprovalPublisher {
     if (trouble.isPresent()) {
       throw trouble.get();
     }
+  }
+
+  /** A stream keeps nothing of a blocked step, and reads its input again instead. */
+  private boolean holdsOutput(Approval approval) {
+    return approval.kind() == Approval.Kind.PUBLISH
+        && order(approval).layouts().stream().noneMatch(AssetLayout::isStreamed);
   }
 
   private List<AssetLayout> reached(LaunchableRun order) {

@@ -49,7 +49,8 @@ public final class BackfillIsolation {
         spec.deadLetters(),
         Optional.empty(),
         spec.notifyRules(),
-        spec.logs());
+        spec.logs(),
+        spec.stream());
   }
 
   private static OutputSpec output(OutputSpec output, String tag) {

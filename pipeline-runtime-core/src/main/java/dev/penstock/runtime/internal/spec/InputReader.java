@@ -13,13 +13,17 @@ import java.util.stream.Stream;
 final class InputReader {
   private InputReader() {}
 
-  static InputSpec read(YamlFields input, Path folder) {
+  static InputSpec read(YamlFields input, Path folder, boolean ofStream) {
     String asset = SpecReader.required(input, "asset", ValueParsers::name);
-    boolean snapshot =
-        input
-            .choice("mode", List.of("read_partition", "read_snapshot"))
-            .filter("read_snapshot"::equals)
-            .isPresent();
+    String mode =
+        input.choice("mode", List.of("read_partition", "read_snapshot", "read_new")).orElse("");
+    boolean snapshot = mode.equals("read_snapshot");
+    Optional<StreamSpec.TopicInput> topic = StreamReader.topicInput(input);
+    if (ofStream && (topic.isPresent() ? !mode.isEmpty() : mode.equals("read_new"))) {
+      input.problem("mode", "a stream reads its topics onward by itself; remove 'mode'");
+    } else if (!ofStream && topic.isPresent() != mode.equals("read_new")) {
+      input.problem("mode", "in a batch pipeline, 'topic' and 'mode: read_new' go together");
+    }
     YamlFields window = input.mapping("partitions");
     int last = window.integer("last", 1, PartitionTimeline.MAX_PARTITIONS).orElse(0);
     OnMissing onMissing = window.choice("missing", OnMissing.class).orElse(OnMissing.WAIT);
@@ -32,10 +36,11 @@ final class InputReader {
         snapshot,
         last,
         onMissing,
-        external(input, folder),
+        topic.map(StreamSpec.TopicInput::topic).or(() -> external(input, folder)),
         input.parsed(
             "freshness_required",
-            text -> ValueParsers.duration(text, Duration.ofSeconds(1), Duration.ofDays(36_500))));
+            text -> ValueParsers.duration(text, Duration.ofSeconds(1), Duration.ofDays(36_500))),
+        topic);
   }
 
   private static Optional<String> external(YamlFields input, Path folder) {

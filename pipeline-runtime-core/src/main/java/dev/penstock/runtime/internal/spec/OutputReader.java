@@ -7,6 +7,7 @@ import dev.penstock.runtime.internal.time.PartitionTimeline;
 import dev.penstock.runtime.internal.yaml.YamlFields;
 import dev.penstock.runtime.internal.yaml.YamlNode;
 import dev.penstock.runtime.spi.sink.SinkType;
+import dev.penstock.runtime.spi.sink.WriteMode;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
@@ -20,11 +21,16 @@ final class OutputReader {
 
   private final PipelineSpec.PolicySpec policies;
   private final DefinitionLoader.SiblingFiles siblings;
+  private final Optional<StreamSpec> stream;
   private final YamlFields shorthand;
   private final List<String> shorthandKeys;
 
   OutputReader(
-      YamlFields root, PipelineSpec.PolicySpec policies, DefinitionLoader.SiblingFiles siblings) {
+      YamlFields root,
+      PipelineSpec.PolicySpec policies,
+      DefinitionLoader.SiblingFiles siblings,
+      Optional<StreamSpec> stream) {
+    this.stream = stream;
     this.policies = policies;
     this.siblings = siblings;
     shorthand = root.mapping("contracts");
@@ -44,6 +50,50 @@ final class OutputReader {
 
   OutputSpec read(YamlFields output, List<SinkType> installed) {
     String asset = SpecReader.required(output, "asset", ValueParsers::name);
+    OutputSpec spec = output.has("topic") ? topic(asset, output) : stored(asset, output, installed);
+    if (output.has("checked_elsewhere") && !output.has("contract") && shorthandKeys.isEmpty()) {
+      output.problem("checked_elsewhere", "'checked_elsewhere' needs a 'contract'");
+    }
+    if (policies.requiresGate() && !output.has("contract") && shorthandKeys.isEmpty()) {
+      output.problem("asset", asset + " needs a 'contract', since requires_quality_gate is true");
+    }
+    return spec;
+  }
+
+  /** The store treats a topic as a table to which rows are appended. */
+  private OutputSpec topic(String asset, YamlFields output) {
+    if (stream.isEmpty()) {
+      output.problem(
+          "topic",
+          "only a stream writes to a 'topic'; set 'runtime: kafka', or add 'stream' to a Spark job");
+    }
+    return new OutputSpec(
+        asset,
+        StreamReader.TOPIC_SINK,
+        Optional.of(SpecReader.required(output, "topic", StreamReader::topicName)),
+        Optional.of(
+            new OutputSpec.TableSpec(
+                SpecReader.required(output, "connection", ValueParsers::name),
+                WriteMode.APPEND,
+                List.of(),
+                Optional.empty(),
+                Optional.empty(),
+                Optional.empty())),
+        Optional.empty(),
+        0,
+        contract(output),
+        Optional.empty(),
+        Optional.empty(),
+        List.of(),
+        output.texts("checked_elsewhere"),
+        DEFAULT_RETENTION,
+        Optional.empty(),
+        Optional.empty(),
+        Optional.empty(),
+        Optional.of(StreamReader.topicOutput(output, name -> load(name).text())));
+  }
+
+  private OutputSpec stored(String asset, YamlFields output, List<SinkType> installed) {
     YamlFields window = output.mapping("partitions");
     SinkReader sink = new SinkReader(output, installed);
     OutputSpec spec =
@@ -62,8 +112,12 @@ final class OutputReader {
             retention(output),
             output.parsed("register_table", ValueParsers::catalogTable),
             CheckReader.read(output),
-            sink.customSink());
+            sink.customSink(),
+            stream.map(it -> StreamReader.storedOutput(output, it, sink)));
     window.refuseUnknownKeys();
+    if (stream.isEmpty()) {
+      new SinkKeys(output).refuse("is for the output of a stream; remove it", "event_time");
+    }
     if (output.has("register_table") && spec.format().equals(Optional.of("csv"))) {
       output.problem("register_table", "a catalog reads CSV by position; use parquet or jsonl");
     }
@@ -72,12 +126,6 @@ final class OutputReader {
     }
     if (output.has("encoding") && output.has("register_table")) {
       output.problem("encoding", "a catalog reads text as UTF-8; remove 'encoding'");
-    }
-    if (output.has("checked_elsewhere") && !output.has("contract") && shorthandKeys.isEmpty()) {
-      output.problem("checked_elsewhere", "'checked_elsewhere' needs a 'contract'");
-    }
-    if (policies.requiresGate() && !output.has("contract") && shorthandKeys.isEmpty()) {
-      output.problem("asset", asset + " needs a 'contract', since requires_quality_gate is true");
     }
     return spec;
   }

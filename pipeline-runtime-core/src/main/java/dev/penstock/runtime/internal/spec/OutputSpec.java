@@ -36,7 +36,13 @@ public record OutputSpec(
     RetentionSpec retention,
     Optional<String> registerTable,
     @JsonInclude(NON_ABSENT) Optional<List<CheckSpec>> checks,
-    @JsonInclude(NON_ABSENT) Optional<CustomSinkSpec> customSink) {
+    @JsonInclude(NON_ABSENT) Optional<CustomSinkSpec> customSink,
+    @JsonInclude(NON_ABSENT) Optional<StreamSpec.StreamedOutput> streamed) {
+
+  /** Whether it is a Kafka topic, whose name is the {@code location}. */
+  public boolean isTopic() {
+    return streamed.flatMap(StreamSpec.StreamedOutput::topic).isPresent();
+  }
 
   /** The asset's name in the definition, also in a backfill that writes to a copy of it. */
   public String declaredAsset() {
@@ -60,7 +66,7 @@ public record OutputSpec(
     return contract.isPresent() || checks.isPresent();
   }
 
-  /** The connection of a JDBC table; empty for any other output. */
+  /** The connection of a JDBC table or a topic; empty for any other output. */
   public Optional<String> connection() {
     return table.map(TableSpec::connection).filter(name -> !name.isEmpty());
   }
@@ -121,6 +127,7 @@ public record OutputSpec(
         retention,
         Optional.empty(),
         checks,
-        customSink.filter(unused -> newSink.equals(sink)));
+        customSink.filter(unused -> newSink.equals(sink)),
+        streamed);
   }
 }

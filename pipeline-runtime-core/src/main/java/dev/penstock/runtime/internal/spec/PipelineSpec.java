@@ -32,7 +32,8 @@ public record PipelineSpec(
     Optional<DeadLetters> deadLetters,
     Optional<AfterPublish> afterPublish,
     @JsonInclude(NON_ABSENT) Optional<List<NotifyRule>> notifyRules,
-    @JsonInclude(NON_ABSENT) Optional<LogSpec> logs) {
+    @JsonInclude(NON_ABSENT) Optional<LogSpec> logs,
+    @JsonInclude(NON_ABSENT) Optional<StreamSpec> stream) {
 
   /**
    * Stored JSON leaves out an empty {@code notify}, so that older definitions keep their digest.
@@ -101,9 +102,15 @@ public record PipelineSpec(
 
   /** Whether each run builds on the last, so that it has state and runs one at a time. */
   public boolean isIncremental() {
-    return outputs.stream()
-        .flatMap(output -> output.table().stream())
-        .anyMatch(TableSpec::isIncremental);
+    return !isStream()
+        && outputs.stream()
+            .flatMap(output -> output.table().stream())
+            .anyMatch(TableSpec::isIncremental);
+  }
+
+  /** Whether its run publishes in steps until it is stopped. */
+  public boolean isStream() {
+    return stream.isPresent();
   }
 
   public Optional<OutputSpec> output(String asset) {
@@ -122,6 +129,11 @@ public record PipelineSpec(
    * @throws PipelineException unless the interval is made of whole partitions
    */
   public List<AssetSlot> slots(Optional<Interval> interval) {
+    if (isStream() && interval.isPresent()) {
+      throw PipelineException.invalid(
+          "Cannot run %s for an interval: it is a stream. Launch it with no date. To read earlier input again, use 'pipeline streams reset'."
+              .formatted(pipelineId));
+    }
     List<AssetSlot> slots = new ArrayList<>();
     for (OutputSpec output : outputs) {
       if (output.partitionKey().isEmpty()) {

@@ -31,10 +31,14 @@ final class SpecReader {
     String pipelineId = required(root, "pipeline", ValueParsers::name);
     String owner = required(root, "owner", ValueParsers::literal);
     Optional<String> version = root.parsed("version", ValueParsers::literal);
-    PipelineSpec.ProgramSpec program = program(root, config);
-    List<InputSpec> inputs = each(root, "inputs", input -> InputReader.read(input, folder));
+    Optional<String> runtime =
+        root.choice("runtime", List.of("java-batch", "spark", "command", "kafka"));
+    PipelineSpec.ProgramSpec program = program(root, config, runtime);
+    Optional<StreamSpec> stream = StreamReader.read(root, runtime);
+    List<InputSpec> inputs =
+        each(root, "inputs", input -> InputReader.read(input, folder, stream.isPresent()));
     List<SinkType> sinks = InstalledSinks.types();
-    OutputReader reader = new OutputReader(root, policies, siblings);
+    OutputReader reader = new OutputReader(root, policies, siblings, stream);
     List<OutputSpec> outputs = each(root, "outputs", output -> reader.read(output, sinks));
     ScheduleReader times = new ScheduleReader(root.mapping("schedule"));
     ScheduleSpec schedule = times.read(inputs, outputs);
@@ -53,8 +57,18 @@ final class SpecReader {
             SideEffectReader.deadLetters(root),
             SideEffectReader.afterPublish(root),
             Optional.of(NotifyReader.read(root)),
-            LogSpec.read(root));
-    SinkReader.requireAtomic(root, outputs, sinks);
+            LogSpec.read(root),
+            stream);
+    if (outputs.stream().map(OutputSpec::isTopic).distinct().count() <= 1) {
+      SinkReader.requireAtomic(root, outputs, sinks);
+    }
+    if (spec.isStream()) {
+      StreamReader.requireOneCluster(root, inputs, outputs);
+    } else if (!spec.isIncremental() && inputs.stream().anyMatch(it -> it.topic().isPresent())) {
+      root.problem(
+          "inputs",
+          "'mode: read_new' keeps its cursor with a table; give the pipeline an output with mode append or merge");
+    }
     config.refuseUnknownKeys();
     root.refuseUnknownKeys();
     return spec;
@@ -82,8 +96,8 @@ final class SpecReader {
     return read;
   }
 
-  private static PipelineSpec.ProgramSpec program(YamlFields root, YamlFields config) {
-    Optional<String> runtime = root.choice("runtime", List.of("java-batch", "spark", "command"));
+  private static PipelineSpec.ProgramSpec program(
+      YamlFields root, YamlFields config, Optional<String> runtime) {
     boolean isCommand = runtime.map("command"::equals).orElse(root.has("command"));
     boolean onSpark = runtime.equals(Optional.of("spark"));
     List<String> command = root.texts("command");
@@ -125,7 +139,7 @@ final class SpecReader {
     return entries;
   }
 
-  private static boolean isEmptyList(YamlNode node) {
+  static boolean isEmptyList(YamlNode node) {
     return node instanceof YamlNode.YamlSequence list && list.items().isEmpty();
   }
 

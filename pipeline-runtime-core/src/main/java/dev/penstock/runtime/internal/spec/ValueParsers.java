@@ -14,7 +14,7 @@ import java.util.regex.Pattern;
 
 /** Parsers for {@link YamlFields#parsed}. Each refuses with the rest of a sentence. */
 public final class ValueParsers {
-  private static final Pattern SHORT_DURATION = Pattern.compile("(?i)(\\d{1,9}) ?([smhd])");
+  private static final Pattern SHORT_DURATION = Pattern.compile("(?i)(\\d{1,9}) ?(ms|[smhd])");
   private static final Pattern MEMORY = Pattern.compile("(?i)(\\d{1,6}) ?([mg])i?b?");
 
   private ValueParsers() {}
@@ -76,10 +76,12 @@ public final class ValueParsers {
     Duration duration;
     try {
       duration =
-          Duration.parse(
-              brief.matches()
-                  ? (brief.group(2).equalsIgnoreCase("d") ? "P" : "PT") + text.replace(" ", "")
-                  : text);
+          brief.matches() && brief.group(2).equalsIgnoreCase("ms")
+              ? Duration.ofMillis(Long.parseLong(brief.group(1)))
+              : Duration.parse(
+                  brief.matches()
+                      ? (brief.group(2).equalsIgnoreCase("d") ? "P" : "PT") + text.replace(" ", "")
+                      : text);
     } catch (DateTimeParseException e) {
       throw new IllegalArgumentException("is not a duration such as 90s, 2h, 30d or PT1H30M", e);
     }

@@ -42,7 +42,8 @@ final class LocationRedirector {
             spec.afterPublish(),
             // A test must never page anyone, whatever variables it sets.
             Optional.empty(),
-            spec.logs().map(LogSpec::inHome)),
+            spec.logs().map(LogSpec::inHome),
+            spec.stream()),
         definition.folder());
   }
 
@@ -80,6 +81,7 @@ final class LocationRedirector {
         input.lastPartitions(),
         input.onMissing(),
         input.external().map(given::orElse),
-        input.freshness());
+        input.freshness(),
+        input.topic());
   }
 }

@@ -136,6 +136,7 @@ class DirectorySinkTest {
         new PartitionTimeline(Grain.DAY, ZoneOffset.UTC),
         DatasetName.ofLocation(folder.toString()),
         Optional.empty(),
+        Optional.empty(),
         Optional.empty());
   }
 }

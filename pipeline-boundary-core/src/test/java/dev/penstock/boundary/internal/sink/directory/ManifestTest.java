@@ -268,6 +268,7 @@ class ManifestTest {
         new PartitionTimeline(Grain.DAY, ZoneOffset.UTC),
         DatasetName.ofLocation(root.toString()),
         Optional.empty(),
+        Optional.empty(),
         Optional.empty());
   }
 }

@@ -55,6 +55,13 @@ public final class OwnershipRules {
           "%sit was first published in %s, and is now in %s. Set its location to the first, or use a new asset name."
               .formatted(cannot, kept.place(), layout.place()));
     }
+    if (asset.locationFixed()
+        && kept.isStreamed() != layout.isStreamed()
+        && (kept.isStreamed() || !kept.isInPlace())) {
+      return Optional.of(
+          "%sit was first published by %s. Change it back, or use a new asset name and another location."
+              .formatted(cannot, kept.isStreamed() ? "a stream" : "a batch job"));
+    }
     if (asset.locationFixed() && !mode(kept).equals(mode(layout))) {
       return Optional.of(
           "%sit was first published with mode %s, and now has %s. Change it back, or use a new asset name."

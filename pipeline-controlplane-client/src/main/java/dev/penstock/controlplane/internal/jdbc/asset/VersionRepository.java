@@ -112,11 +112,13 @@ public final class VersionRepository {
 
   /** Records a version that a sink is to apply. Its generation is above void ones too. */
   public static void pend(StatementBatch writes, VersionDraft draft) {
-    long last =
-        SlotRepository.bind(writes.tx().query(LAST_GENERATION), draft.version().slot())
-            .mapTo(Long.class)
-            .one();
+    long last = lastGeneration(writes.tx(), draft.version().slot());
     insert(writes, draft, Publication.PUBLISHING, Optional.of(last + 1), Optional.empty());
+  }
+
+  /** The highest generation that a slot has had, or 0. */
+  public static long lastGeneration(StoreTx tx, AssetSlot slot) {
+    return SlotRepository.bind(tx.query(LAST_GENERATION), slot).mapTo(Long.class).one();
   }
 
   public static void confirm(

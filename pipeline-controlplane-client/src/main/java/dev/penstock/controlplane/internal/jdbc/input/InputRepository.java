@@ -31,7 +31,7 @@ public final class InputRepository {
   /** With a plain join, SQLite would begin at every version that those slots ever had. */
   private static final String CURRENT =
       """
-      SELECT s.asset, s.partition_name, s.version, v.versioned, v.fenced, v.storage_ref, v.invalid_at,
+      SELECT s.asset, s.partition_name, s.version, v.versioned OR v.steps IS NOT NULL AS versioned, v.fenced, v.storage_ref, v.invalid_at,
         (SELECT up.run_id FROM pipeline_pin up WHERE up.run_id = v.run_id AND up.suspect LIMIT 1) AS suspect_run
       FROM pipeline_slot s CROSS JOIN pipeline_version v
       WHERE s.asset = :asset AND s.partition_name BETWEEN :first AND :last

@@ -11,7 +11,6 @@ import dev.penstock.controlplane.internal.jdbc.run.RunRow;
 import dev.penstock.runtime.Interval;
 import dev.penstock.runtime.PipelineException;
 import dev.penstock.runtime.Reason;
-import dev.penstock.runtime.internal.model.context.LaunchOrigin;
 import dev.penstock.runtime.internal.model.context.RunOptions;
 import dev.penstock.runtime.internal.model.governance.StoredDeployment;
 import dev.penstock.runtime.internal.model.run.StoredRun;
@@ -41,6 +40,7 @@ public final class DeployedRunRequest {
       throw PipelineException.invalid(
           cannot + "a replay, or a run by its id, is launched with 'pipeline run'.");
     }
+    StreamSuccession.requirePlain(deployed.spec(), ask);
     EnvReferences.requireDeployed(
         cannot, ask.parameters(), deployed.spec().schedule().parameters());
     parameters.putAll(deployed.spec().schedule().parameters());
@@ -91,7 +91,7 @@ public final class DeployedRunRequest {
         ? Optional.of(RunSuccession.first(ask))
         : latest
             .filter(run -> run.status().isFinal())
-            .flatMap(run -> RunSuccession.after(tx, run, deployed.spec(), ask, LaunchOrigin.NONE));
+            .flatMap(run -> RunSuccession.after(tx, run, deployed.spec(), ask, Optional.empty()));
   }
 
   private StoredRun join(RunRow run) {

@@ -33,6 +33,7 @@ import dev.penstock.runtime.internal.protocol.AttemptStore;
 import dev.penstock.runtime.internal.protocol.LaunchCommand;
 import dev.penstock.runtime.internal.spec.OutputSpec;
 import dev.penstock.runtime.internal.spec.PipelineSpec;
+import dev.penstock.runtime.store.Attempt;
 import dev.penstock.runtime.store.RunStatus;
 import java.util.ArrayList;
 import java.util.List;
@@ -83,6 +84,7 @@ public final class RunLaunch {
   }
 
   public AttemptStore.LaunchReply launch() {
+    StreamSuccession.requirePlain(definition, ask);
     AttemptStore.LaunchReply launched = findOrOpen();
     AssetOwnership.retain(tx, definition, outputs());
     if (!launched.claimed()
@@ -160,16 +162,31 @@ public final class RunLaunch {
       return follow(RunRepository.lock(tx, run.runId()));
     }
     return switch (run.status()) {
-      case WAITING, READY -> claim(run.attempt() == 0 ? redefine(run) : run);
+      case WAITING, READY -> run.attempt() == 0 ? claim(redefine(run)) : resume(run);
       case RUNNING, CANCELLED -> answer(false, run);
       // A launch opens one run at most, however often it is repeated.
       case FAILED, SUCCEEDED ->
           RunRepository.find(tx, launch.runId()).isPresent()
               ? answer(false, run)
-              : RunSuccession.after(tx, run, definition, ask, launch.origin())
+              : RunSuccession.after(tx, run, definition, ask, Optional.of(launch))
                   .map(reason -> open(reason, Optional.of(run)))
                   .orElseGet(() -> answer(false, run));
     };
+  }
+
+  /** A batch run keeps its definition, but a stream's run ends when other code is launched. */
+  private AttemptStore.LaunchReply resume(RunRow run) {
+    Optional<String> upgrade =
+        ask.runId().isEmpty()
+                && RunRepository.definition(tx, run).isStream()
+                && RunRepository.find(tx, launch.runId()).isEmpty()
+            ? StreamSuccession.upgrade(tx, run, definition, Optional.of(launch.worker()))
+            : Optional.empty();
+    if (upgrade.isEmpty()) {
+      return claim(run);
+    }
+    new RunTransitions(tx, run).endStream(Attempt.Outcome.LOST, "upgraded to " + upgrade.get());
+    return open(RunSuccession.first(ask), Optional.of(RunRepository.lock(tx, run.runId())));
   }
 
   /**

@@ -15,6 +15,7 @@ import dev.penstock.runtime.internal.model.context.LaunchOrigin;
 import dev.penstock.runtime.internal.model.context.RunOptions;
 import dev.penstock.runtime.internal.model.run.StoredAttempt;
 import dev.penstock.runtime.internal.protocol.EffectLedger;
+import dev.penstock.runtime.internal.protocol.LaunchCommand;
 import dev.penstock.runtime.internal.spec.PipelineSpec;
 import dev.penstock.runtime.store.Effect;
 import dev.penstock.runtime.store.Materialization;
@@ -46,7 +47,15 @@ public final class RunSuccession {
    * @throws PipelineException if it cannot be told whether the caller means that run or a new one
    */
   static Optional<Reason> after(
-      StoreTx tx, RunRow done, PipelineSpec definition, RunOptions ask, LaunchOrigin origin) {
+      StoreTx tx,
+      RunRow done,
+      PipelineSpec definition,
+      RunOptions ask,
+      Optional<LaunchCommand> launch) {
+    if (ask.runId().isEmpty() && RunRepository.definition(tx, done).isStream()) {
+      return StreamSuccession.after(tx, done, definition, launch.map(LaunchCommand::worker));
+    }
+    LaunchOrigin origin = launch.map(LaunchCommand::origin).orElse(LaunchOrigin.NONE);
     if (ask.runId().isPresent()
         || done.isActive()
         || done.isStopped()

@@ -6,9 +6,11 @@ import dev.penstock.controlplane.internal.jdbc.backfill.BackfillRepository;
 import dev.penstock.controlplane.internal.jdbc.backfill.BackfillRow;
 import dev.penstock.controlplane.internal.jdbc.db.ResultColumns;
 import dev.penstock.controlplane.internal.jdbc.db.StoreTx;
+import dev.penstock.controlplane.internal.jdbc.step.StreamStateRepository;
 import dev.penstock.runtime.internal.json.JsonCodec;
 import dev.penstock.runtime.internal.model.governance.StoredApproval;
 import dev.penstock.runtime.internal.model.governance.StoredPolicyDecision;
+import dev.penstock.runtime.internal.model.stream.StreamState;
 import dev.penstock.runtime.internal.protocol.EffectLedger;
 import dev.penstock.runtime.store.Publication;
 import java.time.Instant;
@@ -34,6 +36,10 @@ final class PruneRepository {
           WHERE due_at IS NOT NULL OR publication IN ('PUBLISHING', 'BLOCKED')
           """,
           "SELECT DISTINCT run_id FROM pipeline_outbox",
+          // The rows of a stream's confirmed steps are still in its outputs.
+          "SELECT DISTINCT run_id FROM pipeline_version WHERE steps IS NOT NULL AND publication = 'PUBLISHED'",
+          // So are those that an approval let through, which belongs to the run that was blocked.
+          "SELECT DISTINCT run_id FROM pipeline_version v JOIN pipeline_run r USING (run_id) WHERE v.steps IS NOT NULL AND r.waived",
           // A queued trigger needs a run's pins, to know that the run has read that version.
           """
           SELECT DISTINCT p.run_id FROM pipeline_trigger t
@@ -149,6 +155,10 @@ final class PruneRepository {
   /** Passes on the id of each run that is needed for its own sake. */
   static void findNeeded(StoreTx tx, Instant cutoff, Consumer<String> keep) {
     NEEDED.forEach(sql -> tx.query(sql).setFetchSize(FETCH_SIZE).mapTo(String.class).forEach(keep));
+    for (String pipelineId : StreamStateRepository.pipelines(tx)) {
+      StreamState state = StreamStateRepository.get(tx, pipelineId);
+      state.decided().forEach(step -> keep.accept(step.runId()));
+    }
     // These versions were current until lately, or a running attempt may have read their marker.
     tx.query(
             """

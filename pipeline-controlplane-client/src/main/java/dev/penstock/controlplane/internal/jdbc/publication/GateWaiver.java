@@ -15,9 +15,12 @@ import dev.penstock.controlplane.internal.jdbc.policy.PolicyRule;
 import dev.penstock.controlplane.internal.jdbc.run.RunRepository;
 import dev.penstock.controlplane.internal.jdbc.run.RunRow;
 import dev.penstock.controlplane.internal.jdbc.run.RunTransitions;
+import dev.penstock.controlplane.internal.jdbc.step.StreamStateRepository;
 import dev.penstock.runtime.PipelineException;
 import dev.penstock.runtime.internal.model.governance.StoredApproval;
 import dev.penstock.runtime.internal.model.governance.StoredPolicyDecision;
+import dev.penstock.runtime.internal.model.stream.StepWaiver;
+import dev.penstock.runtime.internal.model.stream.StreamState;
 import dev.penstock.runtime.internal.protocol.AssetLayout;
 import dev.penstock.runtime.internal.protocol.PublicationStore;
 import dev.penstock.runtime.internal.spec.PipelineSpec;
@@ -41,8 +44,29 @@ public final class GateWaiver {
     definition = RunRepository.definition(tx, run);
   }
 
+  /** Asks for the approval of a run that has just been blocked, and returns the approval's id. */
+  public static String request(
+      StoreTx tx, String runId, PipelineSpec definition, String version, List<String> blockers) {
+    RunRow run = RunRepository.lock(tx, runId);
+    RunRow.RunStanding standing = run.standing();
+    String id =
+        ApprovalRepository.ask(
+            tx,
+            run.asking(Approval.Kind.PUBLISH, definition),
+            standing.policyVersion(),
+            List.of(),
+            Optional.of(version),
+            blockers);
+    RunRepository.rule(tx, run, standing.policyVersion(), standing.rulings(), Optional.of(id));
+    return id;
+  }
+
   /** Approves, or else changes nothing and returns the run whose publication must end first. */
   public Optional<String> grant(String reason, boolean verified) {
+    if (definition.isStream()) {
+      grantStep(reason);
+      return Optional.empty();
+    }
     tx.lock("asset", run.plan().layouts().stream().map(AssetLayout::asset).toList());
     List<VersionRepository.VersionDraft> held = VersionRepository.held(tx, run.runId());
     PolicyReview review = review();
@@ -58,6 +82,48 @@ public final class GateWaiver {
     if (objection.isPresent()) {
       throw PipelineException.invalid("Cannot approve run " + run.runId() + ". " + objection.get());
     }
+    RunTransitions transitions = approve(review, reason, verified);
+    StatementBatch writes = tx.batch();
+    VersionPlacement placement = new VersionPlacement(writes, run, definition);
+    if (!verified && run.plan().layouts().stream().noneMatch(AssetLayout::isInPlace)) {
+      placement.withhold(held, Publication.PUBLISHING);
+      writes.execute();
+      transitions.unblock(
+          Publication.PUBLISHING, "once a process that has its files has verified them");
+      return Optional.empty();
+    }
+    if (readAgain) {
+      placement.withhold(held, Publication.SUPERSEDED);
+    } else {
+      placement.take(held);
+    }
+    writes.execute();
+    transitions.unblock(placement.conclude(), placement.detail());
+    return Optional.empty();
+  }
+
+  /** Nothing of a blocked step was kept. Its input is read again, and the waiver then applies. */
+  private void grantStep(String reason) {
+    StreamState state = StreamStateRepository.lock(tx, run.pipelineId());
+    StepWaiver waiver =
+        state
+            .orders()
+            .waiver()
+            .filter(it -> it.approvalId().equals(approval.id()))
+            .orElseThrow(
+                () ->
+                    PipelineException.invalid(
+                        "Cannot approve run %s: its stream has gone on since. Reject it."
+                            .formatted(run.runId())));
+    RunTransitions transitions = approve(review(), reason, true);
+    StreamStateRepository.save(
+        tx, run.pipelineId(), state.with(state.orders().withWaiver(Optional.of(waiver.granted()))));
+    VersionRepository.giveUp(tx, run.runId(), Publication.SUPERSEDED);
+    transitions.unblock(
+        Publication.SUPERSEDED, "the next launch reads the step's input again, under the approval");
+  }
+
+  private RunTransitions approve(PolicyReview review, String reason, boolean verified) {
     ApprovalRepository.decide(tx, approval, Approval.State.APPROVED, reason);
 
     RunRepository.rule(
@@ -80,23 +146,7 @@ public final class GateWaiver {
                 String.join(", ", approval.waivedChecks()),
                 verified ? "" : " (its seal was not verified again here)",
                 reason));
-    StatementBatch writes = tx.batch();
-    VersionPlacement placement = new VersionPlacement(writes, run, definition);
-    if (!verified && run.plan().layouts().stream().noneMatch(AssetLayout::isInPlace)) {
-      placement.withhold(held, Publication.PUBLISHING);
-      writes.execute();
-      transitions.unblock(
-          Publication.PUBLISHING, "once a process that has its files has verified them");
-      return Optional.empty();
-    }
-    if (readAgain) {
-      placement.withhold(held, Publication.SUPERSEDED);
-    } else {
-      placement.take(held);
-    }
-    writes.execute();
-    transitions.unblock(placement.conclude(), placement.detail());
-    return Optional.empty();
+    return transitions;
   }
 
   /** Gathers what a process needs to check that a run's waiting output may still be published. */

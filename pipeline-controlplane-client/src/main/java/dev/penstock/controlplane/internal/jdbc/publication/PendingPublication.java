@@ -52,7 +52,7 @@ public final class PendingPublication {
    * Finds another run whose publication is pending in one of this run's slots, which the caller has
    * locked. In a table that keeps snapshots, any slot counts.
    */
-  Optional<String> obstacle() {
+  public Optional<String> obstacle() {
     Set<AssetSlot> slots = Set.copyOf(run.plan().slots());
     return run.plan().layouts().stream()
         .filter(AssetLayout::isInPlace)

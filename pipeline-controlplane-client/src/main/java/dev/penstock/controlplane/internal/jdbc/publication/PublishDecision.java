@@ -3,7 +3,6 @@ package dev.penstock.controlplane.internal.jdbc.publication;
 import static java.util.stream.Collectors.groupingBy;
 import static java.util.stream.Collectors.partitioningBy;
 
-import dev.penstock.controlplane.internal.jdbc.approval.ApprovalRepository;
 import dev.penstock.controlplane.internal.jdbc.asset.AssetOwnership;
 import dev.penstock.controlplane.internal.jdbc.asset.VersionRepository;
 import dev.penstock.controlplane.internal.jdbc.db.StatementBatch;
@@ -18,20 +17,21 @@ import dev.penstock.controlplane.internal.jdbc.run.RunRanking;
 import dev.penstock.controlplane.internal.jdbc.run.RunRepository;
 import dev.penstock.controlplane.internal.jdbc.run.RunRow;
 import dev.penstock.controlplane.internal.jdbc.run.RunTransitions;
+import dev.penstock.controlplane.internal.jdbc.step.StreamStateRepository;
 import dev.penstock.runtime.CheckOutcome;
 import dev.penstock.runtime.FailureClass;
 import dev.penstock.runtime.Severity;
 import dev.penstock.runtime.internal.model.context.RunOptions;
-import dev.penstock.runtime.internal.model.governance.StoredPolicyDecision;
 import dev.penstock.runtime.internal.model.quality.StoredCheckResult;
 import dev.penstock.runtime.internal.model.run.StoredFailure;
+import dev.penstock.runtime.internal.model.stream.StreamOrders;
+import dev.penstock.runtime.internal.model.stream.StreamState;
 import dev.penstock.runtime.internal.protocol.AssetLayout;
 import dev.penstock.runtime.internal.protocol.GateSubmission;
 import dev.penstock.runtime.internal.spec.PipelineSpec;
 import dev.penstock.runtime.spi.sink.AssetSlot;
 import dev.penstock.runtime.spi.sink.Sink;
-import dev.penstock.runtime.store.Approval;
-import dev.penstock.runtime.store.PolicyDecision;
+import dev.penstock.runtime.store.Attempt;
 import dev.penstock.runtime.store.Publication;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -67,6 +67,10 @@ public final class PublishDecision {
    * caller then executes the batch, which holds the decision's writes.
    */
   public Optional<String> make() {
+    if (definition.isStream()) {
+      endStream();
+      return Optional.empty();
+    }
     // Locking whole assets lets a launch that reads them see all of a publication or none of it.
     tx.lock("asset", run.plan().layouts().stream().map(AssetLayout::asset).toList());
     List<OutputFacts> outputs = OutputFacts.read(tx, run);
@@ -81,6 +85,26 @@ public final class PublishDecision {
       judge(outputs);
     }
     return obstacle;
+  }
+
+  /** A stream's job has returned, and its steps have each been through the gate already. */
+  private void endStream() {
+    RunTransitions transitions = new RunTransitions(tx, run);
+    StreamState state = StreamStateRepository.get(tx, run.pipelineId());
+    if (state.settledBy().equals(Optional.of(run.attemptName()))) {
+      transitions.endStream(
+          Attempt.Outcome.SUCCEEDED,
+          state
+              .orders()
+              .stopOf(run.runId())
+              .map(StreamOrders.StopOrder::describe)
+              .orElse("its job has returned"));
+    } else {
+      transitions.fail(
+          StoredFailure.of(
+              FailureClass.CONFIG_OR_BUG,
+              "The definition is a stream's, and the job returned without starting one. Start it with Streaming.main or SparkStream, or remove its stream settings."));
+    }
   }
 
   private void judge(List<OutputFacts> outputs) {
@@ -128,7 +152,9 @@ public final class PublishDecision {
     }
     if (!withheld.isEmpty()) {
       writes.execute();
-      askToPublish(withheld.get(0).version().version(), blockers);
+      String unused =
+          GateWaiver.request(
+              tx, run.runId(), definition, withheld.get(0).version().version(), blockers);
     }
   }
 
@@ -141,19 +167,6 @@ public final class PublishDecision {
             run.interval(),
             facts.firstClaim().orElseThrow(),
             run.order().orElseThrow());
-  }
-
-  private void askToPublish(String version, List<String> blockers) {
-    RunRow.RunStanding standing = RunRepository.lock(tx, run.runId()).standing();
-    String id =
-        ApprovalRepository.ask(
-            tx,
-            run.asking(Approval.Kind.PUBLISH, definition),
-            standing.policyVersion(),
-            List.of(),
-            Optional.of(version),
-            blockers);
-    RunRepository.rule(tx, run, standing.policyVersion(), standing.rulings(), Optional.of(id));
   }
 
   private Optional<StoredFailure> againstPolicy() {
@@ -172,22 +185,7 @@ public final class PublishDecision {
     } else if (!review.mayDifferFor(run, definition)) {
       return Optional.empty();
     }
-    review.run(run, definition);
-    RunRepository.rule(tx, run, review.version(), review.rulings(), Optional.empty());
-    List<StoredPolicyDecision> needed = review.with(PolicyDecision.Outcome.NEEDS_APPROVAL);
-    return review
-        .refusal("publish")
-        .map(message -> StoredFailure.of(FailureClass.CONFIG_OR_BUG, message))
-        .or(
-            () ->
-                needed.isEmpty()
-                    ? Optional.empty()
-                    : Optional.of(
-                        new StoredFailure(
-                            FailureClass.CONFLICT,
-                            "Since it started, it has come to need an approval."
-                                + StoredPolicyDecision.lines(needed),
-                            true)));
+    return PolicyRecheck.objection(tx, review, run, definition);
   }
 
   private Optional<StoredFailure> wrongSlots() {

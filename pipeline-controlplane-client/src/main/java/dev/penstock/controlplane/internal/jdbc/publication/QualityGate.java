@@ -23,17 +23,17 @@ import java.util.Map;
 import java.util.Optional;
 
 /** Judges one version by the results that name it. */
-final class QualityGate {
+public final class QualityGate {
   private final PipelineSpec definition;
   private final Map<AssetSlot, List<GateSubmission.SubmittedResults>> results;
 
-  QualityGate(PipelineSpec definition, GateSubmission submission) {
+  public QualityGate(PipelineSpec definition, GateSubmission submission) {
     this.definition = definition;
     results =
         submission.results().stream().collect(groupingBy(GateSubmission.SubmittedResults::slot));
   }
 
-  GateVerdict judge(GateSubmission.SubmittedVersion version) {
+  public GateVerdict judge(GateSubmission.SubmittedVersion version) {
     OutputSpec output = definition.output(version.slot().asset()).orElseThrow();
     Optional<ContractText> contract = output.contract();
     Optional<GateSubmission.SubmittedResults> named =

@@ -72,8 +72,12 @@ public final class RecoveryRepository {
     return tx.query(PUBLISHING).mapTo(String.class).list();
   }
 
+  /** A stream recovers its own outputs, so they are left out. */
   public static List<AssetLayout> producedLayouts(StoreTx tx) {
-    return tx.query(PRODUCED_ASSETS).map((row, context) -> AssetRow.read(row).layout()).list();
+    return tx.query(PRODUCED_ASSETS)
+        .map((row, context) -> AssetRow.read(row).layout())
+        .filter(layout -> !layout.isStreamed())
+        .list();
   }
 
   /** A slot is dirty from its publication until its sink has shown that version to readers. */

@@ -5,6 +5,7 @@ import dev.penstock.controlplane.internal.jdbc.db.EpochMicros;
 import dev.penstock.controlplane.internal.jdbc.db.StatementBatch;
 import dev.penstock.controlplane.internal.jdbc.db.StoreTx;
 import dev.penstock.controlplane.internal.jdbc.definition.DefinitionRepository;
+import dev.penstock.controlplane.internal.jdbc.step.StreamStateRepository;
 import dev.penstock.runtime.Interval;
 import dev.penstock.runtime.Reason;
 import dev.penstock.runtime.internal.events.LineageConfig;
@@ -93,6 +94,11 @@ public final class NewRun {
       parts.add(parameters);
     }
     return UniqueIds.digest(JsonCodec.write(parts));
+  }
+
+  /** A stream has no interval, parameters or key of its own, so all of its runs share this key. */
+  public static String streamKey(String pipelineId) {
+    return key(pipelineId, Optional.empty(), Map.of(), Optional.empty());
   }
 
   public NewRun by(LaunchCommand launch) {
@@ -231,6 +237,9 @@ public final class NewRun {
         .bind("rulings", JsonCodec.write(run.standing().rulings()))
         .bind("attempt", run.attempt())
         .bind("leaseUntil", run.leaseUntil());
+    if (definition.isStream()) {
+      StreamStateRepository.create(writes, run.pipelineId());
+    }
     parent.ifPresent(
         earlier ->
             writes

@@ -35,6 +35,17 @@ public final class RunRecordReader {
   private static final JsonColumnCache<LaunchOrigin> ORIGINS =
       new JsonColumnCache<>(LaunchOrigin.class);
 
+  /**
+   * Of a stream's many versions, these are the last confirmed and the blocked one of each asset.
+   */
+  private static final String VERSIONS =
+"""
+SELECT * FROM pipeline_version WHERE run_id = :runId AND (steps IS NULL OR id IN (
+  SELECT max(id) FROM pipeline_version WHERE run_id = :runId AND publication <> 'VOID'
+  GROUP BY asset, publication))
+ORDER BY id
+""";
+
   private RunRecordReader() {}
 
   public static StoredRun get(StoreTx tx, String runId) {
@@ -87,7 +98,7 @@ public final class RunRecordReader {
         .bind("runId", runId)
         .collectInto(attempts, (row, context) -> attempt(row));
     reads
-        .add("SELECT * FROM pipeline_version WHERE run_id = :runId ORDER BY id")
+        .add(VERSIONS)
         .bind("runId", runId)
         .collectInto(versions, (row, context) -> VersionRepository.read(row));
   }

@@ -4,6 +4,7 @@ import dev.penstock.controlplane.internal.jdbc.db.AuditTrail;
 import dev.penstock.controlplane.internal.jdbc.db.StoreTx;
 import dev.penstock.controlplane.internal.jdbc.definition.DefinitionRepository;
 import dev.penstock.controlplane.internal.jdbc.definition.DeploymentRepository;
+import dev.penstock.controlplane.internal.jdbc.step.StreamStateRepository;
 import dev.penstock.runtime.PipelineException;
 import dev.penstock.runtime.internal.json.JsonCodec;
 import dev.penstock.runtime.internal.model.governance.DefaultBackfillRequest;
@@ -13,6 +14,7 @@ import dev.penstock.runtime.internal.spec.PipelineSpec;
 import dev.penstock.runtime.internal.text.SafeText;
 import dev.penstock.runtime.spi.RunEvent;
 import dev.penstock.runtime.store.RunStatus;
+import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
 import org.jdbi.v3.core.statement.Query;
@@ -20,6 +22,9 @@ import org.jdbi.v3.core.statement.Query;
 /** Finds, locks and changes the rows of runs. {@link RunTransitions} changes their status. */
 public final class RunRepository {
   static final String BY_ID = "SELECT * FROM pipeline_run WHERE run_id = :runId";
+
+  private static final String LATEST =
+      "SELECT * FROM pipeline_run WHERE run_key = :key ORDER BY key_sequence DESC LIMIT 1";
 
   private RunRepository() {}
 
@@ -59,11 +64,12 @@ public final class RunRepository {
   /** Locks a key against new runs, and its latest run against every other change. */
   public static Optional<RunRow> lockLatest(StoreTx tx, String key) {
     tx.lock("key", List.of(key));
-    return tx.lockRows(
-            "SELECT * FROM pipeline_run WHERE run_key = :key ORDER BY key_sequence DESC LIMIT 1")
-        .bind("key", key)
-        .map((row, context) -> RunRow.read(row))
-        .findOne();
+    return tx.lockRows(LATEST).bind("key", key).map((row, context) -> RunRow.read(row)).findOne();
+  }
+
+  /** The latest run of a key, without any lock. */
+  public static Optional<RunRow> findLatest(StoreTx tx, String key) {
+    return tx.query(LATEST).bind("key", key).map((row, context) -> RunRow.read(row)).findOne();
   }
 
   public static Optional<AttemptStore.AttemptLease> findAttempt(StoreTx tx, String attemptId) {
@@ -73,6 +79,16 @@ public final class RunRepository {
             (row, context) ->
                 new AttemptStore.AttemptLease(row.getString("run_id"), row.getInt("attempt")))
         .findOne();
+  }
+
+  /** When the run's latest attempt began. */
+  public static Instant attemptStart(StoreTx tx, RunRow run) {
+    return tx.query(
+            "SELECT started_at FROM pipeline_attempt WHERE run_id = :runId AND attempt = :attempt")
+        .bind("runId", run.runId())
+        .bind("attempt", run.attempt())
+        .mapTo(Instant.class)
+        .one();
   }
 
   public static PipelineException unknown(String runId) {
@@ -177,6 +193,9 @@ public final class RunRepository {
         .bind("folder", folder)
         .bind("runId", run.runId())
         .execute();
+    if (DefinitionRepository.get(tx, digest).isStream()) {
+      tx.inBatch(writes -> StreamStateRepository.create(writes, run.pipelineId()));
+    }
     if (!digest.equals(run.definitionDigest())
         || !(run.plan().layouts().isEmpty() || next.equals(run.plan()))) {
       AuditTrail.event(tx, run.runId(), 0, RunEvent.Type.REDEFINED, "definition " + digest);

@@ -166,4 +166,9 @@ public record RunRow(
   public boolean isHeldBy(AttemptStore.AttemptLease lease) {
     return status == RunStatus.RUNNING && attempt == lease.attempt();
   }
+
+  /** Names the run's latest attempt among those of all runs. */
+  public String attemptName() {
+    return runId + "/" + attempt;
+  }
 }

@@ -5,6 +5,8 @@ import dev.penstock.controlplane.internal.jdbc.db.AuditTrail;
 import dev.penstock.controlplane.internal.jdbc.db.EpochMicros;
 import dev.penstock.controlplane.internal.jdbc.db.StatementBatch;
 import dev.penstock.controlplane.internal.jdbc.db.StoreTx;
+import dev.penstock.controlplane.internal.jdbc.step.StepRepository;
+import dev.penstock.controlplane.internal.jdbc.step.StreamStateRepository;
 import dev.penstock.runtime.FailureClass;
 import dev.penstock.runtime.internal.json.JsonCodec;
 import dev.penstock.runtime.internal.model.context.LineageRun;
@@ -155,7 +157,38 @@ public final class RunTransitions {
 
   /** Ends the attempt, and leaves the run READY if another is worth making and allowed. */
   public void failAttempt(Attempt.Outcome outcome, StoredFailure fault, int maxAttempts) {
-    end(outcome, fault, NextState.afterFailure(run.attempt(), maxAttempts, outcome, fault));
+    end(
+        outcome,
+        fault,
+        NextState.afterFailure(run.attempt() - attemptsSpared(), maxAttempts, outcome, fault));
+  }
+
+  /** A stream's attempts are counted from the latest one that committed a step. */
+  private int attemptsSpared() {
+    return !RunRepository.definition(tx, run).isStream()
+        ? 0
+        : StreamStateRepository.get(tx, run.pipelineId())
+            .head()
+            .filter(step -> step.runId().equals(run.runId()))
+            .map(step -> step.attempt() - 1)
+            .orElse(0);
+  }
+
+  /**
+   * Ends the run of a stream that was stopped or upgraded.
+   *
+   * @param outcome that of its attempt, if one is running
+   */
+  public void endStream(Attempt.Outcome outcome, String detail) {
+    Publication publication =
+        StepRepository.hasConfirmed(tx, run.runId()) ? Publication.PUBLISHED : Publication.NONE;
+    ApprovalRepository.withdraw(tx, run.runId(), detail);
+    tx.inBatch(
+        writes -> {
+          endAttempt(writes, outcome, Optional.empty());
+          move(writes, NextState.succeeded(publication));
+          event(writes, eventOf(publication), detail);
+        });
   }
 
   public void loseAttempt(int maxAttempts) {

@@ -47,7 +47,9 @@ public final class AssetStates {
     this.tx = tx;
     staleness = new StalenessCheck(this::inputsOf, maxDepth);
     for (RunRow run : StatusRepository.activeRuns(tx)) {
-      run.plan().slots().forEach(slot -> writers.put(slot, run.runId()));
+      if (run.plan().layouts().stream().noneMatch(AssetLayout::isStreamed)) {
+        run.plan().slots().forEach(slot -> writers.put(slot, run.runId()));
+      }
     }
   }
 

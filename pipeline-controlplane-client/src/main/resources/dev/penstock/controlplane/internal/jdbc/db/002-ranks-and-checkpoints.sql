@@ -152,6 +152,17 @@ CREATE TABLE pipeline_stale (
   PRIMARY KEY (pipeline_id, asset)
 );
 
+-- A version of a streamed asset stands for one step or several, which this describes. The events of
+-- its rows happened from events_from up to events_until. The state of the stream itself is the
+-- checkpoint named stream:PIPELINE.
+ALTER TABLE pipeline_version ADD COLUMN steps TEXT;
+
+ALTER TABLE pipeline_version ADD COLUMN events_from BIGINT;
+
+ALTER TABLE pipeline_version ADD COLUMN events_until BIGINT;
+
+CREATE INDEX pipeline_version_by_events ON pipeline_version (asset, events_until) WHERE events_until IS NOT NULL;
+
 -- ROWS: what follows converts the rows of format 1, in an upgrade and after an import.
 
 UPDATE pipeline_store SET min_client_version = 2;

@@ -68,6 +68,7 @@ class OwnershipRulesTest {
         new PartitionTimeline(Grain.DAY, ZoneOffset.UTC),
         DatasetName.ofLocation(location),
         Optional.empty(),
+        Optional.empty(),
         Optional.empty());
   }
 }

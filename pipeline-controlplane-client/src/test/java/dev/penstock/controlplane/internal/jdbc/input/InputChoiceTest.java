@@ -86,7 +86,13 @@ class InputChoiceTest {
 
   private static InputSpec input(boolean snapshot, int last) {
     return new InputSpec(
-        "orders", snapshot, last, OnMissing.WAIT, Optional.empty(), Optional.empty());
+        "orders",
+        snapshot,
+        last,
+        OnMissing.WAIT,
+        Optional.empty(),
+        Optional.empty(),
+        Optional.empty());
   }
 
   private static AssetSlot day(int day) {

@@ -129,6 +129,7 @@ public final class DisplayText {
           case RUN -> "Start a run of ";
           case BACKFILL -> "Backfill ";
           case DEPLOY -> "Deploy ";
+          case RESET -> "Reset the stream ";
         }
         + approval.pipelineId();
   }

@@ -64,7 +64,7 @@ public final class PageLinks {
     return switch (approval.kind()) {
       case PUBLISH, RUN -> run(approval.subject());
       case BACKFILL -> backfill(approval.subject());
-      case DEPLOY -> approval(approval.id());
+      case DEPLOY, RESET -> approval(approval.id());
     };
   }
 

@@ -48,6 +48,7 @@ class HadoopSinkTest {
             new PartitionTimeline(Grain.DAY, ZoneOffset.UTC),
             new DatasetName("file", root.toString()),
             Optional.empty(),
+            Optional.empty(),
             Optional.empty());
   }
 

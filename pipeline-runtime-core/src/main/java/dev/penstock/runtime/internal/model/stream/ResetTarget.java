@@ -1,0 +1,43 @@
+package dev.penstock.runtime.internal.model.stream;
+
+import dev.penstock.runtime.PipelineException;
+import dev.penstock.runtime.internal.model.context.RunOptions;
+import java.time.Instant;
+import java.util.Locale;
+import java.util.Optional;
+
+/**
+ * Where a reset puts a stream in its input.
+ *
+ * @param time set for {@link ResetKind#TIME} alone
+ */
+public record ResetTarget(ResetKind kind, Optional<Instant> time) {
+  /** The engine finds the offsets at its next start. */
+  public enum ResetKind {
+    /** The oldest records that the topics still have. */
+    EARLIEST,
+    /** The ends of the topics. */
+    LATEST,
+    /** The first records with a Kafka timestamp at or after a time. */
+    TIME,
+    /** The position in the sink's own marker, for a store or a table that was restored. */
+    COMMITTED
+  }
+
+  public ResetTarget {
+    if (time.isPresent() != (kind == ResetKind.TIME)) {
+      throw PipelineException.invalid(
+          "Cannot reset to that: give either a time, or earliest, latest or committed.");
+    }
+    time.ifPresent(RunOptions::checkYear);
+  }
+
+  public static ResetTarget of(ResetKind kind) {
+    return new ResetTarget(kind, Optional.empty());
+  }
+
+  /** Such as "earliest", or the time. */
+  public String describe() {
+    return time.map(Instant::toString).orElse(kind.name().toLowerCase(Locale.ROOT));
+  }
+}

@@ -1,0 +1,60 @@
+package dev.penstock.runtime.internal.spec;
+
+import java.time.Duration;
+import java.util.Optional;
+
+/**
+ * The {@code stream} section of a definition.
+ *
+ * @param step how long rows are gathered before they are committed
+ * @param window how far back the window rules look
+ * @param lateness how far an event may lag behind the newest of its partition, and be on time
+ * @param idle how long a partition that is fully read may hold the watermark back
+ * @param startsAtLatest whether the first launch passes over what the topics already hold
+ */
+public record StreamSpec(
+    StreamEngine engine,
+    Duration step,
+    Duration window,
+    Duration lateness,
+    Duration idle,
+    Duration maxLag,
+    boolean startsAtLatest) {
+
+  /** What runs a stream. */
+  public enum StreamEngine {
+    KAFKA,
+    SPARK
+  }
+
+  /** How the values of a topic's records are encoded. */
+  public enum RecordFormat {
+    JSON,
+    AVRO
+  }
+
+  /**
+   * An input that is a topic which no pipeline of this store writes.
+   *
+   * @param eventTime the field that says when a record's event happened; empty for the record's own
+   *     timestamp
+   */
+  public record TopicInput(
+      String topic, String connection, RecordFormat format, Optional<String> eventTime) {}
+
+  /**
+   * What an output of a stream has beyond any other output.
+   *
+   * @param eventTime the column by which batch runs select the rows of their interval
+   * @param topic empty for a table or a folder
+   */
+  public record StreamedOutput(Optional<String> eventTime, Optional<TopicEncoding> topic) {}
+
+  /**
+   * How rows become the records of a topic.
+   *
+   * @param key the column whose value is the record's key
+   * @param schema the text of the Avro schema; empty for JSON
+   */
+  public record TopicEncoding(RecordFormat format, Optional<String> key, Optional<String> schema) {}
+}
