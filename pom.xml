@@ -527,6 +527,12 @@
       </modules>
     </profile>
     <profile>
+      <id>stream-benchmark</id>
+      <modules>
+        <module>benchmarks/stream</module>
+      </modules>
+    </profile>
+    <profile>
       <id>store-benchmark</id>
       <modules>
         <module>benchmarks/spring</module>
