@@ -13,10 +13,12 @@ import dev.penstock.quality.internal.model.RuleCondition.CountsReconcile;
 import dev.penstock.quality.internal.model.RuleThreshold;
 import dev.penstock.quality.internal.model.TableRule;
 import dev.penstock.quality.internal.odcs.OdcsLoader;
+import dev.penstock.quality.internal.stream.StreamRules;
 import dev.penstock.runtime.Severity;
 import dev.penstock.runtime.internal.check.ContractText;
 import dev.penstock.runtime.internal.spec.ContractFacts;
 import dev.penstock.runtime.internal.spec.OutputSpec;
+import dev.penstock.runtime.internal.spec.PipelineSpec;
 import dev.penstock.runtime.spi.sink.UniqueKey;
 import java.util.ArrayList;
 import java.util.List;
@@ -82,5 +84,10 @@ public final class OdcsFacts implements ContractFacts {
   private static boolean isRequired(TableRule rule) {
     return rule.constraint().needs().orElse(null) instanceof BadValues violations
         && rule.isRequired(violations.column());
+  }
+
+  @Override
+  public List<String> checkStream(PipelineSpec stream) {
+    return StreamRules.check(stream);
   }
 }

@@ -34,17 +34,22 @@ public final class RowRules {
 
   public RowRules(ContractTable table) {
     for (TableRule rule : table.rules()) {
-      if (rule.severity() == Severity.ERROR
-          && rule.constraint() instanceof RuleCondition.CountLimit counted
-          && (counted.percent()
-              ? counted.threshold().equals(RuleThreshold.NONE)
-              : counted.threshold().allowsNone())) {
-        violations(counted.metric())
-            .forEach(metric -> rules.add(new RowRule(rule.id(), metric, ColumnScan.of(metric))));
-      }
+      demandsOf(rule)
+          .forEach(metric -> rules.add(new RowRule(rule.id(), metric, ColumnScan.of(metric))));
     }
     batch = new RowBatch(rules.stream().map(rule -> rule.metric().column()).toList(), this::apply);
     reader = new ObjectRows(batch, Map.of());
+  }
+
+  /** What a rule demands of each single row; nothing if one row is not enough to fail it. */
+  public static List<DataMetric.BadValues> demandsOf(TableRule rule) {
+    return rule.severity() == Severity.ERROR
+            && rule.constraint() instanceof RuleCondition.CountLimit counted
+            && (counted.percent()
+                ? counted.threshold().equals(RuleThreshold.NONE)
+                : counted.threshold().allowsNone())
+        ? violations(counted.metric()).toList()
+        : List.of();
   }
 
   /** For each rule that the row breaks, its id and why. */

@@ -41,6 +41,16 @@ public final class ObjectRows {
     batch.endRow();
   }
 
+  /** As {@link #add}, but a row that passes every filter is only counted. */
+  public void addIfSuspect(@Nullable Object row)
+      throws UnreadableDataException, InterruptedException {
+    if (row != null && passes(row)) {
+      batch.skipRow();
+    } else {
+      add(row);
+    }
+  }
+
   /** Whether the row is of the class that was added last, and passes every filter. */
   boolean passes(Object row) {
     try {

@@ -18,10 +18,10 @@ import org.jspecify.annotations.Nullable;
  * Combines a column's commonest demands into one {@link CellFilter}. The filters are records, whose
  * fields the JVM takes for constants, so a demand that a column lacks costs nothing.
  */
-final class CellFilters {
+public final class CellFilters {
   private CellFilters() {}
 
-  static boolean canFilter(DataMetric.BadValues metric) {
+  public static boolean canFilter(DataMetric.BadValues metric) {
     LogicalType type = metric.column().type();
     return metric.column().parent().isEmpty()
         && !type.isContainer()
@@ -38,7 +38,7 @@ final class CellFilters {
                             : demand instanceof ValueRule.ValueBound));
   }
 
-  static CellFilter of(DataColumn column, List<ValueRule> demands) {
+  public static CellFilter of(DataColumn column, List<ValueRule> demands) {
     boolean optional = !demands.contains(new ValueRule.NotNull());
     return column.type().isTextual()
         ? text(demands, optional)

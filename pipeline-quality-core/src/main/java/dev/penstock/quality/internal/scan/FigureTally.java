@@ -14,7 +14,7 @@ import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
 
 /** Keeps a column's sum, smallest and largest value, exactly. */
-final class FigureTally implements MetricTally {
+public final class FigureTally implements MetricTally {
   private final DataMetric.MinMaxSum metric;
   private final @Nullable DoubleBound ceiling;
   private final ExactSum sum = new ExactSum();
@@ -27,7 +27,7 @@ final class FigureTally implements MetricTally {
   private long values;
   private long above;
 
-  FigureTally(DataMetric.MinMaxSum metric) {
+  public FigureTally(DataMetric.MinMaxSum metric) {
     this.metric = metric;
     ceiling = metric.ceiling().map(DoubleBound::of).orElse(null);
   }

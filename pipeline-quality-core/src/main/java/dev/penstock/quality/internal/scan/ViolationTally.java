@@ -17,7 +17,7 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Counts the rows in which a column breaks a demand. */
-final class ViolationTally implements MetricTally {
+public final class ViolationTally implements MetricTally {
   private static final Pattern OTHER_DATE =
       Pattern.compile("(?!\\d{4}-\\d\\d-\\d\\d)\\w{1,9}[./ -] ?\\w{1,9}[./, -] ?\\d{1,4}.*|\\d{8}");
 
@@ -39,7 +39,7 @@ final class ViolationTally implements MetricTally {
   private long onBlanksBeforePart;
   private long runaway = -1;
 
-  ViolationTally(DataMetric.BadValues metric) {
+  public ViolationTally(DataMetric.BadValues metric) {
     this.metric = metric;
     scan = ColumnScan.of(metric);
     countsNulls = metric.demands().contains(new ValueRule.NotNull());

@@ -10,6 +10,7 @@ import dev.penstock.runtime.internal.protocol.LaunchCommand;
 import dev.penstock.runtime.internal.request.DefaultRunRequest;
 import dev.penstock.runtime.internal.sink.InstalledSinks;
 import dev.penstock.runtime.internal.sink.SinkFailures;
+import dev.penstock.runtime.internal.spec.LoadedDefinition;
 import dev.penstock.runtime.internal.spec.OutputSpec;
 import dev.penstock.runtime.internal.spec.PipelineSpec;
 import dev.penstock.runtime.internal.text.EnvReferences;
@@ -48,6 +49,9 @@ final class PreflightCheck {
             input -> input.topic().ifPresent(it -> plugins.connections().kafka(it.connection())));
     if (spec.deadLetters().isPresent() && !spec.isStream()) {
       Path unused = site.deadLetterFolder(spec, base, references);
+    }
+    if (spec.isStream()) {
+      LoadedDefinition.streamWarnings(spec).forEach(LOG::warn);
     }
     List<AssetLayout> layouts = new ArrayList<>();
     for (OutputSpec output : spec.outputs()) {
@@ -89,7 +93,7 @@ final class PreflightCheck {
               output.registerTable(),
               output.customSink(),
               output.streamed());
-      for (CheckSpec check : output.allChecks()) {
+      for (CheckSpec check : spec.isStream() ? List.<CheckSpec>of() : output.allChecks()) {
         plugins.checks().create(output.declaredAsset(), check).warnings().forEach(LOG::warn);
       }
       if (output.isTopic()) {

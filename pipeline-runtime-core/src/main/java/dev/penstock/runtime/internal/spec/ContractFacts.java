@@ -26,4 +26,11 @@ public interface ContractFacts {
    * The rules of an output's contract that allow no repeat at all in some of its top-level columns.
    */
   List<UniqueKey> uniqueKeys(OutputSpec output);
+
+  /**
+   * Reads the contracts of a stream, and returns warnings for their author.
+   *
+   * @throws PipelineException naming every blocking rule that a stream cannot judge
+   */
+  List<String> checkStream(PipelineSpec stream);
 }

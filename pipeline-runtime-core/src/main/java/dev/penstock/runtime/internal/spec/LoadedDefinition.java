@@ -61,6 +61,9 @@ public record LoadedDefinition(PipelineSpec spec, Path folder, Optional<String> 
    * @throws PipelineException listing the mistakes of the first that has any
    */
   public List<String> validateContracts() {
+    if (spec.isStream()) {
+      return streamWarnings(spec);
+    }
     List<String> warnings = new ArrayList<>();
     for (OutputSpec output : spec.outputs()) {
       for (CheckSpec check : output.allChecks()) {
@@ -78,6 +81,17 @@ public record LoadedDefinition(PipelineSpec spec, Path folder, Optional<String> 
       }
     }
     return warnings;
+  }
+
+  /** As {@link #validateContracts}, for a stream, which has no custom checks. */
+  public static List<String> streamWarnings(PipelineSpec stream) {
+    return stream.outputs().stream().anyMatch(OutputSpec::hasChecks)
+        ? ServiceLookup.require(
+                ContractFacts.class,
+                "read the contracts of " + stream.pipelineId(),
+                "pipeline-quality-core")
+            .checkStream(stream)
+        : List.of();
   }
 
   @Override

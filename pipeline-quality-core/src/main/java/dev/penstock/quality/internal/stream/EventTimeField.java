@@ -1,0 +1,76 @@
+package dev.penstock.quality.internal.stream;
+
+import dev.penstock.quality.internal.model.DataColumn;
+import dev.penstock.quality.internal.value.LogicalType;
+import dev.penstock.quality.internal.value.ParsedValue;
+import dev.penstock.quality.internal.value.TimeSpelling;
+import dev.penstock.quality.internal.value.ValueReader;
+import java.math.RoundingMode;
+import java.time.Instant;
+import java.time.LocalDate;
+import java.time.ZoneId;
+import java.util.Optional;
+
+/**
+ * Reads the {@code event_time} of records, beans or maps. A number counts milliseconds since 1970,
+ * and a date stands for the start of its day in the pipeline's zone. It is for one thread.
+ */
+public final class EventTimeField {
+  /**
+   * What {@link #millis} gives for a null, and for a value that is no time in the years 1 to 9999.
+   */
+  public static final long NONE = Long.MIN_VALUE;
+
+  private static final long FIRST_SECOND = Instant.parse("0001-01-01T00:00:00Z").getEpochSecond();
+  private static final long LAST_SECOND = Instant.parse("9999-12-31T23:59:59Z").getEpochSecond();
+
+  private final RowField field;
+  private final ValueReader times;
+  private final ValueReader dates;
+  private final ZoneId zone;
+
+  private EventTimeField(DataColumn column, ZoneId zone) {
+    this.zone = zone;
+    field = new RowField(column.name());
+    boolean isDate = column.type() == LogicalType.DATE;
+    times = new ValueReader(LogicalType.TIMESTAMP, isDate ? TimeSpelling.ISO : column.spelling());
+    dates = new ValueReader(LogicalType.DATE, isDate ? column.spelling() : TimeSpelling.ISO);
+  }
+
+  /** Empty if the output has no {@code event_time}. */
+  public static Optional<EventTimeField> of(StreamRules output) {
+    return output.eventTime().map(column -> new EventTimeField(column, output.zone()));
+  }
+
+  /** Returns milliseconds since 1970, or {@link #NONE}. */
+  public long millis(Object row) {
+    Object cell = field.of(row);
+    if (cell instanceof Instant time) {
+      return isInRange(time.getEpochSecond()) ? time.toEpochMilli() : NONE;
+    }
+    if (cell instanceof Long millis) {
+      return isInRange(Math.floorDiv(millis, 1000)) ? millis : NONE;
+    }
+    return cell == null ? NONE : parse(cell);
+  }
+
+  private long parse(Object cell) {
+    double millis = Double.NaN;
+    if (cell instanceof Number number) {
+      millis = number.doubleValue();
+    } else if (times.read(cell) instanceof ParsedValue.ExactValue micros) {
+      millis = micros.number().movePointLeft(3).setScale(0, RoundingMode.FLOOR).doubleValue();
+    } else if (dates.read(cell) instanceof ParsedValue.ExactValue day) {
+      millis =
+          1000.0
+              * LocalDate.ofEpochDay(day.number().longValue()).atStartOfDay(zone).toEpochSecond();
+    }
+    return Double.isFinite(millis) && isInRange((long) Math.floor(millis / 1000))
+        ? (long) Math.floor(millis)
+        : NONE;
+  }
+
+  private static boolean isInRange(long second) {
+    return second >= FIRST_SECOND && second <= LAST_SECOND;
+  }
+}
