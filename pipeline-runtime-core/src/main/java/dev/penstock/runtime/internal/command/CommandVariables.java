@@ -46,7 +46,7 @@ final class CommandVariables implements AutoCloseable {
   /** The variables of an enclosing run, which would mislead the command. */
   private static final Pattern NOT_INHERITED =
       Pattern.compile(
-          "PIPELINE_(DATE|(INTERVAL|PARAM|INPUT|OUTPUT|DELETIONS|STATE)_.*|NEXT_STATE|CHECKS|USAGE|(REPORT|LOG_REQUEST)_FILE)");
+          "PIPELINE_(DATE|(INTERVAL|PARAM|INPUT|OFFSETS|EVENT_TIME|OUTPUT|DELETIONS|STATE)_.*|NEXT_STATE|CHECKS|USAGE|(REPORT|LOG_REQUEST)_FILE)");
 
   private final Path scratch;
   private final Deque<Path> made = new ArrayDeque<>();
@@ -66,6 +66,18 @@ final class CommandVariables implements AutoCloseable {
       ours.put(
           "INPUT_" + NameRules.asVariable(input.asset()),
           place("input-" + input.asset(), run.input(input.asset()), window));
+    }
+    for (PinnedInput pin : run.context().pins()) {
+      String name = NameRules.asVariable(pin.asset());
+      pin.stream()
+          .ifPresent(
+              stream -> {
+                ours.put("OFFSETS_" + name, stream.describeRanges());
+                stream
+                    .eventTime()
+                    .filter(any -> stream.interval().isPresent())
+                    .ifPresent(column -> ours.put("EVENT_TIME_" + name, column));
+              });
     }
     for (OutputSpec output : run.spec().outputs()) {
       DefaultRunOutput staged = run.outputs().get(output.asset());

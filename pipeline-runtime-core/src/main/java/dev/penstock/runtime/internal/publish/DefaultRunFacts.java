@@ -2,6 +2,7 @@ package dev.penstock.runtime.internal.publish;
 
 import dev.penstock.runtime.Interval;
 import dev.penstock.runtime.Partition;
+import dev.penstock.runtime.PipelineException;
 import dev.penstock.runtime.internal.model.asset.PinnedInput;
 import dev.penstock.runtime.internal.protocol.AssetLayout;
 import dev.penstock.runtime.internal.protocol.AttemptProgress;
@@ -127,6 +128,15 @@ record DefaultRunFacts(
 
   private List<DataLocation> input(String asset) {
     Optional<AssetLayout> layout = StoreRetry.briefly(() -> store.upkeep().layout(asset));
+    if (layout
+            .filter(it -> it.isStreamed() && (it.isTopic() || it.connection().isEmpty()))
+            .isPresent()
+        || claim.spec().inputs().stream()
+            .anyMatch(it -> it.asset().equals(asset) && it.topic().isPresent())) {
+      throw PipelineException.invalid(
+          "Cannot check a relationship to %s: of topics and streamed assets, only a PostgreSQL table can be looked up. Refer to such a table or to a batch job's output, or remove the rule."
+              .formatted(asset));
+    }
     List<PinnedInput> pins = pins(asset);
     if (layout.filter(AssetLayout::keepsSnapshots).isPresent()
         && pins.stream().anyMatch(pin -> pin.version().isPresent())) {

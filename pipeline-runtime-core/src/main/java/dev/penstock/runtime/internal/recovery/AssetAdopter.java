@@ -69,6 +69,11 @@ public final class AssetAdopter {
   }
 
   public Adoption adopt() {
+    if (layout.isStreamed()) {
+      throw refused(
+          ExitCode.INVALID,
+          "a stream writes it. To go on from what its sink has, use 'pipeline streams reset PIPELINE --to committed'");
+    }
     Sink sink = plugins.findSink(layout).orElseThrow(this::noSink);
     SortedMap<AssetSlot, MarkerTakeover.FoundMarker> adopted = new TreeMap<>();
     boolean cursorIsLost;

@@ -61,6 +61,11 @@ public final class AssetVerifier {
       throw cannot(ExitCode.INVALID, "this store has no such asset");
     }
     Optional<AssetLayout> layout = StoreRetry.briefly(() -> store.upkeep().layout(asset));
+    if (layout.filter(AssetLayout::isStreamed).isPresent()) {
+      throw cannot(
+          ExitCode.INVALID,
+          "a stream writes it, and compares its sink with the store itself whenever it starts. See 'pipeline streams show'");
+    }
     SortedMap<AssetSlot, SinkComparison.SlotFinding> findings = new TreeMap<>();
     try {
       if (layout.isPresent()) {

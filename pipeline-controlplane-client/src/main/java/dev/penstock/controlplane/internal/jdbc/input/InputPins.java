@@ -54,7 +54,7 @@ public final class InputPins {
             .map(InputSpec::asset)
             .toList());
     InputPins pins = new InputPins(tx);
-    definition.inputs().forEach(input -> pins.add(input, interval));
+    definition.inputs().forEach(input -> pins.add(input, interval, definition.isStream()));
     List<InputVersion> doubtful =
         pins.chosen.stream().map(ChosenInput::version).filter(InputVersion::isDoubtful).toList();
     if (!doubtful.isEmpty()) {
@@ -103,12 +103,12 @@ public final class InputPins {
     InputRepository.save(tx, runId, chosen, gaps);
   }
 
-  private void add(InputSpec input, Optional<Interval> interval) {
+  private void add(InputSpec input, Optional<Interval> interval, boolean ofStream) {
     InputChoice choice =
         input
             .external()
             .map(location -> InputChoice.external(input.asset(), location))
-            .orElseGet(() -> chooseVersions(input, interval));
+            .orElseGet(() -> chooseVersions(input, interval, ofStream));
     chosen.addAll(choice.chosen());
     if (input.onMissing() == OnMissing.SKIP) {
       gaps.addAll(choice.absent());
@@ -117,16 +117,22 @@ public final class InputPins {
     }
   }
 
-  private InputChoice chooseVersions(InputSpec input, Optional<Interval> interval) {
+  private InputChoice chooseVersions(
+      InputSpec input, Optional<Interval> interval, boolean ofStream) {
     Optional<AssetLayout> layout =
         AssetRepository.find(tx, input.asset())
             .filter(AssetRow::partitioningFixed)
             .map(AssetRow::layout);
-    return InputChoice.of(
-        input,
-        layout,
-        interval,
-        (first, last) -> InputRepository.current(tx, layout.orElseThrow(), first, last));
+    InputChoice choice =
+        InputChoice.of(
+            input,
+            layout,
+            interval,
+            (first, last) -> InputRepository.current(tx, layout.orElseThrow(), first, last));
+    return layout
+        .filter(it -> it.isStreamed() && !ofStream)
+        .map(it -> new StreamedInput(tx, input, it, interval).narrow(choice))
+        .orElse(choice);
   }
 
   private void requireFresh(InputSpec input) {

@@ -2,12 +2,16 @@ package dev.penstock.controlplane.internal.jdbc.input;
 
 import dev.penstock.controlplane.internal.jdbc.asset.SlotRepository;
 import dev.penstock.controlplane.internal.jdbc.asset.SnapshotRepository;
+import dev.penstock.controlplane.internal.jdbc.db.EpochMicros;
 import dev.penstock.controlplane.internal.jdbc.db.ResultColumns;
 import dev.penstock.controlplane.internal.jdbc.db.StoreTx;
 import dev.penstock.controlplane.internal.jdbc.input.InputChoice.ChosenInput;
 import dev.penstock.controlplane.internal.jdbc.invalidation.InvalidSourceSearch.InputVersion;
 import dev.penstock.controlplane.internal.jdbc.invalidation.InvalidationRepository;
+import dev.penstock.runtime.Interval;
+import dev.penstock.runtime.internal.json.JsonCodec;
 import dev.penstock.runtime.internal.model.asset.PinnedInput;
+import dev.penstock.runtime.internal.model.asset.StreamPin;
 import dev.penstock.runtime.internal.protocol.AssetLayout;
 import dev.penstock.runtime.spi.sink.AssetSlot;
 import java.sql.ResultSet;
@@ -22,8 +26,8 @@ import org.jdbi.v3.core.statement.PreparedBatch;
 public final class InputRepository {
   private static final String ADD_PIN =
       """
-      INSERT INTO pipeline_pin (run_id, asset, partition_name, version, versioned, storage_ref)
-      VALUES (:runId, :asset, :partition, :version, :versioned, :storageRef)
+      INSERT INTO pipeline_pin (run_id, asset, partition_name, version, versioned, storage_ref, stream, events_from, events_until)
+      VALUES (:runId, :asset, :partition, :version, :versioned, :storageRef, :stream, :eventsFrom, :eventsUntil)
       """;
   private static final String ADD_GAP =
       "INSERT INTO pipeline_gap (run_id, asset, partition_name) VALUES (:runId, :asset, :partition)";
@@ -91,11 +95,15 @@ public final class InputRepository {
     }
     PreparedBatch batch = tx.prepareBatch(ADD_PIN);
     for (ChosenInput each : chosen) {
+      Optional<Interval> events = each.pin().stream().flatMap(StreamPin::interval);
       SlotRepository.bind(batch, each.pin().slot())
           .bind("runId", runId)
           .bind("version", each.pin().version().orElse(null))
           .bind("versioned", each.versioned())
           .bind("storageRef", each.pin().storageRef())
+          .bind("stream", each.pin().stream().map(JsonCodec::write).orElse(null))
+          .bind("eventsFrom", events.map(it -> EpochMicros.of(it.start())).orElse(null))
+          .bind("eventsUntil", events.map(it -> EpochMicros.of(it.end())).orElse(null))
           .add();
     }
     batch.execute();

@@ -7,6 +7,7 @@ import dev.penstock.controlplane.internal.jdbc.db.AuditTrail;
 import dev.penstock.controlplane.internal.jdbc.db.EpochMicros;
 import dev.penstock.controlplane.internal.jdbc.db.StoreTx;
 import dev.penstock.runtime.internal.model.asset.StoredNotice;
+import dev.penstock.runtime.internal.protocol.AssetLayout;
 import dev.penstock.runtime.internal.text.NameRules;
 import dev.penstock.runtime.spi.sink.AssetSlot;
 import java.util.List;
@@ -26,19 +27,23 @@ public final class InvalidationCascade {
   public static List<AssetSlot> mark(
       StoreTx tx, PartitionSelection selection, boolean invalid, String reason) {
     String action = invalid ? "invalidate" : "revalidate";
-    selection.lock(tx, action);
+    boolean streamed = selection.lock(tx, action).layout().isStreamed();
     List<AssetSlot> slots = selection.slots(tx);
     if (slots.isEmpty()) {
       throw selection.refused(action, "nothing is published there.");
     }
     NameRules.requireText("reason", reason);
-    List<AssetSlot> changed =
-        InvalidationRepository.markCurrent(
-            tx, selection, Optional.of(reason).filter(unused -> invalid));
+    Optional<String> mark = Optional.of(reason).filter(unused -> invalid);
+    List<AssetSlot> changed = InvalidationRepository.markCurrent(tx, selection, mark);
+    if (streamed) {
+      // The rows of every step are still there, and each reader has pinned the head of its own
+      // time.
+      InvalidationRepository.markSteps(tx, selection.asset(), mark);
+    }
+    if (invalid && (streamed || !changed.isEmpty())) {
+      markDownstream(tx, selection, streamed ? 0 : Long.MAX_VALUE);
+    }
     if (!changed.isEmpty()) {
-      if (invalid) {
-        markDownstream(tx, selection, Long.MAX_VALUE);
-      }
       audit(tx, invalid ? "asset.invalidated" : "asset.revalidated", changed, reason);
     }
     return slots;
@@ -83,10 +88,13 @@ public final class InvalidationCascade {
     String reason = inheritedFrom(source.asset());
     for (Map.Entry<String, Long> first : InvalidationRepository.tablesReached(tx, source, after)) {
       String table = first.getKey();
-      if (AssetRepository.get(tx, table).layout().isIncremental()
-          && InvalidationRepository.markIncrementsAfter(tx, table, first.getValue(), reason)) {
+      AssetLayout layout = AssetRepository.get(tx, table).layout();
+      // A stream's first version may be its only one, into which it goes on merging steps.
+      long last = layout.isStreamed() ? first.getValue() - 1 : first.getValue();
+      if ((layout.isIncremental() || layout.isStreamed())
+          && InvalidationRepository.markIncrementsAfter(tx, table, last, reason)) {
         audit(tx, "asset.invalidated", List.of(AssetSlot.whole(table)), reason);
-        markDownstream(tx, PartitionSelection.all(table), first.getValue());
+        markDownstream(tx, PartitionSelection.all(table), last);
       }
     }
   }

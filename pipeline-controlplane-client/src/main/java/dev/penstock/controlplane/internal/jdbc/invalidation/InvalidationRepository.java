@@ -31,6 +31,12 @@ public final class InvalidationRepository {
             AND s.partition_name = pipeline_version.partition_name)
       RETURNING asset, partition_name
       """;
+  private static final String MARK_STEPS =
+      """
+      UPDATE pipeline_version SET invalid_at = :at, invalid_by = :by, invalid_reason = :reason
+      WHERE asset = :asset AND steps IS NOT NULL AND publication = 'PUBLISHED' AND (invalid_at IS NULL) = :invalid
+      """;
+
   private static final String MARK_DAMAGED =
       """
       UPDATE pipeline_version SET invalid_at = :at, invalid_by = :by, invalid_reason = :reason
@@ -132,6 +138,13 @@ public final class InvalidationRepository {
         .bind("invalid", reason.isPresent())
         .map((row, context) -> SlotRepository.read(row))
         .withStream(slots -> slots.sorted().toList());
+  }
+
+  /** As {@link #markCurrent}, for all confirmed steps of a streamed asset. */
+  static void markSteps(StoreTx tx, String asset, Optional<String> reason) {
+    NoticeColumns.bind(tx, tx.update(MARK_STEPS).bind("asset", asset), reason)
+        .bind("invalid", reason.isPresent())
+        .execute();
   }
 
   static boolean markDamaged(StoreTx tx, AssetSlot slot, String version, String reason) {

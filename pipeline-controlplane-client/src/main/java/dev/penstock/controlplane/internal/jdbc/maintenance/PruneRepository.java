@@ -47,6 +47,11 @@ final class PruneRepository {
           JOIN pipeline_pin p USING (asset, partition_name, version)
           JOIN pipeline_run r ON r.run_id = p.run_id AND r.pipeline_id = t.pipeline_id
           """,
+          """
+          SELECT DISTINCT p.run_id FROM pipeline_trigger t
+          JOIN pipeline_pin p ON p.asset = t.asset AND p.events_until > t.events_from AND p.events_from < t.events_until
+          JOIN pipeline_run r ON r.run_id = p.run_id AND r.pipeline_id = t.pipeline_id
+          """,
           "SELECT run_id FROM pipeline_effect WHERE state IN ('RUNNING', 'UNKNOWN')",
           // These runs made a current version, a void one above it that the marker names and the
           // next generation follows, or one that a sink may still show.

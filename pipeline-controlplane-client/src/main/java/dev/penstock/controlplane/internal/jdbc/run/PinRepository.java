@@ -4,7 +4,9 @@ import dev.penstock.controlplane.internal.jdbc.asset.SlotRepository;
 import dev.penstock.controlplane.internal.jdbc.db.ResultColumns;
 import dev.penstock.controlplane.internal.jdbc.db.StoreTx;
 import dev.penstock.runtime.internal.explanation.RetentionDeletion;
+import dev.penstock.runtime.internal.json.JsonCodec;
 import dev.penstock.runtime.internal.model.asset.PinnedInput;
+import dev.penstock.runtime.internal.model.asset.StreamPin;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.List;
@@ -18,7 +20,7 @@ public final class PinRepository {
    */
   private static final String OF_RUN =
       """
-      SELECT p.asset, p.partition_name, p.version, p.storage_ref,
+      SELECT p.asset, p.partition_name, p.version, p.storage_ref, p.stream,
         coalesce(s.deleted_at, CASE WHEN v.versioned THEN v.deleted_at END) AS deleted_at,
         (p.versioned AND CASE WHEN s.asset IS NOT NULL THEN s.deleted_at IS NOT NULL
           ELSE coalesce(v.files_state, 'DELETED') IN ('DEAD', 'DELETED') END) AS deleted
@@ -51,6 +53,7 @@ public final class PinRepository {
         SlotRepository.read(row),
         ResultColumns.text(row, "version"),
         row.getString("storage_ref"),
-        row.getBoolean("deleted"));
+        row.getBoolean("deleted"),
+        ResultColumns.text(row, "stream").map(json -> JsonCodec.read(json, StreamPin.class)));
   }
 }

@@ -46,8 +46,11 @@ public final class AssetTriggers {
     boolean served = true;
     if (deployed.isPresent()
         && ScheduleRepository.pipelinesTriggeredBy(tx, slot.asset()).contains(pipelineId)) {
+      if (trigger.get().events().isPresent()) {
+        return takeEvents(tx, id, deployed.get(), slot, trigger.get().events().get());
+      }
       for (Optional<Interval> interval : intervals(tx, deployed.get().spec(), slot)) {
-        served &= serve(tx, deployed.get(), slot, interval);
+        served &= serve(tx, deployed.get(), slot, interval, " was published");
       }
     }
     if (served) {
@@ -57,9 +60,51 @@ public final class AssetTriggers {
     return served;
   }
 
+  /**
+   * Serves the next portion of a stream's trigger, and returns whether that shortened the queue.
+   */
+  private static boolean takeEvents(
+      StoreTx tx, long id, StoredDeployment deployed, AssetSlot slot, Interval events) {
+    CompletedIntervals next =
+        CompletedIntervals.next(tx, slot.asset(), deployed.spec().timeline(), events);
+    boolean served = !next.intervals().isEmpty();
+    for (Interval interval : next.intervals()) {
+      served &=
+          serve(
+              tx,
+              deployed,
+              slot,
+              Optional.of(interval),
+              " has completed this interval, or got a late row in it");
+    }
+    if (!served) {
+      return false;
+    }
+    if (next.until().isBefore(events.end())) {
+      ScheduleRepository.shortenTrigger(tx, id, next.until());
+    } else {
+      ScheduleRepository.deleteTrigger(tx, id);
+    }
+    AuditTrail.change(
+        tx,
+        "schedule.triggered",
+        deployed.spec().pipelineId(),
+        "by %s, from %s to %s%s"
+            .formatted(
+                slot,
+                events.start(),
+                next.until(),
+                next.passedOver() ? ", leaving out intervals that have no rows" : ""));
+    return true;
+  }
+
   /** Returns whether the interval now has a run that has read, or will read, the new version. */
   private static boolean serve(
-      StoreTx tx, StoredDeployment deployed, AssetSlot slot, Optional<Interval> interval) {
+      StoreTx tx,
+      StoredDeployment deployed,
+      AssetSlot slot,
+      Optional<Interval> interval,
+      String event) {
     String key = ScheduleRules.key(deployed.spec(), interval);
     Optional<RunRow> latest = RunRepository.lockLatest(tx, key);
     if (latest.isPresent()) {
@@ -75,7 +120,7 @@ public final class AssetTriggers {
       }
     }
     RunDispatcher.scheduled(tx, deployed, interval)
-        .open(key, latest, Reason.ASSET_TRIGGERED, slot + " was published");
+        .open(key, latest, Reason.ASSET_TRIGGERED, slot + event);
     return true;
   }
 
@@ -93,7 +138,9 @@ public final class AssetTriggers {
             || spec.inputs().stream()
                 .filter(input -> !input.snapshot())
                 .flatMap(input -> AssetRepository.find(tx, input.asset()).stream())
-                .anyMatch(asset -> asset.layout().partitionKey().isPresent());
+                .anyMatch(
+                    asset ->
+                        asset.layout().partitionKey().isPresent() || asset.layout().isStreamed());
     Instant now = EpochMicros.toInstant(tx.now());
     return List.of(needsTime ? Optional.of(spec.schedule().covered(own, now)) : Optional.empty());
   }

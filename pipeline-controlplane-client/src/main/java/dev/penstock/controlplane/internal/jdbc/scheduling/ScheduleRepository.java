@@ -1,8 +1,10 @@
 package dev.penstock.controlplane.internal.jdbc.scheduling;
 
 import dev.penstock.controlplane.internal.jdbc.asset.SlotRepository;
+import dev.penstock.controlplane.internal.jdbc.db.ResultColumns;
 import dev.penstock.controlplane.internal.jdbc.db.StatementBatch;
 import dev.penstock.controlplane.internal.jdbc.db.StoreTx;
+import dev.penstock.runtime.Interval;
 import dev.penstock.runtime.spi.sink.AssetSlot;
 import java.time.Instant;
 import java.util.List;
@@ -10,8 +12,13 @@ import java.util.Optional;
 
 /** Keeps each cron schedule's next firing, and the queue of asset triggers. */
 public final class ScheduleRepository {
-  /** A publication of a slot, queued for one pipeline that it triggers. */
-  record QueuedTrigger(String pipelineId, AssetSlot slot) {}
+  /**
+   * A publication of a slot, queued for one pipeline that it triggers.
+   *
+   * @param events for a streamed asset, the time that its watermark has passed or that got a late
+   *     row
+   */
+  record QueuedTrigger(String pipelineId, AssetSlot slot, Optional<Interval> events) {}
 
   private ScheduleRepository() {}
 
@@ -69,8 +76,23 @@ public final class ScheduleRepository {
     return tx.lockFreeRows("SELECT * FROM pipeline_trigger WHERE id = :id")
         .bind("id", id)
         .map(
-            (row, ctx) -> new QueuedTrigger(row.getString("pipeline_id"), SlotRepository.read(row)))
+            (row, ctx) -> {
+              Optional<Instant> until = ResultColumns.time(row, "events_until");
+              return new QueuedTrigger(
+                  row.getString("pipeline_id"),
+                  SlotRepository.read(row),
+                  ResultColumns.time(row, "events_from")
+                      .map(from -> new Interval(from, until.orElseThrow())));
+            })
         .findOne();
+  }
+
+  /** Leaves only the events from this time on in a stream's trigger. */
+  static void shortenTrigger(StoreTx tx, long id, Instant from) {
+    tx.update("UPDATE pipeline_trigger SET events_from = :from WHERE id = :id")
+        .bind("id", id)
+        .bind("from", from)
+        .execute();
   }
 
   static void deleteTrigger(StoreTx tx, long id) {
@@ -84,12 +106,13 @@ public final class ScheduleRepository {
         .list();
   }
 
-  /** Whether a run has pinned the slot's current version as an input. */
+  /** Whether a run has pinned the slot's current version, or a stream's with no late row since. */
   static boolean hasPinnedCurrent(StoreTx tx, String runId, AssetSlot slot) {
     String sql =
         """
-        SELECT count(*) > 0 FROM pipeline_pin p JOIN pipeline_slot s USING (asset, partition_name, version)
+        SELECT count(*) > 0 FROM pipeline_pin p JOIN pipeline_slot s USING (asset, partition_name)
         WHERE p.run_id = :runId AND p.asset = :asset AND p.partition_name = :partition
+          AND (p.version = s.version OR p.stream IS NOT NULL) AND p.late_at IS NULL
         """;
     return SlotRepository.bind(tx.query(sql), slot).bind("runId", runId).mapTo(Boolean.class).one();
   }

@@ -7,6 +7,7 @@ import dev.penstock.controlplane.internal.jdbc.db.StoreTx;
 import dev.penstock.controlplane.internal.jdbc.definition.DeploymentRepository;
 import dev.penstock.controlplane.internal.jdbc.input.InputChoice;
 import dev.penstock.controlplane.internal.jdbc.input.InputRepository;
+import dev.penstock.controlplane.internal.jdbc.input.StreamedInput;
 import dev.penstock.controlplane.internal.jdbc.run.RunRepository;
 import dev.penstock.controlplane.internal.jdbc.run.RunRow;
 import dev.penstock.controlplane.internal.jdbc.status.SlotFacts.CurrentVersion;
@@ -16,6 +17,7 @@ import dev.penstock.runtime.internal.model.asset.StoredStatus;
 import dev.penstock.runtime.internal.model.governance.StoredDeployment;
 import dev.penstock.runtime.internal.protocol.AssetLayout;
 import dev.penstock.runtime.internal.spec.InputSpec;
+import dev.penstock.runtime.internal.spec.PipelineSpec;
 import dev.penstock.runtime.internal.spec.ScheduleSpec;
 import dev.penstock.runtime.spi.sink.AssetSlot;
 import java.time.Instant;
@@ -125,27 +127,35 @@ public final class AssetStates {
         StatusRepository.outputs(tx, runId),
         StatusRepository.pins(tx, runId),
         InputRepository.gaps(tx, runId),
-        gap -> StatusRepository.intervalEnds(tx, gap.asset(), partitionsOf(runId, gap)));
+        gap -> filling(runId, gap));
   }
 
-  /** A gap names no partition if the run skipped an asset whose partitions were not yet known. */
-  private List<String> partitionsOf(String runId, AssetSlot gap) {
-    Optional<AssetLayout> partitioned =
+  /** The slots that now fill a gap, each with the end of its interval. */
+  private Map<AssetSlot, Optional<Long>> filling(String runId, AssetSlot gap) {
+    List<String> partitions = List.of(gap.partitionName(), gap.partitionName());
+    // A gap names no partition if the run skipped an asset whose partitions were not yet known.
+    Optional<AssetLayout> layout =
         Optional.of(gap)
             .filter(slot -> slot.partitionName().isEmpty())
             .flatMap(slot -> AssetRepository.find(tx, slot.asset()))
             .map(AssetRow::layout)
-            .filter(layout -> layout.partitionKey().isPresent());
-    if (partitioned.isEmpty()) {
-      return List.of(gap.partitionName(), gap.partitionName());
+            .filter(it -> it.partitionKey().isPresent() || it.isStreamed());
+    if (layout.isPresent()) {
+      RunRow run = RunRepository.get(tx, runId);
+      PipelineSpec definition = RunRepository.definition(tx, run);
+      InputSpec input =
+          definition.inputs().stream()
+              .filter(each -> each.asset().equals(gap.asset()))
+              .findFirst()
+              .orElseThrow();
+      if (!layout.get().isStreamed()) {
+        partitions = InputChoice.bounds(input, layout.get(), run.interval());
+      } else if (definition.isStream()
+          || !new StreamedInput(tx, input, layout.get(), run.interval()).isComplete()) {
+        return Map.of();
+      }
     }
-    RunRow run = RunRepository.get(tx, runId);
-    InputSpec input =
-        RunRepository.definition(tx, run).inputs().stream()
-            .filter(each -> each.asset().equals(gap.asset()))
-            .findFirst()
-            .orElseThrow();
-    return InputChoice.bounds(input, partitioned.get(), run.interval());
+    return StatusRepository.intervalEnds(tx, gap.asset(), partitions);
   }
 
   private AssetOverview overview(String asset) {

@@ -28,6 +28,7 @@ public record RunInputs(
    * A version that the run read.
    *
    * @param runId the run that made the version
+   * @param late whether its stream has since confirmed a row in the pinned interval
    * @param intervalEnd where the data that the slot holds now ends
    */
   public record PinnedVersion(
@@ -36,6 +37,7 @@ public record RunInputs(
       Optional<String> runId,
       boolean invalid,
       boolean replaced,
+      boolean late,
       Optional<Long> intervalEnd) {}
 
   /** The slots that the run wrote, each with the version that it held before. */
@@ -102,6 +104,7 @@ public record RunInputs(
         pinned(pin -> pin.replaced() && !outputs.precedes(pin.slot(), pin.intervalEnd()));
     return describe(replaced, " was replaced")
         .or(() -> describe(pinned(PinnedVersion::invalid), " was invalidated"))
+        .or(() -> describe(pinned(PinnedVersion::late), " got a late row"))
         .or(() -> describe(arrived, " arrived after it was skipped"));
   }
 

@@ -42,21 +42,30 @@ final class StatusRepository {
         (SELECT max(partition_name) FROM pipeline_slot s WHERE s.asset = a.asset) AS latest
       FROM pipeline_asset a WHERE a.asset = :asset
       """;
+
+  /** The versions of a stream are many, and none of them bears on its inputs. */
   private static final String OUTPUTS =
       """
       SELECT v.asset, v.partition_name, v.supersedes, r.interval_end
-      FROM pipeline_version v JOIN pipeline_run r USING (run_id) WHERE run_id = :runId
+      FROM pipeline_version v JOIN pipeline_run r USING (run_id)
+      WHERE run_id = :runId AND (SELECT steps FROM pipeline_version WHERE run_id = :runId LIMIT 1) IS NULL
       """;
+
+  /**
+   * A new step replaces nothing, and only an invalidation of an input matters to a stream's run.
+   */
   private static final String PINS =
       """
       SELECT p.asset, p.partition_name, p.version, v.run_id, v.invalid_at IS NOT NULL AS invalid,
-        p.version <> s.version AS replaced, s.interval_end
+        p.version <> s.version AND v.steps IS NULL AS replaced, p.late_at IS NOT NULL AS late, s.interval_end
       FROM pipeline_pin p
       LEFT JOIN pipeline_version v
         ON v.asset = p.asset AND v.partition_name = p.partition_name AND v.version = p.version
       JOIN pipeline_slot s ON s.asset = p.asset AND s.partition_name = p.partition_name
       WHERE p.run_id = :runId AND p.version IS NOT NULL
+        AND (v.invalid_at IS NOT NULL OR (SELECT steps FROM pipeline_version WHERE run_id = :runId LIMIT 1) IS NULL)
       """;
+
   private static final String SLOTS =
       """
       SELECT asset, partition_name, interval_end FROM pipeline_slot

@@ -10,6 +10,7 @@ import dev.penstock.controlplane.internal.jdbc.db.StoreTx;
 import dev.penstock.controlplane.internal.jdbc.invalidation.InvalidationCascade;
 import dev.penstock.controlplane.internal.jdbc.run.RunRepository;
 import dev.penstock.controlplane.internal.jdbc.run.RunRow;
+import dev.penstock.controlplane.internal.jdbc.scheduling.StreamReaders;
 import dev.penstock.controlplane.internal.jdbc.step.StepCompaction;
 import dev.penstock.controlplane.internal.jdbc.step.StepRepository;
 import dev.penstock.controlplane.internal.jdbc.step.StepRow;
@@ -129,6 +130,7 @@ record StepLedger(StoreTx tx, String pipelineId) {
     Optional<StepRow> open =
         head.filter(row -> row.canTakeIn(run.runId(), range) && isLike(row, record));
     StatementBatch writes = tx.batch();
+    StreamReaders.notifyOf(writes, layout.asset(), head.map(StepRow::steps), range);
     if (open.isPresent()) {
       StepRepository.rewrite(writes, open.get().id(), open.get().record().through(record));
     } else {

@@ -163,6 +163,20 @@ ALTER TABLE pipeline_version ADD COLUMN events_until BIGINT;
 
 CREATE INDEX pipeline_version_by_events ON pipeline_version (asset, events_until) WHERE events_until IS NOT NULL;
 
+-- What a batch run has pinned of a streamed asset, and the time of the events that it reads. From
+-- late_at on, the stream has had a further row in that time.
+ALTER TABLE pipeline_pin ADD COLUMN stream TEXT;
+ALTER TABLE pipeline_pin ADD COLUMN events_from BIGINT;
+ALTER TABLE pipeline_pin ADD COLUMN events_until BIGINT;
+ALTER TABLE pipeline_pin ADD COLUMN late_at BIGINT;
+CREATE INDEX pipeline_pin_by_events ON pipeline_pin (asset, events_until, events_from)
+WHERE events_until IS NOT NULL AND late_at IS NULL;
+CREATE INDEX pipeline_pin_late ON pipeline_pin (late_at) WHERE late_at IS NOT NULL;
+
+-- The trigger of a streamed asset is for the reader's intervals in this time.
+ALTER TABLE pipeline_trigger ADD COLUMN events_from BIGINT;
+ALTER TABLE pipeline_trigger ADD COLUMN events_until BIGINT;
+
 -- ROWS: what follows converts the rows of format 1, in an upgrade and after an import.
 
 UPDATE pipeline_store SET min_client_version = 2;

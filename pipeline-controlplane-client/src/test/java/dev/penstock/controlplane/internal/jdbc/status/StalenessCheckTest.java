@@ -19,7 +19,7 @@ class StalenessCheckTest {
   @Test
   void aReplacedInputIsNamedBeforeAnInvalidOne() {
     PinnedVersion invalid =
-        new PinnedVersion(RAW, "v1", Optional.empty(), true, false, Optional.empty());
+        new PinnedVersion(RAW, "v1", Optional.empty(), true, false, false, Optional.empty());
     assertThat(inputs(NOTHING, invalid).change()).contains("raw was invalidated");
     assertThat(inputs(NOTHING, invalid, replaced(day(2)), replaced(day(1))).change())
         .contains("orders day=2026-01-01 (and 1 more) was replaced");
@@ -37,7 +37,7 @@ class StalenessCheckTest {
   @Test
   void anUnpartitionedInputOfALaterIntervalIsNoCorrection() {
     PinnedVersion pin =
-        new PinnedVersion(RAW, "v1", Optional.empty(), false, true, Optional.of(100L));
+        new PinnedVersion(RAW, "v1", Optional.empty(), false, true, false, Optional.of(100L));
     assertThat(inputs(new RunOutputs(new TreeMap<>(), Optional.of(99L)), pin).change()).isEmpty();
     assertThat(inputs(new RunOutputs(new TreeMap<>(), Optional.of(100L)), pin).change())
         .contains("raw was replaced");
@@ -82,11 +82,11 @@ class StalenessCheckTest {
   }
 
   private static PinnedVersion replaced(AssetSlot slot) {
-    return new PinnedVersion(slot, "v1", Optional.empty(), false, true, Optional.empty());
+    return new PinnedVersion(slot, "v1", Optional.empty(), false, true, false, Optional.empty());
   }
 
   private static PinnedVersion madeBy(String runId) {
-    return new PinnedVersion(SILVER, "v1", Optional.of(runId), false, false, Optional.empty());
+    return new PinnedVersion(SILVER, "v1", Optional.of(runId), false, false, false, Optional.empty());
   }
 
   private static AssetSlot day(int day) {

@@ -46,6 +46,9 @@ public final class StalePartitionSearch {
           SELECT p.run_id FROM recent CROSS JOIN pipeline_pin p
           WHERE p.version = recent.supersedes AND p.partition_name = recent.partition_name
           UNION ALL
+          SELECT late.run_id FROM (
+            SELECT run_id FROM pipeline_pin WHERE late_at IS NOT NULL ORDER BY late_at DESC LIMIT 2000) late
+          UNION ALL
           SELECT g.run_id FROM recent CROSS JOIN pipeline_gap g
           WHERE g.asset = recent.asset AND g.partition_name = recent.partition_name
           LIMIT 10000) reader
@@ -75,8 +78,8 @@ public final class StalePartitionSearch {
   private StalePartitionSearch() {}
 
   /**
-   * Looks at invalid partitions and what was made from them, at what the latest 2,000 versions have
-   * outdated, and at the latest partition of each asset.
+   * Looks at invalid partitions and what was made from them, at what the latest 2,000 versions and
+   * late rows have outdated, and at the latest partition of each asset.
    */
   public static FoundPartitions find(JdbcStore store) {
     return store.database().read(tx -> find(tx, new AssetStates(tx)));

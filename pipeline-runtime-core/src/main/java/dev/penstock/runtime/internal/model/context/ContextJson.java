@@ -14,6 +14,7 @@ import dev.penstock.runtime.PipelineException;
 import dev.penstock.runtime.Reason;
 import dev.penstock.runtime.internal.json.JsonObject;
 import dev.penstock.runtime.internal.model.asset.PinnedInput;
+import dev.penstock.runtime.internal.model.asset.StreamPin;
 import dev.penstock.runtime.internal.model.context.DefaultRunContext.JobPolicy;
 import dev.penstock.runtime.internal.model.context.LaunchOrigin.ExternalLauncher;
 import dev.penstock.runtime.internal.text.EnvReferences;
@@ -99,7 +100,20 @@ public final class ContextJson {
   private static JsonObject pin(PinnedInput pin) {
     JsonObject json =
         slotJson(pin.slot()).with("version", pin.version()).with("storageRef", pin.storageRef());
-    return pin.deleted() ? json.with("deleted", true) : json;
+    JsonObject whole = pin.stream().map(it -> json.with("stream", streamJson(it))).orElse(json);
+    return pin.deleted() ? whole.with("deleted", true) : whole;
+  }
+
+  /** The public JSON of what a run has pinned of a streamed asset. */
+  public static JsonObject streamJson(StreamPin pin) {
+    return new JsonObject()
+        .with("eventsFrom", pin.interval().map(Interval::start))
+        .with("eventsUntil", pin.interval().map(Interval::end))
+        .with("eventTime", pin.eventTime())
+        .with("watermark", pin.watermark())
+        .with("step", pin.step())
+        .with("topicId", pin.topicId())
+        .with("ranges", pin.ranges());
   }
 
   /** Reads a context, which messages call {@code source}. */

@@ -1,0 +1,119 @@
+package dev.penstock.controlplane.internal.jdbc.scheduling;
+
+import dev.penstock.controlplane.internal.jdbc.db.EpochMicros;
+import dev.penstock.controlplane.internal.jdbc.db.StatementBatch;
+import dev.penstock.controlplane.internal.jdbc.db.StoreTx;
+import dev.penstock.controlplane.internal.jdbc.definition.DeploymentRepository;
+import dev.penstock.controlplane.internal.jdbc.invalidation.InvalidInputs;
+import dev.penstock.controlplane.internal.jdbc.step.StepLookup;
+import dev.penstock.runtime.Interval;
+import dev.penstock.runtime.internal.model.stream.EventSpans;
+import dev.penstock.runtime.internal.model.stream.StepRange;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/**
+ * Tells the batch readers of a streamed asset what a step means for them: a late row outdates the
+ * runs that pinned its interval, and a watermark completes intervals. For a routine step this takes
+ * one query, and another when the watermark enters a new minute. The caller has locked the asset.
+ */
+public final class StreamReaders {
+  private static final String PINNED_UNTIL =
+      """
+      SELECT max(events_until) FROM pipeline_pin
+      WHERE asset = :asset AND events_until IS NOT NULL AND late_at IS NULL
+      """;
+
+  /** A pin is outdated only once, so a trickle of late rows queues one trigger for each run. */
+  private static final String TRIGGER_AGAIN =
+      """
+      INSERT INTO pipeline_trigger (pipeline_id, asset, partition_name, events_from, events_until)
+      SELECT DISTINCT r.pipeline_id, p.asset, '', p.events_from, p.events_until
+      FROM pipeline_pin p CROSS JOIN pipeline_run r CROSS JOIN pipeline_reader d
+      WHERE p.asset = :asset AND p.events_until > :from AND p.events_from < :until AND p.late_at IS NULL
+        AND r.run_id = p.run_id AND d.asset = p.asset AND d.pipeline_id = r.pipeline_id AND d.triggered
+      """;
+
+  private static final String OUTDATE =
+      """
+      UPDATE pipeline_pin SET late_at = :now
+      WHERE asset = :asset AND events_until > :from AND events_from < :until AND late_at IS NULL
+      """;
+
+  private static final String TRIGGER =
+      """
+      INSERT INTO pipeline_trigger (pipeline_id, asset, partition_name, events_from, events_until)
+      VALUES (:id, :asset, '', :from, :until)
+      """;
+
+  private StreamReaders() {}
+
+  /** Call it before the step's version is written. */
+  public static void notifyOf(
+      StatementBatch writes, String asset, Optional<StepRange> head, StepRange step) {
+    outdate(writes, asset, step.times());
+    Optional<Instant> before = head.flatMap(StepRange::watermark);
+    step.watermark()
+        .filter(
+            now -> before.filter(it -> !it.isBefore(now.truncatedTo(ChronoUnit.MINUTES))).isEmpty())
+        .ifPresent(now -> trigger(writes, asset, before, step.times(), now));
+  }
+
+  private static void outdate(StatementBatch writes, String asset, EventSpans times) {
+    StoreTx tx = writes.tx();
+    Optional<Instant> pinnedUntil =
+        times.spans().isEmpty()
+            ? Optional.empty()
+            : tx.query(PINNED_UNTIL).bind("asset", asset).mapTo(Instant.class).findOne();
+    List<Interval> late =
+        times.spans().stream()
+            .map(EventSpans.MinuteSpan::toInterval)
+            .filter(span -> pinnedUntil.filter(span.start()::isBefore).isPresent())
+            .toList();
+    if (!late.isEmpty()) {
+      // An invalidation changes the same pins in another order.
+      InvalidInputs.excludeInvalidations(tx);
+    }
+    for (Interval span : late) {
+      bind(writes.add(TRIGGER_AGAIN), asset, span);
+      bind(writes.add(OUTDATE), asset, span).bind("now", tx.now());
+    }
+  }
+
+  private static void trigger(
+      StatementBatch writes,
+      String asset,
+      Optional<Instant> before,
+      EventSpans times,
+      Instant watermark) {
+    StoreTx tx = writes.tx();
+    for (String id : ScheduleRepository.pipelinesTriggeredBy(tx, asset)) {
+      Instant from =
+          before.orElseGet(
+              () ->
+                  Stream.of(
+                          StepLookup.earlierWatermark(tx, asset),
+                          times.bounds().map(Interval::start))
+                      .flatMap(Optional::stream)
+                      .min(Comparator.naturalOrder())
+                      .orElse(watermark));
+      DeploymentRepository.find(tx, id)
+          .map(deployed -> deployed.spec().timeline())
+          .filter(timeline -> from.isBefore(timeline.floor(watermark)))
+          .map(timeline -> new Interval(timeline.floor(from), timeline.floor(watermark)))
+          .ifPresent(completed -> bind(writes.add(TRIGGER), asset, completed).bind("id", id));
+    }
+  }
+
+  private static StatementBatch.BatchedStatement bind(
+      StatementBatch.BatchedStatement statement, String asset, Interval events) {
+    return statement
+        .bind("asset", asset)
+        .bind("from", EpochMicros.of(events.start()))
+        .bind("until", EpochMicros.of(events.end()));
+  }
+}
