@@ -2,6 +2,17 @@ package dev.penstock.testkit.store.stream;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.penstock.runtime.ExitCode;
+import dev.penstock.runtime.RunResult;
+import dev.penstock.runtime.definition.Definition;
+import dev.penstock.runtime.internal.model.asset.StreamPin;
+import dev.penstock.runtime.internal.model.context.DefaultRunContext;
+import dev.penstock.runtime.store.AssetState;
+import dev.penstock.runtime.store.AssetStatus;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.ZoneOffset;
+
 /** A daily batch job that reads the streamed asset. */
 public abstract class ReaderTestBase extends StreamTestBase {
   /** An hour of a day in July. */
@@ -15,12 +26,14 @@ public abstract class ReaderTestBase extends StreamTestBase {
   }
 
   public Definition reader(String keys, String more) {
-    return yaml("""
+    return yaml(
+        """
         pipeline: orders
         inputs: [{asset: silver.cases%s}]
         outputs: [{asset: gold.orders, partition_key: day}]
         %s
-        """.formatted(keys.isEmpty() ? "" : ", " + keys, more));
+        """
+            .formatted(keys.isEmpty() ? "" : ", " + keys, more));
   }
 
   public RunResult read(int day) {

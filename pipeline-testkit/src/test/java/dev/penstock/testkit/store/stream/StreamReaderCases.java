@@ -3,6 +3,26 @@ package dev.penstock.testkit.store.stream;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.penstock.runtime.AdoptionRequest;
+import dev.penstock.runtime.ExitCode;
+import dev.penstock.runtime.Interval;
+import dev.penstock.runtime.RunRequest;
+import dev.penstock.runtime.RunResult;
+import dev.penstock.runtime.internal.model.asset.StreamPin;
+import dev.penstock.runtime.internal.model.stream.DecidedStep;
+import dev.penstock.runtime.internal.protocol.DispatchStore;
+import dev.penstock.runtime.internal.protocol.RuntimeStore;
+import dev.penstock.runtime.store.Arrival;
+import dev.penstock.runtime.store.AssetState;
+import dev.penstock.runtime.store.ControlPlane;
+import dev.penstock.runtime.store.Materialization;
+import java.io.IOException;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.Test;
+
 /** Cases for batch runs that read a streamed asset. */
 public abstract class StreamReaderCases extends ReaderTestBase {
   @Test
@@ -13,7 +33,9 @@ public abstract class StreamReaderCases extends ReaderTestBase {
     DecidedStep decided = stream.decide(stream.next(at(3, 0), at(3, 1)));
     RunResult early = run(reader(""), 2, writes(GOOD));
     assertExit(early, ExitCode.WAITING);
-    assertThat(early.summary()).contains("silver.cases (its watermark is 2026-07-02T23:00:00Z, and must reach 2026-07-03T00:00:00Z)");
+    assertThat(early.summary())
+        .contains(
+            "silver.cases (its watermark is 2026-07-02T23:00:00Z, and must reach 2026-07-03T00:00:00Z)");
 
     pass(Duration.ofMinutes(1));
     stream.confirm(decided);
@@ -23,7 +45,8 @@ public abstract class StreamReaderCases extends ReaderTestBase {
     assertThat(pin.interval()).contains(new Interval(at(2, 0), at(3, 0)));
     assertThat(pin.watermark()).contains(at(3, 0));
     assertThat(result.run().context().toJson()).contains("\"eventTime\": \"at\"", "\"from\": 2");
-    assertThat(pin(run(reader("mode: read_snapshot"), 9, writes(GOOD))).describeRanges()).isEqualTo("0:0-5");
+    assertThat(pin(run(reader("mode: read_snapshot"), 9, writes(GOOD))).describeRanges())
+        .isEqualTo("0:0-5");
   }
 
   @Test
@@ -39,15 +62,23 @@ public abstract class StreamReaderCases extends ReaderTestBase {
     step(stream, at(5, 1), at(2, 7), at(5, 1));
     assertState(1, AssetState.FRESH);
     assertState(3, AssetState.FRESH);
-    assertThat(store.assets().status(ASSET, day(2)).cause()).isEqualTo("its input silver.cases got a late row");
-    assertThat(store.assets().staleRuns(STREAMED)).extracting(it -> it.run().runId()).containsExactly(stale);
-    assertThat(pin(runtime.refresh(stale, "late", writes(GOOD)).orElseThrow()).describeRanges()).isEqualTo("0:0-7");
+    assertThat(store.assets().status(ASSET, day(2)).cause())
+        .isEqualTo("its input silver.cases got a late row");
+    assertThat(store.assets().staleRuns(STREAMED))
+        .extracting(it -> it.run().runId())
+        .containsExactly(stale);
+    assertThat(pin(runtime.refresh(stale, "late", writes(GOOD)).orElseThrow()).describeRanges())
+        .isEqualTo("0:0-7");
     assertState(2, AssetState.FRESH);
 
-    assertExit(runtime.execute(RunRequest.builder(reader("")).date(day(4).date()).build(), run -> {
-      stream.commit(stream.next(at(5, 2), at(4, 23)));
-      writes(GOOD).run(run);
-    }), ExitCode.OK);
+    assertExit(
+        runtime.execute(
+            RunRequest.builder(reader("")).date(day(4).date()).build(),
+            run -> {
+              stream.commit(stream.next(at(5, 2), at(4, 23)));
+              writes(GOOD).run(run);
+            }),
+        ExitCode.OK);
     assertState(4, AssetState.STALE);
   }
 
@@ -55,8 +86,10 @@ public abstract class StreamReaderCases extends ReaderTestBase {
   void whatCannotBeReadByIntervalIsRefusedSkippedOrFailed() {
     ScriptedStream stream = start();
     step(stream, at(2, 0), at(1, 5));
-    assertThatThrownBy(() -> run(reader("partitions: {last: 2}"), 1, writes(GOOD))).hasMessageContaining("Remove 'last'");
-    assertThat(run(reader("partitions: {missing: fail}"), 3, writes(GOOD)).summary()).contains("its watermark is 2026-07-02T00:00:00Z");
+    assertThatThrownBy(() -> run(reader("partitions: {last: 2}"), 1, writes(GOOD)))
+        .hasMessageContaining("Remove 'last'");
+    assertThat(run(reader("partitions: {missing: fail}"), 3, writes(GOOD)).summary())
+        .contains("its watermark is 2026-07-02T00:00:00Z");
     assertExit(run(reader("partitions: {missing: skip}"), 2, writes(GOOD)), ExitCode.OK);
     assertState(2, AssetState.PARTIAL);
     step(stream, at(3, 0));
@@ -66,10 +99,15 @@ public abstract class StreamReaderCases extends ReaderTestBase {
     stream.commit(stream.next(at(3, 1)));
     assertExit(run(reader("freshness_required: 1m"), 1, writes(GOOD)), ExitCode.OK);
 
-    ScriptedStream timeless = ScriptedStream.started(store, yaml(ScriptedStream.YAML.replace("cases", "notes").replace(", event_time: at", "")));
+    ScriptedStream timeless =
+        ScriptedStream.started(
+            store,
+            yaml(ScriptedStream.YAML.replace("cases", "notes").replace(", event_time: at", "")));
     timeless.commit(timeless.next(at(9, 0)));
-    assertThatThrownBy(() -> run(yaml("pipeline: n\ninputs: [{asset: silver.notes}]"), 1, run -> {}))
-        .hasMessageStartingWith("Cannot read silver.notes by interval: its stream declares no event_time");
+    assertThatThrownBy(
+            () -> run(yaml("pipeline: n\ninputs: [{asset: silver.notes}]"), 1, run -> {}))
+        .hasMessageStartingWith(
+            "Cannot read silver.notes by interval: its stream declares no event_time");
   }
 
   @Test
@@ -99,9 +137,14 @@ public abstract class StreamReaderCases extends ReaderTestBase {
     step(stream, Instant.EPOCH, Instant.EPOCH);
     step(stream, at(2, 0), Instant.parse("2001-02-03T04:05:06Z"));
     DispatchStore dispatch = RuntimeStore.of(store).dispatch();
-    assertThat(List.of(dispatch.openDue(), dispatch.openDue(), dispatch.openDue())).containsExactly(1, 1, 0);
-    assertThat(store.runs().list(500).stream().filter(run -> run.context().hasInterval()).map(run -> run.context().date().toString()))
-        .hasSize(102).contains("1970-01-01", "2001-02-03", "2026-07-01");
+    assertThat(List.of(dispatch.openDue(), dispatch.openDue(), dispatch.openDue()))
+        .containsExactly(1, 1, 0);
+    assertThat(
+            store.runs().list(500).stream()
+                .filter(run -> run.context().hasInterval())
+                .map(run -> run.context().date().toString()))
+        .hasSize(102)
+        .contains("1970-01-01", "2001-02-03", "2026-07-01");
   }
 
   @Test
@@ -120,7 +163,11 @@ public abstract class StreamReaderCases extends ReaderTestBase {
     ScriptedStream stream = start();
     step(stream, at(2, 0), at(1, 5));
     read(1);
-    ScriptedStream below = ScriptedStream.started(store, yaml("""
+    ScriptedStream below =
+        ScriptedStream.started(
+            store,
+            yaml(
+                """
         pipeline: below
         runtime: kafka
         inputs: [{asset: silver.cases}]
@@ -133,8 +180,10 @@ public abstract class StreamReaderCases extends ReaderTestBase {
     stream.commit(stream.next(at(4, 0), at(3, 5)));
 
     store.assets().invalidateAll(STREAMED, "wrong");
-    assertThat(store.assets().status(ASSET, day(2)).cause()).isEqualTo("its input silver.cases was invalidated");
-    assertThat(store.assets().statuses("gold.cases", 1).get(0).state()).isEqualTo(AssetState.INVALID);
+    assertThat(store.assets().status(ASSET, day(2)).cause())
+        .isEqualTo("its input silver.cases was invalidated");
+    assertThat(store.assets().statuses("gold.cases", 1).get(0).state())
+        .isEqualTo(AssetState.INVALID);
     assertThat(below.submit(below.next(at(3, 0))).ended()).isPresent();
     step(stream, at(4, 1));
     assertExit(run(reader(""), 3, writes(GOOD)), ExitCode.WAITING);
@@ -161,21 +210,30 @@ public abstract class StreamReaderCases extends ReaderTestBase {
     copy.maintenance().importFrom(folder.resolve("export"));
 
     assertThat(copy.assets().status(ASSET, day(1)).state()).isEqualTo(AssetState.STALE);
-    assertThat(copy.runs().find(result.run().runId()).orElseThrow().context().toJson()).isEqualTo(result.run().context().toJson());
-    assertThat(copy.assets().history(STREAMED, 10)).extracting(Materialization::version)
+    assertThat(copy.runs().find(result.run().runId()).orElseThrow().context().toJson())
+        .isEqualTo(result.run().context().toJson());
+    assertThat(copy.assets().history(STREAMED, 10))
+        .extracting(Materialization::version)
         .contains(result.run().context().inputAssets().get(0).version().orElseThrow());
   }
 
   @Test
   void whatIsMeantForBatchOutputsIsRefused() {
     step(start(), at(2, 0), at(1, 5));
-    assertThatThrownBy(() -> runtime.verify(STREAMED)).hasMessageStartingWith("Cannot verify silver.cases: a stream writes it");
-    assertThatThrownBy(() -> runtime.adopt(AdoptionRequest.builder(STREAMED, "mine").build())).hasMessageStartingWith("Cannot adopt silver.cases: a stream writes it");
-    assertThatThrownBy(() -> store.assets().record(Arrival.builder(STREAMED, "/data").build())).hasMessageContaining("it is produced by cases");
-    assertThat(store.assets().deprecate(STREAMED, "going").status().state()).isEqualTo(AssetState.DEPRECATED);
+    assertThatThrownBy(() -> runtime.verify(STREAMED))
+        .hasMessageStartingWith("Cannot verify silver.cases: a stream writes it");
+    assertThatThrownBy(() -> runtime.adopt(AdoptionRequest.of(STREAMED, "mine")))
+        .hasMessageStartingWith("Cannot adopt silver.cases: a stream writes it");
+    assertThatThrownBy(() -> store.assets().record(Arrival.of(STREAMED, "/data")))
+        .hasMessageContaining("it is produced by cases");
+    assertThat(store.assets().deprecate(STREAMED, "going").status().state())
+        .isEqualTo(AssetState.DEPRECATED);
   }
 
   private List<Integer> daysRun() {
-    return runtime.runDue(Map.of("orders", writes(GOOD))).stream().filter(RunResult::wasExecuted).map(result -> result.run().context().date().getDayOfMonth()).toList();
+    return runtime.runDue(Map.of("orders", writes(GOOD))).stream()
+        .filter(RunResult::wasExecuted)
+        .map(result -> result.run().context().date().getDayOfMonth())
+        .toList();
   }
 }

@@ -86,7 +86,8 @@ class StalenessCheckTest {
   }
 
   private static PinnedVersion madeBy(String runId) {
-    return new PinnedVersion(SILVER, "v1", Optional.of(runId), false, false, false, Optional.empty());
+    return new PinnedVersion(
+        SILVER, "v1", Optional.of(runId), false, false, false, Optional.empty());
   }
 
   private static AssetSlot day(int day) {
