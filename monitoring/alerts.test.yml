@@ -209,6 +209,36 @@ tests:
               runbook: docs/guides/runbook.md#alerts-are-not-arriving
       - {eval_time: 31m, alertname: PipelineAlertsUndelivered, exp_alerts: []}
 
+  - name: a stream restarts, lags, stalls, goes down and is stopped
+    interval: 1m
+    input_series:
+      - series: 'pipeline_stream_health{job="penstock", pipeline="cases", health="down"}'
+        values: 1+0x1 0+0x20 1+0x6 0+0x9
+      - series: 'pipeline_stream_health{job="penstock", pipeline="cases", health="lagging"}'
+        values: 0+0x4 1+0x14 0+0x19
+      - series: 'pipeline_stream_health{job="penstock", pipeline="cases", health="stalled"}'
+        values: 0+0x19 1+0x2 0+0x16
+      - series: 'pipeline_stream_health{job="penstock", pipeline="cases", health="stopped"}'
+        values: 0+0x29 1+0x9
+    alert_rule_test:
+      - {eval_time: 6m, alertname: PipelineStreamDown, exp_alerts: []}
+      - {eval_time: 12m, alertname: PipelineStreamLagging, exp_alerts: []}
+      - eval_time: 16m
+        alertname: PipelineStreamLagging
+        exp_alerts:
+          - exp_labels: {severity: warning, job: penstock, pipeline: cases}
+            exp_annotations:
+              summary: "The stream cases is further behind than its max_lag."
+              runbook: docs/guides/runbook.md#an-unhealthy-stream
+      - eval_time: 26m
+        alertname: PipelineStreamDown
+        exp_alerts:
+          - exp_labels: {severity: critical, job: penstock, pipeline: cases}
+            exp_annotations:
+              summary: "The stream cases is down or stalled."
+              runbook: docs/guides/runbook.md#an-unhealthy-stream
+      - {eval_time: 38m, alertname: PipelineStreamDown, exp_alerts: []}
+
   - name: one server goes, then the other, and then they are no longer scraped
     interval: 1m
     input_series:

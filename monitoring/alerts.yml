@@ -74,6 +74,27 @@ groups:
           summary: "No worker takes the due runs of {{ $labels.pipeline }}."
           runbook: docs/guides/runbook.md#a-stuck-run
 
+      # A stream that somebody stopped is neither. One that the gate stopped raises PipelineRunBlocked.
+      - alert: PipelineStreamDown
+        expr: |
+          max by (job, pipeline) (pipeline_stream_health{health=~"down|stalled"}) > 0
+        for: 5m
+        labels:
+          severity: critical
+        annotations:
+          summary: "The stream {{ $labels.pipeline }} is down or stalled."
+          runbook: docs/guides/runbook.md#an-unhealthy-stream
+
+      - alert: PipelineStreamLagging
+        expr: |
+          max by (job, pipeline) (pipeline_stream_health{health="lagging"}) > 0
+        for: 10m
+        labels:
+          severity: warning
+        annotations:
+          summary: "The stream {{ $labels.pipeline }} is further behind than its max_lag."
+          runbook: docs/guides/runbook.md#an-unhealthy-stream
+
       - alert: PipelineLineageBacklog
         expr: |
           time() - min by (job) (pipeline_subscriber_oldest_event_timestamp_seconds{subscriber="openlineage"}) > 15 * 60

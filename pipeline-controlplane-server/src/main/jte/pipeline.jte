@@ -5,6 +5,7 @@
 @import dev.penstock.server.internal.console.format.DisplayText
 @import dev.penstock.server.internal.console.format.PageLinks
 @import dev.penstock.server.internal.console.format.ScheduleText
+@import dev.penstock.server.internal.console.format.StatusBadge
 @import dev.penstock.server.internal.console.page.PipelinePage
 @import dev.penstock.runtime.store.Deployment
 @import dev.penstock.runtime.internal.text.SafeText
@@ -16,6 +17,9 @@
 @template.part.layout(frame = frame, title = pipeline.name(), body = @`
   <header class="title">
     <h1>${pipeline.name()}</h1>
+    @if(page.stream().isPresent())
+      @template.part.badge(StatusBadge.of(page.stream().get().status().health()))
+    @endif
     @template.pipeline.badges(pipeline)
     <p>Owned by ${spec.owner()}${pipeline.deployment().map(one -> ". Revision " + one.revision() + " was deployed by " + one.deployedBy() + " at " + DisplayText.time(one.deployedAt())).orElse("")}.</p>
   </header>
@@ -25,6 +29,9 @@
       <p class="next">Paused by ${pause.pausedBy()} since ${DisplayText.time(pause.pausedAt())}</p>
       <p class="why">${pause.reason()}</p>
     </div>
+  @endif
+  @if(page.stream().isPresent())
+    @template.stream.status(frame, page.stream().get(), page.now())
   @endif
   <dl class="card facts">
     <div><dt>Schedule</dt><dd>${ScheduleText.of(spec)}</dd></div>
@@ -51,15 +58,26 @@
     </dl>
   @if(frame.maySteer())
     <section class="actions" id="actions">
-      @template.pipeline.launch(frame, page, form, problem)
+      @if(spec.isStream())
+        @template.stream.steer(frame, page, problem)
+      @else
+        @template.pipeline.launch(frame, page, form, problem)
+      @endif
       @if(frame.mayDecide())
         @template.pipeline.pause(frame, pipeline)
       @endif
     </section>
   @endif
-  @template.pipeline.durations(DurationChart.of(pipeline.runs()), spec.timeline().zone())
+  @if(page.stream().isPresent())
+    @template.stream.progress(page.stream().get())
+  @endif
+  @if(!spec.isStream())
+    @template.pipeline.durations(DurationChart.of(pipeline.runs()), spec.timeline().zone())
+  @endif
   <div class="pair">
-    @template.pipeline.upcoming(page)
+    @if(!spec.isStream())
+      @template.pipeline.upcoming(page)
+    @endif
     @template.pipeline.assets(page)
   </div>
   <section class="card" id="runs">

@@ -75,7 +75,7 @@
     @template.run.gate(page)
   @endif
   @if(page.approval().isPresent())
-    @template.part.approval(frame, page.approval().get())
+    @template.part.approval(frame, page.approval().get(), page.isStream())
   @endif
   @if(page.log().isPresent())
     @template.run.log(run, page.log().get())

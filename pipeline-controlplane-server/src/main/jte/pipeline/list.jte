@@ -31,7 +31,7 @@
           @endfor
         </div>
       </td>
-      <td class="wide">${pipeline.deployment().isPresent() ? ScheduleText.of(pipeline.spec()) : "When it is launched"}</td>
+      <td class="wide">${pipeline.deployment().isPresent() || pipeline.spec().isStream() ? ScheduleText.of(pipeline.spec()) : "When it is launched"}</td>
       <td class="wide tight" title="${pipeline.nextFiring().map(DisplayText::time).orElse(null)}">${pipeline.pause().isPresent() ? "On resume" : pipeline.nextFiring().map(at -> (at.isAfter(now) ? "" : "Due ") + DisplayText.relative(at, now)).orElse("")}</td>
     </tr>
   @endfor

@@ -14,7 +14,7 @@
         @template.part.reason(frame, "cancel", "Reason to cancel it")
         <div>
           <button id="cancel" class="danger">Cancel the run</button>
-          <span class="dim">It ends at once, and publishes nothing.</span>
+          <span class="dim">${page.isStream() ? "It ends at once, and cannot be launched until it is retried. Its committed steps stay." : "It ends at once, and publishes nothing."}</span>
         </div>
       </form>
     </details>

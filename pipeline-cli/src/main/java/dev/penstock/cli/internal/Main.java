@@ -41,6 +41,7 @@ import dev.penstock.cli.internal.session.StoreOptions;
 import dev.penstock.cli.internal.session.UsageErrors;
 import dev.penstock.cli.internal.store.PruneCommand;
 import dev.penstock.cli.internal.store.StoreCommand;
+import dev.penstock.cli.internal.stream.StreamsCommand;
 import dev.penstock.runtime.ExitCode;
 import dev.penstock.runtime.PipelineException;
 import dev.penstock.runtime.internal.orchestrator.DagsterSession;
@@ -73,6 +74,7 @@ public final class Main {
           CompletionCommand.class,
           RunCommand.class,
           RunsCommand.class,
+          StreamsCommand.class,
           AssetsCommand.class,
           BackfillCommand.class,
           BackfillsCommand.class,

@@ -22,6 +22,7 @@ import dev.penstock.runtime.internal.protocol.AccessToken;
 import dev.penstock.runtime.internal.protocol.StoreUnavailable;
 import dev.penstock.server.ServerWithWorker;
 import dev.penstock.testkit.internal.harness.SqliteFixture;
+import dev.penstock.testkit.store.stream.ScriptedStream;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -107,6 +108,11 @@ class MonitoringTest {
                       () -> {
                         here.served.setTime(Instant.parse("2026-07-10T15:00:00Z"));
                         here.served.direct().dispatch().openDue();
+                        ScriptedStream stream =
+                            ScriptedStream.started(here.served.direct(), stream());
+                        stream.commit(
+                            stream.next(Instant.parse("2026-07-10T14:59:00Z"), Instant.EPOCH));
+                        stream.report(5);
                         scrape = MetricsScrape.of(here, token);
                       });
       here.through(deaf, Map.of())
@@ -128,6 +134,16 @@ class MonitoringTest {
           .isSubsetOf(emitted);
     }
     assertThat(all(METRIC, Files.readString(MANUAL))).isEqualTo(emitted);
+  }
+
+  @Test
+  void aStreamHasOneHealthItsLagAndItsTotals() {
+    assertThat(scrape.text())
+        .contains(
+            "pipeline_stream_health{health=\"healthy\",pipeline=\"cases\"} 1.0",
+            "pipeline_stream_health{health=\"down\",pipeline=\"cases\"} 0.0",
+            "pipeline_stream_lag_offsets{pipeline=\"cases\"} 4.0",
+            "pipeline_stream_records_total{pipeline=\"cases\"} 1.0");
   }
 
   @Test
@@ -208,5 +224,11 @@ class MonitoringTest {
         .results()
         .map(found -> found.group(1))
         .collect(toSet());
+  }
+
+  private static Definition stream() throws IOException {
+    return Definition.load(
+        Files.writeString(
+            scratch.resolve("cases.yaml"), "owner: data-team\n" + ScriptedStream.YAML));
   }
 }

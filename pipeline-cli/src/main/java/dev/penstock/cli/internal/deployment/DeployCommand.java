@@ -71,6 +71,17 @@ public final class DeployCommand extends BaseCommand implements Callable<Integer
           changed ? "deployed" : "unchanged");
       views.add(GovernanceViews.deployment(deployed).with("changed", changed));
     }
-    session.print(views, table.render("Nothing is deployed."));
+    String streams =
+        definitions.stream()
+            .filter(it -> ((LoadedDefinition) it).spec().isStream())
+            .map(Definition::pipelineId)
+            .collect(Collectors.joining(", "));
+    String note =
+        streams.isEmpty()
+            ? ""
+            : "\nDeploying neither starts nor restarts a stream ("
+                + streams
+                + "). Stop any that runs, and launch it, or request a run for a worker.";
+    session.print(views, table.render("Nothing is deployed.") + note);
   }
 }

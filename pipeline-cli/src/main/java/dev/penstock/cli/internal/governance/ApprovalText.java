@@ -4,6 +4,7 @@ import dev.penstock.runtime.internal.model.governance.StoredPolicyDecision;
 import dev.penstock.runtime.internal.protocol.EffectLedger;
 import dev.penstock.runtime.internal.protocol.RuntimeStore;
 import dev.penstock.runtime.internal.text.SafeText;
+import dev.penstock.runtime.internal.view.StreamAdvice;
 import dev.penstock.runtime.store.Approval;
 import dev.penstock.runtime.store.Effect;
 import dev.penstock.runtime.store.Publication;
@@ -14,12 +15,17 @@ import java.time.temporal.ChronoUnit;
 public final class ApprovalText {
   private ApprovalText() {}
 
-  static String describe(Approval approval, RuntimeStore store) {
+  /** Says what was asked, and then the {@link #outcome}. */
+  public static String describe(Approval approval, RuntimeStore store) {
     String subject = approval.subject() + " of " + approval.pipelineId();
     String waived = String.join(", ", approval.waivedChecks());
     String what =
         switch (approval.kind()) {
-          case PUBLISH -> "publish run " + subject + ", despite " + waived;
+          case PUBLISH ->
+              (isOfStream(approval, store) ? "commit the blocked step of run " : "publish run ")
+                  + subject
+                  + ", despite "
+                  + waived;
           case RUN -> "start run " + subject;
           case BACKFILL -> "start the backfill " + subject;
           case DEPLOY -> "deploy " + approval.pipelineId();
@@ -44,6 +50,16 @@ public final class ApprovalText {
                     approval.decidedBy().orElseThrow(),
                     approval.decidedAt().orElseThrow().truncatedTo(ChronoUnit.SECONDS),
                     approval.reason().orElseThrow()));
+    if (approval.kind() == Approval.Kind.PUBLISH && isOfStream(approval, store)) {
+      return decided
+          + switch (approval.state()) {
+            case APPROVED ->
+                "\nThe stream's next launch with the same definition reads the step's input again, and commits it.";
+            case REJECTED ->
+                "\n" + StreamAdvice.afterBlock(approval.subject(), Publication.REJECTED);
+            case PENDING, WITHDRAWN -> "";
+          };
+    }
     return approval.state() == Approval.State.APPROVED ? decided + next(approval, store) : decided;
   }
 
@@ -73,5 +89,10 @@ public final class ApprovalText {
                 effect ->
                     effect.name().equals(EffectLedger.AFTER_PUBLISH)
                         && effect.state() == Effect.State.LANDED);
+  }
+
+  private static boolean isOfStream(Approval approval, RuntimeStore store) {
+    return store.runs().find(approval.subject()).isPresent()
+        && store.dispatch().order(approval.subject()).definition().spec().isStream();
   }
 }

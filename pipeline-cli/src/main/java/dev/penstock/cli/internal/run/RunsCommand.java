@@ -60,7 +60,7 @@ public final class RunsCommand extends BaseCommand {
     String usage = run.attempts().isEmpty() ? "" : "\n  Used     " + CostViews.describe(used);
     print(
         RunViews.run(run).with("usage", CostViews.usage(used)),
-        RunSummary.of(run) + (logged ? LaunchLog.pointer(id) : "") + usage + attempts(run));
+        summary(run) + (logged ? LaunchLog.pointer(id) : "") + usage + attempts(run));
   }
 
   @Command(name = "cancel", description = "Cancel a run at once; it publishes nothing.")
@@ -84,7 +84,8 @@ public final class RunsCommand extends BaseCommand {
 
   @Command(
       name = "approve",
-      description = "Publish a blocked run as it is, or let a waiting one start.")
+      description =
+          "Publish a blocked run as it is, let a stream's blocked step through, or let a waiting run start.")
   void approve(
       @Parameters(paramLabel = "ID", description = "The run's id.") String id,
       @Option(names = "--reason", paramLabel = "TEXT", required = true, description = WHY)
@@ -146,8 +147,12 @@ public final class RunsCommand extends BaseCommand {
     return table;
   }
 
+  private String summary(RunRecord run) {
+    return RunSummary.of(run, store().dispatch().order(run.runId()).definition().spec().isStream());
+  }
+
   private void print(RunRecord run) {
-    print(RunViews.run(run), RunSummary.of(run) + attempts(run));
+    print(RunViews.run(run), summary(run) + attempts(run));
   }
 
   private void decide(String id, Function<PipelineRuntime, Approval> decision) {
@@ -155,7 +160,7 @@ public final class RunsCommand extends BaseCommand {
     LaunchableRun unused = store().dispatch().order(id);
     Approval approval = decision.apply(runtime());
     RunRecord run = store().dispatch().order(id).run();
-    print(RunViews.run(run), RunSummary.of(run) + "\n\n" + ApprovalText.outcome(approval, store()));
+    print(RunViews.run(run), summary(run) + "\n\n" + ApprovalText.outcome(approval, store()));
   }
 
   private static String attempts(RunRecord run) {

@@ -40,6 +40,11 @@ public final class ScheduleCommand extends BaseCommand implements Runnable {
   @Override
   public void run() {
     PipelineSpec spec = DefinitionLoader.fromName(definition).spec();
+    if (spec.isStream()) {
+      throw PipelineException.invalid(
+          "Cannot tell when %s fires: it is a stream, which runs until it is stopped. Start it with 'pipeline run'."
+              .formatted(spec.pipelineId()));
+    }
     ZoneId zone = spec.timeline().zone();
     CronSchedule cron =
         spec.schedule()

@@ -10,6 +10,7 @@ import dev.penstock.runtime.internal.worker.WorkerSettings;
 import dev.penstock.server.internal.access.AccessDeniedException;
 import dev.penstock.server.internal.access.CallPermission;
 import dev.penstock.server.internal.console.format.PageLinks;
+import dev.penstock.server.internal.console.page.ApprovalPage;
 import dev.penstock.server.internal.console.page.ApprovalsPage;
 import dev.penstock.server.internal.console.page.AssetPage;
 import dev.penstock.server.internal.console.page.AttentionPage;
@@ -26,6 +27,7 @@ import dev.penstock.server.internal.console.page.PoolsPage;
 import dev.penstock.server.internal.console.page.RunPage;
 import dev.penstock.server.internal.console.page.RunsPage;
 import dev.penstock.server.internal.console.page.SearchPage;
+import dev.penstock.server.internal.console.page.StreamsPage;
 import dev.penstock.server.internal.logs.ServerLogs;
 import dev.penstock.server.internal.web.ApprovalDecider;
 import dev.penstock.server.internal.web.AuthenticatedRequest;
@@ -69,6 +71,8 @@ public final class ConsoleRoutes {
         signedIn(POST, "/pipelines/{id}/launch", ConsoleRoutes::launch),
         form("/pipelines/{id}/pause", actions::pause),
         form("/pipelines/{id}/resume", actions::resume),
+        form("/pipelines/{id}/stop", actions::stop),
+        page("/streams", "streams", StreamsPage::of),
         page("/pools", "pools", PoolsPage::of),
         page("/cost", "cost", CostPage::of, "from", "to", "owner", "pipeline"),
         page("/graph", "graph", GraphPage::of, "name", "owner", "asset", "cursor"),
@@ -85,7 +89,7 @@ public final class ConsoleRoutes {
         page("/backfills", "backfills", BackfillPage::list, "cursor"),
         page("/backfills/{id}", "backfill", BackfillPage::of, "standing", "cursor"),
         page("/approvals", "approvals", ApprovalsPage::of, "pending", "cursor"),
-        page("/approvals/{id}", "approval", ApprovalsPage::one),
+        page("/approvals/{id}", "approval", ApprovalPage::of),
         form("/approvals/{id}/approve", (request, form) -> actions.decide(request, form, true)),
         form("/approvals/{id}/reject", (request, form) -> actions.decide(request, form, false)),
         page("/audit", "audit", AuditPage::of, "actor", "action", "subject", "cursor"));

@@ -31,6 +31,13 @@ record FormActions(ApprovalDecider decider) {
     return PageLinks.pipeline(name);
   }
 
+  String stop(AuthenticatedRequest request, PostedForm form) {
+    String name = PipelinePage.find(request, CallPermission.STEER, "stop a stream").name();
+    String reason = form.reason();
+    return PageLinks.pipeline(
+        HttpRefusal.asConflict(() -> request.store().streams().stop(name, reason)).pipelineId());
+  }
+
   String resume(AuthenticatedRequest request, PostedForm form) {
     String name = PipelinePage.find(request, CallPermission.DECIDE, "resume a pipeline").name();
     if (!form.field("missed").matches("|skip")) {

@@ -6,6 +6,7 @@ import dev.penstock.runtime.internal.model.context.RunOptions;
 import dev.penstock.runtime.internal.spec.PipelineSpec;
 import dev.penstock.runtime.internal.text.UniqueIds;
 import dev.penstock.runtime.internal.time.TimeParser;
+import dev.penstock.runtime.internal.view.StreamAdvice;
 import dev.penstock.runtime.spi.sink.AssetSlot;
 import dev.penstock.runtime.store.Publication;
 import dev.penstock.runtime.store.RunRecord;
@@ -54,7 +55,9 @@ final class LaunchForm {
                   cannot,
                   run.runId(),
                   StatusBadge.of(run).label().toLowerCase(Locale.ROOT),
-                  wayOut(run, ask)));
+                  spec.isStream() && run.status() != RunStatus.CANCELLED
+                      ? StreamAdvice.afterBlock(run.runId(), run.publication())
+                      : wayOut(run, ask)));
     }
     return PageLinks.run(run.runId());
   }

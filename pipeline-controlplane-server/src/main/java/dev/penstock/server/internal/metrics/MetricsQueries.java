@@ -5,7 +5,9 @@ import dev.penstock.controlplane.internal.jdbc.alert.AlertRepository;
 import dev.penstock.controlplane.internal.jdbc.db.StoreTx;
 import dev.penstock.controlplane.internal.jdbc.pause.PauseRepository;
 import dev.penstock.controlplane.internal.jdbc.pool.JdbcPools;
+import dev.penstock.controlplane.internal.jdbc.stream.StreamStatuses;
 import dev.penstock.runtime.internal.model.governance.PipelinePause;
+import dev.penstock.runtime.internal.model.stream.StreamStatus;
 import dev.penstock.runtime.internal.protocol.PoolStore;
 import java.time.Duration;
 import java.time.Instant;
@@ -141,6 +143,7 @@ public final class MetricsQueries {
       List<GroupCount> alerts,
       List<PipelinePause> pauses,
       List<PoolStore.PoolStatus> pools,
+      List<StreamStatus> streams,
       Duration schedulerLag) {}
 
   private final FreshnessDeadlines expectations = new FreshnessDeadlines();
@@ -165,6 +168,7 @@ public final class MetricsQueries {
                     alerts(tx),
                     PauseRepository.list(tx),
                     JdbcPools.list(tx),
+                    StreamStatuses.all(tx),
                     schedulerLag(tx)));
   }
 

@@ -3,11 +3,13 @@ package dev.penstock.server.internal.metrics;
 import static java.util.stream.Collectors.toSet;
 
 import dev.penstock.runtime.internal.model.governance.PipelinePause;
+import dev.penstock.runtime.internal.model.stream.StreamStatus;
 import dev.penstock.runtime.internal.protocol.PoolStore;
 import dev.penstock.server.internal.metrics.MetricsQueries.GroupCount;
 import dev.penstock.server.internal.metrics.MetricsQueries.MetricsSnapshot;
 import io.micrometer.prometheusmetrics.PrometheusConfig;
 import io.micrometer.prometheusmetrics.PrometheusMeterRegistry;
+import io.prometheus.metrics.model.snapshots.CounterSnapshot;
 import io.prometheus.metrics.model.snapshots.GaugeSnapshot;
 import io.prometheus.metrics.model.snapshots.Labels;
 import java.time.Instant;
@@ -21,13 +23,14 @@ import java.util.function.Function;
 import java.util.stream.Stream;
 
 /**
- * Turns the store's figures, which are the same on every server, into gauges. Each scrape fills a
+ * Turns the store's figures, which are the same on every server, into metrics. Each scrape fills a
  * registry of its own, so that it cannot show what was read for another token's scope. The series
  * are plain data points, since a meter for each would take several times the memory.
  */
 final class StoreMetrics {
   private final MetricsSnapshot now;
   private final Map<String, GaugeSnapshot.Builder> gauges = new HashMap<>();
+  private final Map<String, CounterSnapshot.Builder> counters = new HashMap<>();
   private boolean truncated;
 
   private StoreMetrics(MetricsSnapshot now) {
@@ -42,6 +45,7 @@ final class StoreMetrics {
     metrics.work();
     metrics.queues();
     metrics.holds();
+    metrics.limited(now.streams()).forEach(metrics::stream);
     metrics.gauge(
         "metrics_truncated",
         "1 if series were left out, since a metric has at most " + MetricsQueries.MAX_ROWS + ".",
@@ -52,6 +56,10 @@ final class StoreMetrics {
         .gauges
         .values()
         .forEach(gauge -> registry.getPrometheusRegistry().register(gauge::build));
+    metrics
+        .counters
+        .values()
+        .forEach(counter -> registry.getPrometheusRegistry().register(counter::build));
     return registry.scrape();
   }
 
@@ -165,6 +173,50 @@ final class StoreMetrics {
       gauge("pool_places_used", "Attempts that hold a place in the pool.", name, pool.used());
       gauge("pool_waiting_runs", "Runs that wait for a place in the pool.", name, pool.waiting());
     }
+  }
+
+  /** Lag that is unknown has no series, so that nobody takes it for zero. */
+  private void stream(StreamStatus stream) {
+    Labels name = Labels.of("pipeline", stream.pipelineId());
+    for (StreamStatus.StreamHealth health : StreamStatus.StreamHealth.values()) {
+      gauge(
+          "stream_health",
+          "1 for the health that the stream has, and 0 for the others.",
+          name.add("health", health.name().toLowerCase(Locale.ROOT)),
+          health == stream.health() ? 1 : 0);
+    }
+    stream
+        .lag()
+        .ifPresent(
+            lag -> {
+              gauge(
+                  "stream_lag_offsets",
+                  "The offsets between the stream's position and the ends of its inputs.",
+                  name,
+                  (double) lag.offsets());
+              gauge(
+                  "stream_lag_seconds",
+                  "How long the oldest unread record has waited.",
+                  name,
+                  lag.time().toMillis() / 1000.0);
+            });
+    timestamp(
+        "stream_watermark_timestamp_seconds", "The committed watermark.", name, stream.watermark());
+    total("stream_steps", "Confirmed steps.", name, stream.totals().steps());
+    total("stream_records", "Input records of confirmed steps.", name, stream.totals().read());
+    total(
+        "stream_dead_letters", "Dead letters of confirmed steps.", name, stream.totals().letters());
+  }
+
+  private void total(String name, String help, Labels labels, long value) {
+    counters
+        .computeIfAbsent(
+            "pipeline_" + name, full -> CounterSnapshot.builder().name(full).help(help))
+        .dataPoint(
+            CounterSnapshot.CounterDataPointSnapshot.builder()
+                .labels(labels)
+                .value((double) value)
+                .build());
   }
 
   /** Adds a zero for each other pipeline. Zeros come last, so that the limit cuts them first. */

@@ -30,6 +30,7 @@ public final class OpenApiDocument {
           "pipelines",
           "operations",
           "runs",
+          "streams",
           "logs",
           "assets",
           "explain",

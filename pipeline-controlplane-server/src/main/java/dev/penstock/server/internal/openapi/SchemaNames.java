@@ -26,6 +26,8 @@ import dev.penstock.runtime.internal.model.quality.StoredCheckResult;
 import dev.penstock.runtime.internal.model.quality.TextFileFormat;
 import dev.penstock.runtime.internal.model.run.StoredFailure;
 import dev.penstock.runtime.internal.model.run.WorkerIdentity;
+import dev.penstock.runtime.internal.model.stream.StepRange;
+import dev.penstock.runtime.internal.model.stream.StreamStatus;
 import dev.penstock.runtime.internal.protocol.AccessToken;
 import dev.penstock.runtime.internal.protocol.ApprovalStore;
 import dev.penstock.runtime.internal.protocol.AssetLayout;
@@ -45,6 +47,7 @@ import dev.penstock.runtime.internal.protocol.UnappliedPublication;
 import dev.penstock.runtime.internal.spec.OutputSpec;
 import dev.penstock.runtime.internal.spec.PipelineSpec;
 import dev.penstock.runtime.internal.spec.ScheduleSpec;
+import dev.penstock.runtime.internal.spec.StreamSpec;
 import dev.penstock.runtime.internal.time.PartitionTimeline;
 import dev.penstock.runtime.spi.sink.AssetSlot;
 import dev.penstock.runtime.spi.sink.Sink;
@@ -62,6 +65,9 @@ final class SchemaNames {
           entry(StoredExplanation.InputKind.class, "ExplanationKind"),
           entry(WriteMode.class, "Mode"),
           entry(ScheduleSpec.Type.class, "ScheduleType"),
+          entry(StepRange.StepKind.class, "StepKind"),
+          entry(StreamSpec.StreamEngine.class, "StreamEngine"),
+          entry(StreamStatus.StreamHealth.class, "StreamHealth"),
           entry(AccessToken.Role.class, "TokenRole"),
           entry(PublicationStore.StagingState.class, "UpkeepStanding"),
           entry(AttemptStore.LeaseRenewal.class, "WorkersRenewal"),

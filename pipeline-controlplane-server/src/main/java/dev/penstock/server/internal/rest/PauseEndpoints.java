@@ -1,14 +1,9 @@
 package dev.penstock.server.internal.rest;
 
-import dev.penstock.runtime.ExitCode;
-import dev.penstock.runtime.PipelineException;
 import dev.penstock.runtime.internal.json.JsonObject;
 import dev.penstock.runtime.internal.view.StartHoldViews;
-import dev.penstock.server.internal.access.AccessDeniedException;
 import dev.penstock.server.internal.access.CallPermission;
-import dev.penstock.server.internal.web.HttpRefusal;
 import java.util.List;
-import java.util.function.Supplier;
 
 /** The endpoints that pause and resume pipelines. */
 final class PauseEndpoints {
@@ -25,7 +20,8 @@ final class PauseEndpoints {
             "pause a pipeline",
             request ->
                 StartHoldViews.paused(
-                    ofKnown(() -> request.store().pauses().pause(request.id(), request.reason()))),
+                    request.ofKnown(
+                        () -> request.store().pauses().pause(request.id(), request.reason()))),
             RequestField.REASON),
         RestEndpoint.post(
             "/pipelines/{id}/resume",
@@ -34,7 +30,7 @@ final class PauseEndpoints {
             request ->
                 StartHoldViews.resumed(
                     request.id(),
-                    ofKnown(
+                    request.ofKnown(
                         () ->
                             request
                                 .store()
@@ -55,18 +51,5 @@ final class PauseEndpoints {
                         request.store().pauses().list().stream()
                             .map(StartHoldViews::pause)
                             .toList())));
-  }
-
-  /** The fields have been checked, so an unknown name is all that the store can refuse. */
-  private static <T> T ofKnown(Supplier<T> call) {
-    try {
-      return call.get();
-    } catch (AccessDeniedException e) {
-      throw e;
-    } catch (PipelineException e) {
-      throw e.exitCode() == ExitCode.INVALID
-          ? new HttpRefusal(404, String.valueOf(e.getMessage()))
-          : e;
-    }
   }
 }

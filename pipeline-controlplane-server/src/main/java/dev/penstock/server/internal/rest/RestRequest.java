@@ -10,11 +10,13 @@ import dev.penstock.internal.shaded.jackson.databind.JsonNode;
 import dev.penstock.internal.shaded.jackson.databind.node.BigIntegerNode;
 import dev.penstock.internal.shaded.jackson.databind.node.BooleanNode;
 import dev.penstock.internal.shaded.jackson.databind.node.TextNode;
+import dev.penstock.runtime.ExitCode;
 import dev.penstock.runtime.PipelineException;
 import dev.penstock.runtime.internal.json.JsonObject;
 import dev.penstock.runtime.internal.text.SafeText;
 import dev.penstock.runtime.internal.text.SpellingHint;
 import dev.penstock.runtime.store.Approval;
+import dev.penstock.server.internal.access.AccessDeniedException;
 import dev.penstock.server.internal.rest.RequestField.JsonKind;
 import dev.penstock.server.internal.web.ApprovalDecider;
 import dev.penstock.server.internal.web.AuthenticatedRequest;
@@ -30,6 +32,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 
 /** A request whose query and body have been validated against the fields of its endpoint. */
@@ -117,6 +120,22 @@ final class RestRequest {
   /** Looks up the id in the path, and answers 404 if it is unknown. */
   <T> T lookUp(String kind, Function<String, Optional<T>> byId) {
     return byId.apply(id()).orElseThrow(() -> unknown(kind));
+  }
+
+  /**
+   * Makes a call that can refuse only an unknown name, since the fields have been checked, and
+   * answers 404 for that.
+   */
+  <T> T ofKnown(Supplier<T> call) {
+    try {
+      return call.get();
+    } catch (AccessDeniedException e) {
+      throw e;
+    } catch (PipelineException e) {
+      throw e.exitCode() == ExitCode.INVALID
+          ? new HttpRefusal(404, String.valueOf(e.getMessage()))
+          : e;
+    }
   }
 
   HttpRefusal unknown(String kind) {

@@ -20,6 +20,7 @@ public final class RestRoutes {
     return Stream.of(
             PipelineEndpoints.all(),
             PauseEndpoints.all(),
+            StreamEndpoints.all(),
             CapacityEndpoints.all(),
             RunEndpoints.all(decider),
             AssetEndpoints.all(),

@@ -14,6 +14,7 @@ security:
 tags:
   - {name: pipelines, description: What is deployed.}
   - {name: runs, description: 'Asking for runs, following them and steering them.'}
+  - {name: streams, description: 'Pipelines that publish in steps until they are stopped.'}
   - {name: assets, description: 'What is published, from what, and how it was checked.'}
   - {name: backfills, description: Runs over a range of days.}
   - {name: governance, description: 'Approvals, policy and the audit log.'}

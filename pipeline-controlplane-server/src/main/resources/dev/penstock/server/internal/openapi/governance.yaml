@@ -122,7 +122,7 @@ components:
       properties:
         approvalId: {type: string}
         kind: {$ref: '#/components/schemas/ApprovalKind'}
-        subject: {type: string, description: 'The id of a run, a backfill or a pipeline.'}
+        subject: {type: string, description: 'The id of a run, a backfill or a pipeline; for a reset, stream:PIPELINE.'}
         pipelineId: {type: string}
         state: {$ref: '#/components/schemas/ApprovalState'}
         version: {type: [string, 'null'], description: What a blocked run holds back.}

@@ -5,13 +5,17 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.penstock.controlplane.internal.calls.StoreCall;
 import dev.penstock.runtime.Partition;
+import dev.penstock.runtime.internal.protocol.AccessToken;
 import dev.penstock.runtime.store.AssetState;
 import dev.penstock.runtime.store.Assets;
+import dev.penstock.testkit.store.stream.ScriptedStream;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.time.Instant;
 import java.time.YearMonth;
 import java.time.ZoneOffset;
 import java.util.List;
+import java.util.Optional;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -41,6 +45,7 @@ class EveryOperationTest {
       backfills();
       audit();
       operations();
+      streams();
       server();
 
       assertThat(shop.succeeded)
@@ -257,6 +262,51 @@ class EveryOperationTest {
                 assertThat(row.get("cost").asLong())
                     .isEqualTo(row.get("bytes").asLong())
                     .isPositive());
+  }
+
+  private void streams() throws IOException {
+    ScriptedStream stream = ScriptedStream.started(shop.served.direct(), shop.stream());
+    stream.commit(stream.next(Instant.EPOCH, Instant.EPOCH));
+    stream.report(5);
+    assertThat(shop.reader.get("/streams").each("lagOffsets")).containsExactly("4");
+    assertThat(text(shop.reader.get("/streams/cases").ok(), "/partitions/0/end")).isEqualTo("5");
+    shop.reader.get("/streams/orders").is(404);
+    shop.reader.because("/streams/cases/stop", "upkeep").is(403);
+    shop.worker.post("/streams/cases/reset", "{'to': 'latest', 'reason': 'bad input'}").is(409);
+    assertThat(text(shop.worker.because("/streams/cases/stop", "upkeep").ok(), "/next"))
+        .startsWith("It was told to stop");
+    stream.submit(stream.next(Instant.EPOCH, ScriptedStream.breaking(2, Optional.empty())));
+
+    assertThat(shop.reader.get("/streams/cases").ok().get("lagOffsets").isNull()).isTrue();
+    assertThat(shop.reader.all("/streams/cases/history?limit=1"))
+        .map(each -> text(each, "/asset") + " " + text(each, "/publication"))
+        .containsExactly(
+            "silver.notes BLOCKED",
+            "silver.cases BLOCKED",
+            "silver.notes PUBLISHED",
+            "silver.cases PUBLISHED");
+    shop.reader.get("/streams/cases/history?cursor=x").is(400);
+    shop.worker.post("/streams/cases/reset", "{'to': 'soon', 'reason': 'bad input'}").is(400);
+    String reset =
+        text(
+            shop.worker
+                .post("/streams/cases/reset", "{'to': '2026-07-01', 'reason': 'bad input'}")
+                .ok(),
+            "/approvalId");
+
+    // The subject of a reset begins with "stream:", which must not bring it into this scope.
+    ValidatingApiClient other = shop.as("other-team", AccessToken.Role.APPROVER, "stream*");
+    assertThat(other.get("/streams").each("pipelineId")).isEmpty();
+    assertThat(other.get("/audit").each("subject")).isEmpty();
+    other.get("/streams/cases").is(403);
+    other.because("/streams/cases/stop", "upkeep").is(403);
+    other.because("/approvals/" + reset + "/approve", "fine").is(403);
+    other.get("/approvals/stream:cases").is(403);
+    ValidatingApiClient own = shop.as("case-team", AccessToken.Role.APPROVER, "cases");
+    assertThat(text(own.because("/approvals/" + reset + "/approve", "fine").ok(), "/kind"))
+        .isEqualTo("RESET");
+    assertThat(own.get("/audit?subject=cases&action=approval").each("action"))
+        .containsExactly("approval.approved", "approval.requested");
   }
 
   private void server() {

@@ -15,6 +15,7 @@ import dev.penstock.runtime.internal.view.LaunchReport;
 import dev.penstock.server.ServedFixture;
 import dev.penstock.testkit.fixture.PostgresFixture;
 import dev.penstock.testkit.internal.harness.SqliteFixture;
+import dev.penstock.testkit.store.stream.ScriptedStream;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -91,6 +92,15 @@ final class ShopScenario implements AutoCloseable {
         """
             .formatted(name);
     return Definition.load(Files.writeString(folder.resolve(name + ".yaml"), yaml + moreKeys));
+  }
+
+  /** The stream {@code cases}, with two outputs. */
+  Definition stream() throws IOException {
+    String yaml =
+        ScriptedStream.YAML.replace(
+            "outputs: [", "outputs: [{asset: silver.notes, topic: notes, connection: main}, ");
+    return Definition.load(
+        Files.writeString(folder.resolve("cases.yaml"), "owner: case-team\n" + yaml));
   }
 
   void deploy(String name) throws IOException {

@@ -111,7 +111,7 @@ public record AlertMessage(
 
   private static String outcome(AlertOccasion occasion) {
     return switch (occasion) {
-      case FAILED, BLOCKED, STALE, RECOVERED -> occasion.word();
+      case FAILED, BLOCKED, DOWN, STALLED, LAGGING, STALE, RECOVERED -> occasion.word();
       case DEADLINE -> "not published in time";
       case APPROVAL -> "waiting for approval";
     };
@@ -154,6 +154,10 @@ public record AlertMessage(
         .filter(id -> content.total() > 1)
         .map(id -> "/backfills/" + id)
         .or(() -> latest.approvalId().map(id -> "/approvals/" + id))
+        .or(
+            () ->
+                Optional.of("/pipelines/" + content.pipelineId())
+                    .filter(any -> latest.occasion().isHealth()))
         .or(() -> latest.runId().map(id -> "/runs/" + id))
         .or(() -> latest.asset().map(asset -> "/assets/" + asset))
         .orElse("/");

@@ -20,6 +20,7 @@ import dev.penstock.runtime.internal.spec.BackfillIsolation;
 import dev.penstock.runtime.internal.spec.InputSpec;
 import dev.penstock.runtime.internal.spec.OutputSpec;
 import dev.penstock.runtime.internal.spec.PipelineSpec;
+import dev.penstock.runtime.internal.stream.StreamMeters;
 import dev.penstock.runtime.internal.stream.StreamSession;
 import dev.penstock.runtime.internal.text.SecretRedactor;
 import dev.penstock.runtime.internal.text.SpellingHint;
@@ -76,14 +77,24 @@ public final class DefaultRun implements RunServices {
     ledger = new RunEffects(claim, store.ledger());
     upkeep = store.upkeep();
     stream =
-        claim.spec().stream().map(it -> new StreamSession(this, claim, store.streams(), plugins));
+        claim.spec().stream()
+            .map(
+                it ->
+                    new StreamSession(
+                        this,
+                        claim,
+                        store.streams(),
+                        plugins,
+                        new StreamMeters(meters.registry(), claim.spec().pipelineId())));
   }
 
   /** Runs the job, and then seals and checks what it wrote. */
   GateSubmission runAndCheck(Job job) throws Exception {
+    Optional<StreamMeters> gauges = stream.map(StreamSession::openMeters);
     try {
       return runJob(job);
     } finally {
+      gauges.ifPresent(StreamMeters::close);
       resources.values().forEach(AttemptResource::close);
     }
   }

@@ -66,10 +66,11 @@ record LaunchFinisher(
     LaunchOutcome last = outcome;
     boolean didFinish = finished;
     String what = caveat;
+    boolean stream = launched.definition().isStream();
     Supplier<String> summary =
         trouble
-            .<Supplier<String>>map(e -> () -> RunSummary.ofTrouble(last.run(), what, e))
-            .orElse(() -> RunSummary.ofLaunch(last, didFinish));
+            .<Supplier<String>>map(e -> () -> RunSummary.ofTrouble(last.run(), stream, what, e))
+            .orElse(() -> RunSummary.ofLaunch(last, stream, didFinish));
     ExitCode code = trouble.map(PipelineException::exitCode).orElse(outcome.exitCode());
     String pointer =
         code != ExitCode.OK && log.isKept() ? LaunchLog.pointer(outcome.run().runId()) : "";

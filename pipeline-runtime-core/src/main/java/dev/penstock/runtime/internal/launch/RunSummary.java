@@ -6,6 +6,7 @@ import static java.util.stream.Collectors.joining;
 import dev.penstock.runtime.CheckOutcome;
 import dev.penstock.runtime.CheckResult;
 import dev.penstock.runtime.ExitCode;
+import dev.penstock.runtime.OutputAsset;
 import dev.penstock.runtime.PipelineException;
 import dev.penstock.runtime.QualityStatus;
 import dev.penstock.runtime.Reason;
@@ -20,6 +21,7 @@ import dev.penstock.runtime.internal.model.run.StoredRun;
 import dev.penstock.runtime.internal.orchestrator.LineageParents;
 import dev.penstock.runtime.internal.text.SafeText;
 import dev.penstock.runtime.internal.time.IntervalText;
+import dev.penstock.runtime.internal.view.StreamViews;
 import dev.penstock.runtime.spi.sink.AssetSlot;
 import dev.penstock.runtime.store.Failure;
 import dev.penstock.runtime.store.Materialization;
@@ -41,10 +43,12 @@ public final class RunSummary {
   private static final int MAX_CHECKS = 20;
 
   private final RunRecord run;
+  private final boolean stream;
   private final StringBuilder text = new StringBuilder();
 
-  private RunSummary(RunRecord run, String headline) {
+  private RunSummary(RunRecord run, boolean stream, String headline) {
     this.run = run;
+    this.stream = stream;
     String covers = covers(run.context());
     text.append(run.context().pipelineId()).append(covers.isEmpty() ? "" : " " + covers);
     text.append(": ").append(headline);
@@ -52,10 +56,15 @@ public final class RunSummary {
 
   /** The summary of a stored run, with which {@code runs show} begins. */
   public static String of(RunRecord run) {
-    return new RunSummary(run, state(run))
+    return of(run, false);
+  }
+
+  /** As {@link #of(RunRecord)}, for a run that may be a stream's. */
+  public static String of(RunRecord run, boolean stream) {
+    return new RunSummary(run, stream, state(run, stream))
         .body()
         .origin()
-        .line("Next", next(run))
+        .line("Next", next(run, stream))
         .waiver()
         .text
         .toString();
@@ -66,11 +75,16 @@ public final class RunSummary {
    *
    * @param finished whether it finished a publication or a delivery that was left to do
    */
-  static String ofLaunch(LaunchOutcome outcome, boolean finished) {
+  static String ofLaunch(LaunchOutcome outcome, boolean stream, boolean finished) {
     StoredRun run = outcome.run();
-    String headline = state(run);
-    String next = next(run);
-    if (outcome.isTakenOver()) {
+    String headline = state(run, stream);
+    String next = next(run, stream);
+    if (stream && outcome.isTakenOver()) {
+      headline =
+          "attempt %s was taken over by attempt %s, which goes on from its last committed step"
+              .formatted(outcome.attempt(), run.context().attempt());
+      next = "See how that one does: pipeline streams show " + run.context().pipelineId();
+    } else if (outcome.isTakenOver()) {
       headline =
           "attempt %s was taken over by attempt %s, and its output was discarded"
               .formatted(outcome.attempt(), run.context().attempt());
@@ -78,16 +92,16 @@ public final class RunSummary {
     } else if (outcome.obstacle().isPresent()) {
       headline = "not started, since its increments run one at a time";
       next = "Launch it again once run " + outcome.obstacle().get().runId() + " has ended.";
-    } else if (!outcome.executed() && !finished && outcome.exitCode() == ExitCode.OK) {
+    } else if (!stream && !outcome.executed() && !finished && outcome.exitCode() == ExitCode.OK) {
       headline = "already " + headline + "; nothing to do";
       next = "To run it again, add --reprocess --reason TEXT.";
     }
-    return new RunSummary(run, headline).body().line("Next", next).waiver().text.toString();
+    return new RunSummary(run, stream, headline).body().line("Next", next).waiver().text.toString();
   }
 
   /** The summary of a launch that recorded its run, and then failed to publish or deliver it. */
-  static String ofTrouble(RunRecord run, String caveat, PipelineException trouble) {
-    return new RunSummary(run, state(run) + caveat)
+  static String ofTrouble(RunRecord run, boolean stream, String caveat, PipelineException trouble) {
+    return new RunSummary(run, stream, state(run, stream) + caveat)
         .body()
         .line("Next", String.valueOf(trouble.getMessage()))
         .text
@@ -97,6 +111,10 @@ public final class RunSummary {
   /** The day or days that a run covers, else its times; empty if it has no interval. */
   public static String covers(RunContext context) {
     return context.hasInterval() ? IntervalText.of(context.interval(), context.timezone()) : "";
+  }
+
+  private static String state(RunRecord run, boolean stream) {
+    return StreamRunText.state(run).filter(any -> stream).orElseGet(() -> state(run));
   }
 
   private static String state(RunRecord run) {
@@ -120,6 +138,10 @@ public final class RunSummary {
                     : "published";
           };
     };
+  }
+
+  private static String next(RunRecord run, boolean stream) {
+    return StreamRunText.next(run).filter(any -> stream).orElseGet(() -> next(run));
   }
 
   private static String next(RunRecord run) {
@@ -208,6 +230,10 @@ public final class RunSummary {
                         + decision.message()
                         + decision.approvalId().map(id -> " Approved as " + id + ".").orElse("")));
     checks();
+    if (stream) {
+      return line(
+          "Writes", context.outputAssets().stream().map(OutputAsset::asset).collect(joining(", ")));
+    }
     run.outputs().stream().limit(MAX_OUTPUTS).forEach(this::output);
     return more(run.outputs().size() - MAX_OUTPUTS);
   }
@@ -215,7 +241,7 @@ public final class RunSummary {
   private RunSummary waiver() {
     return line(
         "",
-        run.publication() == Publication.BLOCKED && run.approvalId().isPresent()
+        !stream && run.publication() == Publication.BLOCKED && run.approvalId().isPresent()
             ? "To publish it as it is: pipeline runs approve " + run.runId() + " --reason TEXT"
             : "");
   }
@@ -236,7 +262,9 @@ public final class RunSummary {
     ((DefaultRunContext) run.context())
         .pins().stream()
             .collect(groupingBy(PinnedInput::asset, LinkedHashMap::new, Collectors.toList()))
-            .forEach((asset, pins) -> line("Input", asset + pinned(pins) + deleted(pins)));
+            .forEach(
+                (asset, pins) ->
+                    line("Input", stream ? asset : asset + pinned(pins) + deleted(pins)));
   }
 
   private static String deleted(List<PinnedInput> pins) {
@@ -259,9 +287,10 @@ public final class RunSummary {
   private void checks() {
     int all = 0;
     List<String> findings = new ArrayList<>();
-    for (Materialization output : run.outputs()) {
+    List<Materialization> judged = stream ? StreamViews.lastJudged(run) : run.outputs();
+    for (Materialization output : judged) {
       all += output.checks().size();
-      String where = run.outputs().size() == 1 ? "" : " in " + AssetSlot.of(output);
+      String where = judged.size() == 1 ? "" : " in " + AssetSlot.of(output);
       output.checks().stream()
           .filter(check -> check.outcome() != CheckOutcome.PASSED)
           .sorted(Comparator.comparing(CheckResult::severity))

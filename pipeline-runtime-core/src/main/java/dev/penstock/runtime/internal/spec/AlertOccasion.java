@@ -6,6 +6,9 @@ import java.util.Locale;
 public enum AlertOccasion {
   FAILED,
   BLOCKED,
+  DOWN,
+  STALLED,
+  LAGGING,
   DEADLINE,
   STALE,
   APPROVAL,
@@ -14,5 +17,10 @@ public enum AlertOccasion {
   /** The spelling of definitions and messages. */
   public String word() {
     return name().toLowerCase(Locale.ROOT);
+  }
+
+  /** Whether it is a stream's health, which a batch pipeline does not have. */
+  public boolean isHealth() {
+    return this == DOWN || this == STALLED || this == LAGGING;
   }
 }

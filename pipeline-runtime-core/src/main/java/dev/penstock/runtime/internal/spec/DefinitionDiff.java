@@ -29,7 +29,8 @@ public final class DefinitionDiff {
     folder = definition.folder();
     put("owner", spec.owner());
     put("version", spec.version());
-    program(spec.program());
+    program(spec);
+    spec.stream().ifPresent(this::stream);
     spec.inputs().forEach(this::input);
     spec.outputs().forEach(this::output);
     schedule(spec.schedule(), spec.timeline());
@@ -91,10 +92,20 @@ public final class DefinitionDiff {
     return lines;
   }
 
-  private void program(PipelineSpec.ProgramSpec program) {
-    put(
-        "runtime",
-        program.onSpark() ? "spark" : program.command().isEmpty() ? "java-batch" : "command");
+  private void stream(StreamSpec stream) {
+    put("stream.step", stream.step());
+    put("stream.window", stream.window());
+    put("stream.lateness", stream.lateness());
+    put("stream.idle", stream.idle());
+    put("stream.max_lag", stream.maxLag());
+    put("stream.start", stream.startsAtLatest() ? "latest" : "earliest");
+  }
+
+  private void program(PipelineSpec spec) {
+    PipelineSpec.ProgramSpec program = spec.program();
+    String plain =
+        spec.isStream() ? "kafka" : program.command().isEmpty() ? "java-batch" : "command";
+    put("runtime", program.onSpark() ? "spark" : plain);
     put("command", program.command());
     put("entrypoint", program.entrypoint());
     put("classpath", program.classpath());
@@ -105,6 +116,14 @@ public final class DefinitionDiff {
   private void input(InputSpec input) {
     String item = "inputs[" + input.asset() + "]";
     put(item, "");
+    if (input.topic().isPresent()) {
+      StreamSpec.TopicInput topic = input.topic().get();
+      put(item + ".topic", topic.topic());
+      put(item + ".connection", topic.connection());
+      put(item + ".format", topic.format());
+      put(item + ".event_time", topic.eventTime());
+      return;
+    }
     put(item + ".mode", input.snapshot() ? "read_snapshot" : "read_partition");
     put(item + ".partitions.last", Optional.of(input.lastPartitions()).filter(last -> last > 0));
     put(item + ".partitions.missing", input.onMissing());
@@ -116,7 +135,9 @@ public final class DefinitionDiff {
     String item = "outputs[" + output.asset() + "]";
     put(item, "");
     put(item + ".sink", output.sink());
-    put(item + (output.table().isPresent() ? ".table" : ".location"), output.location());
+    put(
+        item + (output.isTopic() ? ".topic" : output.table().isPresent() ? ".table" : ".location"),
+        output.location());
     put(item + ".connection", output.connection());
     put(item + ".mode", output.table().map(OutputSpec.TableSpec::mode));
     put(item + ".keys", output.table().map(OutputSpec.TableSpec::keys));
@@ -139,6 +160,18 @@ public final class DefinitionDiff {
     put(item + ".retain.versions", output.retention().versions());
     put(item + ".retain.for", output.retention().time());
     put(item + ".register_table", output.registerTable());
+    put(item + ".event_time", output.streamed().flatMap(StreamSpec.StreamedOutput::eventTime));
+    output
+        .streamed()
+        .flatMap(StreamSpec.StreamedOutput::topic)
+        .ifPresent(
+            topic -> {
+              put(item + ".format", topic.format());
+              put(item + ".key", topic.key());
+              put(
+                  item + ".schema",
+                  topic.schema().map(text -> UniqueIds.digest(text).substring(0, 12)));
+            });
   }
 
   private void schedule(ScheduleSpec schedule, PartitionTimeline timeline) {

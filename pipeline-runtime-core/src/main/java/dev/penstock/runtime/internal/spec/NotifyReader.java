@@ -20,7 +20,7 @@ final class NotifyReader {
 
   private NotifyReader() {}
 
-  static List<NotifyRule> read(YamlFields root) {
+  static List<NotifyRule> read(YamlFields root, boolean stream) {
     // A deadline that is written wrongly has its own message, so only its presence counts here.
     boolean hasDeadline =
         root.node("schedule").orElse(null) instanceof YamlNode.YamlMapping schedule
@@ -33,7 +33,7 @@ final class NotifyReader {
         item.problem(
             "channel", "the channel '" + channel + "' is listed twice; give it one 'when' for all");
       }
-      rules.add(new NotifyRule(channel, occasions(item, hasDeadline)));
+      rules.add(new NotifyRule(channel, occasions(item, hasDeadline, stream)));
       item.refuseUnknownKeys();
     }
     if (rules.size() > MAX_CHANNELS) {
@@ -63,10 +63,19 @@ final class NotifyReader {
     return "";
   }
 
-  private static List<AlertOccasion> occasions(YamlFields item, boolean hasDeadline) {
+  private static List<AlertOccasion> occasions(
+      YamlFields item, boolean hasDeadline, boolean stream) {
     Set<AlertOccasion> when = EnumSet.noneOf(AlertOccasion.class);
     if (!item.has("when")) {
       Optional<String> unused = item.text("when");
+      if (stream) {
+        return List.of(
+            AlertOccasion.FAILED,
+            AlertOccasion.BLOCKED,
+            AlertOccasion.DOWN,
+            AlertOccasion.STALLED,
+            AlertOccasion.LAGGING);
+      }
       return hasDeadline
           ? List.of(AlertOccasion.FAILED, AlertOccasion.BLOCKED, AlertOccasion.DEADLINE)
           : List.of(AlertOccasion.FAILED, AlertOccasion.BLOCKED);
@@ -76,7 +85,10 @@ final class NotifyReader {
             ? item.text("when").stream().toList()
             : item.texts("when");
     String choices =
-        Stream.of(AlertOccasion.values()).map(AlertOccasion::word).collect(joining(", "));
+        Stream.of(AlertOccasion.values())
+            .filter(it -> stream ? it != AlertOccasion.DEADLINE : !it.isHealth())
+            .map(AlertOccasion::word)
+            .collect(joining(", "));
     if (words.isEmpty()) {
       item.problem("when", "'when' needs at least one of: " + choices);
     }
@@ -90,7 +102,12 @@ final class NotifyReader {
                   item.problem(
                       "when", "when " + SafeText.quote(word) + " is not one of: " + choices));
     }
-    if (when.contains(AlertOccasion.DEADLINE) && !hasDeadline) {
+    when.stream()
+        .filter(it -> it.isHealth() && !stream)
+        .forEach(it -> item.problem("when", "'" + it.word() + "' is only for a stream; remove it"));
+    if (when.contains(AlertOccasion.DEADLINE) && stream) {
+      item.problem("when", "a stream has no 'deadline'; use 'lagging'");
+    } else if (when.contains(AlertOccasion.DEADLINE) && !hasDeadline) {
       item.problem("when", "'deadline' needs 'schedule.deadline', such as 2h");
     }
     return List.copyOf(when);

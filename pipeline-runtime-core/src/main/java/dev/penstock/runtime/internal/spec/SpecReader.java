@@ -56,7 +56,7 @@ final class SpecReader {
             limits(config),
             SideEffectReader.deadLetters(root),
             SideEffectReader.afterPublish(root),
-            Optional.of(NotifyReader.read(root)),
+            Optional.of(NotifyReader.read(root, stream.isPresent())),
             LogSpec.read(root),
             stream);
     if (outputs.stream().map(OutputSpec::isTopic).distinct().count() <= 1) {

@@ -46,16 +46,28 @@ public final class StreamSession {
   private final ClaimedAttempt claim;
   private final StreamStore store;
   private final WorkerPlugins plugins;
+  private final StreamMeters meters;
   private final Map<String, Long> counts = new HashMap<>();
   private volatile StreamStore.StreamReply latest =
       new StreamStore.StreamReply(Optional.empty(), "", StreamState.NEW, Map.of());
   private volatile boolean stopOrdered;
 
-  public StreamSession(Run run, ClaimedAttempt claim, StreamStore store, WorkerPlugins plugins) {
+  public StreamSession(
+      Run run,
+      ClaimedAttempt claim,
+      StreamStore store,
+      WorkerPlugins plugins,
+      StreamMeters meters) {
     this.run = run;
+    this.meters = meters;
     this.claim = claim;
     this.store = store;
     this.plugins = plugins;
+  }
+
+  /** Registers the stream's gauges, until the result is closed. */
+  public StreamMeters openMeters() {
+    return meters.open();
   }
 
   public ClaimedAttempt claim() {
@@ -114,6 +126,7 @@ public final class StreamSession {
   public void confirm(DecidedStep step, Map<String, OffsetRanges> written) {
     call(() -> store.confirm(claim.lease(), step.number(), written));
     StepSubmission done = step.submission();
+    meters.confirmed(done, state());
     count(AttemptProgress.READ, done.read());
     count(AttemptProgress.REJECTED, done.letters());
     count(
@@ -131,6 +144,9 @@ public final class StreamSession {
   public Map<String, StepRange> report(StreamPosition ends) {
     try {
       StreamStore.StreamReply reply = store.report(claim.lease(), ends);
+      if (reply.ended().isEmpty()) {
+        meters.reported(reply.state());
+      }
       noteStop(reply);
       return reply.upstream();
     } catch (StoreUnavailable e) {

@@ -51,11 +51,27 @@ public record AlertSource(
     queue(writes, NotifyRule.channels(spec, occasion), event);
   }
 
-  /** Queues the alert of a failed attempt, which is sent after a delay unless another has begun. */
+  /** Tells the channels of an occasion, apart from those that have heard of it under another. */
+  public void queueUnlessTold(
+      StatementBatch writes,
+      AlertOccasion occasion,
+      AlertOccasion other,
+      String cause,
+      List<String> next) {
+    queue(
+        writes,
+        channels(occasion, other),
+        event(writes.tx(), occasion, Optional.empty(), cause, next));
+  }
+
+  /**
+   * Queues the alert of a failed attempt, which is sent after a delay unless another has begun. A
+   * channel that hears of a stream that is down is not told twice.
+   */
   public void defer(
       StatementBatch writes, int attempt, Duration delay, String cause, List<String> next) {
     AlertEvent event = event(writes.tx(), AlertOccasion.FAILED, Optional.empty(), cause, next);
-    for (String channel : NotifyRule.channels(spec, AlertOccasion.FAILED)) {
+    for (String channel : channels(AlertOccasion.FAILED, AlertOccasion.DOWN)) {
       insert(writes, channel, event, AlertState.DEFERRED, attempt, delay);
     }
   }
@@ -91,6 +107,12 @@ public record AlertSource(
           channels,
           event(writes.tx(), AlertOccasion.APPROVAL, Optional.of(id), cause, next));
     }
+  }
+
+  private List<String> channels(AlertOccasion occasion, AlertOccasion without) {
+    List<String> channels = new ArrayList<>(NotifyRule.channels(spec, occasion));
+    channels.removeAll(NotifyRule.channels(spec, without));
+    return channels;
   }
 
   private AlertEvent event(

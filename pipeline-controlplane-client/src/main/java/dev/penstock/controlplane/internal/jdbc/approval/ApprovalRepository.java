@@ -125,7 +125,13 @@ public final class ApprovalRepository {
   private static String cause(
       ApprovalSubject subject, List<StoredPolicyDecision> rulings, List<String> checks) {
     if (subject.kind() == Approval.Kind.PUBLISH) {
-      return "Its output failed the gate. It was blocked by " + String.join(", ", checks) + ".";
+      return (subject.alerts().spec().isStream() ? "A step" : "Its output")
+          + " failed the gate. It was blocked by "
+          + String.join(", ", checks)
+          + ".";
+    } else if (subject.kind() == Approval.Kind.RESET) {
+      return subject.requestedBy()
+          + " asked to reset the stream, which may skip input or write rows again.";
     }
     return "%s asked for a %s, which policy allows only with an approval: %s."
         .formatted(

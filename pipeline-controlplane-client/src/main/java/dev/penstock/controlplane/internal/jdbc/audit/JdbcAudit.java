@@ -34,6 +34,7 @@ public record JdbcAudit(StoreDatabase database) implements AuditCalls {
         (SELECT pipeline_id FROM pipeline_run WHERE run_id = a.subject),
         (SELECT pipeline_id FROM pipeline_backfill WHERE backfill_id = a.subject),
         (SELECT producer FROM pipeline_asset WHERE asset = a.subject),
+        CASE WHEN substr(a.subject, 1, 7) = 'stream:' THEN substr(a.subject, 8) END,
         nullif(nullif(a.subject, 'store'), 'policy'))}
       """;
 
@@ -45,11 +46,11 @@ public record JdbcAudit(StoreDatabase database) implements AuditCalls {
    */
   private static final String THIRD_FORMS = "ςİı";
 
-  /** A pipeline's entries are also those of its runs and its backfills. */
+  /** A pipeline's entries are also those of its runs, its backfills and its stream's resets. */
   private static final String OF_PIPELINE =
       """
       subject IN (
-        SELECT CAST(? AS TEXT)
+        SELECT CAST(? AS TEXT) UNION ALL SELECT 'stream:' || CAST(? AS TEXT)
         UNION ALL SELECT run_id FROM pipeline_run WHERE pipeline_id = ?
         UNION ALL SELECT backfill_id FROM pipeline_backfill WHERE pipeline_id = ?)
       """;

@@ -14,12 +14,17 @@ import dev.penstock.runtime.internal.spec.PipelineSpec;
 import dev.penstock.runtime.internal.time.PartitionTimeline;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
 
-/** Looks at the deployed pipelines whose deadline has come, or whose assets are due for a look. */
+/**
+ * Looks at the deployed pipelines whose deadline has come, or whose assets are due for a look, and
+ * at streams.
+ */
 public final class OverdueWatch {
   private static final Duration BETWEEN_LOOKS = Duration.ofMinutes(1);
 
@@ -31,11 +36,11 @@ public final class OverdueWatch {
   /** Queues the alerts that are owed. Any number of processes may do so at once. */
   public static void notice(StoreDatabase database, boolean eager) {
     Optional<PipelineException> failure = Optional.empty();
-    for (String id : database.read(tx -> WatchRepository.due(tx, eager))) {
+    for (Predicate<StoreTx> look : database.read(tx -> looks(tx, eager))) {
       try {
         boolean more = true;
         while (more) {
-          more = database.write(tx -> look(tx, id, eager));
+          more = database.write(look::test);
         }
       } catch (StoreUnavailable e) {
         throw e;
@@ -97,6 +102,20 @@ public final class OverdueWatch {
         spec.schedule().tick() ? now : covered(alike.get(), pending.get()).end().minusNanos(1);
     Instant inTime = now.minus(spec.schedule().deadline().orElseThrow());
     return firings.apply(Collections.min(List.of(now, Collections.max(List.of(owed, inTime)))));
+  }
+
+  /** Each look that is due returns whether it has more to do. */
+  private static List<Predicate<StoreTx>> looks(StoreTx reading, boolean eager) {
+    List<Predicate<StoreTx>> looks = new ArrayList<>();
+    WatchRepository.due(reading, eager).forEach(id -> looks.add(tx -> look(tx, id, eager)));
+    for (String id : WatchRepository.dueStreams(reading, eager)) {
+      looks.add(
+          tx -> {
+            StreamHealthCheck.look(tx, id);
+            return false;
+          });
+    }
+    return looks;
   }
 
   /** Returns whether more deadlines have passed than it has judged. */

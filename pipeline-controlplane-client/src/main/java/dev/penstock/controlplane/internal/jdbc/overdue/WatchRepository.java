@@ -22,7 +22,10 @@ public final class WatchRepository {
   public record WatchRow(
       Optional<Instant> firesAt, Optional<Instant> judgedUntil, Optional<Instant> staleAt) {}
 
-  /** A time in which an asset has been stale without a break. */
+  /**
+   * A time in which an asset has been stale without a break. For a stream, {@code asset} names a
+   * health.
+   */
   public record StaleEpisode(String asset, Instant since, boolean told) {}
 
   private WatchRepository() {}
@@ -31,12 +34,41 @@ public final class WatchRepository {
     return tx.query(
             """
             SELECT pipeline_id FROM pipeline_watch
-            WHERE (deadline_at <= :now OR stale_at <= :staleBy) AND {scope pipeline_id} ORDER BY pipeline_id
+            WHERE (deadline_at <= :now OR stale_at <= :staleBy) AND substr(pipeline_id, 1, 7) <> 'stream:'
+              AND {scope pipeline_id} ORDER BY pipeline_id
             """)
         .bind("now", tx.now())
         .bind("staleBy", eager ? Long.MAX_VALUE : tx.now())
         .mapTo(String.class)
         .list();
+  }
+
+  /**
+   * A stream need not be deployed. Its row has the name of its state, and is made at the first
+   * look.
+   */
+  static List<String> dueStreams(StoreTx tx, boolean eager) {
+    return tx.query(
+            """
+            SELECT substr(c.asset, 8) FROM pipeline_checkpoint c LEFT JOIN pipeline_watch w ON w.pipeline_id = c.asset
+            WHERE c.asset > 'stream:' AND c.asset < 'stream;' AND coalesce(w.stale_at, 0) <= :dueBy
+              AND {scope substr(c.asset, 8)} ORDER BY c.asset
+            """)
+        .bind("dueBy", eager ? Long.MAX_VALUE : tx.now())
+        .mapTo(String.class)
+        .list();
+  }
+
+  /** Sets the time of the next look at a stream, which also locks its row. */
+  static void lookAgainAt(StoreTx tx, String name, Instant time) {
+    tx.update(
+            """
+            INSERT INTO pipeline_watch (pipeline_id, stale_at) VALUES (:name, :time)
+            ON CONFLICT (pipeline_id) DO UPDATE SET stale_at = excluded.stale_at
+            """)
+        .bind("name", name)
+        .bind("time", time)
+        .execute();
   }
 
   /** Locks a pipeline's row, so that one process at a time looks at it. */

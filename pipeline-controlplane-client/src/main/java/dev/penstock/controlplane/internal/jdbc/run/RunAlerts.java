@@ -5,6 +5,7 @@ import dev.penstock.controlplane.internal.jdbc.alert.FailureCause;
 import dev.penstock.controlplane.internal.jdbc.alert.TroubleRepository;
 import dev.penstock.controlplane.internal.jdbc.asset.VersionRepository;
 import dev.penstock.controlplane.internal.jdbc.db.AuditTrail;
+import dev.penstock.controlplane.internal.jdbc.db.EpochMicros;
 import dev.penstock.controlplane.internal.jdbc.db.StatementBatch;
 import dev.penstock.controlplane.internal.jdbc.db.StoreTx;
 import dev.penstock.runtime.internal.model.run.StoredFailure;
@@ -16,6 +17,7 @@ import dev.penstock.runtime.store.Attempt;
 import dev.penstock.runtime.store.Effect;
 import dev.penstock.runtime.store.Materialization;
 import dev.penstock.runtime.store.Publication;
+import dev.penstock.runtime.store.RunRecord;
 import dev.penstock.runtime.store.RunStatus;
 import java.time.Duration;
 import java.util.List;
@@ -29,6 +31,13 @@ public final class RunAlerts {
   /** A run that one worker cannot launch is offered to another within a minute. */
   private static final Duration OFFER_GRACE = Duration.ofMinutes(2);
 
+  /**
+   * How long a stream must run well before it has recovered, so that one that flaps is told of
+   * once.
+   */
+  public static final Duration STREAM_CALM = Duration.ofMinutes(5);
+
+  private static final Duration RESTART_GRACE = Duration.ofMinutes(2);
   private static final String NOT_LAUNCHED = "launch.failed";
 
   private final StoreTx tx;
@@ -50,6 +59,10 @@ public final class RunAlerts {
       return;
     }
     String cause = FailureCause.of(next.fault().orElseThrow(), run.attempt() > 0);
+    if (source.spec().isStream()) {
+      streamEnded(writes, next, cause);
+      return;
+    }
     if (next.status() == RunStatus.FAILED) {
       trouble(writes, AlertOccasion.FAILED, cause, inspect("pipeline runs retry " + run.runId()));
       return;
@@ -61,6 +74,40 @@ public final class RunAlerts {
         orphaned ? Duration.ZERO : RETRY_GRACE,
         cause + " It can be tried again, and nobody has done so.",
         inspect("pipeline runs launch " + run.runId()));
+  }
+
+  /**
+   * A supervisor restarts a stream, so neither one lost attempt nor each turn of a crash loop is
+   * news.
+   */
+  private void streamEnded(StatementBatch writes, NextState next, String cause) {
+    List<String> commands = inspect("pipeline streams show " + run.pipelineId());
+    if (next.status() != RunStatus.FAILED) {
+      source.defer(
+          writes,
+          run.attempt(),
+          RESTART_GRACE,
+          cause + " Nothing has launched it again.",
+          commands);
+    } else if (!repeatsFailure()) {
+      trouble(writes, AlertOccasion.FAILED, cause, commands);
+    }
+  }
+
+  /**
+   * Whether the same channels heard that the run before failed, and this one had no time to
+   * recover.
+   */
+  private boolean repeatsFailure() {
+    RunRecord own = RunRecordReader.get(tx, run.runId());
+    return own.openedAt().plus(STREAM_CALM).isAfter(EpochMicros.toInstant(tx.now()))
+        && own.parentRunId()
+            .flatMap(id -> RunRepository.find(tx, id))
+            .filter(parent -> parent.status() == RunStatus.FAILED)
+            .filter(
+                parent ->
+                    RunRepository.definition(tx, parent).alerts().equals(source.spec().alerts()))
+            .isPresent();
   }
 
   /**
@@ -82,7 +129,11 @@ public final class RunAlerts {
           trouble(
               writes,
               AlertOccasion.BLOCKED,
-              "Its output failed the gate. It was blocked " + detail + ".",
+              source.spec().isStream()
+                  ? "A step failed the gate, so the stream has stopped. It was blocked "
+                      + detail
+                      + "."
+                  : "Its output failed the gate. It was blocked " + detail + ".",
               List.of(show, "pipeline runs approve " + run.runId() + " --reason TEXT"));
       case VOID ->
           trouble(
@@ -91,7 +142,8 @@ public final class RunAlerts {
               "Its output could not be published. " + FailureCause.of(fault.orElseThrow(), true),
               List.of(show, "pipeline runs retry " + run.runId()));
       case PUBLISHED, NONE -> {
-        if (source.spec().afterPublish().isEmpty()) {
+        // A stream ends so when it is stopped. Its recovery is noticed while it runs.
+        if (source.spec().afterPublish().isEmpty() && !source.spec().isStream()) {
           recover(writes);
         }
       }

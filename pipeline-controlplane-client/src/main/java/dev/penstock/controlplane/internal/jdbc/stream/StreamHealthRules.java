@@ -16,6 +16,9 @@ import dev.penstock.runtime.internal.model.stream.StreamState;
 import dev.penstock.runtime.internal.model.stream.StreamStatus;
 import dev.penstock.runtime.internal.spec.StreamSpec;
 import dev.penstock.runtime.internal.text.SafeText;
+import dev.penstock.runtime.internal.view.StreamAdvice;
+import dev.penstock.runtime.store.Publication;
+import dev.penstock.runtime.store.RunStatus;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
@@ -34,8 +37,6 @@ record StreamHealthRules(
     Optional<Instant> heldSince,
     Optional<PipelinePause> pause,
     Instant now) {
-  /** A job reports every few seconds, but may need longer to start or to reach its brokers. */
-  private static final Duration LONGEST_SILENCE = Duration.ofMinutes(1);
 
   /** A health, and why the stream has it. */
   record HealthFinding(StreamStatus.StreamHealth health, String cause) {}
@@ -56,6 +57,37 @@ record StreamHealthRules(
             any ->
                 new StreamStatus.StreamLag(
                     state.position().distanceTo(history.ends()), history.age(now), history.ends()));
+  }
+
+  /** Says what an operator can do about a finding. */
+  String next(HealthFinding finding) {
+    Optional<StreamOrders.ResetOrder> reset = state.orders().reset();
+    if (heldSince.isPresent() && state.orders().stopOf(run.runId()).isPresent()) {
+      return "It was told to stop, and ends after its current step. If its job hangs: pipeline runs cancel "
+          + run.runId();
+    } else if (heldSince.isEmpty() && reset.filter(it -> !it.approved()).isPresent()) {
+      return "A reset waits for its approval: pipeline approvals show " + reset.get().approvalId();
+    } else if (heldSince.isEmpty() && pause.isPresent()) {
+      return "Launch it again after: pipeline resume " + run.pipelineId();
+    } else if (run.status() == RunStatus.CANCELLED) {
+      return StreamAdvice.afterCancel(run.runId());
+    } else if (heldSince.isEmpty() && reset.isPresent()) {
+      return "Launch it, and it moves to " + reset.get().target().describe() + ".";
+    } else if (run.publication() == Publication.BLOCKED
+        || run.publication() == Publication.REJECTED) {
+      return StreamAdvice.afterBlock(run.runId(), run.publication());
+    }
+    return switch (finding.health()) {
+      case STOPPED, BLOCKED -> StreamAdvice.LAUNCH;
+      case DOWN ->
+          run.status() == RunStatus.FAILED || run.status() == RunStatus.WAITING
+              ? "See why, and then launch it again: pipeline runs show " + run.runId()
+              : StreamAdvice.LAUNCH;
+      case STALLED ->
+          "See what its job waits for, or restart it: pipeline runs logs " + run.runId();
+      case LAGGING -> "If the lag does not fall, make the job faster, or raise stream.max_lag.";
+      case HEALTHY -> "";
+    };
   }
 
   private HealthFinding whileUnheld() {
@@ -124,6 +156,6 @@ record StreamHealthRules(
   }
 
   private boolean isSilentSince(Instant time) {
-    return time.plus(LONGEST_SILENCE).isBefore(now);
+    return time.plus(LagHistory.LONGEST_SILENCE).isBefore(now);
   }
 }

@@ -87,6 +87,7 @@ public final class StreamStatuses {
         definition.outputs().stream().map(OutputSpec::asset).toList(),
         finding.health(),
         finding.cause(),
+        rules.next(finding),
         run.runId(),
         state.head().map(DecidedStep::number),
         state.head().map(DecidedStep::decidedAt),
@@ -105,14 +106,18 @@ public final class StreamStatuses {
       throw PipelineException.invalid(
           "Cannot list " + limit + " steps: ask for 1 to 1,000 at a time.");
     }
-    return RunRepository.definition(tx, run).outputs().stream()
-        .flatMap(
-            output ->
-                StepRepository.newest(tx, output.asset(), beforeStep.orElse(Long.MAX_VALUE), limit)
-                    .stream())
-        .sorted(Comparator.comparingLong(record -> -record.steps().lastStep()))
-        .limit(limit)
-        .toList();
+    List<StepRecord> newest =
+        RunRepository.definition(tx, run).outputs().stream()
+            .flatMap(
+                output ->
+                    StepRepository.newest(
+                        tx, output.asset(), beforeStep.orElse(Long.MAX_VALUE), limit)
+                        .stream())
+            .sorted(Comparator.comparingLong(record -> -record.steps().lastStep()))
+            .toList();
+    // A page has all versions that end in its last step, so that the next page can start before it.
+    long oldest = newest.size() > limit ? newest.get(limit - 1).steps().lastStep() : 0;
+    return newest.stream().filter(record -> record.steps().lastStep() >= oldest).toList();
   }
 
   /** Whether a job holds a live lease on the run. */
@@ -120,7 +125,8 @@ public final class StreamStatuses {
     return run.status() == RunStatus.RUNNING && !run.hasExpired(tx.now());
   }
 
-  private static Optional<RunRow> latestRun(StoreTx tx, String pipelineId) {
+  /** Empty unless the pipeline's latest run is a stream's. */
+  public static Optional<RunRow> latestRun(StoreTx tx, String pipelineId) {
     return RunRepository.findLatest(tx, NewRun.streamKey(pipelineId))
         .filter(run -> RunRepository.definition(tx, run).isStream());
   }

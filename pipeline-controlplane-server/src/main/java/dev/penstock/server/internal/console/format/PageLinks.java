@@ -73,7 +73,7 @@ public final class PageLinks {
       case "run" -> run(entry.subject());
       case "backfill" -> backfill(entry.subject());
       case "asset" -> asset(entry.subject());
-      case "pipeline" -> pipeline(entry.subject());
+      case "pipeline", "stream" -> pipeline(entry.subject());
       default -> auditOf(entry.subject());
     };
   }

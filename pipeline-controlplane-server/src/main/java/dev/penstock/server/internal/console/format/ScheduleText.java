@@ -1,6 +1,7 @@
 package dev.penstock.server.internal.console.format;
 
 import dev.penstock.runtime.internal.spec.PipelineSpec;
+import dev.penstock.runtime.internal.text.SafeText;
 import dev.penstock.runtime.internal.time.PartitionTimeline;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -15,7 +16,10 @@ public final class ScheduleText {
   /** Only the two most common forms of cron are put into words. Any other is shown as written. */
   public static String of(PipelineSpec spec) {
     return switch (spec.schedule().type()) {
-      case EXTERNAL -> "When it is launched";
+      case EXTERNAL ->
+          spec.isStream()
+              ? "A stream, in steps of " + SafeText.duration(spec.stream().orElseThrow().step())
+              : "When it is launched";
       case ASSET -> "When an input is published";
       case CRON ->
           cron(

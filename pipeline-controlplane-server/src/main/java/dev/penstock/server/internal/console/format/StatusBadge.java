@@ -52,11 +52,21 @@ public record StatusBadge(BadgeTone tone, String label) {
               "APPROVED",
               "ALLOWED",
               "COMPLETE",
-              "LANDED" ->
+              "LANDED",
+              "HEALTHY" ->
               BadgeTone.GOOD;
-          case "WAITING", "DEGRADED", "PARTIAL", "NEEDS_APPROVAL" -> BadgeTone.WARN;
+          case "WAITING", "DEGRADED", "PARTIAL", "NEEDS_APPROVAL", "LAGGING" -> BadgeTone.WARN;
           case "STALE" -> BadgeTone.STALE;
-          case "FAILED", "BLOCKED", "VOID", "INVALID", "ERROR", "REFUSED", "LOST" -> BadgeTone.BAD;
+          case "FAILED",
+              "BLOCKED",
+              "VOID",
+              "INVALID",
+              "ERROR",
+              "REFUSED",
+              "LOST",
+              "DOWN",
+              "STALLED" ->
+              BadgeTone.BAD;
           case "READY", "RUNNING", "PUBLISHING", "MATERIALIZING", "OPEN" -> BadgeTone.BUSY;
           default -> BadgeTone.IDLE;
         };

@@ -57,10 +57,6 @@ public record ApprovalsPage(
         : StatusBadge.of(approval);
   }
 
-  public static Approval one(AuthenticatedRequest request) {
-    return PageParameters.find(request, "approval", request.store().approvals()::find);
-  }
-
   private static Map<String, String> covers(AuthenticatedRequest request, List<Approval> waiting) {
     return waiting.stream()
         .filter(each -> each.kind() == Approval.Kind.PUBLISH || each.kind() == Approval.Kind.RUN)

@@ -8,6 +8,7 @@ import dev.penstock.controlplane.internal.calls.StoreCalls;
 import dev.penstock.controlplane.internal.jdbc.alert.AlertRepository;
 import dev.penstock.runtime.internal.events.LineageProvider;
 import dev.penstock.runtime.internal.model.governance.PipelinePause;
+import dev.penstock.runtime.internal.model.stream.StreamStatus;
 import dev.penstock.runtime.internal.protocol.EventOutbox;
 import dev.penstock.runtime.internal.text.SafeText;
 import dev.penstock.runtime.store.Approval;
@@ -37,7 +38,7 @@ import java.util.stream.Stream;
 /**
  * The front page, which lists what needs a person now.
  *
- * @param sections all sections, including empty ones
+ * @param sections all sections, including empty ones; that of streams only if there are streams
  * @param underWay the runs that are running or ready, and are not stuck
  * @param cutShort whether some assets were not examined
  */
@@ -76,62 +77,85 @@ public record AttentionPage(
     OutstandingWork outstanding = new OutstandingWork(request.unguarded());
     Instant now = outstanding.now();
     RunActivity activity = RunActivity.of(request.unguarded(), Optional.empty());
-    List<OutstandingWork.StuckRun> stuck = outstanding.stuck(SHOWN + 1);
+    List<StreamStatus> streams = store.streams().list();
+    List<StreamStatus> unwell =
+        streams.stream()
+            .filter(
+                it ->
+                    it.health() != StreamStatus.StreamHealth.HEALTHY
+                        && it.health() != StreamStatus.StreamHealth.STOPPED)
+            .toList();
+    // A stream's latest run is told of under the stream, and not at all once somebody has stopped
+    // it.
+    Set<String> ofStreams = streams.stream().map(StreamStatus::runId).collect(toSet());
+    List<OutstandingWork.StuckRun> stuck =
+        outstanding.stuck(ofStreams.size() + SHOWN + 1).stream()
+            .filter(each -> !ofStreams.contains(each.run().runId()))
+            .toList();
     Set<String> stuckIds = stuck.stream().map(each -> each.run().runId()).collect(toSet());
     List<Approval> approvals = store.approvals().pending(SHOWN + 1);
-    Set<String> asking = approvals.stream().limit(SHOWN).map(Approval::subject).collect(toSet());
-    int enough = asking.size() + SHOWN + 1;
+    Set<String> listed =
+        Stream.concat(approvals.stream().limit(SHOWN).map(Approval::subject), ofStreams.stream())
+            .collect(toSet());
+    int enough = listed.size() + SHOWN + 1;
     StalePartitionSearch.FoundPartitions unfit = StalePartitionSearch.find(request.unguarded());
     return new AttentionPage(
-        List.of(
-            section(
-                "approvals",
-                "Approvals",
-                approvals.stream().map(each -> item(store, outstanding, each, now)),
-                "/approvals?pending=true"),
-            section(
-                "failed",
-                "Failed or blocked",
-                items(outstanding, outstanding.unresolved(enough), asking, now),
-                "/runs"),
-            section(
-                "stuck",
-                "Stuck runs",
-                stuck.stream().map(each -> item(each, outstanding.pickup(each.run()), now)),
-                "/runs"),
-            section(
-                "waiting",
-                "Waiting runs",
-                items(outstanding, outstanding.waiting(enough), asking, now),
-                "/runs?status=WAITING"),
-            section(
-                "paused",
-                "Paused pipelines",
-                store.pauses().list().stream().map(AttentionPage::item),
-                "/pipelines"),
-            section(
-                "effects",
-                "Unknown effects",
-                store.effects().unknown(SHOWN + 1).stream().map(AttentionPage::item),
-                ""),
-            section("assets", "Stale or invalid", items(unfit.partitions()), "/assets"),
-            section(
-                "backfills",
-                "Open backfills",
-                outstanding.backfills(SHOWN + 1).stream()
-                    .map(each -> BackfillPage.withCost(store, each))
-                    .map(AttentionPage::item),
-                "/backfills"),
-            section(
-                "alerts",
-                "Unsent alerts",
-                outstanding.stuckChannels().stream().map(AttentionPage::item),
-                ""),
-            section(
-                "lineage",
-                "Lineage backlog",
-                items(store.outbox().backlog(LineageProvider.QUEUE), now),
-                "")),
+        Stream.of(
+                section(
+                    "approvals",
+                    "Approvals",
+                    approvals.stream().map(each -> item(store, outstanding, each, now)),
+                    "/approvals?pending=true"),
+                section(
+                    "failed",
+                    "Failed or blocked",
+                    items(outstanding, outstanding.unresolved(enough), listed, now),
+                    "/runs"),
+                section(
+                    "streams",
+                    "Unhealthy streams",
+                    unwell.stream().map(AttentionPage::item),
+                    "/streams"),
+                section(
+                    "stuck",
+                    "Stuck runs",
+                    stuck.stream().map(each -> item(each, outstanding.pickup(each.run()), now)),
+                    "/runs"),
+                section(
+                    "waiting",
+                    "Waiting runs",
+                    items(outstanding, outstanding.waiting(enough), listed, now),
+                    "/runs?status=WAITING"),
+                section(
+                    "paused",
+                    "Paused pipelines",
+                    store.pauses().list().stream().map(AttentionPage::item),
+                    "/pipelines"),
+                section(
+                    "effects",
+                    "Unknown effects",
+                    store.effects().unknown(SHOWN + 1).stream().map(AttentionPage::item),
+                    ""),
+                section("assets", "Stale or invalid", items(unfit.partitions()), "/assets"),
+                section(
+                    "backfills",
+                    "Open backfills",
+                    outstanding.backfills(SHOWN + 1).stream()
+                        .map(each -> BackfillPage.withCost(store, each))
+                        .map(AttentionPage::item),
+                    "/backfills"),
+                section(
+                    "alerts",
+                    "Unsent alerts",
+                    outstanding.stuckChannels().stream().map(AttentionPage::item),
+                    ""),
+                section(
+                    "lineage",
+                    "Lineage backlog",
+                    items(store.outbox().backlog(LineageProvider.QUEUE), now),
+                    ""))
+            .filter(section -> !section.id().equals("streams") || !streams.isEmpty())
+            .toList(),
         now,
         unfit.cutShort(),
         outstanding.underWay(SHOWN).stream()
@@ -155,11 +179,11 @@ public record AttentionPage(
         Optional.of(rest).filter(link -> !link.isEmpty()));
   }
 
-  /** Leaves out the runs that wait for an approval, since the approvals section lists them. */
+  /** Leaves out the runs that the sections of approvals and streams list. */
   private static Stream<AttentionItem> items(
-      OutstandingWork outstanding, List<RunRecord> runs, Set<String> asking, Instant now) {
+      OutstandingWork outstanding, List<RunRecord> runs, Set<String> listed, Instant now) {
     return runs.stream()
-        .filter(run -> !asking.contains(run.runId()))
+        .filter(run -> !listed.contains(run.runId()))
         .flatMap(run -> item(run, outstanding.pickup(run), now).stream());
   }
 
@@ -204,6 +228,15 @@ public record AttentionPage(
                     PageLinks.subject(approval),
                     OperatorAdvice.of(approval),
                     Optional.of(approval.requestedAt())));
+  }
+
+  private static AttentionItem item(StreamStatus stream) {
+    return new AttentionItem(
+        StatusBadge.of(stream.health()),
+        stream.pipelineId(),
+        PageLinks.pipeline(stream.pipelineId()),
+        OperatorAdvice.of(stream),
+        Optional.empty());
   }
 
   private static AttentionItem item(PipelinePause pause) {

@@ -8,8 +8,10 @@ import dev.penstock.runtime.internal.alert.ChannelVariables;
 import dev.penstock.runtime.internal.model.cost.BackfillCost;
 import dev.penstock.runtime.internal.model.governance.PipelinePause;
 import dev.penstock.runtime.internal.model.governance.StoredBackfill;
+import dev.penstock.runtime.internal.model.stream.StreamStatus;
 import dev.penstock.runtime.internal.text.NameRules;
 import dev.penstock.runtime.internal.text.SafeText;
+import dev.penstock.runtime.internal.view.StreamAdvice;
 import dev.penstock.runtime.store.Approval;
 import dev.penstock.runtime.store.AssetState;
 import dev.penstock.runtime.store.AssetStatus;
@@ -54,6 +56,14 @@ public record OperatorAdvice(List<String> why, String next, String command) {
         run.failure().stream()
             .map(fault -> DisplayText.of(fault.failureClass()) + ": " + fault.message())
             .toList();
+    if (pickup.isStream() && run.publication() == Publication.BLOCKED) {
+      return Optional.of(
+          ofStream(blockers(run), StreamAdvice.afterBlock(run.runId(), Publication.BLOCKED)));
+    }
+    if (pickup.isStream() && run.status() == RunStatus.FAILED) {
+      return some(
+          failure, "The steps that it committed stay. Fix the cause, then launch it again.", "");
+    }
     if (run.publication() == Publication.BLOCKED) {
       return some(
           blockers(run),
@@ -153,6 +163,18 @@ public record OperatorAdvice(List<String> why, String next, String command) {
             lead + ", resume the backfill:",
             "pipeline backfills resume " + run.backfillId().orElseThrow())
         : new OperatorAdvice(why, lead + ", resume the backfill from the job that began it.", "");
+  }
+
+  static OperatorAdvice of(StreamStatus stream) {
+    return ofStream(List.of(DisplayText.capital(stream.cause()) + "."), stream.next());
+  }
+
+  /** Sets apart the command with which advice for a stream may end. */
+  private static OperatorAdvice ofStream(List<String> why, String next) {
+    int colon = next.lastIndexOf(": pipeline ");
+    return colon < 0
+        ? new OperatorAdvice(why, next, "")
+        : new OperatorAdvice(why, next.substring(0, colon + 1), next.substring(colon + 2));
   }
 
   static OperatorAdvice of(Approval approval) {

@@ -34,6 +34,7 @@ public record PipelinePage(
     PipelineCatalog.PipelineOverview pipeline,
     PagedList<RunRecord> runs,
     Map<String, AssetState> states,
+    Optional<StreamSection> stream,
     PricedUsage usedThisMonth,
     Instant now,
     RunActivity activity)
@@ -60,15 +61,17 @@ public record PipelinePage(
             .toList();
     Instant now = new OutstandingWork(request.unguarded()).now();
     LocalDate today = LocalDate.ofInstant(now, ZoneOffset.UTC);
+    Optional<StreamSection> stream = StreamSection.find(request, pipeline.name());
     return new PipelinePage(
         pipeline,
         PagedList.whole(request.store().runs().list(pipeline.name(), LISTED_RUNS)),
         VisibleAssetStates.of(request.unguarded(), assets),
+        stream,
         request.store().costs().byMonth(today, today, Optional.of(pipeline.name())).stream()
             .map(MonthlyCost::used)
             .reduce(PricedUsage.NONE, PricedUsage::plus),
         now,
-        activity);
+        stream.isPresent() && activity == RunActivity.NONE ? RunActivity.WAITING : activity);
   }
 
   /** Looks up the pipeline in the path, after checking the visitor's role and scope. */
@@ -108,6 +111,14 @@ public record PipelinePage(
   public Map<String, String> definition() {
     Map<String, String> keys = DefinitionDiff.byKey(pipeline.definition());
     keys.values().removeIf(String::isEmpty);
+    if (pipeline.spec().isStream()) {
+      keys.keySet()
+          .removeIf(
+              key ->
+                  key.startsWith("schedule.")
+                      || key.equals("runtime_config.timeout")
+                      || key.contains(".retain."));
+    }
     return keys;
   }
 

@@ -6,6 +6,7 @@ import dev.penstock.runtime.CheckResult;
 import dev.penstock.runtime.Partition;
 import dev.penstock.runtime.Severity;
 import dev.penstock.runtime.internal.model.cost.PricedUsage;
+import dev.penstock.runtime.internal.view.StreamViews;
 import dev.penstock.runtime.spi.sink.AssetSlot;
 import dev.penstock.runtime.store.Approval;
 import dev.penstock.runtime.store.Effect;
@@ -39,6 +40,7 @@ public record RunPage(
     Optional<String> successor,
     Optional<RunPickup> retry,
     boolean isUnattended,
+    boolean isStream,
     List<AssetSlot> slots,
     Optional<Approval> approval,
     List<Effect> effects,
@@ -70,6 +72,7 @@ public record RunPage(
             .filter(one -> endedBadly(one) && successor.isEmpty())
             .map(outstanding::pickupOfRetry),
         run.status() == RunStatus.READY && pickup.taker() == RunPickup.RunTaker.NOBODY,
+        pickup.isStream(),
         run.context().outputAssets().stream()
             .map(
                 output ->
@@ -106,11 +109,12 @@ public record RunPage(
 
   /** Lists the checks that passed, or those that did not, with the blocking ones first. */
   public List<CheckRow> checks(boolean passed) {
-    return run.outputs().stream()
-        .flatMap(output -> output.checks().stream().map(check -> new CheckRow(output, check)))
-        .filter(each -> (each.check().outcome() == CheckOutcome.PASSED) == passed)
-        .sorted(Comparator.comparing(each -> each.check().severity() != Severity.ERROR))
-        .toList();
+    return (isStream ? StreamViews.lastJudged(run) : run.outputs())
+        .stream()
+            .flatMap(output -> output.checks().stream().map(check -> new CheckRow(output, check)))
+            .filter(each -> (each.check().outcome() == CheckOutcome.PASSED) == passed)
+            .sorted(Comparator.comparing(each -> each.check().severity() != Severity.ERROR))
+            .toList();
   }
 
   private static boolean endedBadly(RunRecord run) {

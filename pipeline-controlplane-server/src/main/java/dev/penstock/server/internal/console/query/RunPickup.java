@@ -12,7 +12,7 @@ import dev.penstock.runtime.internal.spec.PipelineSpec;
  *
  * @param hasProgram whether its definition names a program, so that the command can launch it
  */
-public record RunPickup(RunTaker taker, boolean hasProgram) {
+public record RunPickup(RunTaker taker, boolean hasProgram, boolean isStream) {
   /** Who can start a run. */
   public enum RunTaker {
     /** Any worker or scheduler that serves its pipeline. */
@@ -24,8 +24,8 @@ public record RunPickup(RunTaker taker, boolean hasProgram) {
   }
 
   static RunPickup of(StoreTx tx, RunRow run) {
-    return new RunPickup(
-        taker(tx, run), RunRepository.definition(tx, run).program().canBeStarted());
+    PipelineSpec spec = RunRepository.definition(tx, run);
+    return new RunPickup(taker(tx, run), spec.program().canBeStarted(), spec.isStream());
   }
 
   /** Says who would start a retry of the run. An isolated backfill retries its runs itself. */
@@ -37,7 +37,8 @@ public record RunPickup(RunTaker taker, boolean hasProgram) {
             : RunRepository.definition(tx, run);
     return new RunPickup(
         RunRepository.isIsolated(tx, run) ? RunTaker.BACKFILL : taker,
-        spec.program().canBeStarted());
+        spec.program().canBeStarted(),
+        spec.isStream());
   }
 
   private static RunTaker taker(StoreTx tx, RunRow run) {

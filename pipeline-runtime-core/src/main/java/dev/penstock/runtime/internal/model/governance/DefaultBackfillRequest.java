@@ -75,6 +75,11 @@ public record DefaultBackfillRequest(LoadedDefinition definition, BackfillTerms 
 
   public DefaultBackfillRequest {
     String cannot = "Cannot backfill " + definition.pipelineId() + ": ";
+    if (definition.spec().isStream()) {
+      throw PipelineException.invalid(
+          cannot
+              + "it is a stream, which has no intervals. To read earlier input again, use 'pipeline streams reset'.");
+    }
     RunOptions.checkParameters(terms.parameters());
     terms.reprocess().ifPresent(reason -> NameRules.requireText("reason", reason));
     if (terms.to().isBefore(terms.from())) {

@@ -24,6 +24,12 @@ public record LagHistory(
   public static final LagHistory NONE =
       new LagHistory(StreamPosition.NONE, Optional.empty(), List.of(), Optional.empty());
 
+  /**
+   * Lag is unknown after this long with no report. A job may need a while to start, or to reach its
+   * brokers.
+   */
+  public static final Duration LONGEST_SILENCE = Duration.ofMinutes(1);
+
   private static final int MAX_UNREAD = 32;
 
   /** The {@link StreamPosition#total} of the ends at some time. */

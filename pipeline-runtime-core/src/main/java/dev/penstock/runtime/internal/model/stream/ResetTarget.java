@@ -2,7 +2,10 @@ package dev.penstock.runtime.internal.model.stream;
 
 import dev.penstock.runtime.PipelineException;
 import dev.penstock.runtime.internal.model.context.RunOptions;
+import dev.penstock.runtime.internal.text.SafeText;
+import dev.penstock.runtime.internal.time.TimeParser;
 import java.time.Instant;
+import java.time.ZoneOffset;
 import java.util.Locale;
 import java.util.Optional;
 
@@ -34,6 +37,19 @@ public record ResetTarget(ResetKind kind, Optional<Instant> time) {
 
   public static ResetTarget of(ResetKind kind) {
     return new ResetTarget(kind, Optional.empty());
+  }
+
+  /** Reads what {@link #describe} writes. A time with no offset is in UTC. */
+  public static ResetTarget parse(String text) {
+    if (text.matches("(?i)earliest|latest|committed")) {
+      return of(ResetKind.valueOf(text.toUpperCase(Locale.ROOT)));
+    }
+    if (!text.matches("\\d.*")) {
+      throw PipelineException.invalid(
+          "Cannot reset to %s: give earliest, latest, committed, or a time such as 2026-07-03T16:00:00Z."
+              .formatted(SafeText.quote(text)));
+    }
+    return new ResetTarget(ResetKind.TIME, Optional.of(TimeParser.instant(text, ZoneOffset.UTC)));
   }
 
   /** Such as "earliest", or the time. */

@@ -10,6 +10,7 @@ import java.util.Optional;
  * How a stream is doing.
  *
  * @param cause why it has that health, as a clause
+ * @param next what an operator can do about that, in sentences; empty if nothing is called for
  * @param runId its latest run
  * @param head the number of its latest confirmed step
  * @param decidedSteps how many steps are neither confirmed nor void
@@ -23,6 +24,7 @@ public record StreamStatus(
     List<String> outputs,
     StreamHealth health,
     String cause,
+    String next,
     String runId,
     Optional<Long> head,
     Optional<Instant> headAt,
@@ -45,7 +47,12 @@ public record StreamStatus(
     STALLED,
     /** Input has waited longer than {@code max_lag}. */
     LAGGING,
-    HEALTHY
+    HEALTHY;
+
+    /** Whether a job holds the lease of a stream with this health. */
+    public boolean isHeld() {
+      return this == STALLED || this == LAGGING || this == HEALTHY;
+    }
   }
 
   /**
