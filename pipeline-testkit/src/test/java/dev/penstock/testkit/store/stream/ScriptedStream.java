@@ -132,6 +132,11 @@ public final class ScriptedStream {
     return launched.run().runId();
   }
 
+  /** False once its run has been pruned. */
+  public boolean isKnown() {
+    return store.runs().find(runId()).isPresent();
+  }
+
   public RunRecord run() {
     return store.runs().find(runId()).orElseThrow();
   }
