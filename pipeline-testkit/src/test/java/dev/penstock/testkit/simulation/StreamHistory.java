@@ -93,7 +93,7 @@ final class StreamHistory implements AutoCloseable {
   StreamHistory(long seed, SimulationWorkbench bench) throws IOException, SQLException {
     random = new Random(seed);
     this.bench = bench;
-    bench.clear(OutputKind.values()[0]);
+    bench.clear(OutputKind.FOLDER);
     site = bench.sites.get(0);
     backup = bench.folder.resolve("backup");
     reports = new HourlyReports(bench, topics, eventTime, events::add);
