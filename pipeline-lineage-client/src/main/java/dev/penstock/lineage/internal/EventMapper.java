@@ -67,7 +67,8 @@ final class EventMapper {
             .filter(output -> !output.isWritten())
             .flatMap(output -> output.asset().stream())
             .toList();
-    if (!unpublished.isEmpty()) {
+    // The steps that a stream has confirmed stay published, however its run ends.
+    if (!unpublished.isEmpty() && !lineage.subject().streaming()) {
       details.put("unpublished", unpublished);
     }
     facets.put("penstock_run", CustomFacet.own("PenstockRunFacet", details));
@@ -87,7 +88,10 @@ final class EventMapper {
   private OpenLineage.JobFacets jobFacets(LineageEvent.EventRun subject) {
     OpenLineage.JobFacetsBuilder builder = model.newJobFacetsBuilder();
     FacetSet<OpenLineage.JobFacet> facets = new FacetSet<>(disabled, builder::put);
-    facets.put("jobType", model.newJobTypeJobFacet("BATCH", "PENSTOCK", "JOB", null));
+    facets.put(
+        "jobType",
+        model.newJobTypeJobFacet(
+            subject.streaming() ? "STREAMING" : "BATCH", "PENSTOCK", "JOB", null));
     if (subject.steward().isPresent()) {
       LineageEvent.DataSteward steward = subject.steward().get();
       var owner = model.newOwnershipJobFacetOwners(steward.owner(), null);

@@ -26,6 +26,7 @@ record LineageEvent(
     List<EventDataset> outputs) {
   enum Kind {
     START,
+    RUNNING,
     COMPLETE,
     FAIL,
     ABORT
@@ -39,7 +40,8 @@ record LineageEvent(
       DefaultRunContext context,
       LaunchOrigin origin,
       Optional<WorkerIdentity> worker,
-      Optional<DataSteward> steward) {}
+      Optional<DataSteward> steward,
+      boolean streaming) {}
 
   /** The owner of a pipeline, and the classification of its data. */
   record DataSteward(String owner, Classification classification) {

@@ -89,6 +89,15 @@ final class StoredDatasets {
   private static EventDataset.DatasetContent content(
       AssetLayout layout, List<StoredVersion> shown) {
     StoredVersion first = shown.get(0);
+    if (layout.isStreamed()) {
+      // The version counts only the run's last steps.
+      return new EventDataset.DatasetContent(
+          Optional.of(first.version()),
+          Optional.empty(),
+          FileTotals.NONE,
+          first.verdict().fields(),
+          false);
+    }
     List<Long> counts = shown.stream().flatMap(it -> it.recordCount().stream()).toList();
     return new EventDataset.DatasetContent(
         Optional.of(first.version()),

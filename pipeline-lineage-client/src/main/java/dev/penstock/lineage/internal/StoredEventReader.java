@@ -5,6 +5,7 @@ import dev.penstock.runtime.CheckResult;
 import dev.penstock.runtime.QualityStatus;
 import dev.penstock.runtime.Severity;
 import dev.penstock.runtime.internal.model.asset.StoredVersion;
+import dev.penstock.runtime.internal.model.asset.StreamPin;
 import dev.penstock.runtime.internal.model.context.LaunchOrigin;
 import dev.penstock.runtime.internal.model.context.LineageRun;
 import dev.penstock.runtime.internal.model.dataset.DatasetAccess;
@@ -17,9 +18,11 @@ import dev.penstock.runtime.spi.RunEvent;
 import dev.penstock.runtime.store.Failure;
 import dev.penstock.runtime.store.Materialization;
 import dev.penstock.runtime.store.Publication;
+import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.TreeMap;
 
 /**
  * Turns a stored event into lineage events. It reads only those facts of the run that can no longer
@@ -48,7 +51,8 @@ final class StoredEventReader {
             attempt.map(StoredAttempt::by),
             Optional.of(
                 new LineageEvent.DataSteward(
-                    definition.owner(), definition.policies().classification())));
+                    definition.owner(), definition.policies().classification())),
+            definition.isStream());
     data = new StoredDatasets(run, event.provenance());
   }
 
@@ -57,7 +61,7 @@ final class StoredEventReader {
     StoredEventReader reader = new StoredEventReader(event);
     return switch (event.type()) {
       case OPENED, REDEFINED, WAITING, APPROVED, REJECTED, PUBLISHING -> List.of();
-      case STARTED -> List.of(reader.start());
+      case STARTED -> List.of(event.progress().map(reader::running).orElseGet(reader::start));
       case SUCCEEDED, PUBLISHED -> reader.end(LineageEvent.Kind.COMPLETE);
       case ATTEMPT_FAILED, ATTEMPT_LOST, FAILED, BLOCKED, VOID ->
           reader.end(LineageEvent.Kind.FAIL);
@@ -76,6 +80,28 @@ final class StoredEventReader {
         data.outputs(List.of(), false, List.of()));
   }
 
+  private LineageEvent running(StoredEvent.StreamProgress progress) {
+    Map<String, Object> offsets = new TreeMap<>();
+    progress
+        .position()
+        .topics()
+        .forEach((topic, position) -> offsets.put(topic, position.offsets()));
+    return new LineageEvent(
+        LineageEvent.Kind.RUNNING,
+        event.at(),
+        subject,
+        Optional.empty(),
+        details()
+            .with("step", progress.step())
+            .with("watermark", progress.watermark().map(Instant::toString))
+            .with("offsets", offsets)
+            .toMap(),
+        data.inputs(List.of()),
+        data.outputs(List.of(), false, List.of()).stream()
+            .map(output -> output.with(EventDataset.DatasetContent.UNCOUNTED))
+            .toList());
+  }
+
   private List<LineageEvent> end(LineageEvent.Kind kind) {
     boolean runEnded =
         event.type() != RunEvent.Type.ATTEMPT_FAILED && event.type() != RunEvent.Type.ATTEMPT_LOST;
@@ -85,11 +111,7 @@ final class StoredEventReader {
             ? run.failure().filter(later -> !blocked)
             : attempt.flatMap(StoredAttempt::failure);
     List<Materialization> versions =
-        !runEnded
-            ? List.of()
-            : blocked
-                ? run.outputs().stream().map(StoredEventReader::asBlocked).toList()
-                : run.outputs();
+        !runEnded ? List.of() : blocked ? blockedVersions() : run.outputs();
     List<DatasetAccess> touched = attempt.map(StoredAttempt::touched).orElse(List.of());
     FacetFields details =
         details()
@@ -116,6 +138,14 @@ final class StoredEventReader {
     return attempt.isPresent() ? List.of(end) : List.of(start(), end);
   }
 
+  /** Only the last step of a stream was blocked, and those before it stay published. */
+  private List<Materialization> blockedVersions() {
+    return run.outputs().stream()
+        .filter(output -> !subject.streaming() || output.publication() != Publication.PUBLISHED)
+        .map(StoredEventReader::asBlocked)
+        .toList();
+  }
+
   /** A version as it stood before anyone approved or rejected it. */
   private static Materialization asBlocked(Materialization output) {
     StoredVersion version = (StoredVersion) output;
@@ -127,7 +157,31 @@ final class StoredEventReader {
         .with("follows", run.parentRunId())
         .with("requestedBy", run.requestedBy())
         .with("definitionDigest", run.definitionDigest())
+        .with(
+            "pinnedStreams",
+            run.context().pins().stream()
+                .flatMap(pin -> pin.stream().map(it -> pinned(pin.asset(), it)).stream())
+                .toList())
         .with(subject.worker());
+  }
+
+  private static Map<String, Object> pinned(String asset, StreamPin pin) {
+    return new FacetFields()
+        .with("asset", asset)
+        .with("step", pin.step())
+        .with("watermark", pin.watermark().map(Instant::toString))
+        .with(
+            "ranges",
+            pin.ranges().stream()
+                .map(
+                    range ->
+                        new FacetFields()
+                            .with("partition", range.partition())
+                            .with("from", range.from())
+                            .with("to", range.to())
+                            .toMap())
+                .toList())
+        .toMap();
   }
 
   private Map<String, Object> gate() {

@@ -54,7 +54,8 @@ public final class TrackedJob implements Lineage.Datasets {
             context,
             context.origin(),
             Optional.empty(),
-            Optional.empty());
+            Optional.empty(),
+            false);
     sender = config.map(TrackedJobSender::new);
   }
 

@@ -134,7 +134,7 @@ final class EvidenceText {
             + (request.why().isEmpty() ? "" : ": " + request.why()));
   }
 
-  private static String code(ExplanationEntry.ProducingRun run) {
+  static String code(ExplanationEntry.ProducingRun run) {
     return Stream.of(
             Optional.of("definition " + run.definitionDigest().substring(0, 12)),
             run.pipelineVersion().map(version -> "version " + version),
@@ -145,7 +145,7 @@ final class EvidenceText {
         .collect(joining(", "));
   }
 
-  private static String approval(Approval approval) {
+  static String approval(Approval approval) {
     String what =
         approval.waivedChecks().isEmpty()
             ? "for the "

@@ -9,6 +9,7 @@ import dev.penstock.runtime.internal.explanation.ExplanationEntry;
 import dev.penstock.runtime.internal.explanation.StoredExplanation;
 import dev.penstock.runtime.internal.explanation.StoredExplanation.InputKind;
 import dev.penstock.runtime.internal.explanation.StoredExplanation.InputRead;
+import dev.penstock.runtime.internal.explanation.StreamEvidence;
 import dev.penstock.runtime.internal.text.SafeText;
 import dev.penstock.runtime.spi.sink.AssetSlot;
 import java.util.ArrayList;
@@ -75,6 +76,7 @@ final class ExplanationText {
     } else {
       lines.addAll(summarize(name, versions));
     }
+    lines.addAll(StreamEvidenceText.of(streams(name)));
     unpinned(name, InputKind.EXTERNAL, "External").ifPresent(lines::add);
     unpinned(name, InputKind.SKIPPED, "Skipped").ifPresent(lines::add);
     unpinned(name, InputKind.PRUNED, "Pruned").ifPresent(lines::add);
@@ -158,9 +160,18 @@ final class ExplanationText {
   }
 
   private Stream<InputRead> inputs(String name) {
-    return versions(name).stream()
-        .flatMap(each -> each.runId().stream())
+    return Stream.concat(
+            versions(name).stream().flatMap(each -> each.runId().stream()),
+            streams(name).stream()
+                .flatMap(read -> read.stretches().stream())
+                .map(stretch -> stretch.run().runId()))
         .distinct()
         .flatMap(runId -> byRun.getOrDefault(runId, List.of()).stream());
+  }
+
+  private List<StreamEvidence> streams(String name) {
+    return explanation.streams().stream()
+        .filter(read -> read.readBy().isEmpty() ? name.equals(SUBJECT) : name.equals(read.asset()))
+        .toList();
   }
 }

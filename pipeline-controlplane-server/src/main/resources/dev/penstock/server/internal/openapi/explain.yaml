@@ -33,6 +33,7 @@ components:
         withheld: &asides {type: array, items: {$ref: '#/components/schemas/OtherVersion'}}
         upstream: {type: array, items: {$ref: '#/components/schemas/ExplainedVersion'}}
         inputs: {type: array, items: {$ref: '#/components/schemas/ExplainedInput'}}
+        streams: {type: array, items: {$ref: '#/components/schemas/ExplainedStream'}}
     OtherVersion:
       type: object
       description: A version that was replaced or withheld.
@@ -101,3 +102,42 @@ components:
         deletedAt: *deletedAt
         kind: {$ref: '#/components/schemas/ExplanationKind'}
         readBy: {type: string, description: The run's id.}
+    ExplainedStream:
+      type: object
+      description: The steps of a stream that hold the rows which one run has read.
+      properties:
+        asset: {type: string}
+        readBy: {<<: *text, description: "The run's id, or null if the streamed asset itself is explained."}
+        pin: {anyOf: [{$ref: '#/components/schemas/PinnedEvents'}, {type: 'null'}]}
+        lateAt: {<<: *time, description: When a further row was confirmed in the pinned interval.}
+        steps: {type: array, items: {$ref: '#/components/schemas/ExplainedSteps'}}
+    ExplainedSteps:
+      type: object
+      properties:
+        run: {$ref: '#/components/schemas/OtherRun'}
+        kind: {$ref: '#/components/schemas/StepKind'}
+        firstStep: &count {type: integer, format: int64}
+        lastStep: *count
+        inputOffsets: {type: array, items: {$ref: '#/components/schemas/ExplainedOffsets'}}
+        watermark: *time
+        rows: *count
+        deadLetters: *count
+        approval: {anyOf: [{$ref: '#/components/schemas/Approval'}, {type: 'null'}]}
+    ExplainedOffsets:
+      type: object
+      properties:
+        topic: {type: string}
+        partition: {type: integer}
+        from: {type: [integer, 'null'], format: int64, description: Null at the start of the partition.}
+        to: *count
+    PinnedEvents:
+      type: object
+      description: What a batch run has pinned of a streamed asset.
+      properties:
+        eventsFrom: *time
+        eventsUntil: *time
+        eventTime: {<<: *text, description: The column that holds the time of an event.}
+        watermark: *time
+        step: *count
+        topicId: *text
+        ranges: {type: array, items: {$ref: '#/components/schemas/PartitionRange'}}

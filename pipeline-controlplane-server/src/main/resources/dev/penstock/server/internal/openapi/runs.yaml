@@ -131,6 +131,7 @@ components:
         version: {<<: *text, description: Null for an external input.}
         storageRef: {type: string}
         deleted: {type: boolean, description: 'Present, and true, once retention has deleted the data.'}
+        stream: {$ref: '#/components/schemas/PinnedEvents'}
     RunPolicy:
       type: object
       properties:

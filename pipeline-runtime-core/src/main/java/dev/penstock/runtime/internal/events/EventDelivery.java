@@ -15,6 +15,8 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.TimeUnit;
 import java.util.function.Supplier;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -23,6 +25,7 @@ import org.slf4j.LoggerFactory;
 public final class EventDelivery {
   private static final Logger LOG = LoggerFactory.getLogger(PipelineRuntime.class);
   private static final Duration FLUSH_LIMIT = Duration.ofSeconds(5);
+  private static final Duration STREAM_PAUSE = Duration.ofSeconds(10);
 
   private final EventOutbox outbox;
   private final Map<String, Set<RunEvent.Type>> queues = new LinkedHashMap<>();
@@ -61,6 +64,28 @@ public final class EventDelivery {
   /** Starts to deliver the queued events. */
   public void start() {
     senders.forEach(SubscriberThread::wake);
+  }
+
+  /**
+   * Goes on delivering until the result is run, since a stream queues events for as long as it
+   * runs.
+   */
+  public Runnable keepDelivering() {
+    CountDownLatch closed = new CountDownLatch(1);
+    if (queues.containsKey(LineageProvider.QUEUE)) {
+      DaemonThreads.start(
+          "event-timer",
+          () -> {
+            try {
+              while (!closed.await(STREAM_PAUSE.toMillis(), TimeUnit.MILLISECONDS)) {
+                start();
+              }
+            } catch (InterruptedException e) {
+              Thread.currentThread().interrupt();
+            }
+          });
+    }
+    return closed::countDown;
   }
 
   /** Delivers the queued events for a few seconds, and leaves the rest to a later launch. */

@@ -48,7 +48,26 @@ public record ExplanationEntry(
       Optional<Instant> publishedAt,
       Optional<Instant> replacedAt,
       Optional<StoredNotice> invalidation,
-      Optional<RetentionDeletion> deletion) {}
+      Optional<RetentionDeletion> deletion) {
+    /** The facts of a stream's version, whose rows are added to and never replaced. */
+    public VersionFacts unreplaced() {
+      return new VersionFacts(
+          slot,
+          version,
+          publication,
+          storageRef,
+          fenced,
+          recordCount,
+          verdict,
+          adoptedFrom,
+          supersedes,
+          createdAt,
+          publishedAt,
+          Optional.empty(),
+          invalidation,
+          deletion);
+    }
+  }
 
   /** Who wanted a run, and why. */
   public record RequestFacts(

@@ -4,8 +4,10 @@ import dev.penstock.runtime.Interval;
 import dev.penstock.runtime.internal.json.JsonObject;
 import dev.penstock.runtime.internal.model.context.ContextJson;
 import dev.penstock.runtime.internal.model.run.WorkerIdentity;
+import dev.penstock.runtime.internal.model.stream.StepRange;
 import dev.penstock.runtime.internal.view.GovernanceViews;
 import dev.penstock.runtime.internal.view.RunViews;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 
@@ -20,7 +22,46 @@ public final class ExplanationJson {
         .with("pruned", explanation.pruned())
         .with("withheld", explanation.tries().stream().map(ExplanationJson::aside).toList())
         .with("upstream", explanation.sources().stream().map(ExplanationJson::entry).toList())
-        .with("inputs", explanation.inputs().stream().map(ExplanationJson::input).toList());
+        .with("inputs", explanation.inputs().stream().map(ExplanationJson::input).toList())
+        .with("streams", explanation.streams().stream().map(ExplanationJson::stream).toList());
+  }
+
+  private static JsonObject stream(StreamEvidence evidence) {
+    return new JsonObject()
+        .with("asset", evidence.asset())
+        .with("readBy", evidence.readBy())
+        .with("pin", evidence.pin().map(ContextJson::streamJson))
+        .with("lateAt", evidence.lateAt())
+        .with("steps", evidence.stretches().stream().map(ExplanationJson::stretch).toList());
+  }
+
+  private static JsonObject stretch(StreamEvidence.StepStretch stretch) {
+    StepRange steps = stretch.steps();
+    List<JsonObject> offsets = new ArrayList<>();
+    steps
+        .to()
+        .topics()
+        .forEach(
+            (topic, ends) ->
+                ends.offsets()
+                    .forEach(
+                        (partition, end) ->
+                            offsets.add(
+                                new JsonObject()
+                                    .with("topic", topic)
+                                    .with("partition", partition)
+                                    .with("from", steps.from().offset(topic, partition))
+                                    .with("to", end))));
+    return new JsonObject()
+        .with("run", run(stretch.run()))
+        .with("kind", steps.kind())
+        .with("firstStep", steps.firstStep())
+        .with("lastStep", steps.lastStep())
+        .with("inputOffsets", offsets)
+        .with("watermark", steps.watermark())
+        .with("rows", stretch.rows())
+        .with("deadLetters", steps.letters())
+        .with("approval", stretch.approval().map(GovernanceViews::approval));
   }
 
   private static JsonObject entry(ExplanationEntry evidence) {

@@ -15,6 +15,7 @@ import java.util.Optional;
  * @param tries the withheld versions, if there is no published one to list them under
  * @param inputs listed once for each run, since a run may make thousands of versions from thousands
  *     of inputs
+ * @param streams what was read of streamed assets
  */
 public record StoredExplanation(
     AssetSlot slot,
@@ -23,7 +24,8 @@ public record StoredExplanation(
     boolean pruned,
     List<ExplanationEntry> tries,
     List<ExplanationEntry> sources,
-    List<InputRead> inputs)
+    List<InputRead> inputs,
+    List<StreamEvidence> streams)
     implements Explanation, SlotScoped {
   /** What became of an input. */
   public enum InputKind {

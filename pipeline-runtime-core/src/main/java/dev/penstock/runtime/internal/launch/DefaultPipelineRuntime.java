@@ -138,7 +138,7 @@ public final class DefaultPipelineRuntime implements PipelineRuntime {
   public RunResult execute(DefaultRunRequest request, Job job, JvmOwner owner) {
     new TrustedParameters(site.home()).admit(request, store.deployments());
     EnvReferences references = EnvReferences.from(site.environment());
-    LaunchCommand launch = PreflightCheck.check(request, site, plugins, references);
+    LaunchCommand launch = PreflightCheck.check(request, site, plugins, references).withTopics(plugins.connections());
     StoreRetry.briefly(deliveries::subscribe);
     alignCursors(launch);
     AttemptStore.LaunchReply launched = launch(launch, request.waitForInputs());
@@ -167,9 +167,12 @@ public final class DefaultPipelineRuntime implements PipelineRuntime {
     }
     ClaimedAttempt claim =
         new ClaimedAttempt(launched, launch.attemptId(), references, folder, site);
+    Runnable stopDelivering = claim.spec().isStream() ? deliveries.keepDelivering() : () -> {};
     try (log) {
       Job logged = job instanceof CommandJob command ? command.loggingTo(log) : job;
       return new AttemptRunner(claim, store, plugins, meters, finish).run(logged, owner::stuck);
+    } finally {
+      stopDelivering.run();
     }
   }
 

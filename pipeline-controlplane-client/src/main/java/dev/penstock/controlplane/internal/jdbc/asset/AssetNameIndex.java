@@ -40,10 +40,20 @@ public final class AssetNameIndex {
     return tx.query(NAMED).bindList("names", names).mapTo(String.class).list();
   }
 
+  /** The names that workers have found for an external topic. */
+  public static List<String> topicNames(StoreTx tx, String asset, String digest) {
+    return tx.query(
+            "SELECT name FROM pipeline_input WHERE asset = :asset AND digest = :digest AND name IS NOT NULL")
+        .bind("asset", asset)
+        .bind("digest", digest)
+        .mapTo(String.class)
+        .list();
+  }
+
   public static Optional<String> nameOf(InputSpec input) {
     return input
         .external()
-        .filter(location -> !EnvReferences.occurIn(location))
+        .filter(location -> input.topic().isEmpty() && !EnvReferences.occurIn(location))
         .flatMap(AssetNameIndex::nameOf);
   }
 

@@ -28,6 +28,7 @@ public final class ExplanationBuilder {
   private final StoreTx tx;
   private final Optional<Instant> asOf;
   private final ExplanationRepository repository;
+  private final StreamTrace streams;
   private final Map<AssetSlot, SlotHistory> histories = new HashMap<>();
   private final List<SlotVersion> found = new ArrayList<>();
   private final List<InputRead> inputs = new ArrayList<>();
@@ -36,10 +37,11 @@ public final class ExplanationBuilder {
     this.tx = tx;
     this.asOf = asOf;
     repository = new ExplanationRepository(tx, asOf);
+    streams = new StreamTrace(tx, repository);
   }
 
   public StoredExplanation explain(PartitionSelection selection) {
-    selection.require(tx, "explain");
+    boolean streamed = selection.require(tx, "explain").layout().isStreamed();
     Optional<String> partition = selection.partition().map(Partition::toString);
     String asset = selection.asset();
     AssetSlot slot =
@@ -54,17 +56,27 @@ public final class ExplanationBuilder {
           history.isPruned(),
           history.withheld(),
           List.of(),
+          List.of(),
           List.of());
     }
     include(slot, version.get());
+    if (streamed) {
+      streams.addAsset(asset, version.get());
+    }
     Set<String> runs = new HashSet<>();
     // The list grows as each run's inputs are added.
     for (int next = 0; next < found.size(); next++) {
       SlotVersion each = found.get(next);
       each.history().get(each.version()).runId().filter(runs::add).ifPresent(this::addInputs);
+      if (next == found.size() - 1) {
+        streams.evidence().stream()
+            .flatMap(evidence -> evidence.stretches().stream())
+            .map(stretch -> stretch.run().runId())
+            .filter(runs::add)
+            .forEach(this::addInputs);
+      }
     }
-    List<ExplanationEntry> all =
-        found.stream().map(each -> each.history().entry(each.version())).toList();
+    List<ExplanationEntry> all = found.stream().map(this::entry).toList();
     return new StoredExplanation(
         slot,
         asOf,
@@ -72,12 +84,22 @@ public final class ExplanationBuilder {
         false,
         List.of(),
         all.subList(1, all.size()),
-        List.copyOf(inputs));
+        List.copyOf(inputs),
+        streams.evidence());
+  }
+
+  private ExplanationEntry entry(SlotVersion each) {
+    ExplanationEntry entry = each.history().entry(each.version());
+    return streams.isStep(entry.asset(), entry.version())
+        ? new ExplanationEntry(
+            entry.facts().unreplaced(), entry.run(), entry.earlier(), entry.pruned(), entry.tries())
+        : entry;
   }
 
   private void addInputs(String runId) {
     for (Map.Entry<PinnedInput, RetentionDeletion> read : PinRepository.withDeletions(tx, runId)) {
       PinnedInput pin = read.getKey();
+      streams.addPin(runId, pin);
       InputKind kind = pin.version().map(id -> include(pin.slot(), id)).orElse(InputKind.EXTERNAL);
       Optional<RetentionDeletion> deletion =
           Optional.of(read.getValue()).filter(known -> pin.deleted() && known.showsAsOf(asOf));

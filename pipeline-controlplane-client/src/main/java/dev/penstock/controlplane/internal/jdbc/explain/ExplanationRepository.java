@@ -98,10 +98,31 @@ final class ExplanationRepository {
                 (row, context) ->
                     new RecordedVersion(facts(row, successors), ResultColumns.text(row, "run_id")))
             .list();
-    return new SlotHistory(versions, runId -> runs.computeIfAbsent(runId, this::run), until);
+    return new SlotHistory(versions, this::producingRun, until);
+  }
+
+  ProducingRun producingRun(String runId) {
+    return runs.computeIfAbsent(runId, this::run);
+  }
+
+  /** When a late row outdated a run's pin, if one had by then. */
+  Optional<Instant> lateAt(String runId, String asset) {
+    return tx.query(
+            "SELECT late_at FROM pipeline_pin WHERE run_id = :runId AND asset = :asset AND late_at <= :until")
+        .bind("runId", runId)
+        .bind("asset", asset)
+        .bind("until", until)
+        .mapTo(Instant.class)
+        .findOne();
   }
 
   private VersionFacts facts(ResultSet row, Map<String, String> successors) throws SQLException {
+    boolean steps = row.getString("steps") != null;
+    Instant createdAt = EpochMicros.toInstant(row.getLong("created_at"));
+    // Readers have had a part of some merged steps since the first of them.
+    Optional<Instant> publishedAt =
+        ResultColumns.time(row, "published_at")
+            .map(last -> steps && last.isAfter(until) ? createdAt : last);
     return new VersionFacts(
         SlotRepository.read(row),
         row.getString("version"),
@@ -111,9 +132,9 @@ final class ExplanationRepository {
         ResultColumns.number(row, "record_count"),
         JsonCodec.read(row.getString("verdict"), GateVerdict.class),
         ResultColumns.text(row, "adopted_from"),
-        ResultColumns.text(row, "supersedes"),
-        EpochMicros.toInstant(row.getLong("created_at")),
-        ResultColumns.time(row, "published_at").filter(time -> !time.isAfter(until)),
+        ResultColumns.text(row, "supersedes").filter(any -> !steps),
+        createdAt,
+        publishedAt.filter(time -> !time.isAfter(until)),
         ResultColumns.time(row, "replaced_at").filter(time -> !time.isAfter(until)),
         NoticeColumns.invalidation(row).filter(notice -> !notice.at().isAfter(until)),
         deletion(row, successors).filter(known -> known.showsAsOf(asOf)));

@@ -1,5 +1,6 @@
 package dev.penstock.controlplane.internal.jdbc.input;
 
+import dev.penstock.controlplane.internal.jdbc.asset.DatasetNameSpelling;
 import dev.penstock.controlplane.internal.jdbc.asset.SlotRepository;
 import dev.penstock.controlplane.internal.jdbc.asset.SnapshotRepository;
 import dev.penstock.controlplane.internal.jdbc.db.EpochMicros;
@@ -12,6 +13,8 @@ import dev.penstock.runtime.Interval;
 import dev.penstock.runtime.internal.json.JsonCodec;
 import dev.penstock.runtime.internal.model.asset.PinnedInput;
 import dev.penstock.runtime.internal.model.asset.StreamPin;
+import dev.penstock.runtime.internal.model.dataset.DatasetName;
+import dev.penstock.runtime.internal.model.run.StoredRun;
 import dev.penstock.runtime.internal.protocol.AssetLayout;
 import dev.penstock.runtime.spi.sink.AssetSlot;
 import java.sql.ResultSet;
@@ -61,6 +64,22 @@ public final class InputRepository {
         .bind("runId", runId)
         .map((row, context) -> SlotRepository.read(row))
         .withStream(slots -> slots.sorted().toList());
+  }
+
+  /** Records where an external topic is, which only the worker that claims a run knows. */
+  public static void nameTopic(StoreTx tx, StoredRun run, String asset, DatasetName name) {
+    tx.update(
+            "UPDATE pipeline_pin SET dataset = :dataset WHERE run_id = :runId AND asset = :asset AND dataset IS NULL")
+        .bind("dataset", JsonCodec.write(name))
+        .bind("runId", run.runId())
+        .bind("asset", asset)
+        .execute();
+    tx.update(
+            "UPDATE pipeline_input SET name = :name WHERE asset = :asset AND digest = :digest AND coalesce(name, '') <> :name")
+        .bind("name", DatasetNameSpelling.dataset(name))
+        .bind("asset", asset)
+        .bind("digest", run.definitionDigest())
+        .execute();
   }
 
   static List<ChosenInput> current(StoreTx tx, AssetLayout layout, String first, String last) {

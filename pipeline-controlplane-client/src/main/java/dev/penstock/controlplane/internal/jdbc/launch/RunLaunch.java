@@ -12,6 +12,7 @@ import dev.penstock.controlplane.internal.jdbc.definition.DeploymentRepository;
 import dev.penstock.controlplane.internal.jdbc.increment.AppendGuard;
 import dev.penstock.controlplane.internal.jdbc.increment.IncrementalRuns;
 import dev.penstock.controlplane.internal.jdbc.input.InputPins;
+import dev.penstock.controlplane.internal.jdbc.input.InputRepository;
 import dev.penstock.controlplane.internal.jdbc.pause.PauseRepository;
 import dev.penstock.controlplane.internal.jdbc.pool.PoolPlaces;
 import dev.penstock.controlplane.internal.jdbc.pool.PoolRepository;
@@ -87,6 +88,11 @@ public final class RunLaunch {
     StreamSuccession.requirePlain(definition, ask);
     AttemptStore.LaunchReply launched = findOrOpen();
     AssetOwnership.retain(tx, definition, outputs());
+    if (launched.claimed()) {
+      launch
+          .topics()
+          .forEach((asset, name) -> InputRepository.nameTopic(tx, launched.run(), asset, name));
+    }
     if (!launched.claimed()
         && (launched.run().status() == RunStatus.RUNNING || launched.obstacle().isPresent())) {
       AuditTrail.refusal(

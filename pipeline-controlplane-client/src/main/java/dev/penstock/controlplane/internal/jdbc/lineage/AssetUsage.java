@@ -106,6 +106,12 @@ final class AssetUsage {
         .flatMap(reader -> reader.inputs().stream())
         .filter(input -> input.asset().equals(asset))
         .forEach(input -> AssetNameIndex.nameOf(input).ifPresent(found::add));
+    readers(asset).stream()
+        .filter(reader -> reader.inputs().stream().anyMatch(input -> input.topic().isPresent()))
+        .forEach(
+            reader ->
+                found.addAll(
+                    AssetNameIndex.topicNames(tx, asset, tx.definitions().digest(reader))));
     if (row(asset).isPresent() || !readers(asset).isEmpty()) {
       found.add(OWN_NAMESPACE + asset);
     }

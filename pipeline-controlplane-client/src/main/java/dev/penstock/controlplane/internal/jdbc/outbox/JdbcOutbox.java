@@ -72,7 +72,9 @@ public record JdbcOutbox(StoreDatabase database) implements EventOutbox {
           List<StoredEvent> events = new ArrayList<>();
           for (long id : OutboxRepository.lockNext(tx, subscriber, limit)) {
             OutboxRepository.hold(tx, subscriber, id, hold);
-            OutboxRepository.event(tx, id).ifPresent(events::add);
+            OutboxRepository.event(tx, id)
+                .map(event -> ProgressEvents.resolve(tx, subscriber, event))
+                .ifPresent(events::add);
           }
           return events;
         });

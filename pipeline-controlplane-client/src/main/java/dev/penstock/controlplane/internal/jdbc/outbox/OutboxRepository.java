@@ -130,8 +130,13 @@ final class OutboxRepository {
   static EventOutbox.EventBacklog backlog(StoreTx tx, String subscriber) {
     return tx.query(
             """
-            SELECT n AS events, (SELECT recorded_at FROM pipeline_audit WHERE id = first_id) AS oldest
-            FROM (SELECT count(*) AS n, min(event_id) AS first_id FROM pipeline_outbox WHERE subscriber = :subscriber
+            SELECT n AS events, (
+              SELECT min(queued_at) FROM (
+                SELECT recorded_at AS queued_at FROM pipeline_audit WHERE id = first_id
+                UNION ALL SELECT first_progress) times) AS oldest
+            FROM (SELECT count(*) AS n, min(CASE WHEN progress IS NULL THEN event_id END) AS first_id,
+                min(progress_at) AS first_progress
+              FROM pipeline_outbox WHERE subscriber = :subscriber
               AND {scope (SELECT pipeline_id FROM pipeline_run r WHERE r.run_id = pipeline_outbox.run_id)}) queue
             """)
         .bind("subscriber", subscriber)
@@ -194,7 +199,8 @@ final class OutboxRepository {
                 row.getInt("attempt"),
                 EpochMicros.toInstant(row.getLong("recorded_at")),
                 RunRecordReader.get(tx, row.getString("subject")),
-                ProvenanceReader.of(tx, row.getString("subject"))));
+                ProvenanceReader.of(tx, row.getString("subject")),
+                Optional.empty()));
       }
     }
     return Optional.empty();

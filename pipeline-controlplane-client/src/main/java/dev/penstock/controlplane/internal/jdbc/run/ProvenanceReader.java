@@ -4,13 +4,16 @@ import dev.penstock.controlplane.internal.jdbc.asset.SlotRepository;
 import dev.penstock.controlplane.internal.jdbc.asset.VersionRepository;
 import dev.penstock.controlplane.internal.jdbc.db.ResultColumns;
 import dev.penstock.controlplane.internal.jdbc.db.StoreTx;
+import dev.penstock.runtime.internal.json.JsonCodec;
 import dev.penstock.runtime.internal.model.asset.StoredVersion;
+import dev.penstock.runtime.internal.model.dataset.DatasetName;
 import dev.penstock.runtime.internal.protocol.AssetLayout;
 import dev.penstock.runtime.internal.protocol.RunProvenance;
 import dev.penstock.runtime.internal.spec.PipelineSpec;
 import dev.penstock.runtime.spi.sink.AssetSlot;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /** Reads a run's {@link RunProvenance}. */
 public final class ProvenanceReader {
@@ -50,7 +53,28 @@ public final class ProvenanceReader {
         namespace(tx, runId),
         definition,
         run.plan().layouts(),
-        sizes.stream().map(size -> source(tx, runId, size)).toList());
+        Stream.concat(
+                sizes.stream().map(size -> source(tx, runId, size)),
+                topics(tx, runId, definition).stream())
+            .toList());
+  }
+
+  private static List<RunProvenance.InputSource> topics(
+      StoreTx tx, String runId, PipelineSpec definition) {
+    if (definition.inputs().stream().allMatch(input -> input.topic().isEmpty())) {
+      return List.of();
+    }
+    return tx.query(
+            "SELECT asset, dataset FROM pipeline_pin WHERE run_id = :runId AND dataset IS NOT NULL")
+        .bind("runId", runId)
+        .map(
+            (row, context) ->
+                new RunProvenance.InputSource(
+                    row.getString("asset"),
+                    JsonCodec.read(row.getString("dataset"), DatasetName.class),
+                    Optional.empty(),
+                    List.of()))
+        .list();
   }
 
   static String namespace(StoreTx tx, String runId) {
@@ -71,9 +95,12 @@ public final class ProvenanceReader {
             .flatMap(producer -> producer.plan().layouts().stream())
             .filter(each -> each.asset().equals(version.asset()))
             .findAny();
-    // An increment counts only the rows that it added, while its reader sees the whole table.
+    // An increment or a step counts only the rows that it added, while its reader sees the whole
+    // table.
     Optional<Long> rows =
-        layout.filter(AssetLayout::isIncremental).isPresent() ? Optional.empty() : size.rows();
+        layout.filter(it -> it.isIncremental() || it.isStreamed()).isPresent()
+            ? Optional.empty()
+            : size.rows();
     return new RunProvenance.InputSource(
         version.asset(),
         version.dataset(layout.map(AssetLayout::dataset)),

@@ -8,6 +8,7 @@ import dev.penstock.controlplane.internal.jdbc.db.EpochMicros;
 import dev.penstock.controlplane.internal.jdbc.db.StatementBatch;
 import dev.penstock.controlplane.internal.jdbc.db.StoreTx;
 import dev.penstock.controlplane.internal.jdbc.invalidation.InvalidationCascade;
+import dev.penstock.controlplane.internal.jdbc.outbox.ProgressEvents;
 import dev.penstock.controlplane.internal.jdbc.run.RunRepository;
 import dev.penstock.controlplane.internal.jdbc.run.RunRow;
 import dev.penstock.controlplane.internal.jdbc.scheduling.StreamReaders;
@@ -24,6 +25,7 @@ import dev.penstock.runtime.internal.model.stream.StepRecord;
 import dev.penstock.runtime.internal.model.stream.StreamPosition;
 import dev.penstock.runtime.internal.model.stream.StreamState;
 import dev.penstock.runtime.internal.protocol.AssetLayout;
+import dev.penstock.runtime.internal.protocol.AttemptStore;
 import dev.penstock.runtime.internal.text.SafeText;
 import dev.penstock.runtime.spi.sink.AssetSlot;
 import dev.penstock.runtime.store.Publication;
@@ -72,6 +74,9 @@ record StepLedger(StoreTx tx, String pipelineId) {
                 .filter(any -> step.number() == number));
       }
       auditUnlessRoutine(step, next.position());
+      if (run.isHeldBy(new AttemptStore.AttemptLease(step.runId(), step.attempt()))) {
+        ProgressEvents.confirmed(tx, next.head(), step);
+      }
       next = next.confirmingOldest(now());
     }
     return next;

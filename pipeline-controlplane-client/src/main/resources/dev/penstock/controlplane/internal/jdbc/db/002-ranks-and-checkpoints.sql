@@ -177,6 +177,14 @@ CREATE INDEX pipeline_pin_late ON pipeline_pin (late_at) WHERE late_at IS NOT NU
 ALTER TABLE pipeline_trigger ADD COLUMN events_from BIGINT;
 ALTER TABLE pipeline_trigger ADD COLUMN events_until BIGINT;
 
+-- What lineage calls an input that is an external topic.
+ALTER TABLE pipeline_pin ADD COLUMN dataset TEXT;
+
+-- A row with a progress tells how far a stream had come at progress_at. It has the event_id of its
+-- attempt's start, so it keeps its place before the end, and an attempt never has two.
+ALTER TABLE pipeline_outbox ADD COLUMN progress TEXT;
+ALTER TABLE pipeline_outbox ADD COLUMN progress_at BIGINT;
+
 -- ROWS: what follows converts the rows of format 1, in an upgrade and after an import.
 
 UPDATE pipeline_store SET min_client_version = 2;
