@@ -13,7 +13,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.penstock.lineage.Lineage;
 import dev.penstock.runtime.Partition;
+import dev.penstock.runtime.PipelineRuntime;
+import dev.penstock.runtime.RunRequest;
 import dev.penstock.runtime.RunResult;
+import dev.penstock.runtime.definition.Definition;
 import dev.penstock.runtime.definition.Input;
 import dev.penstock.runtime.internal.model.asset.StoredConsumer;
 import dev.penstock.runtime.internal.model.context.LineageRun;
@@ -26,6 +29,8 @@ import dev.penstock.runtime.store.ControlPlane;
 import dev.penstock.server.internal.console.query.AssetLineageGraphs;
 import dev.penstock.testkit.StoreFixture;
 import dev.penstock.testkit.internal.harness.SqliteFixture;
+import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
@@ -255,5 +260,38 @@ class ForeignGraphTest extends LineageTestBase {
         .map(node -> node.status().cause())
         .containsExactly(
             "more is left out: a graph has at most 2,000 edges of other producers, and 1,000 jobs at one dataset");
+  }
+
+  @Test
+  void anExternalTopicIsKnownByItsBrokerOnceARunHasReadIt() throws IOException {
+    send(
+        ofJob("capture", 0)
+            .reads(table("source"))
+            .writes(dataset("kafka://127.0.0.1:9092", "raw.v1")));
+    Path file =
+        Files.writeString(
+            Path.of(here.home + "-stream.yaml"),
+            """
+        pipeline: screen
+        owner: sales
+        runtime: kafka
+        inputs: [{asset: captured, topic: raw.v1, connection: main}]
+        outputs: [{asset: screened, topic: screened.v1, connection: main}]
+        """);
+    Definition definition = Definition.load(file);
+    here.store.deployments().deploy(List.of(definition));
+    PipelineRuntime.builder(here.store)
+        .home(file.resolveSibling("stream-home"))
+        .variables(Map.of("PIPELINE_CONNECTION_MAIN", "kafka://127.0.0.1:9092"))
+        .build()
+        .execute(RunRequest.builder(definition).build(), run -> {});
+    send(
+        ofJob("index", 0)
+            .reads(dataset("kafka://127.0.0.1:9092", "screened.v1"))
+            .writes(table("index")));
+
+    assertThat(lineage("screened"))
+        .containsExactly("captured > screen > screened", "db/source > dbt/capture > captured");
+    assertThat(impact("screened")).containsExactly("screened > dbt/index > db/index");
   }
 }

@@ -75,7 +75,10 @@ final class StoredDatasets {
       Optional<Publication> publication = Optional.of(it.publication());
       parts.add(
           new EventDataset.DatasetPart(
-              it.partition(), Optional.of(it.version()), publication, it.recordCount()));
+              it.partition(),
+              Optional.of(it.version()),
+              publication,
+              it.recordCount().filter(any -> !layout.isStreamed())));
     }
     return new EventDataset(
         versions.get(versions.size() - 1).dataset(Optional.of(layout.dataset())),

@@ -33,6 +33,7 @@ import dev.penstock.testkit.store.scheduling.PauseCases;
 import dev.penstock.testkit.store.scheduling.PoolCases;
 import dev.penstock.testkit.store.scheduling.ScheduleCases;
 import dev.penstock.testkit.store.stream.StepCases;
+import dev.penstock.testkit.store.stream.StreamExplainCases;
 import dev.penstock.testkit.store.stream.StreamReaderCases;
 import dev.penstock.testkit.store.stream.StreamRunCases;
 import org.junit.jupiter.api.Nested;
@@ -140,4 +141,7 @@ public abstract class AllStoreCases extends StoreContract {
 
   @Nested
   class StreamReaderTests extends StreamReaderCases {}
+
+  @Nested
+  class StreamExplainTests extends StreamExplainCases {}
 }

@@ -115,7 +115,7 @@ components:
       type: object
       properties:
         run: {$ref: '#/components/schemas/OtherRun'}
-        kind: {$ref: '#/components/schemas/StepKind'}
+        kind: {type: string, enum: [ROUTINE, WAIVED, RESET]}
         firstStep: &count {type: integer, format: int64}
         lastStep: *count
         inputOffsets: {type: array, items: {$ref: '#/components/schemas/ExplainedOffsets'}}
@@ -138,6 +138,14 @@ components:
         eventsUntil: *time
         eventTime: {<<: *text, description: The column that holds the time of an event.}
         watermark: *time
+        firstStep: *count
         step: *count
         topicId: *text
-        ranges: {type: array, items: {$ref: '#/components/schemas/PartitionRange'}}
+        ranges: {type: array, items: {$ref: '#/components/schemas/PinnedOffsets'}}
+    PinnedOffsets:
+      type: object
+      description: The offsets of one partition, without the last.
+      properties:
+        partition: {type: integer}
+        from: *count
+        to: *count

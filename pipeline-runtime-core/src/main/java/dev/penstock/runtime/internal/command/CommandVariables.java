@@ -62,6 +62,11 @@ final class CommandVariables implements AutoCloseable {
   void addTo(Map<String, String> environment, DefaultRun run) throws IOException {
     Map<String, String> ours = describe(run.context());
     for (InputSpec input : run.spec().inputs()) {
+      if (input.topic().isPresent()) {
+        throw PipelineException.invalid(
+            "Cannot read the topic of %s in a wrapped command: only a Java or Spark job keeps a topic's cursor. Declare it as an external location, and keep your own offsets in PIPELINE_NEXT_STATE."
+                .formatted(input.asset()));
+      }
       boolean window = input.snapshot() || input.lastPartitions() > 0;
       ours.put(
           "INPUT_" + NameRules.asVariable(input.asset()),

@@ -138,7 +138,8 @@ public final class DefaultPipelineRuntime implements PipelineRuntime {
   public RunResult execute(DefaultRunRequest request, Job job, JvmOwner owner) {
     new TrustedParameters(site.home()).admit(request, store.deployments());
     EnvReferences references = EnvReferences.from(site.environment());
-    LaunchCommand launch = PreflightCheck.check(request, site, plugins, references).withTopics(plugins.connections());
+    LaunchCommand launch =
+        PreflightCheck.check(request, site, plugins, references).withTopics(plugins.connections());
     StoreRetry.briefly(deliveries::subscribe);
     alignCursors(launch);
     AttemptStore.LaunchReply launched = launch(launch, request.waitForInputs());

@@ -1,12 +1,15 @@
 package dev.penstock.runtime.internal.protocol;
 
+import dev.penstock.runtime.internal.jdbc.NamedConnections;
 import dev.penstock.runtime.internal.model.context.LaunchOrigin;
 import dev.penstock.runtime.internal.model.context.RunOptions;
 import dev.penstock.runtime.internal.model.dataset.DatasetName;
 import dev.penstock.runtime.internal.model.run.WorkerIdentity;
+import dev.penstock.runtime.internal.spec.InputSpec;
 import dev.penstock.runtime.internal.spec.PipelineSpec;
 import java.util.List;
 import java.util.Map;
+import java.util.TreeMap;
 
 /**
  * Asks the store to find or open a run and claim it. The caller chooses both ids, so that it can
@@ -38,14 +41,21 @@ public record LaunchCommand(
       List<AssetLayout> layouts,
       WorkerIdentity worker,
       LaunchOrigin origin) {
-    this(runId, attemptId, definition, folder, ask, layouts, worker, origin, Map.of()); }
+    this(runId, attemptId, definition, folder, ask, layouts, worker, origin, Map.of());
+  }
 
- /** Names the external topics. A connection that is not set up is left for the job to report. */
- public LaunchCommand withTopics(NamedConnections connections) {
-   Map<String, DatasetName> names = new TreeMap<>();
-   for (InputSpec input : definition.inputs()) {
-     input.topic().filter(it -> connections.has(it.connection())).ifPresent(it -> names.put(input.asset(), connections.kafka(it.connection()).dataset(it.topic())));
-   }
-   return new LaunchCommand(runId, attemptId, definition, folder, ask, layouts, worker, origin, names);
- }
+  /** Names the external topics. A connection that is not set up is left for the job to report. */
+  public LaunchCommand withTopics(NamedConnections connections) {
+    Map<String, DatasetName> names = new TreeMap<>();
+    for (InputSpec input : definition.inputs()) {
+      input
+          .topic()
+          .filter(it -> connections.has(it.connection()))
+          .ifPresent(
+              it ->
+                  names.put(input.asset(), connections.kafka(it.connection()).dataset(it.topic())));
+    }
+    return new LaunchCommand(
+        runId, attemptId, definition, folder, ask, layouts, worker, origin, names);
+  }
 }

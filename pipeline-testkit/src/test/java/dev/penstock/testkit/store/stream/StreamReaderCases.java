@@ -8,8 +8,11 @@ import dev.penstock.runtime.ExitCode;
 import dev.penstock.runtime.Interval;
 import dev.penstock.runtime.RunRequest;
 import dev.penstock.runtime.RunResult;
+import dev.penstock.runtime.internal.command.CommandJob;
 import dev.penstock.runtime.internal.model.asset.StreamPin;
 import dev.penstock.runtime.internal.model.stream.DecidedStep;
+import dev.penstock.runtime.internal.model.stream.OffsetRanges;
+import dev.penstock.runtime.internal.model.stream.ResetTarget;
 import dev.penstock.runtime.internal.protocol.DispatchStore;
 import dev.penstock.runtime.internal.protocol.RuntimeStore;
 import dev.penstock.runtime.store.Arrival;
@@ -17,6 +20,8 @@ import dev.penstock.runtime.store.AssetState;
 import dev.penstock.runtime.store.ControlPlane;
 import dev.penstock.runtime.store.Materialization;
 import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
@@ -43,6 +48,7 @@ public abstract class StreamReaderCases extends ReaderTestBase {
     StreamPin pin = pin(result);
     assertThat(pin.describeRanges()).isEqualTo("0:2-4");
     assertThat(pin.interval()).contains(new Interval(at(2, 0), at(3, 0)));
+    assertThat(List.of(pin.firstStep(), pin.step())).containsExactly(2L, 3L);
     assertThat(pin.watermark()).contains(at(3, 0));
     assertThat(result.run().context().toJson()).contains("\"eventTime\": \"at\"", "\"from\": 2");
     assertThat(pin(run(reader("mode: read_snapshot"), 9, writes(GOOD))).describeRanges())
@@ -235,5 +241,51 @@ public abstract class StreamReaderCases extends ReaderTestBase {
         .filter(RunResult::wasExecuted)
         .map(result -> result.run().context().date().getDayOfMonth())
         .toList();
+  }
+
+  @Test
+  void rowsInATopicThatWasMadeAnewStayPinnedUntilTheirInputIsReadAgain() {
+    ScriptedStream stream = start();
+    step(stream, at(2, 0), at(1, 5));
+    for (long offset : List.of(1L, 0L)) {
+      stream.finish();
+      as("ann")
+          .approve(
+              streams().reset(STREAM, ResetTarget.of(ResetTarget.ResetKind.EARLIEST), "anew").id(),
+              "agreed");
+      stream = start();
+      streams().confirm(stream.lease(), stream.decide(stream.resetTo(offset)).number(), Map.of());
+      DecidedStep step = stream.decide(stream.next(at(2, 0), at(1, 5)));
+      streams()
+          .confirm(
+              stream.lease(),
+              step.number(),
+              Map.of(
+                  STREAMED,
+                  new OffsetRanges("cases", "new", Map.of(0, 1 - offset), Map.of(0, 2 - offset))));
+
+      RunResult result =
+          runtime.execute(
+              RunRequest.builder(reader("")).date(day(1).date()).key("k" + offset).build(),
+              writes(GOOD));
+      assertThat(pin(result).topicId()).contains(offset == 1 ? "id" : "new");
+    }
+  }
+
+  @Test
+  void aWrappedCommandIsGivenThePin() throws IOException {
+    step(start(), at(2, 0), at(1, 5), at(1, 6));
+    Path script =
+        Files.writeString(
+            folder.resolve("job.sh"),
+            "echo $PIPELINE_INPUT_SILVER_CASES $PIPELINE_OFFSETS_SILVER_CASES $PIPELINE_EVENT_TIME_SILVER_CASES > $PIPELINE_OUTPUT_DIR/data.csv");
+
+    assertExit(
+        run(
+            reader("", "command: [sh, " + script + "]"),
+            1,
+            new CommandJob(folder, List.of(), true)),
+        ExitCode.OK);
+    assertThat(visible(ASSET, 1)).contains("cases 0:0-2 at\n");
   }
 }

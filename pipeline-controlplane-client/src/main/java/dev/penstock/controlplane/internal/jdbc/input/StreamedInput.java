@@ -66,12 +66,18 @@ public final class StreamedInput {
     if (head.isEmpty()) {
       return whole;
     }
-    List<OffsetRanges> written = layout.isTopic() ? written(head.get()) : List.of();
+    List<StepRange> holding =
+        StepLookup.holding(tx, layout.asset(), events).stream().map(StepRecord::steps).toList();
+    List<OffsetRanges> written = written(holding, head.get());
     StreamPin pin =
         new StreamPin(
             events,
             eventTime,
             head.get().watermark(),
+            holding.stream()
+                .findFirst()
+                .map(StepRange::firstStep)
+                .orElse(head.get().lastStep() + 1),
             head.get().lastStep(),
             written.stream().findFirst().map(OffsetRanges::topicId),
             cover(written));
@@ -83,14 +89,13 @@ public final class StreamedInput {
   }
 
   /**
-   * Where the wanted rows are. If some went to a topic that has since been made anew, only their
-   * ranges are given, so that the reader fails and names them.
+   * Where the wanted rows are in a topic. If some went to a topic that has since been made anew,
+   * only their ranges are given, so that the reader fails and names them.
    */
-  private List<OffsetRanges> written(StepRange last) {
+  private List<OffsetRanges> written(List<StepRange> holding, StepRange last) {
     Optional<String> topicId = last.written().map(OffsetRanges::topicId);
     List<OffsetRanges> found =
-        StepLookup.holding(tx, layout.asset(), events).stream()
-            .map(StepRecord::steps)
+        holding.stream()
             .filter(
                 steps ->
                     steps.written().map(OffsetRanges::topicId).equals(topicId)

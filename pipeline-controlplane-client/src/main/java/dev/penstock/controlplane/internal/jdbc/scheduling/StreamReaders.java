@@ -1,7 +1,7 @@
 package dev.penstock.controlplane.internal.jdbc.scheduling;
 
+import dev.penstock.controlplane.internal.jdbc.db.AuditTrail;
 import dev.penstock.controlplane.internal.jdbc.db.EpochMicros;
-import dev.penstock.controlplane.internal.jdbc.db.StatementBatch;
 import dev.penstock.controlplane.internal.jdbc.db.StoreTx;
 import dev.penstock.controlplane.internal.jdbc.definition.DeploymentRepository;
 import dev.penstock.controlplane.internal.jdbc.invalidation.InvalidInputs;
@@ -9,12 +9,14 @@ import dev.penstock.controlplane.internal.jdbc.step.StepLookup;
 import dev.penstock.runtime.Interval;
 import dev.penstock.runtime.internal.model.stream.EventSpans;
 import dev.penstock.runtime.internal.model.stream.StepRange;
+import dev.penstock.runtime.internal.text.SafeText;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
+import org.jdbi.v3.core.statement.Update;
 
 /**
  * Tells the batch readers of a streamed asset what a step means for them: a late row outdates the
@@ -53,18 +55,17 @@ public final class StreamReaders {
   private StreamReaders() {}
 
   /** Call it before the step's version is written. */
-  public static void notifyOf(
-      StatementBatch writes, String asset, Optional<StepRange> head, StepRange step) {
-    outdate(writes, asset, step.times());
+  public static void notifyOf(StoreTx tx, String asset, Optional<StepRange> head, StepRange step) {
+    outdate(tx, asset, step);
     Optional<Instant> before = head.flatMap(StepRange::watermark);
     step.watermark()
         .filter(
             now -> before.filter(it -> !it.isBefore(now.truncatedTo(ChronoUnit.MINUTES))).isEmpty())
-        .ifPresent(now -> trigger(writes, asset, before, step.times(), now));
+        .ifPresent(now -> trigger(tx, asset, before, step.times(), now));
   }
 
-  private static void outdate(StatementBatch writes, String asset, EventSpans times) {
-    StoreTx tx = writes.tx();
+  private static void outdate(StoreTx tx, String asset, StepRange step) {
+    EventSpans times = step.times();
     Optional<Instant> pinnedUntil =
         times.spans().isEmpty()
             ? Optional.empty()
@@ -78,19 +79,24 @@ public final class StreamReaders {
       // An invalidation changes the same pins in another order.
       InvalidInputs.excludeInvalidations(tx);
     }
+    int outdated = 0;
     for (Interval span : late) {
-      bind(writes.add(TRIGGER_AGAIN), asset, span);
-      bind(writes.add(OUTDATE), asset, span).bind("now", tx.now());
+      bind(tx.update(TRIGGER_AGAIN), asset, span).execute();
+      outdated += bind(tx.update(OUTDATE), asset, span).bind("now", tx.now()).execute();
+    }
+    if (outdated > 0) {
+      AuditTrail.change(
+          tx,
+          "asset.late",
+          asset,
+          "step %s has rows for the intervals of %s"
+              .formatted(step.lastStep(), SafeText.count(outdated, "run")));
     }
   }
 
   private static void trigger(
-      StatementBatch writes,
-      String asset,
-      Optional<Instant> before,
-      EventSpans times,
-      Instant watermark) {
-    StoreTx tx = writes.tx();
+      StoreTx tx, String asset, Optional<Instant> before, EventSpans times, Instant watermark) {
+
     for (String id : ScheduleRepository.pipelinesTriggeredBy(tx, asset)) {
       Instant from =
           before.orElseGet(
@@ -105,12 +111,19 @@ public final class StreamReaders {
           .map(deployed -> deployed.spec().timeline())
           .filter(timeline -> from.isBefore(timeline.floor(watermark)))
           .map(timeline -> new Interval(timeline.floor(from), timeline.floor(watermark)))
-          .ifPresent(completed -> bind(writes.add(TRIGGER), asset, completed).bind("id", id));
+          .ifPresent(
+              completed -> {
+                bind(tx.update(TRIGGER), asset, completed).bind("id", id).execute();
+                AuditTrail.change(
+                    tx,
+                    "schedule.queued",
+                    id,
+                    "the watermark of " + asset + " has passed " + completed);
+              });
     }
   }
 
-  private static StatementBatch.BatchedStatement bind(
-      StatementBatch.BatchedStatement statement, String asset, Interval events) {
+  private static Update bind(Update statement, String asset, Interval events) {
     return statement
         .bind("asset", asset)
         .bind("from", EpochMicros.of(events.start()))

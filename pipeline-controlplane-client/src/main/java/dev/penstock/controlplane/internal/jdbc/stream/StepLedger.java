@@ -134,8 +134,8 @@ record StepLedger(StoreTx tx, String pipelineId) {
     StepRecord record = record(run, layout, step, range, Publication.PUBLISHED, current);
     Optional<StepRow> open =
         head.filter(row -> row.canTakeIn(run.runId(), range) && isLike(row, record));
+    StreamReaders.notifyOf(tx, layout.asset(), head.map(StepRow::steps), range);
     StatementBatch writes = tx.batch();
-    StreamReaders.notifyOf(writes, layout.asset(), head.map(StepRow::steps), range);
     if (open.isPresent()) {
       StepRepository.rewrite(writes, open.get().id(), open.get().record().through(record));
     } else {

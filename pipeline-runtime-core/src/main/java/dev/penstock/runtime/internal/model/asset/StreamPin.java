@@ -11,6 +11,7 @@ import java.util.stream.Collectors;
  *
  * @param interval the time of the events to read; empty to read all that was confirmed
  * @param eventTime the column that holds a row's event time
+ * @param firstStep no earlier step has any of those rows
  * @param step the last step that was confirmed
  * @param topicId Kafka's id of the topic that the ranges are in; empty if there are none
  * @param ranges if the asset is a topic, the offsets that hold those rows, among others
@@ -19,6 +20,7 @@ public record StreamPin(
     Optional<Interval> interval,
     Optional<String> eventTime,
     Optional<Instant> watermark,
+    long firstStep,
     long step,
     Optional<String> topicId,
     List<PartitionRange> ranges) {

@@ -111,6 +111,7 @@ public final class ContextJson {
         .with("eventsUntil", pin.interval().map(Interval::end))
         .with("eventTime", pin.eventTime())
         .with("watermark", pin.watermark())
+        .with("firstStep", pin.firstStep())
         .with("step", pin.step())
         .with("topicId", pin.topicId())
         .with("ranges", pin.ranges());
