@@ -49,6 +49,11 @@ public abstract class TestHarness {
 
   public abstract DataSource connection(String name);
 
+  /** Lets the harness watch a stream's calls to a client, such as Kafka's producer. */
+  public <T> T client(Class<T> type, T real) {
+    return real;
+  }
+
   /** Adjusts a child process's variables and streams just before it starts. */
   public abstract void prepare(ProcessBuilder child);
 }
