@@ -53,6 +53,9 @@ final class SinkTransaction {
   }
 
   private final Connection connection;
+  private boolean configured;
+  private boolean autoCommit;
+  private int timeout;
 
   private SinkTransaction(Connection connection) {
     this.connection = connection;
@@ -63,31 +66,63 @@ final class SinkTransaction {
    * call of a sink is safe to repeat.
    */
   static <T> T transaction(DataSource database, TransactionWork<T> work) throws IOException {
-    Phase phase = Phase.CONNECT;
-    try (Connection connection = database.getConnection()) {
-      phase = Phase.EXECUTE;
-      String product = connection.getMetaData().getDatabaseProductName();
-      if (!product.equals("PostgreSQL")) {
-        throw new SinkException(
-            FailureClass.CONFIG_OR_BUG,
-            "the jdbc sink works on PostgreSQL, and this is " + product);
-      }
-      boolean autoCommit = connection.getAutoCommit();
-      int timeout = connection.getNetworkTimeout();
-      connection.setNetworkTimeout(Runnable::run, timeout == 0 ? LONGEST_SILENCE_MILLIS : timeout);
-      connection.setAutoCommit(false);
-      try {
-        SinkTransaction sql = new SinkTransaction(connection);
-        sql.execute(BEGIN);
-        T result = work.run(sql);
-        connection.commit();
-        return result;
-      } finally {
-        reset(connection, autoCommit, timeout);
-      }
+    SinkTransaction sql = connect(database);
+    try {
+      sql.begin();
+      T result = work.run(sql);
+      sql.connection.commit();
+      return result;
     } catch (SQLException e) {
-      throw new SinkException(classOf(e, phase), SinkMessages.describe(e));
+      throw failure(e);
+    } finally {
+      sql.close();
     }
+  }
+
+  /** Takes a connection for a caller that begins and commits by itself, and then closes it. */
+  static SinkTransaction connect(DataSource database) throws SinkException {
+    Connection connection;
+    try {
+      connection = database.getConnection();
+    } catch (SQLException e) {
+      throw new SinkException(classOf(e, Phase.CONNECT), SinkMessages.describe(e));
+    }
+    SinkTransaction sql = new SinkTransaction(connection);
+    try {
+      sql.configure();
+      return sql;
+    } catch (SQLException e) {
+      sql.close();
+      throw failure(e);
+    } catch (SinkException | RuntimeException e) {
+      sql.close();
+      throw e;
+    }
+  }
+
+  static SinkException failure(SQLException e) {
+    return new SinkException(classOf(e, Phase.EXECUTE), SinkMessages.describe(e));
+  }
+
+  private void configure() throws SQLException, SinkException {
+    autoCommit = connection.getAutoCommit();
+    String product = connection.getMetaData().getDatabaseProductName();
+    if (!product.equals("PostgreSQL")) {
+      throw new SinkException(
+          FailureClass.CONFIG_OR_BUG, "the jdbc sink works on PostgreSQL, and this is " + product);
+    }
+    timeout = connection.getNetworkTimeout();
+    configured = true;
+    connection.setNetworkTimeout(Runnable::run, timeout == 0 ? LONGEST_SILENCE_MILLIS : timeout);
+    connection.setAutoCommit(false);
+  }
+
+  Connection connection() {
+    return connection;
+  }
+
+  void begin() throws SQLException {
+    execute(BEGIN);
   }
 
   // SQLSTATE class 54 means that the rows exceed a limit, such as the size of an index entry.
@@ -165,8 +200,11 @@ final class SinkTransaction {
 
   /** Takes an advisory lock until the transaction ends. */
   void lock(String name) throws SQLException {
-    long key = Long.parseUnsignedLong(TextDigest.of("penstock sink " + name).substring(0, 16), 16);
-    count("SELECT 1 FROM pg_advisory_xact_lock(?)", key);
+    count("SELECT 1 FROM pg_advisory_xact_lock(?)", lockKey(name));
+  }
+
+  static long lockKey(String name) {
+    return Long.parseUnsignedLong(TextDigest.of("penstock sink " + name).substring(0, 16), 16);
   }
 
   private PreparedStatement prepare(String statement, @Nullable Object... values)
@@ -178,11 +216,14 @@ final class SinkTransaction {
     return prepared;
   }
 
-  private static void reset(Connection connection, boolean autoCommit, int timeout) {
-    try {
-      connection.rollback();
-      connection.setAutoCommit(autoCommit);
-      connection.setNetworkTimeout(Runnable::run, timeout);
+  /** Rolls back what is not committed, and gives the connection back as it came. */
+  void close() {
+    try (connection) {
+      if (configured) {
+        connection.rollback();
+        connection.setAutoCommit(autoCommit);
+        connection.setNetworkTimeout(Runnable::run, timeout);
+      }
     } catch (SQLException e) {
       // The connection is broken, and the failure that broke it is already being reported.
     }

@@ -43,7 +43,12 @@ record TombstoneTable(
       new TablePrivileges(sql, target).makePrivate(name());
     }
     new RowSecurity(sql, target).protectDeletedKeys(name());
-    sql.execute(ADD_KEYS.formatted(name(), deletions, key(), version.quoted()));
+    sql.execute(addition(deletions));
+  }
+
+  /** The statement that adds keys, once {@link #add} has set the table up. */
+  String addition(String deletions) {
+    return ADD_KEYS.formatted(name(), deletions, key(), version.quoted());
   }
 
   private String key() {

@@ -1,0 +1,325 @@
+package dev.penstock.boundary.internal.sink.jdbc;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.joining;
+
+import dev.penstock.runtime.spi.sink.AssetSlot;
+import dev.penstock.runtime.spi.sink.Destination;
+import dev.penstock.runtime.spi.sink.PendingChange;
+import dev.penstock.runtime.spi.sink.Sink;
+import dev.penstock.runtime.spi.sink.SinkEnvironment;
+import dev.penstock.runtime.spi.sink.SinkException;
+import java.io.IOException;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/**
+ * Writes the steps of a stream straight to its tables, on one connection and with no staging table.
+ * A step's transaction begins before the store decides the step, and holds the tables' locks until
+ * it ends. So whoever gets those locks later knows that the step has committed or never will. It is
+ * for one thread.
+ */
+public final class StepTransaction implements AutoCloseable {
+  /**
+   * The columns of a table that a job can write.
+   *
+   * @param required a merge's keys and its version column, which no row or deletion may lack
+   */
+  public record TableShape(List<String> columns, List<String> required) {}
+
+  /** What rows have in common that one statement can write, or delete. */
+  public record RowKind(String asset, List<String> columns, boolean deletes) {}
+
+  /** One row, as a JSON object with the columns of its kind. */
+  public record RowChange(RowKind kind, String json) {}
+
+  // Only a session of the caller's own role is ended, which takes no privilege.
+  private static final String END_HOLDERS =
+      """
+      SELECT count(pg_terminate_backend(pid)) FROM (
+        SELECT pid FROM pg_locks JOIN pg_stat_activity a USING (pid)
+        WHERE locktype = 'advisory' AND database = a.datid AND a.datname = current_database()
+          AND (CAST(classid AS bigint) << 32 | CAST(objid AS bigint)) = ? AND objsubid = 1
+          AND granted AND usename = current_user AND pid <> pg_backend_pid() OFFSET 0) holders
+      """;
+  private static final int MAX_RECORDS = 5_000;
+  private static final int MAX_CHARACTERS = 8 << 20;
+  private static final Pattern REFUSAL = Pattern.compile("(22|23|27|44|54)...|P000[1-4]");
+  private static final Pattern NAMED = Pattern.compile("(column|constraint) \"[^\"\\n]{1,63}\"");
+
+  private final SinkTransaction sql;
+  private final SinkEnvironment environment;
+  private final List<Destination> destinations;
+  private final Map<String, TargetTable> targets = new LinkedHashMap<>();
+  private final Map<String, RowStatements> statements = new HashMap<>();
+  private final Map<RowKind, String> texts = new HashMap<>();
+  private final Map<AssetSlot, Sink.Marker> markers = new HashMap<>();
+
+  /** Connects to the database of the tables, and begins nothing. */
+  public StepTransaction(SinkEnvironment environment, List<Destination> destinations)
+      throws SinkException {
+    this.environment = environment;
+    this.destinations = destinations;
+    sql =
+        SinkTransaction.connect(
+            environment.connection(destinations.get(0).connection().orElseThrow()));
+  }
+
+  /**
+   * Ends the transaction of any other job's step, even a frozen job's, and waits until it is over.
+   */
+  public void fence() throws IOException {
+    run(
+        () -> {
+          resolve();
+          for (String table : sortedNames()) {
+            long unused = sql.count(END_HOLDERS, SinkTransaction.lockKey("step " + table));
+            sql.lock("step " + table);
+          }
+          sql.connection().commit();
+          return true;
+        });
+  }
+
+  /** Begins a step, and returns the shape of each table, by asset. */
+  public Map<String, TableShape> begin() throws IOException {
+    return run(
+        () -> {
+          resolve();
+          sql.fixSpelling();
+          for (String table : sortedNames()) {
+            sql.lock("step " + table);
+            sql.lock(table);
+          }
+          texts.clear();
+          markers.clear();
+          Map<String, TableShape> shapes = new HashMap<>();
+          for (var target : targets.entrySet()) {
+            RowStatements table = new RowStatements(sql, target.getValue());
+            statements.put(target.getKey(), table);
+            shapes.put(target.getKey(), table.shape());
+            // The markers are read before any row is written, while a table that was made anew is
+            // still empty.
+            sql.execute("SELECT FROM " + target.getValue().name() + " LIMIT 0");
+            new SinkMetadataTables(sql, target.getValue())
+                .markers(List.of(AssetSlot.whole(target.getKey())))
+                .forEach(row -> markers.put(row.slot(), row.marker()));
+          }
+          return shapes;
+        });
+  }
+
+  /**
+   * Writes what each input record has produced. If a table refuses any row of a record, none of
+   * that record's rows are written.
+   *
+   * @return by the index of each refused record, why, with no cell value
+   */
+  public SortedMap<Integer, String> write(List<List<RowChange>> records) throws IOException {
+    return run(
+        () -> {
+          SortedMap<Integer, String> refused = new TreeMap<>();
+          for (int from = 0, to = 0; from < records.size(); from = to) {
+            for (long size = 0;
+                to < records.size() && to - from < MAX_RECORDS && size < MAX_CHARACTERS;
+                to++) {
+              size += records.get(to).stream().mapToLong(row -> row.json().length()).sum();
+            }
+            writeOrSplit(records, from, to, refused);
+          }
+          return refused;
+        });
+  }
+
+  /**
+   * Sets the markers and commits, unless the markers turn the step away.
+   *
+   * @return whether the step has committed
+   */
+  public boolean commit(List<PendingChange> changes) throws IOException {
+    return run(
+        () -> {
+          for (PendingChange change : changes) {
+            SinkMetadataTables metadata =
+                new SinkMetadataTables(
+                    sql, requireNonNull(targets.get(change.destination().asset())));
+
+            if (change.earlierOutcome(markers, slot -> false).isPresent()) {
+              sql.connection().rollback();
+              return false;
+            }
+            metadata.noteTarget();
+            for (var slot : change.markers().entrySet()) {
+              metadata.mark(slot.getKey(), slot.getValue(), false);
+            }
+            metadata.keepCheckpoint(change.checkpoint());
+          }
+          sql.connection().commit();
+          return true;
+        });
+  }
+
+  /** Work on a table that Penstock keeps beside the first of the stream's. */
+  public interface SideTableWork<T> {
+    T run(Connection connection, String table) throws SQLException, IOException;
+  }
+
+  /**
+   * Works on such a table in the open transaction, or else in one of its own. The table is made if
+   * it is missing, and only its owner can then read it.
+   *
+   * @param ddl the statements that make it, with {@code %1$s} for its name
+   */
+  public <T> T onSideTable(String name, String ddl, boolean inStep, SideTableWork<T> work)
+      throws IOException {
+    return run(
+        () -> {
+          if (!inStep) {
+            resolve();
+          }
+          TargetTable first = targets.values().iterator().next();
+          String table = first.beside(name);
+          if (!sql.exists(table)) {
+            sql.lock(table);
+          }
+          if (!sql.exists(table)) {
+            new LogicalReplication(sql, first).requireNoSubscriber(ddl.formatted(table), List.of());
+            sql.execute(ddl.formatted(table));
+            new TablePrivileges(sql, first).makePrivate(table);
+          }
+          T result = work.run(sql.connection(), table);
+          if (!inStep) {
+            sql.connection().commit();
+          }
+          return result;
+        });
+  }
+
+  /** Rolls back a step that has not committed, and closes the connection. */
+  @Override
+  public void close() {
+    sql.close();
+  }
+
+  private void resolve() throws SQLException {
+    sql.connection().rollback();
+    sql.begin();
+    for (Destination destination : destinations) {
+      targets.put(destination.asset(), TargetTable.resolve(sql, environment, destination));
+    }
+  }
+
+  private List<String> sortedNames() {
+    return targets.values().stream().map(TargetTable::name).sorted().toList();
+  }
+
+  /** Halves what is refused, so that one bad record among many costs few statements. */
+  private void writeOrSplit(
+      List<List<RowChange>> records, int from, int to, Map<Integer, String> refused)
+      throws SQLException, SinkException {
+    List<RowChange> rows = records.subList(from, to).stream().flatMap(List::stream).toList();
+    // One record's rows keep the job's order, on which foreign keys between its tables may depend.
+    Optional<String> refusal =
+        rows.isEmpty() ? Optional.empty() : attempt(to - from == 1 ? rows : byTable(rows));
+    if (refusal.isPresent() && to - from == 1) {
+      refused.put(from, refusal.get());
+    } else if (refusal.isPresent()) {
+      int middle = (from + to) >>> 1;
+      writeOrSplit(records, from, middle, refused);
+      writeOrSplit(records, middle, to, refused);
+    }
+  }
+
+  private static List<RowChange> byTable(List<RowChange> rows) {
+    Map<String, List<RowChange>> tables = new LinkedHashMap<>();
+    rows.forEach(
+        row -> tables.computeIfAbsent(row.kind().asset(), key -> new ArrayList<>()).add(row));
+    return tables.values().stream().flatMap(List::stream).toList();
+  }
+
+  private Optional<String> attempt(List<RowChange> rows) throws SQLException, SinkException {
+    sql.execute("SAVEPOINT step_rows; SET CONSTRAINTS ALL DEFERRED");
+    RowKind kind = rows.get(0).kind();
+    try {
+      for (int from = 0, to = 0; from < rows.size(); from = to) {
+        kind = rows.get(from).kind();
+        while (to < rows.size() && rows.get(to).kind().equals(kind)) {
+          to++;
+        }
+        sql.update(
+            statement(kind),
+            rows.subList(from, to).stream().map(RowChange::json).collect(joining(",", "[", "]")));
+      }
+      // A deferred constraint would otherwise refuse the commit, after the step was decided.
+      sql.execute("SET CONSTRAINTS ALL IMMEDIATE; RELEASE step_rows");
+      return Optional.empty();
+    } catch (SQLException e) {
+      if (!REFUSAL.matcher(String.valueOf(e.getSQLState())).matches()) {
+        throw e;
+      }
+      sql.execute("ROLLBACK TO step_rows; RELEASE step_rows");
+      return Optional.of(
+          "PostgreSQL refuses a row of "
+              + kind.asset()
+              + ", since "
+              + cause(e)
+              + " (SQLSTATE "
+              + e.getSQLState()
+              + ")");
+    }
+  }
+
+  private String statement(RowKind kind) throws SinkException {
+    String text = texts.get(kind);
+    if (text == null) {
+      RowStatements table = requireNonNull(statements.get(kind.asset()));
+      text = kind.deletes() ? table.delete(kind.columns()) : table.write(kind.columns());
+      texts.put(kind, text);
+    }
+    return text;
+  }
+
+  /** PostgreSQL's own message may quote a cell, so only the name of what was violated is taken. */
+  private static String cause(SQLException e) {
+    String state = e.getSQLState();
+    Matcher named = NAMED.matcher(String.valueOf(e.getMessage()).lines().findFirst().orElse(""));
+    String subject =
+        state.startsWith("23") && named.find() ? "the " + named.group() : "a constraint";
+    return switch (state) {
+      case "22001" -> "a value is too long for its column";
+      case "22003" -> "a number is out of its column's range";
+      case "23502" -> subject + " allows no null";
+      case "23503" -> subject + " is a foreign key that would point at no row";
+      case "23505" -> subject + " allows no repeated key";
+      default ->
+          switch (state.substring(0, 2)) {
+            case "22" -> "a value does not fit its column's type";
+            case "54" -> "it is past a limit, such as the size of an index entry";
+            case "P0", "27" -> "a trigger raised an error";
+            default -> "it violates " + subject;
+          };
+    };
+  }
+
+  private interface StepWork<T> {
+    T run() throws SQLException, IOException;
+  }
+
+  private static <T> T run(StepWork<T> work) throws IOException {
+    try {
+      return work.run();
+    } catch (SQLException e) {
+      throw SinkTransaction.failure(e);
+    }
+  }
+}
