@@ -32,6 +32,13 @@ class StreamRulesTest {
 
   @TempDir Path folder;
 
+  record Fragile(long id, String note) {
+    @Override
+    public String note() {
+      return "" + Integer.parseInt(note);
+    }
+  }
+
   @Test
   void everyRuleThatAStreamCannotJudgeIsRefusedAtOnce() {
     String rules =
@@ -118,12 +125,6 @@ class StreamRulesTest {
 
   @Test
   void aRowThatCannotBeReadIsSetAsideAlone() throws InterruptedException {
-    record Fragile(long id, String note) {
-      @Override
-      public String note() {
-        return "" + Integer.parseInt(note);
-      }
-    }
     StepScreen screen =
         new StepScreen(
             new ScriptedGate(

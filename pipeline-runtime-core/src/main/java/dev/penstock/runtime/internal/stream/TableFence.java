@@ -44,6 +44,7 @@ public final class TableFence implements StepFence {
   private final WorkerPlugins plugins;
   private final Map<AssetLayout, Sink.Marker> shown = new HashMap<>();
   private final Map<AssetLayout, Set<String>> leftovers = new HashMap<>();
+
   private final Set<String> lastVersions = new HashSet<>();
   private boolean ownsTables;
   private boolean checked;
@@ -125,8 +126,7 @@ public final class TableFence implements StepFence {
 
   /** Notes that the {@link #changes} of a step have been committed. */
   public void committed(StepMarker step) {
-    tables.forEach(
-        table -> shown.put(table, new TableStepChange(table, step, any -> true).marker()));
+    tables.forEach(table -> shown.put(table, TableStepChange.markerOf(step)));
     // Until the store has decided a step, what is staged may belong to another pipeline's live run.
     dropLeftovers();
   }
@@ -171,9 +171,22 @@ public final class TableFence implements StepFence {
 
   private void abandon(StepMarker step) {
     for (AssetLayout table : tables) {
-      if (leftovers.getOrDefault(table, Set.of()).contains(step.version())) {
+      if (!leftovers.getOrDefault(table, Set.of()).contains(step.version())) {
+        continue;
+      }
+      // A table that was made anew has no owner, and a void marker would hide that its rows are
+      // gone.
+      if (on(table, sink -> sink.owner(table)).isPresent()) {
         InPlaceSink.Outcome unused =
             on(table, sink -> sink.abandon(List.of(new TableStepChange(table, step, any -> true))));
+      } else {
+        boolean unused =
+            on(
+                table,
+                sink -> {
+                  sink.discard(table, step.version());
+                  return true;
+                });
       }
     }
   }

@@ -7,6 +7,7 @@ import dev.penstock.runtime.spi.sink.AssetSlot;
 import dev.penstock.runtime.spi.sink.InPlaceSink;
 import dev.penstock.runtime.spi.sink.PendingChange;
 import dev.penstock.runtime.spi.sink.Sink;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.SortedMap;
@@ -22,12 +23,16 @@ record TableStepChange(
     AssetLayout destination, StepMarker step, Predicate<Optional<Sink.Marker>> follows)
     implements PendingChange {
   /**
-   * The checkpoint of a table that a stream writes.
+   * A step's checkpoint. It has the fields of a batch run's too, since a batch launch reads it
+   * before the store refuses that launch.
    *
    * @param stream empty in the checkpoint of a batch run
-   * @param state the cursor of a batch job, which a stream leaves empty
    */
-  record StepCheckpoint(Optional<StepMarker> stream, Map<String, String> state) {}
+  record StepCheckpoint(
+      String version,
+      Map<String, String> state,
+      List<Object> appended,
+      Optional<StepMarker> stream) {}
 
   /** Empty unless the checkpoint is a step's. */
   static Optional<StepMarker> markerIn(String checkpoint) {
@@ -36,7 +41,7 @@ record TableStepChange(
         : JsonCodec.read(checkpoint, StepCheckpoint.class).stream();
   }
 
-  Sink.Marker marker() {
+  static Sink.Marker markerOf(StepMarker step) {
     return new Sink.Marker(step.storeId(), step.step(), step.version(), Optional.empty());
   }
 
@@ -47,12 +52,14 @@ record TableStepChange(
 
   @Override
   public SortedMap<AssetSlot, Sink.Marker> markers() {
-    return new TreeMap<>(Map.of(AssetSlot.whole(destination.asset()), marker()));
+    return new TreeMap<>(Map.of(AssetSlot.whole(destination.asset()), markerOf(step)));
   }
 
   @Override
   public Optional<String> checkpoint() {
-    return Optional.of(JsonCodec.write(new StepCheckpoint(Optional.of(step), Map.of())));
+    return Optional.of(
+        JsonCodec.write(
+            new StepCheckpoint(step.version(), Map.of(), List.of(), Optional.of(step))));
   }
 
   /**
