@@ -4,6 +4,7 @@ import dev.penstock.testkit.StoreContract;
 import dev.penstock.testkit.store.alert.AlertDeliveryCases;
 import dev.penstock.testkit.store.alert.OverdueAlertCases;
 import dev.penstock.testkit.store.alert.RunAlertCases;
+import dev.penstock.testkit.store.alert.StreamAlertCases;
 import dev.penstock.testkit.store.asset.AssetGraphCases;
 import dev.penstock.testkit.store.asset.AssetStateCases;
 import dev.penstock.testkit.store.asset.ExplainCases;
@@ -144,4 +145,7 @@ public abstract class AllStoreCases extends StoreContract {
 
   @Nested
   class StreamExplainTests extends StreamExplainCases {}
+
+  @Nested
+  class StreamAlertTests extends StreamAlertCases {}
 }

@@ -13,6 +13,7 @@ import dev.penstock.runtime.internal.model.asset.StreamPin;
 import dev.penstock.runtime.internal.model.stream.DecidedStep;
 import dev.penstock.runtime.internal.model.stream.OffsetRanges;
 import dev.penstock.runtime.internal.model.stream.ResetTarget;
+import dev.penstock.runtime.internal.model.stream.StepMarker;
 import dev.penstock.runtime.internal.protocol.DispatchStore;
 import dev.penstock.runtime.internal.protocol.RuntimeStore;
 import dev.penstock.runtime.store.Arrival;
@@ -26,6 +27,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import org.junit.jupiter.api.Test;
 
 /** Cases for batch runs that read a streamed asset. */
@@ -287,5 +289,28 @@ public abstract class StreamReaderCases extends ReaderTestBase {
             new CommandJob(folder, List.of(), true)),
         ExitCode.OK);
     assertThat(visible(ASSET, 1)).contains("cases 0:0-2 at\n");
+  }
+
+  @Test
+  void rowsWhoseStepsARestoreHasLostAreStillPinned() {
+    ScriptedStream stream = start();
+    step(stream, at(2, 0), at(1, 5));
+    read(1);
+    stream.finish();
+    as("ann")
+        .approve(
+            streams()
+                .reset(STREAM, ResetTarget.of(ResetTarget.ResetKind.COMMITTED), "restored")
+                .id(),
+            "agreed");
+    ScriptedStream restored = new ScriptedStream(store, definition());
+    restored.settle(
+        Optional.of(new StepMarker("store", 40, "lost", ScriptedStream.at(30), Map.of())));
+    restored.commit(restored.resetTo(30));
+    step(restored, at(4, 0), at(3, 5));
+
+    assertState(1, AssetState.FRESH);
+    assertThat(pin(read(2)).describeRanges()).isEqualTo("0:1-30");
+    assertThat(pin(read(3)).describeRanges()).isEqualTo("0:1-31");
   }
 }

@@ -5,6 +5,7 @@ import dev.penstock.controlplane.internal.jdbc.db.StoreTx;
 import dev.penstock.controlplane.internal.jdbc.step.StepLookup;
 import dev.penstock.runtime.Interval;
 import dev.penstock.runtime.internal.model.stream.EventSpans;
+import dev.penstock.runtime.internal.model.stream.StepRange;
 import dev.penstock.runtime.internal.time.PartitionTimeline;
 import java.time.Instant;
 import java.util.ArrayDeque;
@@ -39,6 +40,8 @@ record CompletedIntervals(List<Interval> intervals, Instant until, boolean passe
     Deque<Interval> rows = new ArrayDeque<>();
     if (tail.isAfter(passed.start())) {
       StepLookup.holding(tx, asset, Optional.of(new Interval(passed.start(), tail))).stream()
+          // The times of a reset are only a guess, and may span decades.
+          .filter(record -> record.steps().kind() != StepRange.StepKind.RESET)
           .flatMap(record -> record.steps().times().spans().stream())
           .map(EventSpans.MinuteSpan::toInterval)
           .sorted(Comparator.comparing(Interval::start))

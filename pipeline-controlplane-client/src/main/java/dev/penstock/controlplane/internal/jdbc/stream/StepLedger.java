@@ -22,6 +22,7 @@ import dev.penstock.runtime.internal.model.stream.DecidedStep;
 import dev.penstock.runtime.internal.model.stream.OffsetRanges;
 import dev.penstock.runtime.internal.model.stream.StepRange;
 import dev.penstock.runtime.internal.model.stream.StepRecord;
+import dev.penstock.runtime.internal.model.stream.StreamOrders;
 import dev.penstock.runtime.internal.model.stream.StreamPosition;
 import dev.penstock.runtime.internal.model.stream.StreamState;
 import dev.penstock.runtime.internal.protocol.AssetLayout;
@@ -69,7 +70,7 @@ record StepLedger(StoreTx tx, String pipelineId) {
             run,
             layout,
             step,
-            next.position(),
+            next,
             Optional.ofNullable(written.get(layout.asset()))
                 .filter(any -> step.number() == number));
       }
@@ -116,7 +117,7 @@ record StepLedger(StoreTx tx, String pipelineId) {
       RunRow run,
       AssetLayout layout,
       DecidedStep step,
-      StreamPosition from,
+      StreamState before,
       Optional<OffsetRanges> written) {
     AssetSlot slot = AssetSlot.whole(layout.asset());
     Optional<StepRow> head = StepRepository.head(tx, layout.asset());
@@ -125,12 +126,20 @@ record StepLedger(StoreTx tx, String pipelineId) {
             .or(() -> SlotRepository.find(tx, slot).map(SlotRepository.SlotRow::version));
     Optional<OffsetRanges> ends =
         head.flatMap(row -> row.steps().written()).map(OffsetRanges::atEnd);
-    StepRange range =
+    StepRange plain =
         StepRange.of(
             step,
             layout.asset(),
-            from,
+            before.position(),
             written.map(own -> ends.map(it -> it.through(own)).orElse(own)).or(() -> ends));
+    boolean lostSteps =
+        step.submission().reset()
+            && before
+                .orders()
+                .approvedReset()
+                .filter(StreamOrders.ResetOrder::lostSteps)
+                .isPresent();
+    StepRange range = lostSteps ? LostSteps.cover(tx, layout.asset(), plain, ends) : plain;
     StepRecord record = record(run, layout, step, range, Publication.PUBLISHED, current);
     Optional<StepRow> open =
         head.filter(row -> row.canTakeIn(run.runId(), range) && isLike(row, record));

@@ -65,7 +65,9 @@ public final class StreamAttempt {
           objection.ifPresent(
               why ->
                   new RunTransitions(tx, run).fail(StoredFailure.of(FailureClass.CONFLICT, why)));
-          return objection.isPresent() ? state : settlement.settle(Optional.of(run.attemptName()));
+          return objection.isPresent()
+              ? state
+              : LostSteps.note(tx, settlement.settle(Optional.of(run.attemptName())), marker);
         });
   }
 

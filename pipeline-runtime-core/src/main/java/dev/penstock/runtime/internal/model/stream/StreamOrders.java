@@ -12,8 +12,22 @@ public record StreamOrders(
   public static final StreamOrders NONE =
       new StreamOrders(Optional.empty(), Optional.empty(), Optional.empty());
 
-  /** A reset, which the first step after its approval carries out. */
-  public record ResetOrder(String approvalId, boolean approved, ResetTarget target) {}
+  /**
+   * A reset, which the first step after its approval carries out.
+   *
+   * @param lostSteps whether the sink has shown later steps than the store knows, as after a
+   *     restore
+   */
+  public record ResetOrder(
+      String approvalId, boolean approved, ResetTarget target, boolean lostSteps) {
+    public ResetOrder(String approvalId, boolean approved, ResetTarget target) {
+      this(approvalId, approved, target, false);
+    }
+
+    public ResetOrder withLostSteps() {
+      return new ResetOrder(approvalId, approved, target, true);
+    }
+  }
 
   /** A request that one run end after its current step. */
   public record StopOrder(String runId, String actor, String reason) {
