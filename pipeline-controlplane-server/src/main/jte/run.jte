@@ -83,7 +83,7 @@
   @if(frame.maySteer())
     @template.run.steer(frame, page)
   @endif
-  @template.run.data(run)
+  @template.run.data(run, page.isStream())
   @template.run.work(page)
   @template.part.decisions(run.decisions(), run.policyVersion())
   @template.part.trail(page.trail())

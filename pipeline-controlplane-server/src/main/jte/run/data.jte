@@ -9,7 +9,10 @@
 @import dev.penstock.runtime.store.*
 @import dev.penstock.server.internal.console.*
 @param RunRecord run
-@if(!run.outputs().isEmpty())
+@param boolean ofStream
+@if(ofStream)
+  <p class="callout idle">This is a run of a stream. <a href="${PageLinks.pipeline(run.context().pipelineId())}#steps">The stream's page</a> has its steps and offsets.</p>
+@elseif(!run.outputs().isEmpty())
   <section class="card" id="outputs">
     <header><h2>Outputs</h2></header>
     @template.part.table(label = "Outputs", leftOut = run.outputs().size() - RunPage.ROWS, head = @`
@@ -29,7 +32,7 @@
 @endif
 !{var inputs = run.context().inputAssets();}
 !{var deleted = ((DefaultRunContext) run.context()).pins().stream().filter(PinnedInput::deleted).map(PinnedInput::slot).toList();}
-@if(!inputs.isEmpty())
+@if(!inputs.isEmpty() && !ofStream)
   <section class="card" id="inputs">
     <header><h2>Pinned inputs</h2></header>
     @template.part.table(label = "Pinned inputs", leftOut = inputs.size() - RunPage.ROWS, head = @`

@@ -11,13 +11,12 @@
     <p class="note">It has made no step.</p>
   @else
     @template.part.table(label = "Recent steps", head = @`
-      <th>Steps</th><th>Outcome</th><th class="wide">Output</th><th class="wide">Ended</th><th class="wide number">Records</th><th class="number">Rows</th><th class="wide number">Dead letters</th>
+      <th>Steps</th><th>Outcome</th><th class="wide">Ended</th><th class="wide number">Records</th><th class="number">Rows</th><th class="wide number">Dead letters</th>
     `, rows = @`
       @for(var step : section.steps())
         <tr data-key="${step.version().asset()} ${step.steps().firstStep()}">
           <td class="tight">${StreamViews.numbers(step.steps())}</td>
-          <td>@template.part.badge(new StatusBadge(StatusBadge.of(step.version().publication()).tone(), DisplayText.capital(StreamViews.outcome(step))))</td>
-          <td class="wide">${step.version().asset()}</td>
+          <td>@template.part.badge(new StatusBadge(StatusBadge.of(step.version().publication()).tone(), DisplayText.capital(StreamViews.outcome(step))))@if(section.status().outputs().size() > 1)<div class="dim">${step.version().asset()}</div>@endif</td>
           <td class="wide tight">${DisplayText.time(step.endedAt())}</td>
           <td class="wide number">${DisplayText.number(step.steps().read())}</td>
           <td class="number">${DisplayText.number(step.version().recordCount().orElse(0L))}</td>

@@ -13,9 +13,9 @@
   <div class="callout ${StatusBadge.of(stream.health()).tone().style()}" id="advice">@template.part.advice(section.advice())</div>
 @endif
 <dl class="card facts" id="stream">
-  <div><dt>Lag</dt><dd>${DisplayText.capital(StreamViews.lag(stream))} <span class="dim unit">max_lag ${SafeText.duration(stream.settings().maxLag())}</span></dd></div>
+  <div><dt>Lag</dt><dd>${DisplayText.capital(StreamViews.lag(stream))} </dd><dd class="dim">May be up to ${SafeText.duration(stream.settings().maxLag())}</dd></div>
   <div><dt>Watermark</dt><dd>${stream.watermark().map(DisplayText::time).orElse("None yet")}</dd></div>
-  <div><dt>Last step</dt><dd>${stream.head().map(DisplayText::number).orElse("None yet")} <span class="dim unit">${stream.headAt().map(at -> DisplayText.relative(at, now)).orElse("")}</span></dd></div>
+  <div><dt>Last step</dt><dd>${stream.head().map(step -> "No. " + DisplayText.number(step) + ",").orElse("None yet")} <span class="dim unit">${stream.headAt().map(at -> DisplayText.relative(at, now)).orElse("")}</span></dd></div>
   <div><dt>Records read</dt><dd>${DisplayText.number(stream.totals().read())}</dd></div>
   <div><dt>Dead letters</dt><dd>${DisplayText.number(stream.totals().letters())}</dd>
     @if(stream.totals().letters() > 0)

@@ -31,7 +31,7 @@ class StreamPagesTest extends ConsoleTestBase {
         .contains("Lag 1,200 offsets", "Watermark 2026-07-10 11:59:00", "Stop this stream")
         .doesNotContain("Launch a run", "Next runs");
     assertThat(page.section("offsets")).contains("raw 0 2 1,202 1,200");
-    assertThat(page.section("steps")).contains("1 ✓ Committed silver.running");
+    assertThat(page.section("steps")).contains("1 ✓ Committed");
     assertThat(reader().open("/").section("streams")).doesNotContain("running");
     assertThat(reader().submit("/pipelines/running/stop", "upkeep").status()).isEqualTo(403);
     assertThat(reader("other").open("/streams").text()).doesNotContain("running");
@@ -52,7 +52,8 @@ class StreamPagesTest extends ConsoleTestBase {
     stream.submit(stream.next(Instant.EPOCH, ScriptedStream.breaking(2, Optional.empty())));
     String approval = "/approvals/" + stream.run().approvalId().orElseThrow();
 
-    assertThat(reader().open("/").section("streams")).contains("Blocked gated");
+    assertThat(reader().open("/").section("approvals"))
+        .contains("Blocked gated", "It stays stopped");
     assertThat(reader().open("/pipelines/gated").section("blocked"))
         .contains("few_nulls", "Too many nulls.");
     for (String path : List.of("/pipelines/gated", "/runs/" + stream.runId(), approval)) {

@@ -92,11 +92,14 @@ public record AttentionPage(
         outstanding.stuck(ofStreams.size() + SHOWN + 1).stream()
             .filter(each -> !ofStreams.contains(each.run().runId()))
             .toList();
-    Set<String> stuckIds = stuck.stream().map(each -> each.run().runId()).collect(toSet());
-    List<Approval> approvals = store.approvals().pending(SHOWN + 1);
-    Set<String> listed =
-        Stream.concat(approvals.stream().limit(SHOWN).map(Approval::subject), ofStreams.stream())
+    Set<String> stuckIds =
+        Stream.concat(
+                stuck.stream().map(each -> each.run().runId()),
+                unwell.stream().map(StreamStatus::runId))
             .collect(toSet());
+    List<Approval> approvals = store.approvals().pending(SHOWN + 1);
+    Set<String> asking = approvals.stream().limit(SHOWN).map(Approval::subject).collect(toSet());
+    Set<String> listed = Stream.concat(asking.stream(), ofStreams.stream()).collect(toSet());
     int enough = listed.size() + SHOWN + 1;
     StalePartitionSearch.FoundPartitions unfit = StalePartitionSearch.find(request.unguarded());
     return new AttentionPage(
@@ -114,7 +117,9 @@ public record AttentionPage(
                 section(
                     "streams",
                     "Unhealthy streams",
-                    unwell.stream().map(AttentionPage::item),
+                    unwell.stream()
+                        .filter(it -> !asking.contains(it.runId()))
+                        .map(AttentionPage::item),
                     "/streams"),
                 section(
                     "stuck",
