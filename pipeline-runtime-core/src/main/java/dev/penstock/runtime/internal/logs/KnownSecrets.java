@@ -3,6 +3,7 @@ package dev.penstock.runtime.internal.logs;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.penstock.runtime.internal.text.ClientSecrets;
 import dev.penstock.runtime.internal.text.SecretRedactor;
 import java.io.IOException;
 import java.net.URLDecoder;
@@ -56,6 +57,9 @@ final class KnownSecrets {
           }
           if (SECRET_FILE.matcher(name).matches()) {
             content(value).ifPresent(secrets::add);
+          }
+          if (name.matches("PIPELINE_CONNECTION_.*_CONFIG")) {
+            content(value).map(KnownSecrets::ofClient).ifPresent(secrets::addAll);
           }
           if (name.startsWith("PIPELINE_CHANNEL_")) {
             // An HTTP client's error names the host and the path apart.
@@ -149,6 +153,15 @@ final class KnownSecrets {
           : Optional.empty();
     } catch (IOException | InvalidPathException e) {
       return Optional.empty();
+    }
+  }
+
+  /** A malformed file is refused when it is used, and none of it is printed then. */
+  private static Set<String> ofClient(String properties) {
+    try {
+      return ClientSecrets.among(ClientSecrets.parse(properties));
+    } catch (IllegalArgumentException e) {
+      return Set.of();
     }
   }
 

@@ -1,0 +1,171 @@
+package dev.penstock.kafka.internal.codec;
+
+import static java.util.stream.Collectors.toSet;
+
+import dev.penstock.internal.shaded.jackson.databind.BeanDescription;
+import dev.penstock.internal.shaded.jackson.databind.ObjectMapper;
+import dev.penstock.internal.shaded.jackson.databind.introspect.AnnotatedMember;
+import dev.penstock.internal.shaded.jackson.databind.introspect.BeanPropertyDefinition;
+import dev.penstock.quality.internal.rows.HeaderIndex;
+import dev.penstock.quality.internal.value.BeanProperties;
+import dev.penstock.runtime.PipelineException;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Reads the columns of records, beans and maps, under the names that they are written with. It is
+ * not thread-safe.
+ */
+public final class RowColumns {
+  private static final ObjectMapper MAPPER = RowMappers.builder().build();
+
+  private final Map<Class<?>, RowShape> shapes = new HashMap<>();
+
+  /**
+   * The properties of one class.
+   *
+   * @param found the getters of the columns that were asked for
+   * @param fixed whether it is a record of values that cannot change, with no property renamed or
+   *     hidden
+   */
+  private record RowShape(
+      Map<String, AnnotatedMember> getters,
+      Map<String, Optional<AnnotatedMember>> found,
+      boolean fixed) {}
+
+  /**
+   * The row as a contract must see it. That is a copy if annotations make it write other columns
+   * than Java shows, or if the job could change it before it is screened.
+   */
+  public Object asWritten(Object row) {
+    if (!(row instanceof Map) && shape(row.getClass()).fixed()) {
+      return row;
+    }
+    Map<Object, @Nullable Object> copy = new LinkedHashMap<>();
+    all(row).forEach((name, cell) -> copy.put(name, copied(cell)));
+    return copy;
+  }
+
+  private @Nullable Object copied(@Nullable Object cell) {
+    if (cell instanceof Collection<?> items) {
+      return items.stream().map(this::copied).toList();
+    }
+    return cell instanceof Map || cell instanceof Record ? asWritten(cell) : cell;
+  }
+
+  /** Whether each object of a class has the column. */
+  boolean has(Class<?> type, String column) {
+    return getter(type, column).isPresent();
+  }
+
+  /**
+   * A cell, which is null if a map lacks it. A property {@code orderId} supplies the column {@code
+   * order_id}.
+   *
+   * @throws PipelineException if the row's class lacks the column
+   */
+  @Nullable Object get(Object row, String column) {
+    if (row instanceof Map<?, ?> map) {
+      return unwrapped(find(map, column).map(map::get).orElse(null));
+    }
+    Optional<AnnotatedMember> getter = getter(row.getClass(), column);
+    if (getter.isEmpty()) {
+      throw PipelineException.invalid(
+          "Cannot write a %s: it has no property for the column %s. Add one, or mend the definition."
+              .formatted(row.getClass().getName(), column));
+    }
+    return unwrapped(read(getter.get(), row));
+  }
+
+  /** Every cell, by the name of its column. */
+  Map<?, ?> all(Object row) {
+    if (row instanceof Map<?, ?> map) {
+      return map;
+    }
+    Map<String, @Nullable Object> cells = new LinkedHashMap<>();
+    shape(row.getClass()).getters().forEach((name, getter) -> cells.put(name, read(getter, row)));
+    return cells;
+  }
+
+  /** The key that is the column's name, or else the only one that has its letters. */
+  static Optional<Object> find(Map<?, ?> map, String column) {
+    if (map.containsKey(column)) {
+      return Optional.of(column);
+    }
+    String letters = HeaderIndex.letters(column);
+    List<?> alike =
+        map.keySet().stream()
+            .filter(key -> HeaderIndex.letters(String.valueOf(key)).equals(letters))
+            .toList();
+    return alike.size() == 1 ? Optional.ofNullable(alike.get(0)) : Optional.empty();
+  }
+
+  static @Nullable Object unwrapped(@Nullable Object cell) {
+    return cell instanceof Optional<?> optional ? optional.orElse(null) : cell;
+  }
+
+  private static @Nullable Object read(AnnotatedMember getter, Object row) {
+    try {
+      return getter.getValue(row);
+    } catch (IllegalArgumentException e) {
+      throw new BadRecordException("its getter " + getter.getName() + " threw an exception");
+    }
+  }
+
+  private Optional<AnnotatedMember> getter(Class<?> type, String column) {
+    RowShape shape = shape(type);
+    Optional<AnnotatedMember> known = shape.found().get(column);
+    return known != null
+        ? known
+        : shape
+            .found()
+            .computeIfAbsent(
+                column, any -> find(shape.getters(), column).map(shape.getters()::get));
+  }
+
+  private RowShape shape(Class<?> type) {
+    return shapes.computeIfAbsent(type, RowColumns::inspect);
+  }
+
+  private static RowShape inspect(Class<?> type) {
+    BeanDescription bean = MAPPER.getSerializationConfig().introspect(MAPPER.constructType(type));
+    var listed =
+        MAPPER.getSerializationConfig().getDefaultPropertyIgnorals(type, bean.getClassInfo());
+    Map<String, AnnotatedMember> getters = new LinkedHashMap<>();
+    for (BeanPropertyDefinition property : bean.findProperties()) {
+      AnnotatedMember getter = property.getAccessor();
+      if (getter != null
+          && (listed == null
+              || !listed.findIgnoredForSerialization().contains(property.getName()))) {
+        getter.fixAccess(true);
+        getters.put(property.getName(), getter);
+      }
+    }
+    boolean renamed =
+        !letters(getters.keySet()).equals(letters(new BeanProperties(type).names()))
+            || bean.findProperties().stream()
+                .anyMatch(
+                    it ->
+                        !HeaderIndex.letters(it.getName())
+                            .equals(HeaderIndex.letters(it.getInternalName())));
+    boolean flat =
+        getters.values().stream()
+            .map(AnnotatedMember::getRawType)
+            .noneMatch(
+                it ->
+                    it.isRecord()
+                        || Map.class.isAssignableFrom(it)
+                        || Collection.class.isAssignableFrom(it));
+    return new RowShape(getters, new HashMap<>(), type.isRecord() && flat && !renamed);
+  }
+
+  private static Set<String> letters(Collection<String> names) {
+    return names.stream().map(HeaderIndex::letters).collect(toSet());
+  }
+}

@@ -1,0 +1,21 @@
+package dev.penstock.kafka.internal.sink;
+
+import java.util.List;
+
+/**
+ * Puts what a handler writes into its sink's form, with no I/O. It copies what it needs, since the
+ * job may change the row afterwards. Each method throws a {@link BadRecordException} for what the
+ * sink could not take, and the input record then becomes a dead letter.
+ */
+public interface OutputEncoder {
+  /** Encodes a record, a bean or a map. */
+  EncodedRow write(Object row);
+
+  /**
+   * Encodes the deletion of a key.
+   *
+   * @param key the value of a topic's {@code key}, or those of a table's {@code keys} in their
+   *     order
+   */
+  EncodedRow delete(List<Object> key);
+}
