@@ -84,6 +84,7 @@
     @template.run.steer(frame, page)
   @endif
   @template.run.data(run, page.isStream())
+  @template.run.streams(page.streams())
   @template.run.work(page)
   @template.part.decisions(run.decisions(), run.policyVersion())
   @template.part.trail(page.trail())

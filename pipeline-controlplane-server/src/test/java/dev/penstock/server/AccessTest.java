@@ -12,6 +12,8 @@ import dev.penstock.runtime.FailureClass;
 import dev.penstock.runtime.definition.Definition;
 import dev.penstock.runtime.internal.model.context.LaunchOrigin;
 import dev.penstock.runtime.internal.model.run.StoredFailure;
+import dev.penstock.runtime.internal.model.stream.ResetTarget;
+import dev.penstock.runtime.internal.model.stream.StreamPosition;
 import dev.penstock.runtime.internal.protocol.AccessToken;
 import dev.penstock.runtime.internal.protocol.AttemptProgress;
 import dev.penstock.runtime.internal.protocol.AttemptStore;
@@ -32,13 +34,16 @@ import dev.penstock.runtime.store.BackfillRequest;
 import dev.penstock.runtime.store.RunRecord;
 import dev.penstock.server.internal.web.HttpRoute;
 import dev.penstock.server.internal.web.RequestGateway;
+import dev.penstock.testkit.store.stream.ScriptedStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.lang.reflect.ParameterizedType;
 import java.lang.reflect.Type;
 import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
+import java.nio.file.Files;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -96,7 +101,7 @@ class AccessTest extends ServerTestBase {
         .filteredOn(
             row ->
                 row.method().equals("GET")
-                    && !row.path().matches(".*/(runs|backfills|approvals)/\\{id}.*"))
+                    && !row.path().matches(".*/(runs|backfills|approvals|streams)/\\{id}.*"))
         .allSatisfy(
             row -> assertThat(send(as(row, "reader")).statusCode()).as(row.route()).isEqualTo(200));
   }
@@ -192,6 +197,8 @@ class AccessTest extends ServerTestBase {
                     "asset",
                     "pipelines",
                     "pipelineId",
+                    "streams",
+                    "stream",
                     "backfills",
                     "backfill")
                 .get(kind));
@@ -206,7 +213,7 @@ class AccessTest extends ServerTestBase {
               String key =
                   name.equals("id") && call.name().startsWith("backfills") ? "backfill" : name;
               if (call.required().contains(name) || name.equals("runId") || name.equals("format")) {
-                arguments.put(name, values.getOrDefault(key, plain(type)));
+                arguments.put(name, type == long.class ? 1 : values.getOrDefault(key, plain(type)));
               }
             });
     return new String(WireCodec.write(arguments), UTF_8);
@@ -257,6 +264,24 @@ class AccessTest extends ServerTestBase {
         new PublicationStore.TableProgress(
             Optional.of("other"), Optional.empty(), Optional.empty()));
 
+    String yaml =
+        "owner: sales-team\n"
+            + ScriptedStream.YAML.replace("pipeline: cases", "pipeline: orders-live");
+    ScriptedStream stream =
+        ScriptedStream.started(
+            store, Definition.load(Files.writeString(folder.resolve("live.yaml"), yaml)));
+    values.putAll(
+        Map.of(
+            "stream",
+            "orders-live",
+            "step",
+            stream.next(Instant.EPOCH),
+            "written",
+            Map.of(),
+            "ends",
+            StreamPosition.NONE,
+            "target",
+            ResetTarget.parse("latest")));
     values.put("format", HttpStore.FORMAT);
     values.put("arrival", Arrival.of("gold.orders", "/feed"));
     values.put("queue", new DispatchStore.RunQueue(Optional.empty(), Set.of("orders"), true));

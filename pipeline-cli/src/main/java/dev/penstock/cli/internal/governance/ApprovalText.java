@@ -1,10 +1,10 @@
 package dev.penstock.cli.internal.governance;
 
 import dev.penstock.runtime.internal.model.governance.StoredPolicyDecision;
+import dev.penstock.runtime.internal.model.stream.StreamAdvice;
 import dev.penstock.runtime.internal.protocol.EffectLedger;
 import dev.penstock.runtime.internal.protocol.RuntimeStore;
 import dev.penstock.runtime.internal.text.SafeText;
-import dev.penstock.runtime.internal.view.StreamAdvice;
 import dev.penstock.runtime.store.Approval;
 import dev.penstock.runtime.store.Effect;
 import dev.penstock.runtime.store.Publication;

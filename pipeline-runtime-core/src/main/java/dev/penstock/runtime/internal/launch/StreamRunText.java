@@ -1,6 +1,6 @@
 package dev.penstock.runtime.internal.launch;
 
-import dev.penstock.runtime.internal.view.StreamAdvice;
+import dev.penstock.runtime.internal.model.stream.StreamAdvice;
 import dev.penstock.runtime.store.Failure;
 import dev.penstock.runtime.store.Publication;
 import dev.penstock.runtime.store.RunRecord;

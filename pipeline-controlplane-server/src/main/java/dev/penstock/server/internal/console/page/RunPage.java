@@ -1,10 +1,13 @@
 package dev.penstock.server.internal.console.page;
 
 import dev.penstock.controlplane.internal.calls.StoreCalls;
+import dev.penstock.controlplane.internal.jdbc.explain.StreamTrace;
 import dev.penstock.runtime.CheckOutcome;
 import dev.penstock.runtime.CheckResult;
 import dev.penstock.runtime.Partition;
 import dev.penstock.runtime.Severity;
+import dev.penstock.runtime.internal.explanation.StreamEvidence;
+import dev.penstock.runtime.internal.model.context.DefaultRunContext;
 import dev.penstock.runtime.internal.model.cost.PricedUsage;
 import dev.penstock.runtime.internal.view.StreamViews;
 import dev.penstock.runtime.spi.sink.AssetSlot;
@@ -44,6 +47,7 @@ public record RunPage(
     List<AssetSlot> slots,
     Optional<Approval> approval,
     List<Effect> effects,
+    List<StreamEvidence> streams,
     PricedUsage used,
     Optional<LogExcerpt> log,
     Instant now,
@@ -81,6 +85,10 @@ public record RunPage(
             .toList(),
         run.approvalId().flatMap(store.approvals()::find),
         store.effects().list(run.runId(), ROWS + 1),
+        ((DefaultRunContext) run.context())
+                .pins().stream().anyMatch(pin -> pin.stream().isPresent())
+            ? request.unguarded().database().read(tx -> StreamTrace.ofRun(tx, run.runId()))
+            : List.of(),
         store.costs().ofRun(run.runId()),
         LogExcerpt.of(request, run, logs),
         now,

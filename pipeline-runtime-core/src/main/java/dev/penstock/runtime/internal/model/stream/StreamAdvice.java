@@ -1,4 +1,4 @@
-package dev.penstock.runtime.internal.view;
+package dev.penstock.runtime.internal.model.stream;
 
 import dev.penstock.runtime.store.Publication;
 
