@@ -91,6 +91,8 @@ public record AttemptLog(RunLogFolder folder, int attempt) {
       segments.set(segments.size() - 1, new Segment(last.file, last.start, last.size + to - from));
       from = to;
     }
+    // A stream writes one log for longer than logs are kept.
+    folder.touch();
   }
 
   public boolean isClosed() {

@@ -9,6 +9,7 @@ import dev.penstock.runtime.internal.text.UniqueIds;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.attribute.FileTime;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.time.Duration;
 import java.time.Instant;
@@ -64,6 +65,18 @@ class AttemptLogTest {
 
     assertThat(log.read(0, 100)).isEqualTo(new LogPage("one\ntwo\n", 8, 8, false));
     assertThat(locations.find(runId, 11)).isEmpty();
+  }
+
+  @Test
+  void doesNotExpireWhileItIsWritten() throws IOException {
+    log.append(0, "one\n".getBytes(UTF_8), SMALL);
+    Files.setLastModifiedTime(
+        log.folder().path().resolve("keep-for"), FileTime.from(Instant.EPOCH));
+    assertThat(log.folder().hasExpired(Instant.now())).isTrue();
+
+    log.append(4, "two\n".getBytes(UTF_8), SMALL);
+
+    assertThat(log.folder().hasExpired(Instant.now())).isFalse();
   }
 
   @Test
