@@ -124,6 +124,13 @@ public final class TableFence implements StepFence {
     return changes;
   }
 
+  /** What a decided step would do to the tables, whichever markers it follows. */
+  public List<PendingChange> pending(StepMarker step) {
+    return tables.stream()
+        .<PendingChange>map(table -> new TableStepChange(table, step, any -> true))
+        .toList();
+  }
+
   /** Notes that the {@link #changes} of a step have been committed. */
   public void committed(StepMarker step) {
     tables.forEach(table -> shown.put(table, TableStepChange.markerOf(step)));

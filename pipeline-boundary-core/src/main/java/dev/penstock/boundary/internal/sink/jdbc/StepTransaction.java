@@ -25,9 +25,8 @@ import java.util.regex.Pattern;
 
 /**
  * Writes the steps of a stream straight to its tables, on one connection and with no staging table.
- * A step's transaction begins before the store decides the step, and holds the tables' locks until
- * it ends. So whoever gets those locks later knows that the step has committed or never will. It is
- * for one thread.
+ * A step's transaction holds the tables' locks from its start, and commits only if the markers are
+ * still those that it follows. Only {@link #abort} may be called from another thread.
  */
 public final class StepTransaction implements AutoCloseable {
   /**
@@ -76,46 +75,72 @@ public final class StepTransaction implements AutoCloseable {
   }
 
   /**
-   * Ends the transaction of any other job's step, even a frozen job's, and waits until it is over.
+   * Ends the transaction of any other job's step, even a frozen job's. Then it gives a void marker
+   * to each of these changes that has not been made, so that nobody can begin it later.
    */
-  public void fence() throws IOException {
+  public void fence(List<PendingChange> decided) throws IOException {
     run(
         () -> {
           resolve();
           for (String table : sortedNames()) {
             long unused = sql.count(END_HOLDERS, SinkTransaction.lockKey("step " + table));
-            sql.lock("step " + table);
+          }
+          lockAndReadMarkers();
+          for (PendingChange change : decided) {
+            SinkMetadataTables metadata = metadataOf(change);
+            // A table that was made anew has no owner, and a void marker would hide that its rows
+            // are gone.
+            if (sql.exists(metadata.target().name())
+                && metadata.owner().isPresent()
+                && change.earlierOutcome(markers, slot -> false).isEmpty()) {
+              for (var slot : change.markers().entrySet()) {
+                metadata.mark(slot.getKey(), slot.getValue(), true);
+              }
+            }
           }
           sql.connection().commit();
           return true;
         });
   }
 
-  /** Begins a step, and returns the shape of each table, by asset. */
-  public Map<String, TableShape> begin() throws IOException {
+  /**
+   * The shape of each table, by asset. It makes the table of deleted keys where a merge needs one.
+   */
+  public Map<String, TableShape> describe() throws IOException {
     return run(
         () -> {
-          resolve();
-          sql.fixSpelling();
-          for (String table : sortedNames()) {
-            sql.lock("step " + table);
-            sql.lock(table);
-          }
-          texts.clear();
-          markers.clear();
+          open();
+          sql.connection().commit();
           Map<String, TableShape> shapes = new HashMap<>();
-          for (var target : targets.entrySet()) {
-            RowStatements table = new RowStatements(sql, target.getValue());
-            statements.put(target.getKey(), table);
-            shapes.put(target.getKey(), table.shape());
-            // The markers are read before any row is written, while a table that was made anew is
-            // still empty.
-            sql.execute("SELECT FROM " + target.getValue().name() + " LIMIT 0");
-            new SinkMetadataTables(sql, target.getValue())
-                .markers(List.of(AssetSlot.whole(target.getKey())))
-                .forEach(row -> markers.put(row.slot(), row.marker()));
-          }
+          statements.forEach((asset, table) -> shapes.put(asset, table.shape()));
           return shapes;
+        });
+  }
+
+  /**
+   * Begins a step and sets its markers, unless the present ones turn it away. They are read before
+   * any row is written, while a table that was made anew is still empty.
+   *
+   * @return whether the step has begun
+   */
+  public boolean begin(List<PendingChange> changes) throws IOException {
+    return run(
+        () -> {
+          open();
+          if (changes.stream()
+              .anyMatch(change -> change.earlierOutcome(markers, slot -> false).isPresent())) {
+            sql.connection().rollback();
+            return false;
+          }
+          for (PendingChange change : changes) {
+            SinkMetadataTables metadata = metadataOf(change);
+            metadata.noteTarget();
+            for (var slot : change.markers().entrySet()) {
+              metadata.mark(slot.getKey(), slot.getValue(), false);
+            }
+            metadata.keepCheckpoint(change.checkpoint());
+          }
+          return true;
         });
   }
 
@@ -141,32 +166,29 @@ public final class StepTransaction implements AutoCloseable {
         });
   }
 
-  /**
-   * Sets the markers and commits, unless the markers turn the step away.
-   *
-   * @return whether the step has committed
-   */
-  public boolean commit(List<PendingChange> changes) throws IOException {
-    return run(
+  public void commit() throws IOException {
+    run(
         () -> {
-          for (PendingChange change : changes) {
-            SinkMetadataTables metadata =
-                new SinkMetadataTables(
-                    sql, requireNonNull(targets.get(change.destination().asset())));
-
-            if (change.earlierOutcome(markers, slot -> false).isPresent()) {
-              sql.connection().rollback();
-              return false;
-            }
-            metadata.noteTarget();
-            for (var slot : change.markers().entrySet()) {
-              metadata.mark(slot.getKey(), slot.getValue(), false);
-            }
-            metadata.keepCheckpoint(change.checkpoint());
-          }
           sql.connection().commit();
           return true;
         });
+  }
+
+  public void rollBack() throws IOException {
+    run(
+        () -> {
+          sql.connection().rollback();
+          return true;
+        });
+  }
+
+  /** Cuts the connection without waiting for a statement that is running. */
+  public void abort() {
+    try {
+      sql.connection().abort(Runnable::run);
+    } catch (SQLException e) {
+      // The connection is broken already.
+    }
   }
 
   /** Work on a table that Penstock keeps beside the first of the stream's. */
@@ -217,6 +239,38 @@ public final class StepTransaction implements AutoCloseable {
     for (Destination destination : destinations) {
       targets.put(destination.asset(), TargetTable.resolve(sql, environment, destination));
     }
+  }
+
+  private void open() throws SQLException, SinkException {
+    resolve();
+    sql.fixSpelling();
+    texts.clear();
+    lockAndReadMarkers();
+    for (var target : targets.entrySet()) {
+      statements.put(target.getKey(), new RowStatements(sql, target.getValue()));
+    }
+  }
+
+  private void lockAndReadMarkers() throws SQLException {
+    for (String table : sortedNames()) {
+      sql.lock("step " + table);
+      sql.lock(table);
+    }
+    markers.clear();
+    for (var entry : targets.entrySet()) {
+      TargetTable target = entry.getValue();
+      // Its lock keeps the table from being dropped and made anew after the markers are read.
+      if (sql.exists(target.name())) {
+        sql.execute("SELECT FROM " + target.name() + " LIMIT 0");
+        new SinkMetadataTables(sql, target)
+            .markers(List.of(AssetSlot.whole(entry.getKey())))
+            .forEach(row -> markers.put(row.slot(), row.marker()));
+      }
+    }
+  }
+
+  private SinkMetadataTables metadataOf(PendingChange change) {
+    return new SinkMetadataTables(sql, requireNonNull(targets.get(change.destination().asset())));
   }
 
   private List<String> sortedNames() {
