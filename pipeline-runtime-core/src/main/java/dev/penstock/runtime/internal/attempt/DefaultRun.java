@@ -5,6 +5,7 @@ import dev.penstock.runtime.Job;
 import dev.penstock.runtime.PipelineException;
 import dev.penstock.runtime.Run;
 import dev.penstock.runtime.definition.Classification;
+import dev.penstock.runtime.internal.jdbc.NamedConnections;
 import dev.penstock.runtime.internal.model.asset.PinnedInput;
 import dev.penstock.runtime.internal.model.context.DefaultRunContext;
 import dev.penstock.runtime.internal.model.dataset.DatasetAccess;
@@ -264,6 +265,11 @@ public final class DefaultRun implements RunServices {
   @Override
   public DataSource connection(String name) {
     return harness == null ? plugins.connections().get(name) : harness.connection(name);
+  }
+
+  @Override
+  public NamedConnections connections() {
+    return plugins.connections();
   }
 
   @Override

@@ -3,6 +3,7 @@ package dev.penstock.runtime.internal.attempt;
 import dev.penstock.runtime.PipelineException;
 import dev.penstock.runtime.Run;
 import dev.penstock.runtime.definition.Classification;
+import dev.penstock.runtime.internal.jdbc.NamedConnections;
 import dev.penstock.runtime.internal.model.asset.PinnedInput;
 import dev.penstock.runtime.internal.model.dataset.DatasetAccess;
 import dev.penstock.runtime.internal.model.quality.TextFileFormat;
@@ -107,4 +108,7 @@ public interface RunServices extends Run {
    * @throws PipelineException if the name is not set up
    */
   DataSource connection(String name);
+
+  /** The connections of this worker, for those that are not databases. */
+  NamedConnections connections();
 }
