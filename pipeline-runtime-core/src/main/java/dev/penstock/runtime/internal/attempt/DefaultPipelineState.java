@@ -4,6 +4,7 @@ import dev.penstock.runtime.PipelineException;
 import dev.penstock.runtime.PipelineState;
 import dev.penstock.runtime.internal.text.NameRules;
 import dev.penstock.runtime.internal.text.SafeText;
+import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
@@ -14,6 +15,7 @@ public final class DefaultPipelineState implements PipelineState {
   private static final int MAX_VALUE = 8_000;
 
   private final Map<String, String> values;
+  private final Map<Object, String> unfinished = new LinkedHashMap<>();
 
   DefaultPipelineState(Map<String, String> atClaim) {
     values = new TreeMap<>(atClaim);
@@ -37,7 +39,31 @@ public final class DefaultPipelineState implements PipelineState {
     values.put(name, value);
   }
 
+  /**
+   * Keeps the run from publishing until the result has been run, as while a cursor is behind the
+   * rows that the job has been handed.
+   *
+   * @param otherwise the message with which the run fails if the job ends before that
+   */
+  public synchronized Runnable holdBack(String otherwise) {
+    Object key = new Object();
+    unfinished.put(key, otherwise);
+    return () -> {
+      synchronized (this) {
+        unfinished.remove(key);
+      }
+    };
+  }
+
+  /**
+   * The values to commit.
+   *
+   * @throws PipelineException if the run is {@link #holdBack held back}
+   */
   public synchronized Map<String, String> values() {
+    if (!unfinished.isEmpty()) {
+      throw PipelineException.invalid(unfinished.values().iterator().next());
+    }
     return new TreeMap<>(values);
   }
 }

@@ -1,0 +1,243 @@
+package dev.penstock.kafka.internal.read;
+
+import dev.penstock.kafka.internal.client.InputTopic;
+import dev.penstock.kafka.internal.client.KafkaCluster;
+import dev.penstock.kafka.internal.client.KafkaConnection;
+import dev.penstock.kafka.internal.codec.BadRecordException;
+import dev.penstock.kafka.internal.codec.RecordCodecs;
+import dev.penstock.kafka.internal.codec.RecordDecoder;
+import dev.penstock.runtime.FailureClass;
+import dev.penstock.runtime.JobFailure;
+import dev.penstock.runtime.PipelineException;
+import dev.penstock.runtime.internal.attempt.DefaultPipelineState;
+import dev.penstock.runtime.internal.attempt.RunServices;
+import dev.penstock.runtime.internal.model.asset.PinnedInput;
+import dev.penstock.runtime.internal.model.asset.StreamPin;
+import dev.penstock.runtime.internal.model.context.DefaultRunContext;
+import dev.penstock.runtime.internal.spec.StreamSpec;
+import java.time.Instant;
+import java.util.Iterator;
+import java.util.Optional;
+import java.util.Spliterator;
+import java.util.Spliterators;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import java.util.function.LongPredicate;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+import java.util.stream.StreamSupport;
+import org.apache.kafka.clients.consumer.ConsumerRecord;
+import org.jspecify.annotations.Nullable;
+
+/** Turns one input of a batch run into rows of the job's class. */
+public final class BatchInput<T> {
+  private final RunServices run;
+  private final String asset;
+  private final Class<T> type;
+
+  public BatchInput(RunServices run, String asset, Class<T> type) {
+    this.run = run;
+    this.asset = asset;
+    this.type = type;
+  }
+
+  public Stream<T> rows() {
+    boolean skipped = run.input(asset).isEmpty();
+    if (run.spec().isStream()) {
+      throw PipelineException.invalid(
+          "Cannot read %s with Topics.read: %s is a stream. Read it with 'each'."
+              .formatted(asset, run.spec().pipelineId()));
+    }
+    if (skipped) {
+      return Stream.empty();
+    }
+    InputTopic input =
+        run.spec().inputs().stream()
+            .filter(it -> it.asset().equals(asset))
+            .findFirst()
+            .flatMap(it -> InputTopic.of(it, run::layoutOf))
+            .orElseThrow(
+                () ->
+                    PipelineException.invalid(
+                        "Cannot read %s with Topics.read: it is not a topic. Read it from where run.input says it is."
+                            .formatted(asset)));
+    KafkaConnection connection = KafkaConnection.of(run.connections(), input.connection());
+    Stream<T> rows = input.streamed() ? pinned(input, connection) : unread(input, connection);
+    return rows.map(
+        row -> {
+          run.records().read(1);
+          return row;
+        });
+  }
+
+  private Stream<T> pinned(InputTopic input, KafkaConnection connection) {
+    StreamPin pin =
+        ((DefaultRunContext) run.context())
+            .pins().stream()
+                .filter(it -> it.asset().equals(asset))
+                .findFirst()
+                .flatMap(PinnedInput::stream)
+                .orElseThrow();
+    // Times without an offset mean what they meant to the stream.
+    RecordCodecs codecs = RecordCodecs.of(connection, run.layoutOf(asset).orElseThrow().zone());
+    Optional<String> eventTime = pin.eventTime().filter(any -> pin.interval().isPresent());
+    RecordDecoder<T> decoder = codecs.decoder(input.format(), type, eventTime);
+    RecordDecoder<Object> lenient = codecs.decoder(input.format(), Object.class, eventTime);
+    LongPredicate wanted =
+        millis ->
+            pin.interval()
+                .map(events -> events.contains(Instant.ofEpochMilli(millis)))
+                .orElse(true);
+    Optional<TopicRanges> ranges = TopicRanges.pinned(input.topic(), pin);
+    if (ranges.isEmpty()) {
+      return Stream.empty();
+    }
+    KafkaCluster cluster = open(connection);
+    ranges.get().requireReadable(cluster);
+    RangeScan scan = scan(cluster, ranges.get());
+    return decoded(
+        scan,
+        () -> {},
+        record -> {
+          try {
+            RecordDecoder.Decoded<T> row = decoder.decode(record.value());
+            return wanted.test(row.eventTime()) ? row.value() : null;
+          } catch (BadRecordException e) {
+            if (isElsewhere(lenient, record.value(), wanted)) {
+              return null;
+            }
+            throw undecodable(
+                record, e, "Mend the class, or see that only the stream writes that topic");
+          }
+        });
+  }
+
+  /** A row of another interval need not fit this job's class. */
+  private static boolean isElsewhere(
+      RecordDecoder<Object> lenient, byte[] value, LongPredicate wanted) {
+    try {
+      return !wanted.test(lenient.decode(value).eventTime());
+    } catch (BadRecordException e) {
+      return false;
+    }
+  }
+
+  private Stream<T> unread(InputTopic input, KafkaConnection connection) {
+    RecordCodecs codecs = RecordCodecs.of(connection, run.context().timezone());
+    RecordDecoder<T> decoder = codecs.decoder(input.format(), type, Optional.empty());
+    TopicLetters letters = new TopicLetters(run, asset);
+    Runnable release =
+        ((DefaultPipelineState) run.state())
+            .holdBack(
+                "Cannot publish: the job did not read %s to its end, so its other records would be lost, or these be read twice. Read all that Topics.read returns."
+                    .formatted(asset));
+    if (run.records().isReplay()) {
+      Iterator<T> replayed =
+          letters.replay(
+              decoder, codecs.decoder(StreamSpec.RecordFormat.JSON, type, Optional.empty()));
+      return stream(() -> replayed.hasNext() ? replayed.next() : null, release);
+    }
+    KafkaCluster cluster = open(connection);
+    TopicCursor cursor = new TopicCursor(run, input, cluster);
+    RangeScan scan = scan(cluster, cursor.ranges());
+    Runnable advance =
+        () -> {
+          cursor.advance();
+          release.run();
+        };
+    return decoded(
+        scan,
+        advance,
+        record -> {
+          try {
+            return decoder.decode(record.value()).value();
+          } catch (BadRecordException e) {
+            if (run.spec().deadLetters().isEmpty()) {
+              throw undecodable(
+                  record,
+                  e,
+                  "Mend the class, or set such records aside with 'dead_letters: {max_rejected: 100}'");
+            }
+            letters.reject(record, input.format(), e);
+            return null;
+          }
+        });
+  }
+
+  private KafkaCluster open(KafkaConnection connection) {
+    KafkaCluster cluster = new KafkaCluster(connection);
+    run.companion(cluster, RunServices.AttemptResource.class, () -> cluster::close);
+    return cluster;
+  }
+
+  private RangeScan scan(KafkaCluster cluster, TopicRanges ranges) {
+    return run.companion(new Object(), RangeScan.class, () -> new RangeScan(run, cluster, ranges));
+  }
+
+  /** The decoder gives null for a record that is left out. */
+  private Stream<T> decoded(
+      RangeScan scan,
+      Runnable atEnd,
+      Function<ConsumerRecord<byte[], byte[]>, @Nullable T> decoder) {
+    Supplier<@Nullable T> next =
+        () -> {
+          for (var record = scan.next(); record != null; record = scan.next()) {
+            T row = record.value() == null ? null : decoder.apply(record);
+            if (row != null) {
+              return row;
+            }
+          }
+          return null;
+        };
+    return stream(next, atEnd).onClose(scan::close);
+  }
+
+  /** The rows up to the first null. After a failure there is no end, since a row may be missing. */
+  private Stream<T> stream(Supplier<@Nullable T> next, Runnable atEnd) {
+    Spliterator<T> rows =
+        new Spliterators.AbstractSpliterator<>(Long.MAX_VALUE, Spliterator.ORDERED) {
+          private @Nullable RuntimeException failure;
+
+          @Override
+          public boolean tryAdvance(Consumer<? super T> action) {
+            if (failure != null) {
+              throw failure;
+            }
+            T row;
+            try {
+              row = next.get();
+            } catch (RuntimeException e) {
+              failure = e;
+              throw e;
+            }
+            if (row == null) {
+              atEnd.run();
+              return false;
+            }
+            action.accept(row);
+            return true;
+          }
+
+          /** Splitting would gather ever larger batches in memory. */
+          @Override
+          public @Nullable Spliterator<T> trySplit() {
+            return null;
+          }
+        };
+    return StreamSupport.stream(rows, false);
+  }
+
+  private JobFailure undecodable(
+      ConsumerRecord<byte[], byte[]> record, BadRecordException why, String wayOut) {
+    return new JobFailure(
+        FailureClass.BAD_DATA,
+        "Cannot read offset %s:%s of the topic %s as %s: %s. %s."
+            .formatted(
+                record.partition(),
+                record.offset(),
+                record.topic(),
+                type.getSimpleName(),
+                why.reason(),
+                wayOut));
+  }
+}
