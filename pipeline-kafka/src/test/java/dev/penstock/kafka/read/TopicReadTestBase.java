@@ -22,7 +22,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.UUID;
 import java.util.function.BooleanSupplier;
-import java.util.stream.Stream;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.NewTopic;
 import org.apache.kafka.clients.admin.RecordsToDelete;
@@ -109,14 +108,11 @@ abstract class TopicReadTestBase {
         id + topic, partition, null, value.replace('\'', '"').getBytes(UTF_8));
   }
 
-  void send(String topic, int partition, String... values) {
+  void send(String topic, int partition, String... values) throws Exception {
     try (var producer = producer(Map.of("enable.idempotence", "false", "retry.backoff.ms", "10"))) {
-      Stream.of(values)
-          .forEach(
-              value ->
-                  producer.send(
-                      record(topic, partition, value),
-                      (sent, error) -> assertThat(error).isNull()));
+      for (String value : values) {
+        producer.send(record(topic, partition, value)).get();
+      }
     }
   }
 
