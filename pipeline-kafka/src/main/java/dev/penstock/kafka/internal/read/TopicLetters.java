@@ -17,11 +17,11 @@ import org.apache.kafka.clients.consumer.ConsumerRecord;
 /**
  * Keeps the undecodable records of one input in a batch run's dead letters, and reads them again.
  */
-record TopicLetters(RunServices run, String asset) {
+public record TopicLetters(RunServices run, String asset) {
   private static final String BINARY = "base64:";
 
   /** JSON stays text if that loses nothing, so that it can be mended in the file. */
-  void reject(
+  public void reject(
       ConsumerRecord<byte[], byte[]> record,
       StreamSpec.RecordFormat format,
       BadRecordException why) {
@@ -37,7 +37,7 @@ record TopicLetters(RunServices run, String asset) {
   }
 
   /** The letters that can now be decoded. The others are rejected again. */
-  <T> Iterator<T> replay(RecordDecoder<T> binary, RecordDecoder<T> json) {
+  public <T> Iterator<T> replay(RecordDecoder<T> binary, RecordDecoder<T> json) {
     return run.records()
         .replayed()
         .filter(this::isOwn)
