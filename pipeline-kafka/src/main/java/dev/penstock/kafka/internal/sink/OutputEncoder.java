@@ -14,8 +14,7 @@ public interface OutputEncoder {
   /**
    * Encodes the deletion of a key.
    *
-   * @param key the value of a topic's {@code key}, or those of a table's {@code keys} in their
-   *     order
+   * @param key the values of the output's key columns, in the order of the definition
    */
   EncodedRow delete(List<Object> key);
 }

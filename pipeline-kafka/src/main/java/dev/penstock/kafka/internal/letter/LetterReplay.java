@@ -1,0 +1,76 @@
+package dev.penstock.kafka.internal.letter;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.penstock.kafka.internal.client.KafkaCluster;
+import dev.penstock.kafka.internal.client.MarkerTransactions;
+import dev.penstock.kafka.internal.client.StreamTopics;
+import dev.penstock.kafka.internal.client.TopicLimits;
+import dev.penstock.runtime.internal.model.stream.StreamPosition;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.Future;
+import java.util.concurrent.atomic.LongAdder;
+import java.util.function.Consumer;
+import java.util.function.LongConsumer;
+import org.apache.kafka.clients.producer.Producer;
+
+/**
+ * Copies dead letters to the retry topic. Each transaction also records how far the letters are
+ * copied, and a replay first fences any other, so each letter is copied once.
+ */
+public record LetterReplay(KafkaCluster cluster, StreamTopics own, LetterSource letters) {
+  private static final int BATCH = 5_000;
+
+  /** Hands over the letters that no replay has copied yet, and changes nothing. */
+  public void waiting(Consumer<DeadLetterRecord> each) {
+    StreamPosition end = letters.end();
+    scan(
+        MarkerTransactions.ofReplays(cluster, own).peek().orElse(StreamPosition.NONE).within(end),
+        end,
+        each);
+  }
+
+  /**
+   * Copies the letters that are waiting now, and returns how many they were.
+   *
+   * @param before told their number before any is copied, if there are any
+   */
+  public long replay(LongConsumer before) {
+    own.prepare(cluster);
+    TopicLimits limits = requireNonNull(cluster.limits(List.of(own.retry())).get(own.retry()));
+    try (MarkerTransactions<StreamPosition> transactions =
+        MarkerTransactions.ofReplays(cluster, own)) {
+      Optional<StreamPosition> copied = transactions.fence(List.of(limits));
+      StreamPosition end = letters.end();
+      StreamPosition cursor = copied.orElse(StreamPosition.NONE).within(end);
+      LongAdder count = new LongAdder();
+      scan(cursor, end, letter -> count.increment());
+      if (count.sum() == 0) {
+        return 0;
+      }
+      before.accept(count.sum());
+      while (cursor.distanceTo(end) > 0) {
+        Producer<byte[], byte[]> producer = transactions.begin();
+        cursor =
+            letters.read(
+                cursor,
+                end,
+                BATCH,
+                letter -> {
+                  // A send that fails makes the commit fail.
+                  Future<?> unused =
+                      producer.send(letter.replayed().fitting(limits).toRecord(own.retry()));
+                });
+        transactions.commit(cursor);
+      }
+      return count.sum();
+    }
+  }
+
+  private void scan(StreamPosition from, StreamPosition end, Consumer<DeadLetterRecord> each) {
+    for (StreamPosition cursor = from; cursor.distanceTo(end) > 0; ) {
+      cursor = letters.read(cursor, end, BATCH, each);
+    }
+  }
+}

@@ -1,0 +1,91 @@
+package dev.penstock.kafka.internal.loop;
+
+import dev.penstock.kafka.Streaming;
+import dev.penstock.kafka.internal.client.KafkaCluster;
+import dev.penstock.runtime.JobFailure;
+import dev.penstock.runtime.internal.attempt.RunServices;
+import dev.penstock.runtime.internal.concurrent.DaemonThreads;
+import dev.penstock.runtime.internal.model.stream.StepRange;
+import dev.penstock.runtime.internal.model.stream.StreamPosition;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.TimeUnit;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * Reports the ends of a stream's topics to the store, and mirrors its position to a consumer group.
+ * It has a thread of its own, so that a job which hangs is seen to fall behind.
+ */
+final class InputMonitor implements AutoCloseable {
+  private static final Logger LOG = LoggerFactory.getLogger(Streaming.class);
+  private static final Duration MIRROR_TIMEOUT = Duration.ofSeconds(2);
+
+  private final RunServices run;
+  private final KafkaCluster cluster;
+  private final List<String> topics;
+  private final Thread thread;
+  private final CountDownLatch closed = new CountDownLatch(1);
+  private volatile Map<String, StepRange> upstream = Map.of();
+  private volatile boolean warned;
+
+  InputMonitor(RunServices run, KafkaCluster cluster, List<String> topics) {
+    this.run = run;
+    this.cluster = cluster;
+    this.topics = topics;
+    thread = DaemonThreads.make("stream-monitor", this::watch);
+  }
+
+  void start() {
+    thread.start();
+  }
+
+  /** The heads of the streams that write inputs, as of the last report. */
+  Map<String, StepRange> upstream() {
+    return upstream;
+  }
+
+  /** Lag goes by the store, so the stream does not depend on the group. */
+  void mirror() {
+    StreamPosition position = run.stream().state().position();
+    try {
+      if (!position.topics().isEmpty()) {
+        cluster.mirror(run.spec().pipelineId(), position, MIRROR_TIMEOUT);
+      }
+    } catch (JobFailure e) {
+      if (!warned && !e.isRetryable()) {
+        warned = true;
+        LOG.warn("Kafka's own tools will not show this stream's lag. {}", e.getMessage());
+      }
+    }
+  }
+
+  @Override
+  public void close() {
+    closed.countDown();
+    DaemonThreads.join(List.of(thread), Duration.ofMillis(200));
+  }
+
+  private void watch() {
+    try {
+      do {
+        report();
+      } while (!closed.await(run.stream().reportPause().toMillis(), TimeUnit.MILLISECONDS)
+          && !run.isStopped());
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+    }
+  }
+
+  private void report() {
+    try {
+      upstream = run.stream().report(cluster.ends(topics));
+      mirror();
+    } catch (RuntimeException e) {
+      // The loop meets the same fault, and says what it is.
+      LOG.debug("The ends of the inputs were not reported: {}", e.getClass().getName());
+    }
+  }
+}

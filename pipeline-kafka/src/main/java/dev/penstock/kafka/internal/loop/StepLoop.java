@@ -1,0 +1,268 @@
+package dev.penstock.kafka.internal.loop;
+
+import dev.penstock.kafka.internal.client.InputTopic;
+import dev.penstock.kafka.internal.client.KafkaCluster;
+import dev.penstock.kafka.internal.client.KafkaConnection;
+import dev.penstock.kafka.internal.client.StartingOffsets;
+import dev.penstock.kafka.internal.client.StreamTopics;
+import dev.penstock.kafka.internal.sink.StepSink;
+import dev.penstock.kafka.internal.step.JobHandlers;
+import dev.penstock.kafka.internal.step.RecordProcessor;
+import dev.penstock.kafka.internal.step.StepContent;
+import dev.penstock.kafka.internal.step.WatermarkTracker;
+import dev.penstock.quality.internal.stream.WindowGate;
+import dev.penstock.runtime.internal.attempt.RunServices;
+import dev.penstock.runtime.internal.model.stream.StepMarker;
+import dev.penstock.runtime.internal.model.stream.StepWaiver;
+import dev.penstock.runtime.internal.model.stream.StreamOrders;
+import dev.penstock.runtime.internal.model.stream.StreamPosition;
+import dev.penstock.runtime.internal.model.stream.StreamState;
+import dev.penstock.runtime.internal.stream.StreamSession;
+import java.io.IOException;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.InstantSource;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.BooleanSupplier;
+import java.util.function.Consumer;
+
+/**
+ * Fences the sink, and then reads and commits one step after another. After a fault it starts again
+ * at the fence.
+ */
+final class StepLoop {
+  /**
+   * A step ends early once it takes this much of the heap. One is committed while the next is read.
+   */
+  private static final long MAX_STEP_BYTES =
+      Math.min(16 << 20, Runtime.getRuntime().maxMemory() / 16);
+
+  private static final Duration LONGEST_POLL = Duration.ofMillis(100);
+  private static final Duration POLL_DURING_COMMIT = Duration.ofMillis(5);
+
+  /**
+   * How often a stream that has nothing to read looks for new partitions and idle ones, unless its
+   * steps are longer.
+   */
+  private static final Duration QUIET_CHECK = Duration.ofMillis(250);
+
+  private final RunServices run;
+  private final StreamSession session;
+  private final KafkaCluster cluster;
+  private final List<InputTopic> inputs;
+  private final JobHandlers handlers;
+  private final Consumer<StepStage> stages;
+  private final WindowGate gate;
+  private final StartingOffsets offsets;
+  private final StepSink sink;
+  private final StepCommitter committer;
+  private final InputMonitor monitor;
+  private final InstantSource clock = InstantSource.system();
+  private final Map<StepContent.RecordPlace, String> refused = new HashMap<>();
+
+  /** The end of a step that is read again without the records that the sink has refused. */
+  private Optional<StreamPosition> rereadUntil = Optional.empty();
+
+  private Optional<StepMarker> marker = Optional.empty();
+  private boolean started;
+
+  private StepLoop(
+      RunServices run,
+      KafkaCluster cluster,
+      List<InputTopic> inputs,
+      JobHandlers handlers,
+      Consumer<StepStage> stages) {
+    this.run = run;
+    this.cluster = cluster;
+    this.inputs = inputs;
+    this.handlers = handlers;
+    this.stages = stages;
+    session = run.stream();
+    gate = new WindowGate(run.spec());
+    offsets =
+        new StartingOffsets(
+            cluster,
+            new StreamTopics(run.spec().pipelineId()),
+            inputs.stream().map(InputTopic::topic).toList());
+    sink = StepSinks.open(session, cluster);
+    committer = new StepCommitter(session, sink, stages);
+    monitor = new InputMonitor(run, cluster, offsets.topics());
+  }
+
+  /** Returns when somebody has ordered a stop. */
+  static void run(
+      RunServices run,
+      KafkaConnection connection,
+      List<InputTopic> inputs,
+      JobHandlers handlers,
+      Consumer<StepStage> stages)
+      throws Exception {
+    try (KafkaCluster cluster = new KafkaCluster(connection)) {
+      StepLoop loop = new StepLoop(run, cluster, inputs, handlers, stages);
+      try (loop.sink;
+          loop.committer;
+          loop.monitor) {
+        loop.untilStopped();
+      }
+    }
+  }
+
+  private void untilStopped() throws Exception {
+    FaultPolicy faults = new FaultPolicy(run, cluster);
+    do {
+      try {
+        fromFence();
+      } catch (Exception e) {
+        run.throwIfStopped();
+        recoverFrom(e, faults);
+      }
+    } while (!session.isStopOrdered() || !session.state().decided().isEmpty());
+    monitor.mirror();
+  }
+
+  private void recoverFrom(Exception thrown, FaultPolicy faults) throws Exception {
+    Exception fault = thrown;
+    try {
+      committer.finish();
+    } catch (StepCommitter.FailedCommitException earlier) {
+      fault = earlier;
+    }
+    if (fault instanceof StepCommitter.FailedCommitException failed
+        && !refused.keySet().containsAll(failed.refused.keySet())) {
+      refused.putAll(failed.refused);
+      rereadUntil = Optional.of(failed.position);
+    } else if (!started || !faults.waitOut(fault, committer.confirmed())) {
+      Exception end = faults.explained(fault);
+      if (fault instanceof StepCommitter.FailedCommitException) {
+        endTransaction(end);
+      }
+      throw end;
+    }
+  }
+
+  /** A transaction that stayed open would hold up the output's readers until its timeout. */
+  private void endTransaction(Exception end) {
+    try {
+      session.recover(sink);
+    } catch (IOException | RuntimeException e) {
+      end.addSuppressed(
+          new IllegalStateException("The last step is not settled: " + e.getClass().getName()));
+    }
+  }
+
+  private void fromFence() throws Exception {
+    if (!started) {
+      cluster.describe(offsets.inputs());
+    }
+    offsets.own().prepare(cluster);
+    StreamState state = session.recover((storeId, before) -> marker = sink.fence(storeId, before));
+    stages.accept(StepStage.RECOVERED);
+    if (session.isStopOrdered()) {
+      return;
+    }
+    sink.verify();
+    WatermarkTracker watermark =
+        new WatermarkTracker(session.settings(), inputs, state.latest(), clock);
+    RecordProcessor processor =
+        new RecordProcessor(run, handlers, gate, sink::encoder, watermark, refused);
+    Optional<StreamOrders.ResetOrder> reset = state.orders().approvedReset();
+    boolean atLatest = session.settings().startsAtLatest();
+    StreamPosition start =
+        reset
+            .map(
+                order ->
+                    offsets.reset(
+                        order.target(),
+                        state.position(),
+                        marker.map(StepMarker::position),
+                        atLatest))
+            .orElseGet(() -> offsets.resume(state.position(), atLatest));
+    if (!started) {
+      started = true;
+      monitor.start();
+    }
+    if (reset.isPresent()) {
+      watermark.forget();
+      refused.clear();
+      rereadUntil = Optional.empty();
+    }
+    if (reset.isPresent() || !start.topics().keySet().equals(state.position().topics().keySet())) {
+      submit(StepContent.NONE, start, watermark);
+      committer.finish();
+    }
+    try (PartitionReader reader = new PartitionReader(cluster, inputs, start)) {
+      steps(reader, processor, watermark);
+    }
+  }
+
+  private void steps(PartitionReader reader, RecordProcessor processor, WatermarkTracker watermark)
+      throws Exception {
+    long checkedAt = System.nanoTime();
+    while (!session.isStopOrdered() && session.state().orders().approvedReset().isEmpty()) {
+      read(reader, processor);
+      StepContent content = processor.finish();
+      committer.finish();
+      boolean moved = !reader.position().equals(session.state().position());
+      if (!moved && System.nanoTime() - checkedAt < QUIET_CHECK.toNanos()) {
+        continue;
+      }
+      checkedAt = System.nanoTime();
+      // Only ends that are fetched after the reading can show that a partition is fully read, and
+      // that the records were of the same topic.
+      StreamPosition ends = cluster.logEnds(offsets.topics());
+      ends.topics()
+          .forEach(
+              (name, topic) ->
+                  offsets.requireSameTopic(session.state().position(), name, topic.topicId()));
+      reader.discover(ends);
+      StreamPosition position = reader.position();
+      watermark.upstream(monitor.upstream());
+      watermark.upstream(session.upstream());
+      Optional<Instant> mark = watermark.advance(position, ends);
+      if (!position.equals(session.state().position())
+          || !mark.equals(session.state().watermark())) {
+        submit(content, position, watermark);
+      }
+    }
+    committer.finish();
+  }
+
+  /**
+   * A step that is made again ends where it did before, so that the gate judges what the approver
+   * saw.
+   */
+  private void read(PartitionReader reader, RecordProcessor processor) throws Exception {
+    StreamPosition confirmed = session.state().position();
+    refused
+        .keySet()
+        .removeIf(it -> it.offset() < confirmed.offset(it.topic(), it.partition()).orElse(0L));
+    StreamPosition from = reader.position();
+    Optional<StreamPosition> until =
+        rereadUntil
+            .or(() -> session.state().ordersForNextStep().approvedWaiver().map(StepWaiver::until))
+            .map(end -> end.within(from))
+            .filter(end -> from.distanceTo(end) > 0);
+    rereadUntil = Optional.empty();
+    reader.limit(until);
+    long deadline = System.nanoTime() + session.settings().step().toNanos();
+    BooleanSupplier isFull =
+        until.isPresent()
+            ? () -> processor.bytes() >= 2 * MAX_STEP_BYTES
+            : () -> processor.bytes() >= MAX_STEP_BYTES || System.nanoTime() - deadline >= 0;
+    do {
+      run.throwIfStopped();
+      committer.confirmIfDone();
+      long longest = (committer.isBusy() ? POLL_DURING_COMMIT : LONGEST_POLL).toNanos();
+      long left = until.isPresent() ? longest : Math.max(1_000_000, deadline - System.nanoTime());
+      reader.read(Duration.ofNanos(Math.min(longest, left)), processor, isFull);
+    } while (!isFull.getAsBoolean() && !reader.isAtLimit() && !session.isStopOrdered());
+  }
+
+  private void submit(StepContent content, StreamPosition position, WatermarkTracker watermark) {
+    committer.submit(
+        content.submission(session.state(), gate, clock.instant(), position, watermark), content);
+  }
+}

@@ -1,0 +1,149 @@
+package dev.penstock.kafka.internal.operation;
+
+import dev.penstock.kafka.internal.client.InputTopic;
+import dev.penstock.kafka.internal.client.KafkaCluster;
+import dev.penstock.kafka.internal.client.KafkaConnection;
+import dev.penstock.kafka.internal.client.StreamTopics;
+import dev.penstock.kafka.internal.letter.DeadLetterRecord;
+import dev.penstock.kafka.internal.letter.LetterReplay;
+import dev.penstock.kafka.internal.letter.LetterSource;
+import dev.penstock.kafka.internal.loop.PlainStreamJob;
+import dev.penstock.kafka.internal.loop.StepSinks;
+import dev.penstock.runtime.ExitCode;
+import dev.penstock.runtime.JobFailure;
+import dev.penstock.runtime.PipelineException;
+import dev.penstock.runtime.internal.failure.CauseChain;
+import dev.penstock.runtime.internal.jdbc.NamedConnections;
+import dev.penstock.runtime.internal.model.stream.StepMarker;
+import dev.penstock.runtime.internal.model.stream.StreamStatus;
+import dev.penstock.runtime.internal.protocol.LaunchableRun;
+import dev.penstock.runtime.internal.protocol.RuntimeStore;
+import dev.penstock.runtime.internal.protocol.StreamStore;
+import dev.penstock.runtime.internal.spec.PipelineSpec;
+import dev.penstock.runtime.internal.spec.StreamSpec;
+import dev.penstock.runtime.internal.text.IoErrors;
+import java.io.IOException;
+import java.util.Comparator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import java.util.stream.Stream;
+import org.apache.kafka.common.KafkaException;
+import org.apache.kafka.common.errors.InvalidProducerEpochException;
+import org.apache.kafka.common.errors.InvalidTxnStateException;
+import org.apache.kafka.common.errors.ProducerFencedException;
+
+/**
+ * What an operator does to a stream that needs Kafka as well as the store. Each call throws a
+ * {@link PipelineException} if it fails.
+ */
+public record StreamOperations(
+    RuntimeStore store, NamedConnections connections, String pipelineId) {
+  private static final int MAX_REASONS = 100;
+
+  /**
+   * The letters that have one input and one reason. It holds no cell.
+   *
+   * @param first where the original of the oldest is, such as {@code orders 0:17}
+   */
+  public record LetterGroup(String asset, String reason, long letters, String first) {}
+
+  private interface ClusterCall<T> {
+    T call(LaunchableRun run, KafkaCluster cluster) throws IOException;
+  }
+
+  /** Ends the open transaction of a job that is gone, and settles its decided step. */
+  public StreamStatus release() {
+    StreamStore.StreamReply abandoned = store.streams().abandoned(pipelineId);
+    if (store.streams().status(pipelineId).settings().engine() == StreamSpec.StreamEngine.SPARK) {
+      throw PipelineException.invalid(
+          "Cannot release %s: a Spark stream leaves no transaction open. Its next launch settles its last step."
+              .formatted(pipelineId));
+    }
+    Optional<StepMarker> marker =
+        withCluster(
+            "release " + pipelineId,
+            (run, cluster) -> StepSinks.fence(run, abandoned, cluster, connections));
+    return store.streams().release(pipelineId, abandoned.state().nextStep(), marker);
+  }
+
+  /** Feeds the letters that are waiting back to the stream, and returns how many they were. */
+  public long replay(String reason) {
+    return withLetters(
+        "replay the dead letters of ",
+        replay -> replay.replay(count -> store.streams().replaying(pipelineId, count, reason)));
+  }
+
+  /** The letters that a replay would take, with the largest group first. */
+  public List<LetterGroup> waitingLetters() {
+    Map<List<String>, LetterGroup> groups = new LinkedHashMap<>();
+    Consumer<DeadLetterRecord> count =
+        letter -> {
+          boolean fits =
+              groups.size() < MAX_REASONS
+                  || groups.containsKey(List.of(letter.asset(), letter.reason()));
+          LetterGroup one =
+              new LetterGroup(
+                  fits ? letter.asset() : "",
+                  fits ? letter.reason() : "other reasons",
+                  1,
+                  letter.origin().describe());
+          groups.merge(
+              List.of(one.asset(), one.reason()),
+              one,
+              (known, more) ->
+                  new LetterGroup(
+                      known.asset(), known.reason(), known.letters() + 1, known.first()));
+        };
+    return withLetters(
+        "list the dead letters of ",
+        replay -> {
+          replay.waiting(count);
+          return groups.values().stream()
+              .sorted(Comparator.comparingLong(LetterGroup::letters).reversed())
+              .toList();
+        });
+  }
+
+  private <T> T withLetters(String action, Function<LetterReplay, T> work) {
+    return withCluster(
+        action + pipelineId,
+        (run, cluster) -> {
+          try (LetterSource letters = StepSinks.letters(run, cluster, connections)) {
+            return work.apply(new LetterReplay(cluster, new StreamTopics(pipelineId), letters));
+          }
+        });
+  }
+
+  private <T> T withCluster(String action, ClusterCall<T> work) {
+    LaunchableRun run = store.dispatch().order(store.streams().status(pipelineId).runId());
+    PipelineSpec spec = run.definition().spec();
+    String name = PlainStreamJob.connectionOf(spec, InputTopic.allOf(spec, store.upkeep()::layout));
+    try (KafkaCluster cluster = new KafkaCluster(KafkaConnection.of(connections, name))) {
+      try {
+        return work.call(run, cluster);
+      } catch (KafkaException e) {
+        if (Stream.of(
+                ProducerFencedException.class,
+                InvalidProducerEpochException.class,
+                InvalidTxnStateException.class)
+            .anyMatch(type -> CauseChain.include(e, type))) {
+          throw new PipelineException(
+              ExitCode.BUSY,
+              "Cannot %s: somebody else has started the same, and takes over. Nothing is done twice."
+                  .formatted(action));
+        }
+        throw cluster.failure(action, e);
+      }
+    } catch (JobFailure e) {
+      throw new PipelineException(
+          e.isRetryable() ? ExitCode.RETRYABLE : ExitCode.FAILED, String.valueOf(e.getMessage()));
+    } catch (IOException e) {
+      throw new PipelineException(
+          ExitCode.RETRYABLE, "Cannot %s: %s. Try again.".formatted(action, IoErrors.describe(e)));
+    }
+  }
+}

@@ -1,0 +1,327 @@
+package dev.penstock.kafka.internal.step;
+
+import dev.penstock.kafka.RecordHandler;
+import dev.penstock.kafka.StreamOutputs;
+import dev.penstock.kafka.internal.codec.BadRecordException;
+import dev.penstock.kafka.internal.codec.RecordDecoder;
+import dev.penstock.kafka.internal.letter.DeadLetterRecord;
+import dev.penstock.kafka.internal.sink.EncodedRow;
+import dev.penstock.kafka.internal.sink.OutputEncoder;
+import dev.penstock.quality.internal.stream.WindowGate;
+import dev.penstock.runtime.FailureClass;
+import dev.penstock.runtime.JobFailure;
+import dev.penstock.runtime.PipelineException;
+import dev.penstock.runtime.internal.attempt.RunServices;
+import dev.penstock.runtime.internal.failure.FailureAnalysis;
+import dev.penstock.runtime.internal.spec.OutputSpec;
+import dev.penstock.runtime.internal.text.SafeText;
+import dev.penstock.runtime.spi.FailureClassifier;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeSet;
+import java.util.function.Function;
+import org.apache.kafka.clients.consumer.ConsumerRecord;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Decodes records, hands them to the job, and screens what it writes. Each record ends up either as
+ * all of its rows or as a dead letter. It is for one thread, and of no more use once a call has
+ * thrown.
+ */
+public final class RecordProcessor {
+  private static final int SCREEN_BATCH = 1_024;
+  private static final int MAX_TRIES = 5;
+  private static final Duration FIRST_PAUSE = Duration.ofMillis(100);
+  private static final long MAX_RECORD_OUTPUT = 64 << 20;
+
+  private final RunServices run;
+  private final JobHandlers handlers;
+  private final WatermarkTracker watermark;
+  private final Map<StepContent.RecordPlace, String> refused;
+  private final Map<String, OutputLane> lanes = new HashMap<>();
+  private final boolean keepsOrigins;
+  private final List<OutputLane.PendingRecord> pending = new ArrayList<>();
+  private final HandlerOutputs out = new HandlerOutputs();
+  private List<EncodedRow> rows = new ArrayList<>();
+  private List<StepContent.RecordPlace> origins = new ArrayList<>();
+  private List<DeadLetterRecord> letters = new ArrayList<>();
+  private long read;
+  private long bytes;
+
+  /**
+   * Starts an empty step.
+   *
+   * @param encoders gives the encoder of each output, by asset
+   * @param refused the records whose rows the sink has refused, each with the reason
+   */
+  public RecordProcessor(
+      RunServices run,
+      JobHandlers handlers,
+      WindowGate gate,
+      Function<String, OutputEncoder> encoders,
+      WatermarkTracker watermark,
+      Map<StepContent.RecordPlace, String> refused) {
+    this.run = run;
+    this.handlers = handlers;
+    this.watermark = watermark;
+    this.refused = refused;
+    for (OutputSpec output : run.spec().outputs()) {
+      String asset = output.asset();
+      lanes.put(
+          asset,
+          new OutputLane(
+              output,
+              gate.rules(asset),
+              encoders.apply(asset),
+              run.spec().policies().reportOnly()));
+    }
+    keepsOrigins = !run.spec().outputs().stream().allMatch(OutputSpec::isTopic);
+  }
+
+  /** Takes a record of an input. */
+  public void accept(String asset, String topicId, ConsumerRecord<byte[], byte[]> record)
+      throws InterruptedException {
+    accept(new ReadRecord(record, asset, topicId, null));
+  }
+
+  /** Takes a record of the retry topic, with the letter that it holds. */
+  public void acceptRetried(ConsumerRecord<byte[], byte[]> record, DeadLetterRecord letter)
+      throws InterruptedException {
+    accept(new ReadRecord(record, letter.asset(), letter.origin().topicId(), letter));
+  }
+
+  /** About how much of the heap the step takes so far. */
+  public long bytes() {
+    return bytes;
+  }
+
+  /** Returns the step, and starts the next. */
+  public StepContent finish() throws InterruptedException {
+    screen();
+    Map<String, WindowGate.MeasuredOutput> measured = new HashMap<>();
+    for (Map.Entry<String, OutputLane> lane : lanes.entrySet()) {
+      measured.put(lane.getKey(), lane.getValue().finish());
+    }
+    StepContent content = new StepContent(read, rows, origins, letters, measured);
+    rows = new ArrayList<>(rows.size());
+    origins = new ArrayList<>();
+    letters = new ArrayList<>();
+    read = 0;
+    bytes = 0;
+    return content;
+  }
+
+  /** Screens the rows that are waiting, and lets go of their input. */
+  public void screen() throws InterruptedException {
+    for (OutputLane lane : lanes.values()) {
+      lane.screen();
+    }
+    for (OutputLane lane : lanes.values()) {
+      lane.tally();
+    }
+    for (OutputLane.PendingRecord record : pending) {
+      if (record.fault == null) {
+        keep(record);
+      } else {
+        DeadLetterRecord letter = record.read.original().because(record.fault, record.detail);
+        letters.add(letter);
+        bytes += letter.bytes();
+      }
+    }
+    pending.clear();
+  }
+
+  private void keep(OutputLane.PendingRecord record) {
+    ConsumerRecord<byte[], byte[]> raw = record.read.raw();
+    if (record.eventTime != RecordDecoder.NO_TIME && record.read.retried() == null) {
+      watermark.partition(raw.topic(), raw.partition()).saw(record.eventTime);
+    }
+    for (int i = 0; i < record.rows.size(); i++) {
+      rows.add(record.rows.get(i));
+    }
+    if (keepsOrigins && !record.rows.isEmpty()) {
+      record.rows.get(0).beginsRecord();
+      origins.addAll(Collections.nCopies(record.rows.size(), StepContent.RecordPlace.of(raw)));
+    }
+  }
+
+  private void accept(ReadRecord record) throws InterruptedException {
+    OutputLane.PendingRecord outcome = process(record);
+    pending.add(outcome);
+    read++;
+    bytes += outcome.bytes;
+    if (pending.size() >= SCREEN_BATCH) {
+      screen();
+    }
+  }
+
+  private OutputLane.PendingRecord process(ReadRecord record) throws InterruptedException {
+    JobHandlers.InputHandler<?> handler = handlers.of(record.asset());
+    String refusal =
+        refused.isEmpty() ? null : refused.get(StepContent.RecordPlace.of(record.raw()));
+    if (refusal != null) {
+      return failed(record, refusal);
+    } else if (handler == null) {
+      return failed(record, "it is for no input of this stream");
+    } else if (record.retried() != null && record.retried().omitted()) {
+      return failed(record, "it was too large to copy, and its topic no longer has it");
+    }
+    return process(record, handler);
+  }
+
+  private <T> OutputLane.PendingRecord process(ReadRecord record, JobHandlers.InputHandler<T> input)
+      throws InterruptedException {
+    byte[] value = record.value();
+    if (value == null && !input.takesTombstones()) {
+      return failed(record, "it is a tombstone, which only a handler given to eachRecord gets");
+    }
+    for (int tries = 1; ; tries++) {
+      RecordDecoder.Decoded<T> decoded;
+      try {
+        decoded = value == null ? null : input.decoder().decode(value);
+      } catch (BadRecordException e) {
+        return failed(record, e.reason());
+      }
+      OutputLane.PendingRecord outcome = new OutputLane.PendingRecord(record);
+      if (input.input().eventTime().isPresent()) {
+        outcome.eventTime = decoded == null ? RecordDecoder.NO_TIME : decoded.eventTime();
+      } else if (record.raw().timestamp() >= 0) {
+        outcome.eventTime = record.raw().timestamp();
+      } else {
+        return failed(record, "it has no timestamp, and the input has no event_time");
+      }
+      Throwable thrown =
+          out.lend(outcome, input.handler(), record.with(decoded == null ? null : decoded.value()));
+      if (thrown == null || !isTransient(thrown, outcome)) {
+        return outcome;
+      }
+      // The rows of this try must not count.
+      outcome.fail("it is tried again");
+      if (tries == MAX_TRIES) {
+        throw new JobFailure(
+            FailureClass.TRANSIENT,
+            "Cannot handle the record at %s: %s"
+                .formatted(record.original().origin().describe(), describe(thrown)));
+      }
+      run.sleep(FIRST_PAUSE.multipliedBy(1L << (tries - 1)));
+      run.throwIfStopped();
+    }
+  }
+
+  /** Marks the record as failed unless the exception is transient. */
+  private boolean isTransient(Throwable thrown, OutputLane.PendingRecord outcome)
+      throws InterruptedException {
+    run.throwIfStopped();
+    if (thrown instanceof InterruptedException interrupt) {
+      throw interrupt;
+    }
+    if (FailureAnalysis.classify(thrown, FailureClassifier.Phase.EXECUTE, false)
+        .filter(FailureClass::isRetryable)
+        .isPresent()) {
+      return true;
+    }
+    outcome.fail("the handler threw " + thrown.getClass().getName());
+    outcome.detail = describe(thrown);
+    return false;
+  }
+
+  private String describe(Throwable thrown) {
+    return FailureAnalysis.describe(thrown, run.redactor(), run.classification());
+  }
+
+  private static OutputLane.PendingRecord failed(ReadRecord record, String reason) {
+    OutputLane.PendingRecord outcome = new OutputLane.PendingRecord(record);
+    outcome.fail(reason);
+    return outcome;
+  }
+
+  private final class HandlerOutputs implements StreamOutputs {
+    private final Thread owner = Thread.currentThread();
+    private OutputLane.@Nullable PendingRecord current;
+
+    /**
+     * A fault of the job and not of the record. It ends the stream even if the handler catches it.
+     */
+    private volatile @Nullable PipelineException misuse;
+
+    /** Calls a handler, and returns what it threw. */
+    <T> @Nullable Throwable lend(
+        OutputLane.PendingRecord record, RecordHandler<T> handler, T input) {
+      Throwable thrown = null;
+      current = record;
+      try {
+        handler.handle(input, this);
+      } catch (Exception | StackOverflowError | AssertionError e) {
+        thrown = e;
+      } finally {
+        current = null;
+      }
+      PipelineException fault = misuse;
+      if (fault != null) {
+        throw fault;
+      }
+      return thrown;
+    }
+
+    @Override
+    public void write(String asset, Object row) {
+      add(asset, row, false);
+    }
+
+    @Override
+    public void delete(String asset, Object... key) {
+      add(asset, key, true);
+    }
+
+    private void add(String asset, @Nullable Object what, boolean deletion) {
+      OutputLane.PendingRecord record = current;
+      OutputLane lane = lanes.get(asset);
+      if (record == null || Thread.currentThread() != owner) {
+        throw misused(
+            PipelineException.invalid(
+                "Cannot write to %s from outside a handler's call. Write on the handler's thread, before it returns."
+                    .formatted(asset)));
+      } else if (lane == null) {
+        throw misused(
+            PipelineException.invalid(
+                "Cannot write to %s: it is not among the stream's outputs, which are %s. Declare it under 'outputs'."
+                    .formatted(
+                        SafeText.quote(asset), String.join(", ", new TreeSet<>(lanes.keySet())))));
+      } else if (record.fault != null) {
+        return;
+      }
+      try {
+        if (what == null || (deletion && Arrays.asList((Object[]) what).contains(null))) {
+          throw new BadRecordException("it is null");
+        } else if (deletion) {
+          lane.delete(record, List.of((Object[]) what));
+        } else {
+          lane.write(record, what);
+        }
+      } catch (BadRecordException e) {
+        record.fail(
+            "its %s for %s cannot be written: %s"
+                .formatted(deletion ? "deletion" : "row", asset, e.reason()));
+      } catch (PipelineException e) {
+        throw misused(e);
+      } catch (RuntimeException | StackOverflowError e) {
+        record.fail(
+            "its row for %s cannot be written: reading it threw %s"
+                .formatted(asset, e.getClass().getName()));
+      }
+      if (record.bytes > MAX_RECORD_OUTPUT) {
+        record.fail("its rows take more than 64 MiB");
+      }
+    }
+
+    private PipelineException misused(PipelineException fault) {
+      misuse = fault;
+      return fault;
+    }
+  }
+}
