@@ -1,10 +1,13 @@
 package dev.penstock.quality.internal.stream;
 
 import dev.penstock.quality.internal.model.DataColumn;
+import dev.penstock.quality.internal.odcs.OdcsLoader;
 import dev.penstock.quality.internal.value.LogicalType;
 import dev.penstock.quality.internal.value.ParsedValue;
 import dev.penstock.quality.internal.value.TimeSpelling;
 import dev.penstock.quality.internal.value.ValueReader;
+import dev.penstock.runtime.internal.check.ContractText;
+import dev.penstock.runtime.internal.protocol.AssetLayout;
 import java.math.RoundingMode;
 import java.time.Instant;
 import java.time.LocalDate;
@@ -40,6 +43,18 @@ public final class EventTimeField {
   /** Empty if the output has no {@code event_time}. */
   public static Optional<EventTimeField> of(StreamRules output) {
     return output.eventTime().map(column -> new EventTimeField(column, output.zone()));
+  }
+
+  /** For a batch reader, which must find the same time in a row as the stream that wrote it. */
+  public static EventTimeField of(
+      AssetLayout streamed, String name, Optional<ContractText> contract) {
+    DataColumn column =
+        contract.flatMap(text -> OdcsLoader.describe(text).tableFor(streamed.asset())).stream()
+            .flatMap(table -> table.topColumns().stream())
+            .filter(it -> it.name().equals(name) && it.type().isTemporal())
+            .findFirst()
+            .orElseGet(() -> DataColumn.of(name, LogicalType.TIMESTAMP));
+    return new EventTimeField(column, streamed.zone());
   }
 
   /** Returns milliseconds since 1970, or {@link #NONE}. */
