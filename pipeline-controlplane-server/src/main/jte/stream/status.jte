@@ -19,7 +19,7 @@
   <div><dt>Records read</dt><dd>${DisplayText.number(stream.totals().read())}</dd></div>
   <div><dt>Dead letters</dt><dd>${DisplayText.number(stream.totals().letters())}</dd>
     @if(stream.totals().letters() > 0)
-      <dd class="dim">in <code>${stream.pipelineId()}.dead-letters</code></dd>
+      <dd class="dim">See why: <code>pipeline streams replay ${stream.pipelineId()} --dry-run</code></dd>
     @endif
   </div>
 </dl>

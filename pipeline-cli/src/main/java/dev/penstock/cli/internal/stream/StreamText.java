@@ -1,6 +1,7 @@
 package dev.penstock.cli.internal.stream;
 
 import dev.penstock.cli.internal.terminal.TextTable;
+import dev.penstock.kafka.internal.operation.StreamOperations;
 import dev.penstock.runtime.CheckOutcome;
 import dev.penstock.runtime.Severity;
 import dev.penstock.runtime.internal.model.stream.StepRange;
@@ -15,6 +16,8 @@ import java.util.List;
 
 /** Describes streams and their steps for people. */
 final class StreamText {
+  static final String NO_LETTERS = "No dead letter waits for a replay.";
+
   private static final int MAX_PARTITIONS = 50;
 
   private StreamText() {}
@@ -119,6 +122,18 @@ final class StreamText {
           steps.watermark());
     }
     return table.render("No steps.", limit);
+  }
+
+  static String letters(List<StreamOperations.LetterGroup> waiting) {
+    TextTable table = new TextTable("LETTERS", "ASSET", "FIRST FROM", "CAUSE");
+    waiting.forEach(
+        group ->
+            table.add(
+                group.letters(),
+                group.asset(),
+                group.first(),
+                SafeText.shorten(group.reason(), 200)));
+    return table.render(NO_LETTERS);
   }
 
   private static String partitions(List<StreamViews.PartitionProgress> all) {

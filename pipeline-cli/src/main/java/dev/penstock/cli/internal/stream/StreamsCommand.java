@@ -2,16 +2,23 @@ package dev.penstock.cli.internal.stream;
 
 import dev.penstock.cli.internal.governance.ApprovalText;
 import dev.penstock.cli.internal.session.BaseCommand;
+import dev.penstock.kafka.internal.operation.StreamOperations;
 import dev.penstock.runtime.ExitCode;
+import dev.penstock.runtime.PipelineException;
+import dev.penstock.runtime.internal.jdbc.NamedConnections;
+import dev.penstock.runtime.internal.json.JsonObject;
 import dev.penstock.runtime.internal.model.stream.ResetTarget;
 import dev.penstock.runtime.internal.model.stream.StepRecord;
 import dev.penstock.runtime.internal.model.stream.StreamStatus;
 import dev.penstock.runtime.internal.protocol.StoreRetry;
+import dev.penstock.runtime.internal.text.NameRules;
+import dev.penstock.runtime.internal.text.SafeText;
 import dev.penstock.runtime.internal.view.GovernanceViews;
 import dev.penstock.runtime.internal.view.StreamViews;
 import dev.penstock.runtime.store.Approval;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import picocli.CommandLine.Command;
@@ -109,5 +116,53 @@ public final class StreamsCommand extends BaseCommand {
             .alerting(store(), Set.of(name), () -> store().streams().reset(name, target, reason));
     print(GovernanceViews.approval(approval), ApprovalText.describe(approval, store()));
     return (approval.state() == Approval.State.APPROVED ? ExitCode.OK : ExitCode.WAITING).value();
+  }
+
+  @Command(
+      name = "release",
+      description =
+          "End the Kafka transaction that a dead job left open, and settle its last step.")
+  void release(@Parameters(paramLabel = "PIPELINE", description = NAME) String name) {
+    StreamStatus stream = onBrokers(name).release();
+    print(
+        StreamViews.status(stream),
+        "Released. No transaction of it is open, and no step is in doubt.\n"
+            + StreamText.brief(stream));
+  }
+
+  @Command(
+      name = "replay",
+      description = "Feed a stream the dead letters that were not replayed before.")
+  void replay(
+      @Parameters(paramLabel = "PIPELINE", description = NAME) String name,
+      @Option(
+              names = "--reason",
+              paramLabel = "TEXT",
+              description = "Why; needed unless --dry-run.")
+          Optional<String> reason,
+      @Option(names = "--dry-run", description = "Count them by cause, and change nothing.")
+          boolean dryRun) {
+    if (reason.isPresent() == dryRun) {
+      throw PipelineException.invalid(
+          "Cannot replay " + SafeText.quote(name) + ": give either --reason TEXT or --dry-run.");
+    }
+    JsonObject view = new JsonObject().with("pipelineId", name);
+    if (dryRun) {
+      List<StreamOperations.LetterGroup> waiting = onBrokers(name).waitingLetters();
+      print(view.with("waiting", waiting), StreamText.letters(waiting));
+      return;
+    }
+    long count = onBrokers(name).replay(NameRules.requireText("reason", reason.orElseThrow()));
+    print(
+        view.with("replayed", count),
+        count == 0
+            ? StreamText.NO_LETTERS
+            : "Replayed %s. The stream reads them while it runs, and any that fails again becomes a new one."
+                .formatted(SafeText.count(count, "dead letter")));
+  }
+
+  private StreamOperations onBrokers(String name) {
+    return new StreamOperations(
+        store(), new NamedConnections(Map.of(), session().settings().environment()), name);
   }
 }

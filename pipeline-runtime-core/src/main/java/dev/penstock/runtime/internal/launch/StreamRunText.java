@@ -13,7 +13,8 @@ final class StreamRunText {
 
   static Optional<String> state(RunRecord run) {
     if (run.status() != RunStatus.SUCCEEDED) {
-      return Optional.empty();
+      return Optional.of("interrupted")
+          .filter(any -> run.status() == RunStatus.READY && !run.attempts().isEmpty());
     }
     return switch (run.publication()) {
       case NONE, PUBLISHED -> Optional.of("stopped");
