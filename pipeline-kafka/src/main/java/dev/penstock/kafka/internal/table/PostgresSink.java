@@ -17,6 +17,7 @@ import dev.penstock.runtime.internal.model.stream.StreamState;
 import dev.penstock.runtime.internal.protocol.AssetLayout;
 import dev.penstock.runtime.internal.stream.StreamSession;
 import java.io.IOException;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -30,12 +31,19 @@ import org.jspecify.annotations.Nullable;
  * Commits each step to PostgreSQL tables: its rows, its letters and its marker in one transaction.
  */
 public final class PostgresSink implements StepSink {
+  /**
+   * How long steps are tried out after a refusal. That writes each row twice, so it is not the
+   * rule.
+   */
+  private static final Duration CAUTION = Duration.ofMinutes(10);
+
   private final StreamSession session;
   private final List<AssetLayout> tables;
   private final PostgresFence fence;
   private final LetterTable letterTable;
   private final Lock inUse = new ReentrantLock();
   private volatile @Nullable StepTransaction transaction;
+  private volatile long cautiousUntil = System.nanoTime();
 
   /** Empty from a fence until the store has settled the steps. */
   private Map<String, StepTransaction.TableShape> shapes = Map.of();
@@ -113,6 +121,21 @@ public final class PostgresSink implements StepSink {
     return Map.of();
   }
 
+  /** Writes the rows and rolls them back, if the tables have lately refused one. */
+  public void tryOut(List<EncodedRow> rows) {
+    if (rows.isEmpty() || System.nanoTime() - cautiousUntil >= 0) {
+      return;
+    }
+    StepTransaction open = requireNonNull(transaction);
+    try {
+      boolean unused = open.begin(List.of());
+      write(open, rows);
+      open.rollBack();
+    } catch (IOException e) {
+      throw fence.failure(e);
+    }
+  }
+
   @Override
   public void close() {
     StepTransaction open = transaction;
@@ -132,7 +155,7 @@ public final class PostgresSink implements StepSink {
     }
   }
 
-  private static void write(StepTransaction open, List<EncodedRow> rows) throws IOException {
+  private void write(StepTransaction open, List<EncodedRow> rows) throws IOException {
     List<List<StepTransaction.RowChange>> records = new ArrayList<>();
     List<Integer> firstRows = new ArrayList<>();
     for (int i = 0; i < rows.size(); i++) {
@@ -146,6 +169,7 @@ public final class PostgresSink implements StepSink {
     Map<Integer, String> refused = new HashMap<>();
     open.write(records).forEach((record, reason) -> refused.put(firstRows.get(record), reason));
     if (!refused.isEmpty()) {
+      cautiousUntil = System.nanoTime() + CAUTION.toNanos();
       open.rollBack();
       throw new RefusedRowsException(refused);
     }
