@@ -25,6 +25,11 @@ public final class RecordCodecs {
     this.zone = zone;
   }
 
+  /** Makes a decoder of JSON that comes from no connection. */
+  public static <T> RecordDecoder<T> jsonDecoder(Class<T> type, ZoneId zone) {
+    return new JsonDecoder<>(type, Optional.empty(), zone);
+  }
+
   public static RecordCodecs of(KafkaConnection connection, ZoneId zone) {
     return new RecordCodecs(new HttpSchemaRegistry(connection), zone);
   }
