@@ -8,6 +8,8 @@ import dev.penstock.runtime.ExitCode;
 import dev.penstock.runtime.Interval;
 import dev.penstock.runtime.RunRequest;
 import dev.penstock.runtime.RunResult;
+import dev.penstock.runtime.definition.Definition;
+import dev.penstock.runtime.definition.Input;
 import dev.penstock.runtime.internal.command.CommandJob;
 import dev.penstock.runtime.internal.model.asset.StreamPin;
 import dev.penstock.runtime.internal.model.stream.DecidedStep;
@@ -18,6 +20,7 @@ import dev.penstock.runtime.internal.protocol.DispatchStore;
 import dev.penstock.runtime.internal.protocol.RuntimeStore;
 import dev.penstock.runtime.store.Arrival;
 import dev.penstock.runtime.store.AssetState;
+import dev.penstock.runtime.store.BackfillRequest;
 import dev.penstock.runtime.store.ControlPlane;
 import dev.penstock.runtime.store.Materialization;
 import java.io.IOException;
@@ -312,5 +315,50 @@ public abstract class StreamReaderCases extends ReaderTestBase {
     assertState(1, AssetState.FRESH);
     assertThat(pin(read(2)).describeRanges()).isEqualTo("0:1-30");
     assertThat(pin(read(3)).describeRanges()).isEqualTo("0:1-31");
+  }
+
+  @Test
+  void aRelationshipToATopicIsRefused() {
+    step(start(), at(2, 0), at(1, 5));
+    Definition related =
+        pipeline("orders")
+            .input(Input.of(STREAMED))
+            .output(
+                daily(ASSET)
+                    .contractText(
+                        """
+        apiVersion: v3.1.0
+        kind: DataContract
+        id: orders
+        version: 1.0.0
+        status: active
+        schema:
+          - name: orders
+            properties:
+              - {name: id, relationships: [{to: cases.id}]}
+              - {name: note}
+        """))
+            .build();
+
+    RunResult result = run(related, 1, writes(GOOD));
+    assertThat(result.summary()).contains("Cannot check a relationship to silver.cases");
+    assertThat(visible(ASSET, 1)).isEmpty();
+  }
+
+  @Test
+  void aBackfillGoesAsFarAsTheWatermarkAndOnWhenThatMoves() {
+    ScriptedStream stream = start();
+    step(stream, at(2, 0), at(1, 5));
+    String id =
+        runtime
+            .backfill(
+                BackfillRequest.builder(reader(""), day(1).date(), day(2).date()).build(),
+                writes(GOOD))
+            .id();
+    assertState(1, AssetState.FRESH);
+    assertState(2, AssetState.UNKNOWN);
+    step(stream, at(3, 0));
+    runtime.backfill(id, writes(GOOD));
+    assertState(2, AssetState.FRESH);
   }
 }
