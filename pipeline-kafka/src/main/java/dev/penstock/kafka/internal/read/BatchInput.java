@@ -6,7 +6,10 @@ import dev.penstock.kafka.internal.client.KafkaConnection;
 import dev.penstock.kafka.internal.codec.BadRecordException;
 import dev.penstock.kafka.internal.codec.RecordCodecs;
 import dev.penstock.kafka.internal.codec.RecordDecoder;
+import dev.penstock.quality.internal.stream.EventTimeField;
 import dev.penstock.runtime.FailureClass;
+import dev.penstock.runtime.InputAsset;
+import dev.penstock.runtime.Interval;
 import dev.penstock.runtime.JobFailure;
 import dev.penstock.runtime.PipelineException;
 import dev.penstock.runtime.internal.attempt.DefaultPipelineState;
@@ -14,15 +17,24 @@ import dev.penstock.runtime.internal.attempt.RunServices;
 import dev.penstock.runtime.internal.model.asset.PinnedInput;
 import dev.penstock.runtime.internal.model.asset.StreamPin;
 import dev.penstock.runtime.internal.model.context.DefaultRunContext;
+import dev.penstock.runtime.internal.protocol.AssetLayout;
 import dev.penstock.runtime.internal.spec.StreamSpec;
+import dev.penstock.runtime.internal.text.TextFile;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.Iterator;
+import java.util.List;
 import java.util.Optional;
 import java.util.Spliterator;
 import java.util.Spliterators;
 import java.util.function.Consumer;
 import java.util.function.Function;
-import java.util.function.LongPredicate;
+import java.util.function.Predicate;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import java.util.stream.StreamSupport;
@@ -51,23 +63,48 @@ public final class BatchInput<T> {
     if (skipped) {
       return Stream.empty();
     }
-    InputTopic input =
+    Stream<T> rows =
         run.spec().inputs().stream()
             .filter(it -> it.asset().equals(asset))
             .findFirst()
             .flatMap(it -> InputTopic.of(it, run::layoutOf))
-            .orElseThrow(
-                () ->
-                    PipelineException.invalid(
-                        "Cannot read %s with Topics.read: it is not a topic. Read it from where run.input says it is."
-                            .formatted(asset)));
-    KafkaConnection connection = KafkaConnection.of(run.connections(), input.connection());
-    Stream<T> rows = input.streamed() ? pinned(input, connection) : unread(input, connection);
+            .map(this::fromKafka)
+            .orElseGet(this::givenByTest);
     return rows.map(
         row -> {
           run.records().read(1);
           return row;
         });
+  }
+
+  private Stream<T> fromKafka(InputTopic input) {
+    KafkaConnection connection = KafkaConnection.of(run.connections(), input.connection());
+    return input.streamed() ? pinned(input, connection) : unread(input, connection);
+  }
+
+  /** In the testkit, files of JSON lines stand in for a streamed topic. */
+  private Stream<T> givenByTest() {
+    if (run.harness() == null) {
+      throw PipelineException.invalid(
+          "Cannot read %s with Topics.read: it is not a topic. Read it from where run.input says it is."
+              .formatted(asset));
+    }
+    RecordDecoder<T> decoder = RecordCodecs.jsonDecoder(type, run.context().timezone());
+    List<T> rows = new ArrayList<>();
+    for (InputAsset pin : run.input(asset)) {
+      try (Stream<Path> files = Files.walk(pin.path())) {
+        for (Path file : files.filter(Files::isRegularFile).sorted().toList()) {
+          TextFile.read(file)
+              .lines()
+              .filter(line -> !line.isBlank())
+              .forEach(
+                  line -> rows.add(decoder.decode(line.getBytes(StandardCharsets.UTF_8)).value()));
+        }
+      } catch (IOException e) {
+        throw new UncheckedIOException(e);
+      }
+    }
+    return rows.stream();
   }
 
   private Stream<T> pinned(InputTopic input, KafkaConnection connection) {
@@ -78,16 +115,11 @@ public final class BatchInput<T> {
                 .findFirst()
                 .flatMap(PinnedInput::stream)
                 .orElseThrow();
-    // Times without an offset mean what they meant to the stream.
-    RecordCodecs codecs = RecordCodecs.of(connection, run.layoutOf(asset).orElseThrow().zone());
-    Optional<String> eventTime = pin.eventTime().filter(any -> pin.interval().isPresent());
-    RecordDecoder<T> decoder = codecs.decoder(input.format(), type, eventTime);
-    RecordDecoder<Object> lenient = codecs.decoder(input.format(), Object.class, eventTime);
-    LongPredicate wanted =
-        millis ->
-            pin.interval()
-                .map(events -> events.contains(Instant.ofEpochMilli(millis)))
-                .orElse(true);
+    AssetLayout layout = run.layoutOf(asset).orElseThrow();
+    RecordCodecs codecs = RecordCodecs.of(connection, layout.zone());
+    RecordDecoder<T> decoder = codecs.decoder(input.format(), type, Optional.empty());
+    Predicate<byte[]> wanted =
+        inInterval(pin, layout, codecs.decoder(input.format(), Object.class, Optional.empty()));
     Optional<TopicRanges> ranges = TopicRanges.pinned(input.topic(), pin);
     if (ranges.isEmpty()) {
       return Stream.empty();
@@ -100,26 +132,31 @@ public final class BatchInput<T> {
         () -> {},
         record -> {
           try {
-            RecordDecoder.Decoded<T> row = decoder.decode(record.value());
-            return wanted.test(row.eventTime()) ? row.value() : null;
+            return wanted.test(record.value()) ? decoder.decode(record.value()).value() : null;
           } catch (BadRecordException e) {
-            if (isElsewhere(lenient, record.value(), wanted)) {
-              return null;
-            }
             throw undecodable(
                 record, e, "Mend the class, or see that only the stream writes that topic");
           }
         });
   }
 
-  /** A row of another interval need not fit this job's class. */
-  private static boolean isElsewhere(
-      RecordDecoder<Object> lenient, byte[] value, LongPredicate wanted) {
-    try {
-      return !wanted.test(lenient.decode(value).eventTime());
-    } catch (BadRecordException e) {
-      return false;
+  /**
+   * Reads the event time as the stream did, by its contract, and not through the job's class, which
+   * a row of another interval need not fit. A row with no time is in no interval.
+   */
+  private Predicate<byte[]> inInterval(
+      StreamPin pin, AssetLayout layout, RecordDecoder<Object> cells) {
+    if (pin.interval().isEmpty()) {
+      return any -> true;
     }
+    Interval events = pin.interval().get();
+    EventTimeField field =
+        EventTimeField.of(
+            layout, pin.eventTime().orElseThrow(), run.columnSources(asset).contract());
+    return value -> {
+      long millis = field.millis(cells.decode(value).value());
+      return millis != EventTimeField.NONE && events.contains(Instant.ofEpochMilli(millis));
+    };
   }
 
   private Stream<T> unread(InputTopic input, KafkaConnection connection) {
