@@ -271,7 +271,11 @@ class InvalidRequestsTest {
 
   private static ValidatingApiClient.Reply call(
       ValidatingApiClient api, RestEndpoint endpoint, String id) {
-    String body = endpoint.body().contains(RequestField.REASON) ? "{\"reason\": \"a test\"}" : "";
+    String target = endpoint.path().endsWith("/reset") ? ", \"to\": \"latest\"" : "";
+    String body =
+        endpoint.body().contains(RequestField.REASON)
+            ? "{\"reason\": \"a test\"" + target + "}"
+            : "";
     return api.sendJson(endpoint.method().name(), path(endpoint, id), body);
   }
 

@@ -40,6 +40,11 @@ final class StrictOpenApi {
           "store.OutputSpec.checks",
           "store.OutputSpec.customSink",
           "store.Layout.customSink",
+          "store.Layout.streamed",
+          "store.InputSpec.topic",
+          "store.OutputSpec.streamed",
+          "store.Pin.stream",
+          "store.PipelineSpec.stream",
           "store.Verdict.reading");
   static final ObjectMapper JSON = new ObjectMapper();
   static final JsonNode DOCUMENT = parse(JsonCodec.write(OpenApiDocument.document()));
