@@ -30,6 +30,11 @@
     </dependency>
     <dependency>
       <groupId>dev.penstock</groupId>
+      <artifactId>pipeline-kafka</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.penstock</groupId>
       <artifactId>pipeline-spark</artifactId>
       <scope>test</scope>
     </dependency>

@@ -3,6 +3,7 @@ package dev.penstock.cli.internal.asset;
 import static java.util.stream.Collectors.joining;
 
 import dev.penstock.cli.internal.terminal.TextTable;
+import dev.penstock.runtime.internal.model.asset.StoredAsset;
 import dev.penstock.runtime.internal.text.LocationSyntax;
 import dev.penstock.runtime.internal.text.SafeText;
 import dev.penstock.runtime.internal.time.PartitionTimeline;
@@ -33,7 +34,7 @@ final class AssetText {
           asset.state(),
           asset.producer(),
           latest.flatMap(Materialization::partition),
-          latest.flatMap(Materialization::recordCount),
+          latest.flatMap(Materialization::recordCount).filter(any -> !isStreamed(asset)),
           latest.map(AssetText::gate),
           latest.map(Materialization::createdAt));
     }
@@ -49,6 +50,15 @@ final class AssetText {
         .partitionKey()
         .ifPresent(key -> text.append("\n  Partitions  by " + key + ", " + timeline));
     links(asset).ifPresent(links -> text.append("\n  Read from   ").append(SafeText.line(links)));
+    if (isStreamed(asset)) {
+      asset
+          .latest()
+          .ifPresent(
+              latest -> text.append("\n  Read from   ").append(SafeText.line(latest.storageRef())));
+      asset
+          .producer()
+          .ifPresent(id -> text.append("\n  Steps       pipeline streams history ").append(id));
+    }
     if (!consumers.isEmpty()) {
       text.append("\n\nConsumers\n").append(consumers(consumers));
     }
@@ -99,7 +109,7 @@ final class AssetText {
   static Optional<String> links(Asset asset) {
     return asset
         .location()
-        .filter(location -> !LocationSyntax.isUri(location))
+        .filter(location -> !LocationSyntax.isUri(location) && !isStreamed(asset))
         .map(location -> Path.of(location, "current").toString());
   }
 
@@ -134,5 +144,12 @@ final class AssetText {
 
   private static String gate(Materialization version) {
     return version.isFenced() ? version.quality().name() : "unfenced, ungated";
+  }
+
+  /**
+   * The versions of a streamed asset are its steps, none of which holds or replaces all its rows.
+   */
+  static boolean isStreamed(Asset asset) {
+    return ((StoredAsset) asset).streamed();
   }
 }

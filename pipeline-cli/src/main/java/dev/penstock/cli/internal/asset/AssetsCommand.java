@@ -83,7 +83,10 @@ public final class AssetsCommand extends BaseCommand {
             .with("consumers", consumers)
             .with("published", published.stream().map(version -> view(version, states)).toList())
             .with("history", history.stream().map(RunViews::version).toList()),
-        AssetText.show(asset, consumers) + AssetText.versions(published, states, history, limit));
+        AssetText.show(asset, consumers)
+            + (AssetText.isStreamed(asset)
+                ? ""
+                : AssetText.versions(published, states, history, limit)));
   }
 
   @Command(name = "path", description = "Print the published folder; fail if there is none.")

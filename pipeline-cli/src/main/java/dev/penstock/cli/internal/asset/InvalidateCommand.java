@@ -59,7 +59,13 @@ final class InvalidateCommand extends SingleAssetCommand implements Runnable {
         statuses.stream().map(AssetViews::status).toList(),
         undo
             ? what + " is valid."
-            : "%s is invalid. Readers keep it, and runs that need it wait until it is replaced.\nWhat was made from it: pipeline assets impact %s%s"
-                .formatted(what, asset, partition.map(one -> " --partition " + one).orElse("")));
+            : "%s is invalid. Readers keep it, and runs that need it wait until it is %s.\nWhat was made from it: pipeline assets impact %s%s"
+                .formatted(
+                    what,
+                    assets.find(asset).filter(AssetText::isStreamed).isPresent()
+                        ? "mended, and this is undone with --undo"
+                        : "replaced",
+                    asset,
+                    partition.map(one -> " --partition " + one).orElse("")));
   }
 }

@@ -81,6 +81,8 @@ class StreamEvidenceTextTest {
               "from the start to raw 0:1",
               "raw.cases at raw")
           .doesNotContain("replaced", "Superseded");
+      assertThat(AssetText.show(store.assets().find("silver.cases").orElseThrow(), List.of()))
+          .contains("Read from   cases\n", "pipeline streams history cases");
       assertThat(explain(store, "silver.cases"))
           .contains("steps 1 to 2 of cases", "2 rows, 0 dead letters")
           .doesNotContain("Pinned", "Superseded");

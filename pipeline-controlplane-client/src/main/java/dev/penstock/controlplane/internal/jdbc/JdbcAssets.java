@@ -235,6 +235,7 @@ record JdbcAssets(StoreDatabase database) implements AssetCalls {
         layout.timeline().zone(),
         CatalogRepository.latest(tx, row.name(), 1).stream().findFirst(),
         states.ofAsset(row.name()),
-        states.deprecation(row.name()));
+        states.deprecation(row.name()),
+        layout.isStreamed());
   }
 }

@@ -31,6 +31,7 @@ import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** Cases for batch runs that read a streamed asset. */
@@ -142,6 +143,7 @@ public abstract class StreamReaderCases extends ReaderTestBase {
   }
 
   @Test
+  @Tag("long")
   void aJumpOfTheWatermarkPassesOverOldIntervalsWithoutRows() {
     store.deployments().deploy(List.of(reader("", "schedule: {type: asset}")));
     ScriptedStream stream = start();
@@ -205,6 +207,7 @@ public abstract class StreamReaderCases extends ReaderTestBase {
   }
 
   @Test
+  @Tag("long")
   void aPinOutlivesMergingPruningAndAnExport() throws IOException {
     ScriptedStream stream = start();
     step(stream, at(2, 0), at(1, 5));

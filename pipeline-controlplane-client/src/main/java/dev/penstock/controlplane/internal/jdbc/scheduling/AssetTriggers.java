@@ -50,7 +50,7 @@ public final class AssetTriggers {
         return takeEvents(tx, id, deployed.get(), slot, trigger.get().events().get());
       }
       for (Optional<Interval> interval : intervals(tx, deployed.get().spec(), slot)) {
-        served &= serve(tx, deployed.get(), slot, interval, " was published");
+        served &= serve(tx, deployed.get(), slot, interval, false);
       }
     }
     if (served) {
@@ -69,13 +69,7 @@ public final class AssetTriggers {
         CompletedIntervals.next(tx, slot.asset(), deployed.spec().timeline(), events);
     boolean served = !next.intervals().isEmpty();
     for (Interval interval : next.intervals()) {
-      served &=
-          serve(
-              tx,
-              deployed,
-              slot,
-              Optional.of(interval),
-              " has completed this interval, or got a late row in it");
+      served &= serve(tx, deployed, slot, Optional.of(interval), true);
     }
     if (!served) {
       return false;
@@ -104,7 +98,7 @@ public final class AssetTriggers {
       StoredDeployment deployed,
       AssetSlot slot,
       Optional<Interval> interval,
-      String event) {
+      boolean streamed) {
     String key = ScheduleRules.key(deployed.spec(), interval);
     Optional<RunRow> latest = RunRepository.lockLatest(tx, key);
     if (latest.isPresent()) {
@@ -119,6 +113,12 @@ public final class AssetTriggers {
         return reads;
       }
     }
+    String event =
+        !streamed
+            ? " was published"
+            : latest.isPresent()
+                ? " has more rows for this interval"
+                : " has completed this interval";
     RunDispatcher.scheduled(tx, deployed, interval)
         .open(key, latest, Reason.ASSET_TRIGGERED, slot + event);
     return true;

@@ -16,7 +16,8 @@ public record StoredAsset(
     ZoneId timezone,
     Optional<Materialization> latest,
     StoredStatus status,
-    Optional<StoredNotice> deprecated)
+    Optional<StoredNotice> deprecated,
+    boolean streamed)
     implements Asset {
   @Override
   public Optional<Notice> deprecation() {
