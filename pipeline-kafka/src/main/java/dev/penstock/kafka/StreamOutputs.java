@@ -17,7 +17,8 @@ public interface StreamOutputs {
    * Deletes a key: a topic gets a tombstone, and a table with {@code mode: merge} loses the row. No
    * rule on values applies.
    *
-   * @param key the values of the output's key columns, in the order of the definition
+   * @param key the values of the output's key columns, in the order of the definition. A table with
+   *     a {@code version_column} takes the version as one more value
    */
   void delete(String asset, Object... key);
 }

@@ -16,6 +16,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -26,6 +27,7 @@ public final class RowColumns {
   private static final ObjectMapper MAPPER = RowMappers.builder().build();
 
   private final Map<Class<?>, RowShape> shapes = new HashMap<>();
+  private final Map<Class<?>, Boolean> renamedEnums = new HashMap<>();
 
   /**
    * The properties of one class.
@@ -52,9 +54,14 @@ public final class RowColumns {
     return copy;
   }
 
-  private @Nullable Object copied(@Nullable Object cell) {
+  private @Nullable Object copied(@Nullable Object given) {
+    Object cell = unwrapped(given);
     if (cell instanceof Collection<?> items) {
       return items.stream().map(this::copied).toList();
+    }
+    if (cell instanceof Enum<?> constant
+        && renamedEnums.computeIfAbsent(constant.getDeclaringClass(), RowColumns::isRenamed)) {
+      return MAPPER.convertValue(constant, Object.class);
     }
     return cell instanceof Map || cell instanceof Record ? asWritten(cell) : cell;
   }
@@ -160,6 +167,8 @@ public final class RowColumns {
             .noneMatch(
                 it ->
                     it.isRecord()
+                        || (it.isEnum() && isRenamed(it))
+                        || it == Optional.class
                         || Map.class.isAssignableFrom(it)
                         || Collection.class.isAssignableFrom(it));
     return new RowShape(getters, new HashMap<>(), type.isRecord() && flat && !renamed);
@@ -167,5 +176,11 @@ public final class RowColumns {
 
   private static Set<String> letters(Collection<String> names) {
     return names.stream().map(HeaderIndex::letters).collect(toSet());
+  }
+
+  /** Whether an enum writes one of its constants as something other than its name. */
+  private static boolean isRenamed(Class<?> type) {
+    return Stream.of(type.getEnumConstants())
+        .anyMatch(it -> !((Enum<?>) it).name().equals(MAPPER.convertValue(it, Object.class)));
   }
 }

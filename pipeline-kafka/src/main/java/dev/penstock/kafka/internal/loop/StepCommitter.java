@@ -58,12 +58,13 @@ final class StepCommitter implements AutoCloseable {
     /** The records whose rows the sink has refused, if that was the cause. */
     final transient Map<StepContent.RecordPlace, String> refused = new HashMap<>();
 
-    FailedCommitException(OpenCommit commit, Throwable cause) {
+    FailedCommitException(
+        StepSubmission step, List<StepContent.RecordPlace> origins, Throwable cause) {
       super(cause);
-      position = commit.step().submission().position();
+      position = step.position();
       if (cause instanceof RefusedRowsException refusal) {
         new TreeMap<>(refusal.reasons())
-            .forEach((row, reason) -> refused.putIfAbsent(commit.origins().get(row), reason));
+            .forEach((row, reason) -> refused.putIfAbsent(origins.get(row), reason));
       }
     }
   }
@@ -75,9 +76,14 @@ final class StepCommitter implements AutoCloseable {
   }
 
   /** Returns once the step is decided. No earlier one may be under way. */
-  void submit(StepSubmission submission, StepContent content) {
+  void submit(StepSubmission submission, StepContent content) throws FailedCommitException {
     stages.accept(StepStage.READ);
     sink.verify();
+    try {
+      sink.tryOut(content.rows());
+    } catch (RefusedRowsException e) {
+      throw new FailedCommitException(submission, content.origins(), e);
+    }
     DecidedStep step = session.decide(submission);
     stages.accept(StepStage.DECIDED);
     String storeId = session.storeId();
@@ -128,7 +134,8 @@ final class StepCommitter implements AutoCloseable {
       if (e.getCause() instanceof Error error) {
         throw error;
       }
-      throw new FailedCommitException(commit, requireNonNull(e.getCause()));
+      throw new FailedCommitException(
+          commit.step().submission(), commit.origins(), requireNonNull(e.getCause()));
     }
     open = null;
     session.confirm(commit.step(), written);

@@ -261,7 +261,8 @@ final class StepLoop {
     } while (!isFull.getAsBoolean() && !reader.isAtLimit() && !session.isStopOrdered());
   }
 
-  private void submit(StepContent content, StreamPosition position, WatermarkTracker watermark) {
+  private void submit(StepContent content, StreamPosition position, WatermarkTracker watermark)
+      throws StepCommitter.FailedCommitException {
     committer.submit(
         content.submission(session.state(), gate, clock.instant(), position, watermark), content);
   }

@@ -42,6 +42,14 @@ public interface StepSink extends StepFence, AutoCloseable {
    */
   default void verify() {}
 
+  /**
+   * May find refused rows before the store decides their step, which then need not be voided. It
+   * commits nothing.
+   *
+   * @throws RefusedRowsException as {@link #commit} does
+   */
+  default void tryOut(List<EncodedRow> rows) {}
+
   /** It may be called while another thread commits, and must not wait for that. */
   @Override
   void close();

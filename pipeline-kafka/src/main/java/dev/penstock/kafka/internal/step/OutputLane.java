@@ -24,7 +24,7 @@ final class OutputLane {
   private final StepScreen screen;
   private final @Nullable EventTimeField eventTime;
   private final Optional<RowField> timeCell;
-  private final boolean isTopic;
+
   private final boolean reportOnly;
   private final RowColumns columns = new RowColumns();
   private final List<PendingRow> pending = new ArrayList<>();
@@ -60,7 +60,7 @@ final class OutputLane {
     this.spec = spec;
     this.encoder = encoder;
     this.reportOnly = reportOnly;
-    isTopic = spec.isTopic();
+
     screen = new StepScreen(rules);
     eventTime = EventTimeField.of(rules).orElse(null);
     timeCell = rules.eventTime().map(column -> new RowField(column.name()));
@@ -68,7 +68,7 @@ final class OutputLane {
 
   void write(PendingRecord from, Object row) {
     Object cells = columns.asWritten(row);
-    from.add(encoder.write(isTopic ? row : cells));
+    from.add(encoder.write(row));
     pending.add(new PendingRow(from, cells, time(cells)));
   }
 
