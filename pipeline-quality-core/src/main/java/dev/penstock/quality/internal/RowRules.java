@@ -3,10 +3,7 @@ package dev.penstock.quality.internal;
 import dev.penstock.quality.internal.model.ContractTable;
 import dev.penstock.quality.internal.model.DataColumn;
 import dev.penstock.quality.internal.model.DataMetric;
-import dev.penstock.quality.internal.model.RuleCondition;
-import dev.penstock.quality.internal.model.RuleThreshold;
 import dev.penstock.quality.internal.model.TableRule;
-import dev.penstock.quality.internal.model.ValueRule;
 import dev.penstock.quality.internal.rows.CellVector;
 import dev.penstock.quality.internal.rows.ObjectRows;
 import dev.penstock.quality.internal.rows.RowBatch;
@@ -14,13 +11,11 @@ import dev.penstock.quality.internal.rows.UnreadableDataException;
 import dev.penstock.quality.internal.scan.ColumnScan;
 import dev.penstock.quality.internal.scan.PatternScan;
 import dev.penstock.runtime.PipelineException;
-import dev.penstock.runtime.Severity;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CancellationException;
-import java.util.stream.Stream;
 
 /** Applies, to one row at a time, the rules that a single row is enough to fail. */
 public final class RowRules {
@@ -34,22 +29,11 @@ public final class RowRules {
 
   public RowRules(ContractTable table) {
     for (TableRule rule : table.rules()) {
-      demandsOf(rule)
+      rule.rowDemands()
           .forEach(metric -> rules.add(new RowRule(rule.id(), metric, ColumnScan.of(metric))));
     }
     batch = new RowBatch(rules.stream().map(rule -> rule.metric().column()).toList(), this::apply);
     reader = new ObjectRows(batch, Map.of());
-  }
-
-  /** What a rule demands of each single row; nothing if one row is not enough to fail it. */
-  public static List<DataMetric.BadValues> demandsOf(TableRule rule) {
-    return rule.severity() == Severity.ERROR
-            && rule.constraint() instanceof RuleCondition.CountLimit counted
-            && (counted.percent()
-                ? counted.threshold().equals(RuleThreshold.NONE)
-                : counted.threshold().allowsNone())
-        ? violations(counted.metric()).toList()
-        : List.of();
   }
 
   /** For each rule that the row breaks, its id and why. */
@@ -86,16 +70,5 @@ public final class RowRules {
         broken.add(rule.id() + ": " + PatternScan.cause(""));
       }
     }
-  }
-
-  /** The demands on single values. For a primary key, that is only that it has no null. */
-  private static Stream<DataMetric.BadValues> violations(DataMetric metric) {
-    if (metric instanceof DataMetric.RepeatedKeys key && key.primary()) {
-      return key.columns().stream()
-          .map(column -> new DataMetric.BadValues(column, List.of(new ValueRule.NotNull())));
-    }
-    return metric instanceof DataMetric.BadValues violations
-        ? Stream.of(violations)
-        : Stream.empty();
   }
 }

@@ -22,6 +22,7 @@ import dev.penstock.runtime.internal.text.UniqueIds;
 import dev.penstock.runtime.store.RunRecord;
 import dev.penstock.testkit.internal.harness.SqliteFixture;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.util.Map;
 import java.util.Optional;
 import org.junit.jupiter.api.BeforeEach;
@@ -164,6 +165,18 @@ class TableStepsTest extends TableTestBase {
 
     assertThat(launch((session, tables) -> {}).failure().orElseThrow().message())
         .contains("Cannot publish latest", "there is no such table");
+  }
+
+  @Test
+  void aRuleThatAStreamCannotJudgeIsRefusedBeforeARunIsOpened() throws IOException {
+    Files.writeString(folder.resolve("log.yaml"), contractWith("{name: step, unique: true}"));
+    RunRequest request =
+        RunRequest.builder(yaml(STREAM.replace("mode: append", "mode: append, contract: log.yaml")))
+            .build();
+
+    assertThatThrownBy(() -> runtime.execute(request, run -> {}))
+        .hasMessageContaining("a stream cannot judge the rule step_unique");
+    assertThat(RuntimeStore.of(store).streams().list()).isEmpty();
   }
 
   private void assertNothingIsStaged() {

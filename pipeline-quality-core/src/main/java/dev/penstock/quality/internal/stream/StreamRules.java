@@ -2,7 +2,6 @@ package dev.penstock.quality.internal.stream;
 
 import static java.util.stream.Collectors.toSet;
 
-import dev.penstock.quality.internal.RowRules;
 import dev.penstock.quality.internal.measure.MetricPlan;
 import dev.penstock.quality.internal.model.ContractTable;
 import dev.penstock.quality.internal.model.DataColumn;
@@ -172,7 +171,7 @@ public final class StreamRules {
       problems.add(
           where + "a stream's own check has the id " + rule.id() + ". Give the rule another.");
     } else if (obstacle.isEmpty() || isMergeKey(rule.constraint())) {
-      List<DataMetric.BadValues> demands = enforced ? RowRules.demandsOf(rule) : List.of();
+      List<DataMetric.BadValues> demands = enforced ? rule.rowDemands() : List.of();
       demands.forEach(metric -> rowRules.add(new RowRule(rule.id(), metric)));
       (demands.isEmpty() && obstacle.isEmpty() ? windowRules : heldRules).add(rule);
     } else if (enforced && rule.severity() == Severity.ERROR) {
