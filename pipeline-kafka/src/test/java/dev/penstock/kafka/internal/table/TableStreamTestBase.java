@@ -77,7 +77,11 @@ abstract class TableStreamTestBase {
   }
 
   RunRecord launch(Definition definition, Job job) {
-    return PipelineRuntime.builder(store)
+    return launch(store, definition, job);
+  }
+
+  RunRecord launch(ControlPlane on, Definition definition, Job job) {
+    return PipelineRuntime.builder(on)
         .home(folder)
         .variables(variables)
         .build()
