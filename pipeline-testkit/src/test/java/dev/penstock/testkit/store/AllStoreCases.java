@@ -36,6 +36,7 @@ import dev.penstock.testkit.store.scheduling.ScheduleCases;
 import dev.penstock.testkit.store.stream.StepCases;
 import dev.penstock.testkit.store.stream.StreamExplainCases;
 import dev.penstock.testkit.store.stream.StreamReaderCases;
+import dev.penstock.testkit.store.stream.StreamRollbackCases;
 import dev.penstock.testkit.store.stream.StreamRunCases;
 import org.junit.jupiter.api.Nested;
 
@@ -148,4 +149,7 @@ public abstract class AllStoreCases extends StoreContract {
 
   @Nested
   class StreamAlertTests extends StreamAlertCases {}
+
+  @Nested
+  class StreamRollbackTests extends StreamRollbackCases {}
 }

@@ -18,6 +18,7 @@ import dev.penstock.controlplane.internal.jdbc.scheduling.DispatchRepository.Dis
 import dev.penstock.controlplane.internal.jdbc.scheduling.DispatchRepository.WaitingRun;
 import dev.penstock.controlplane.internal.jdbc.scheduling.RunDispatcher;
 import dev.penstock.controlplane.internal.jdbc.scheduling.ScheduleRepository;
+import dev.penstock.controlplane.internal.jdbc.step.StreamStateRepository;
 import dev.penstock.runtime.PipelineException;
 import dev.penstock.runtime.Reason;
 import dev.penstock.runtime.internal.protocol.DispatchStore;
@@ -160,7 +161,9 @@ record JdbcDispatch(StoreDatabase database) implements DispatchStore {
     // Only a conflict leaves a failed run due. No attempt can mend that, but a new run may.
     RunRow latest = RunRepository.lockLatest(tx, failed.get().key()).orElseThrow();
     RunRepository.due(tx, failed.get(), Optional.empty());
-    if (!latest.runId().equals(runId) || latest.standing().reason() == Reason.RETRY) {
+    if (!latest.runId().equals(runId)
+        || latest.standing().reason() == Reason.RETRY
+        || StreamStateRepository.get(tx, latest.pipelineId()).orders().stopOf(runId).isPresent()) {
       return Optional.empty();
     }
     NewRun retry = RunDispatcher.successor(tx, latest).due();

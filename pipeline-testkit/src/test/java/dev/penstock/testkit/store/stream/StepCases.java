@@ -150,7 +150,7 @@ public abstract class StepCases extends StreamTestBase {
     renamed.settle(Optional.empty());
 
     assertThat(renamed.run().failure().orElseThrow().message())
-        .contains("another stream has written silver.cases");
+        .contains("silver.cases was last written by another stream");
   }
 
   @Test

@@ -315,7 +315,7 @@ public abstract class StreamReaderCases extends ReaderTestBase {
     restored.commit(restored.resetTo(30));
     step(restored, at(4, 0), at(3, 5));
 
-    assertState(1, AssetState.FRESH);
+    assertState(1, AssetState.STALE);
     assertThat(pin(read(2)).describeRanges()).isEqualTo("0:1-30");
     assertThat(pin(read(3)).describeRanges()).isEqualTo("0:1-31");
   }

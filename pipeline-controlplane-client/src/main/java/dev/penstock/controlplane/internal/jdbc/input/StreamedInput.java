@@ -117,7 +117,9 @@ public final class StreamedInput {
         .map(StepRecord::steps)
         .anyMatch(
             reset ->
-                reset.firstStep() > steps.lastStep() && steps.from().distanceTo(reset.to()) == 0);
+                reset.firstStep() > steps.lastStep()
+                    && !steps.to().hasOtherTopicThan(reset.to())
+                    && steps.from().distanceTo(reset.to()) == 0);
   }
 
   private static List<StreamPin.PartitionRange> cover(List<OffsetRanges> written) {

@@ -1,7 +1,6 @@
 package dev.penstock.controlplane.internal.jdbc.launch;
 
 import dev.penstock.controlplane.internal.jdbc.db.StoreTx;
-import dev.penstock.controlplane.internal.jdbc.run.RunRecordReader;
 import dev.penstock.controlplane.internal.jdbc.run.RunRepository;
 import dev.penstock.controlplane.internal.jdbc.run.RunRow;
 import dev.penstock.controlplane.internal.jdbc.step.StreamStateRepository;
@@ -10,10 +9,8 @@ import dev.penstock.runtime.Reason;
 import dev.penstock.runtime.internal.model.context.RunOptions;
 import dev.penstock.runtime.internal.model.run.WorkerIdentity;
 import dev.penstock.runtime.internal.spec.PipelineSpec;
-import dev.penstock.runtime.store.Attempt;
 import dev.penstock.runtime.store.Publication;
 import dev.penstock.runtime.store.RunStatus;
-import java.util.List;
 import java.util.Optional;
 
 /** Decides when the launch of a stream opens a child run. One run is one deployment of its code. */
@@ -66,22 +63,7 @@ final class StreamSuccession {
     if (!definition.equals(RunRepository.definition(tx, run))) {
       return Optional.of("another definition");
     }
-    List<Attempt> attempts = RunRecordReader.get(tx, run.runId()).attempts();
-    if (worker.isEmpty() || attempts.isEmpty()) {
-      return Optional.empty();
-    }
-    Attempt last = attempts.get(attempts.size() - 1);
-    return worker
-        .get()
-        .gitSha()
-        .filter(sha -> !last.gitSha().equals(Optional.of(sha)))
-        .map(sha -> "commit " + sha)
-        .or(
-            () ->
-                worker
-                    .get()
-                    .imageDigest()
-                    .filter(image -> !last.imageDigest().equals(Optional.of(image)))
-                    .map(image -> "image " + image));
+    return worker.flatMap(
+        now -> RunRepository.lastWorker(tx, run.runId()).flatMap(now::otherCodeThan));
   }
 }

@@ -6,6 +6,8 @@ import dev.penstock.runtime.internal.spec.BackfillIsolation;
 import dev.penstock.runtime.internal.spec.ContractFacts;
 import dev.penstock.runtime.internal.spec.OutputSpec;
 import dev.penstock.runtime.internal.spec.PipelineSpec;
+import dev.penstock.runtime.internal.spec.StreamSpec;
+import dev.penstock.runtime.internal.text.SafeText;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -38,6 +40,16 @@ public final class ChangeRules {
     }
     if (isLooser(old.closedAfter(), next.closedAfter())) {
       found.add("loosens closed_after");
+    }
+    // A shorter window lets more violations through, and a longer one dilutes a percentage.
+    if (before.isStream()
+        && after.isStream()
+        && demandsGate(rules, before)
+        && !before.stream()
+            .map(StreamSpec::window)
+            .equals(after.stream().map(StreamSpec::window))) {
+      found.add(
+          "changes stream.window to " + SafeText.duration(after.stream().orElseThrow().window()));
     }
     for (OutputSpec output : after.outputs()) {
       Optional<OutputSpec> known = before.output(BackfillIsolation.declared(output.asset()));

@@ -182,13 +182,19 @@ public final class GateWaiver {
                 .refuse(
                     PolicyRule.GATE,
                     finding
-                        + ", and this gate cannot be waived. Fix the data, and launch it again.")
+                        + ", and this gate cannot be waived. "
+                        + (definition.isStream()
+                            ? "Fix the job, or pass over that input with 'pipeline streams reset'."
+                            : "Fix the data, and launch it again."))
             : review.rules().ask(PolicyRule.GATE, finding + ".", approval.id()));
     review.throwIfRefused("approve run " + run.runId());
     if (!unlisted.isEmpty()) {
       throw PipelineException.invalid(
-          "Cannot approve run %s: since it was blocked, policy has come to ask more than this approval covers. Launch it again.%s"
-              .formatted(run.runId(), StoredPolicyDecision.lines(unlisted)));
+          "Cannot approve run %s: since it was blocked, policy has come to ask more than this approval covers. %s it again.%s"
+              .formatted(
+                  run.runId(),
+                  definition.isStream() ? "Use 'pipeline runs retry', and launch" : "Launch",
+                  StoredPolicyDecision.lines(unlisted)));
     }
     return review;
   }

@@ -9,6 +9,7 @@ import dev.penstock.runtime.PipelineException;
 import dev.penstock.runtime.internal.json.JsonCodec;
 import dev.penstock.runtime.internal.model.governance.DefaultBackfillRequest;
 import dev.penstock.runtime.internal.model.governance.StoredPolicyDecision;
+import dev.penstock.runtime.internal.model.run.WorkerIdentity;
 import dev.penstock.runtime.internal.protocol.AttemptStore;
 import dev.penstock.runtime.internal.spec.PipelineSpec;
 import dev.penstock.runtime.internal.text.SafeText;
@@ -89,6 +90,15 @@ public final class RunRepository {
         .bind("attempt", run.attempt())
         .mapTo(Instant.class)
         .one();
+  }
+
+  /** The worker of the run's latest attempt, if it has had one. */
+  public static Optional<WorkerIdentity> lastWorker(StoreTx tx, String runId) {
+    return tx.query(
+            "SELECT * FROM pipeline_attempt WHERE run_id = :runId ORDER BY attempt DESC LIMIT 1")
+        .bind("runId", runId)
+        .map((row, context) -> RunRecordReader.worker(row))
+        .findOne();
   }
 
   public static PipelineException unknown(String runId) {

@@ -4,7 +4,6 @@ import dev.penstock.controlplane.internal.jdbc.db.AuditTrail;
 import dev.penstock.controlplane.internal.jdbc.db.EpochMicros;
 import dev.penstock.controlplane.internal.jdbc.db.StoreTx;
 import dev.penstock.controlplane.internal.jdbc.definition.DeploymentRepository;
-import dev.penstock.controlplane.internal.jdbc.invalidation.InvalidInputs;
 import dev.penstock.controlplane.internal.jdbc.step.StepLookup;
 import dev.penstock.runtime.Interval;
 import dev.penstock.runtime.internal.model.stream.EventSpans;
@@ -54,7 +53,10 @@ public final class StreamReaders {
 
   private StreamReaders() {}
 
-  /** Call it before the step's version is written. */
+  /**
+   * Call it before the step's version is written, and keep invalidations out, since they change the
+   * same pins in another order.
+   */
   public static void notifyOf(StoreTx tx, String asset, Optional<StepRange> head, StepRange step) {
     outdate(tx, asset, step);
     Optional<Instant> before = head.flatMap(StepRange::watermark);
@@ -75,10 +77,6 @@ public final class StreamReaders {
             .map(EventSpans.MinuteSpan::toInterval)
             .filter(span -> pinnedUntil.filter(span.start()::isBefore).isPresent())
             .toList();
-    if (!late.isEmpty()) {
-      // An invalidation changes the same pins in another order.
-      InvalidInputs.excludeInvalidations(tx);
-    }
     int outdated = 0;
     for (Interval span : late) {
       bind(tx.update(TRIGGER_AGAIN), asset, span).execute();

@@ -3,7 +3,6 @@ package dev.penstock.controlplane.internal.jdbc.stream;
 import dev.penstock.controlplane.internal.jdbc.db.EpochMicros;
 import dev.penstock.controlplane.internal.jdbc.db.StoreSchema;
 import dev.penstock.controlplane.internal.jdbc.db.StoreTx;
-import dev.penstock.controlplane.internal.jdbc.step.StepLookup;
 import dev.penstock.runtime.internal.model.stream.DecidedStep;
 import dev.penstock.runtime.internal.model.stream.EventSpans;
 import dev.penstock.runtime.internal.model.stream.OffsetRanges;
@@ -13,9 +12,7 @@ import dev.penstock.runtime.internal.model.stream.StreamOrders;
 import dev.penstock.runtime.internal.model.stream.StreamState;
 import java.time.Instant;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
-import java.util.TreeMap;
 
 /**
  * Accounts for the rows of steps that a restore has taken from the store. They are still in the
@@ -40,20 +37,19 @@ final class LostSteps {
                         shown.step() > head || !shown.storeId().equals(StoreSchema.storeId(tx)))
                 .isPresent();
     return ahead
-        ? state.with(state.orders().withReset(reset.map(StreamOrders.ResetOrder::withLostSteps)))
+        ? state.with(state.orders().withApprovedReset(reset.orElseThrow().withLostSteps()))
         : state;
   }
 
   /**
-   * Widens a reset's step to all that was written since the store's last one.
+   * Widens a reset's step to all that was written since the store's last one. Some of those rows
+   * may have been late, so they count as being of any time up to now.
    *
    * @param ends where that one ended in the output, if it is a topic
    */
-  static StepRange cover(StoreTx tx, String asset, StepRange reset, Optional<OffsetRanges> ends) {
+  static StepRange cover(StoreTx tx, StepRange reset, Optional<OffsetRanges> ends) {
     EventSpans.MinuteSpan since =
-        new EventSpans.MinuteSpan(
-            minute(StepLookup.earlierWatermark(tx, asset).orElse(Instant.EPOCH)),
-            minute(EpochMicros.toInstant(tx.now())));
+        new EventSpans.MinuteSpan(Long.MIN_VALUE, minute(EpochMicros.toInstant(tx.now())));
     return new StepRange(
         reset.kind(),
         reset.firstStep(),
@@ -64,18 +60,8 @@ final class LostSteps {
         reset.read(),
         reset.letters(),
         new EventSpans(List.of(since)),
-        reset.written().map(now -> backTo(now, ends)),
+        reset.written().map(now -> now.backTo(ends)),
         reset.approvalId());
-  }
-
-  private static OffsetRanges backTo(OffsetRanges now, Optional<OffsetRanges> ends) {
-    Map<Integer, Long> known =
-        ends.filter(it -> it.topicId().equals(now.topicId()))
-            .map(OffsetRanges::to)
-            .orElse(Map.of());
-    Map<Integer, Long> from = new TreeMap<>(now.to());
-    from.replaceAll((partition, end) -> Math.min(end, known.getOrDefault(partition, 0L)));
-    return new OffsetRanges(now.topic(), now.topicId(), from, now.to());
   }
 
   private static long minute(Instant time) {

@@ -99,7 +99,7 @@ public final class StepDecision {
   }
 
   private void requireInTurn() {
-    StreamPosition before = before();
+    StreamPosition before = state.resumePosition().overlaidWith(before());
     require(
         state.settledBy().equals(Optional.of(run.attemptName())),
         "this attempt has not fenced the sink");
@@ -118,6 +118,9 @@ public final class StepDecision {
           step.outputs().values().stream().allMatch(output -> output.rows() == 0),
           "a reset has no rows");
     } else {
+      require(
+          !before.hasOtherTopicThan(step.position()),
+          "an input topic was made anew, so it needs 'pipeline streams reset'");
       require(
           step.position().distanceTo(before.within(step.position())) == 0,
           "it ends before the step that it follows");

@@ -74,9 +74,11 @@ record StepGate(PipelineSpec definition, StepSubmission step) {
   }
 
   private void requireAllowed(Optional<StepWaiver> waiver, String asset, String rule, long count) {
+    // A step that has violations cannot pass by leaving none of them out.
+    long least = Math.min(1, step.output(asset).violations().getOrDefault(rule, 0L));
     if (waiver
         .flatMap(it -> it.allowance(asset, rule))
-        .filter(left -> count >= 0 && count <= left)
+        .filter(left -> count >= least && count <= left)
         .isEmpty()) {
       throw PipelineException.invalid(
           "Cannot decide step %s of %s: it forgives %s of %s in %s, and no approval covers that."

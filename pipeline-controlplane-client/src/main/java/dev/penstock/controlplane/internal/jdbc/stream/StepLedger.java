@@ -7,6 +7,7 @@ import dev.penstock.controlplane.internal.jdbc.db.AuditTrail;
 import dev.penstock.controlplane.internal.jdbc.db.EpochMicros;
 import dev.penstock.controlplane.internal.jdbc.db.StatementBatch;
 import dev.penstock.controlplane.internal.jdbc.db.StoreTx;
+import dev.penstock.controlplane.internal.jdbc.invalidation.InvalidInputs;
 import dev.penstock.controlplane.internal.jdbc.invalidation.InvalidationCascade;
 import dev.penstock.controlplane.internal.jdbc.outbox.ProgressEvents;
 import dev.penstock.controlplane.internal.jdbc.run.RunRepository;
@@ -22,7 +23,6 @@ import dev.penstock.runtime.internal.model.stream.DecidedStep;
 import dev.penstock.runtime.internal.model.stream.OffsetRanges;
 import dev.penstock.runtime.internal.model.stream.StepRange;
 import dev.penstock.runtime.internal.model.stream.StepRecord;
-import dev.penstock.runtime.internal.model.stream.StreamOrders;
 import dev.penstock.runtime.internal.model.stream.StreamPosition;
 import dev.penstock.runtime.internal.model.stream.StreamState;
 import dev.penstock.runtime.internal.protocol.AssetLayout;
@@ -59,8 +59,13 @@ record StepLedger(StoreTx tx, String pipelineId) {
             .toList());
   }
 
-  /** Confirms the decided steps up to a number. Only that step's ranges are known. */
+  /**
+   * Confirms the decided steps up to a number. Only that step's ranges are known, so an earlier one
+   * gets all that lies before their ends.
+   */
   StreamState confirmThrough(StreamState state, long number, Map<String, OffsetRanges> written) {
+    // A new head inherits the old one's invalidation, which must not arrive in between.
+    InvalidInputs.excludeInvalidations(tx);
     StreamState next = state;
     while (!next.decided().isEmpty() && next.decided().get(0).number() <= number) {
       DecidedStep step = next.decided().get(0);
@@ -71,8 +76,8 @@ record StepLedger(StoreTx tx, String pipelineId) {
             layout,
             step,
             next,
-            Optional.ofNullable(written.get(layout.asset()))
-                .filter(any -> step.number() == number));
+            Optional.ofNullable(written.get(layout.asset())),
+            step.number() == number);
       }
       auditUnlessRoutine(step, next.position());
       if (run.isHeldBy(new AttemptStore.AttemptLease(step.runId(), step.attempt()))) {
@@ -118,7 +123,8 @@ record StepLedger(StoreTx tx, String pipelineId) {
       AssetLayout layout,
       DecidedStep step,
       StreamState before,
-      Optional<OffsetRanges> written) {
+      Optional<OffsetRanges> written,
+      boolean exact) {
     AssetSlot slot = AssetSlot.whole(layout.asset());
     Optional<StepRow> head = StepRepository.head(tx, layout.asset());
     Optional<String> current =
@@ -131,15 +137,19 @@ record StepLedger(StoreTx tx, String pipelineId) {
             step,
             layout.asset(),
             before.position(),
-            written.map(own -> ends.map(it -> it.through(own)).orElse(own)).or(() -> ends));
+            written
+                .map(own -> exact ? own : own.backTo(ends))
+                .map(own -> ends.map(it -> it.through(own)).orElse(own))
+                .or(() -> ends));
     boolean lostSteps =
         step.submission().reset()
             && before
                 .orders()
                 .approvedReset()
-                .filter(StreamOrders.ResetOrder::lostSteps)
+                .filter(
+                    it -> it.lostSteps() && step.approvalId().equals(Optional.of(it.approvalId())))
                 .isPresent();
-    StepRange range = lostSteps ? LostSteps.cover(tx, layout.asset(), plain, ends) : plain;
+    StepRange range = lostSteps ? LostSteps.cover(tx, plain, ends) : plain;
     StepRecord record = record(run, layout, step, range, Publication.PUBLISHED, current);
     Optional<StepRow> open =
         head.filter(row -> row.canTakeIn(run.runId(), range) && isLike(row, record));

@@ -4,6 +4,7 @@ import dev.penstock.controlplane.internal.jdbc.db.EpochMicros;
 import dev.penstock.controlplane.internal.jdbc.db.StoreSchema;
 import dev.penstock.controlplane.internal.jdbc.db.StoreTx;
 import dev.penstock.controlplane.internal.jdbc.publication.PendingPublication;
+import dev.penstock.controlplane.internal.jdbc.run.NewRun;
 import dev.penstock.controlplane.internal.jdbc.run.RunRepository;
 import dev.penstock.controlplane.internal.jdbc.run.RunRow;
 import dev.penstock.controlplane.internal.jdbc.run.RunTransitions;
@@ -47,6 +48,11 @@ public final class StreamAttempt {
     if (!RunRepository.definition(tx, run).isStream()) {
       throw PipelineException.invalid(
           "Cannot use run " + run.runId() + " as a stream: it is a batch run.");
+    }
+    if (!run.key().equals(NewRun.streamKey(run.pipelineId()))) {
+      throw PipelineException.invalid(
+          "Cannot use run %s as a stream: it was opened for a batch job with a key or parameters. Launch the stream by itself."
+              .formatted(run.runId()));
     }
     state = StreamStateRepository.lock(tx, run.pipelineId());
     ledger = new StepLedger(tx, run.pipelineId());

@@ -80,7 +80,7 @@ public final class StreamControl {
   public StoredApproval requestReset(ResetTarget target, String reason) {
     requireUnheld();
     Optional<StreamOrders.ResetOrder> earlier =
-        state.orders().reset().filter(it -> it.approved() && it.target().equals(target));
+        state.orders().approvedReset().filter(it -> it.target().equals(target));
     if (earlier.isPresent()) {
       return ApprovalRepository.find(tx, earlier.get().approvalId()).orElseThrow();
     }
@@ -106,27 +106,25 @@ public final class StreamControl {
         ApprovalRepository.require(
                 tx, subject, PolicyRepository.review(tx).version(), List.of(ruling))
             .orElseThrow();
-    save(state.orders().withReset(Optional.of(new StreamOrders.ResetOrder(id, false, target))));
+    save(
+        state.orders().withAskedReset(Optional.of(new StreamOrders.ResetOrder(id, target, false))));
     return ApprovalRepository.find(tx, id).orElseThrow();
   }
 
   public void approveReset(StoredApproval approval, String reason) {
     requireUnheld();
-    ResetTarget target = state.orders().reset().orElseThrow().target();
-    if (!approval.rulings().get(0).scope().equals(scope(target))) {
+    StreamOrders.ResetOrder asked = state.orders().askedReset().orElseThrow();
+    if (!approval.rulings().get(0).scope().equals(scope(asked.target()))) {
       throw PipelineException.invalid(
           "Cannot approve the reset of %s: the stream has moved on since it was asked for. Reject it, and ask again."
               .formatted(pipelineId));
     }
     ApprovalRepository.decide(tx, approval, Approval.State.APPROVED, reason);
-    save(
-        state
-            .orders()
-            .withReset(Optional.of(new StreamOrders.ResetOrder(approval.id(), true, target))));
+    save(state.orders().withAskedReset(Optional.empty()).withApprovedReset(asked));
   }
 
   public void dropReset() {
-    save(state.orders().withReset(Optional.empty()));
+    save(state.orders().withAskedReset(Optional.empty()));
   }
 
   public StreamStore.StreamReply abandoned() {

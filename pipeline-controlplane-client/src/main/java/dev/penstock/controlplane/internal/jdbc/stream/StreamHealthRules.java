@@ -61,12 +61,13 @@ record StreamHealthRules(
 
   /** Says what an operator can do about a finding. */
   String next(HealthFinding finding) {
-    Optional<StreamOrders.ResetOrder> reset = state.orders().reset();
+    Optional<StreamOrders.ResetOrder> asked = state.orders().askedReset();
+    Optional<StreamOrders.ResetOrder> reset = state.orders().approvedReset();
     if (heldSince.isPresent() && state.orders().stopOf(run.runId()).isPresent()) {
       return "It was told to stop, and ends after its current step. If its job hangs: pipeline runs cancel "
           + run.runId();
-    } else if (heldSince.isEmpty() && reset.filter(it -> !it.approved()).isPresent()) {
-      return "A reset waits for its approval: pipeline approvals show " + reset.get().approvalId();
+    } else if (heldSince.isEmpty() && asked.isPresent()) {
+      return "A reset waits for its approval: pipeline approvals show " + asked.get().approvalId();
     } else if (heldSince.isEmpty() && pause.isPresent()) {
       return "Launch it again after: pipeline resume " + run.pipelineId();
     } else if (run.status() == RunStatus.CANCELLED) {

@@ -7,6 +7,7 @@ import dev.penstock.controlplane.internal.jdbc.run.RunRepository;
 import dev.penstock.controlplane.internal.jdbc.run.RunRow;
 import dev.penstock.controlplane.internal.jdbc.run.RunTransitions;
 import dev.penstock.controlplane.internal.jdbc.step.StepRepository;
+import dev.penstock.runtime.internal.model.run.WorkerIdentity;
 import dev.penstock.runtime.internal.model.stream.DecidedStep;
 import dev.penstock.runtime.internal.model.stream.StepMarker;
 import dev.penstock.runtime.internal.model.stream.StepWaiver;
@@ -60,6 +61,9 @@ record StreamSettlement(StoreTx tx, RunRow run, StreamState state, Optional<Step
     if (marker.isPresent() ? state.find(marker.get().version()).isPresent() : head.isEmpty()) {
       return Optional.empty();
     }
+    if (marker.map(StepMarker::version).equals(head.map(step -> step.submission().sinkVersion()))) {
+      return Optional.empty();
+    }
     if (head.filter(this::wroteElsewhere).isPresent()) {
       return Optional.of(
               "step %s to its earlier outputs may or may not have committed. Launch the earlier definition once, and stop it."
@@ -82,15 +86,20 @@ record StreamSettlement(StoreTx tx, RunRow run, StreamState state, Optional<Step
                 reset));
   }
 
-  /** After a rename or a transfer, a stream with no position would write the same rows again. */
+  /**
+   * An output that comes from another stream, or back after a time, is not where the position says.
+   */
   private Optional<String> foreignRows(String reset) {
     return run.plan().layouts().stream()
         .filter(
-            layout -> state.head().isEmpty() && StepRepository.head(tx, layout.asset()).isPresent())
+            layout ->
+                StepRepository.head(tx, layout.asset())
+                    .filter(row -> state.find(row.version().version()).isEmpty())
+                    .isPresent())
         .findFirst()
         .map(
             layout ->
-                "another stream has written %s, and this one has no position yet. Choose where to go on: %searliest|latest|TIME|committed --reason TEXT"
+                "%s was last written by another stream, or by this one before it went on without it, so rows could be doubled or missing. Choose where to go on: %searliest|latest|TIME|committed --reason TEXT"
                     .formatted(layout.asset(), reset));
   }
 
@@ -101,11 +110,11 @@ record StreamSettlement(StoreTx tx, RunRow run, StreamState state, Optional<Step
 
   /**
    * A new run makes the question of an earlier block moot. An approval holds only for the same
-   * definition.
+   * definition and code.
    */
   private boolean stays(StepWaiver waiver) {
     if (waiver.approved()) {
-      return waiver.definitionDigest().equals(run.definitionDigest());
+      return waiver.definitionDigest().equals(run.definitionDigest()) && hasCodeOf(waiver.runId());
     }
     // Waiting for its row could deadlock with somebody who is approving it.
     RunRepository.lockIfFree(tx, waiver.runId())
@@ -117,5 +126,10 @@ record StreamSettlement(StoreTx tx, RunRow run, StreamState state, Optional<Step
                   .giveUp("run " + run.runId() + " reads the step's input again");
             });
     return false;
+  }
+
+  private boolean hasCodeOf(String blockedRunId) {
+    WorkerIdentity worker = RunRepository.lastWorker(tx, run.runId()).orElseThrow();
+    return RunRepository.lastWorker(tx, blockedRunId).flatMap(worker::otherCodeThan).isEmpty();
   }
 }

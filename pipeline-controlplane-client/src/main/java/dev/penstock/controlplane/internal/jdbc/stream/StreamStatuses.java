@@ -72,8 +72,7 @@ public final class StreamStatuses {
     Optional<String> approvalId =
         state
             .orders()
-            .reset()
-            .filter(it -> !it.approved())
+            .askedReset()
             .map(StreamOrders.ResetOrder::approvalId)
             .or(
                 () ->

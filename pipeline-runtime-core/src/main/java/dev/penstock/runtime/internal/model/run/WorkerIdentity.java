@@ -12,4 +12,16 @@ public record WorkerIdentity(
     Optional<String> gitSha,
     Optional<String> gitUrl,
     Optional<String> imageDigest,
-    String namespace) {}
+    String namespace) {
+  /** Names the commit or the image that this worker states, if the earlier one did not have it. */
+  public Optional<String> otherCodeThan(WorkerIdentity earlier) {
+    return gitSha
+        .filter(any -> !gitSha.equals(earlier.gitSha))
+        .map(sha -> "commit " + sha)
+        .or(
+            () ->
+                imageDigest
+                    .filter(any -> !imageDigest.equals(earlier.imageDigest))
+                    .map(image -> "image " + image));
+  }
+}

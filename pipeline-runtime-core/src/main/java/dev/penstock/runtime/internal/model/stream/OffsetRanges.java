@@ -4,6 +4,7 @@ import dev.penstock.runtime.PipelineException;
 import java.util.Collections;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.TreeMap;
 
 /**
@@ -45,6 +46,15 @@ public record OffsetRanges(
         });
     last.putAll(later.to);
     return new OffsetRanges(topic, topicId, first, last);
+  }
+
+  /** Ranges with these ends that begin where earlier ones ended, or else at 0. */
+  public OffsetRanges backTo(Optional<OffsetRanges> earlier) {
+    Map<Integer, Long> known =
+        earlier.filter(it -> it.topicId.equals(topicId)).map(OffsetRanges::to).orElse(Map.of());
+    Map<Integer, Long> first = new TreeMap<>(to);
+    first.replaceAll((partition, end) -> Math.min(end, known.getOrDefault(partition, 0L)));
+    return new OffsetRanges(topic, topicId, first, to);
   }
 
   /** The ends of the ranges, as a position that a reader of the topic can reach. */

@@ -44,6 +44,13 @@ public record StepSubmission(
    */
   public static final String LETTER_CHECK = "dead_letters";
 
+  /**
+   * The key in the {@code restorePoint} of a step that has no rows and leaves its sink alone, since
+   * even an empty commit would leave a snapshot there. It gives the version that the sink's marker
+   * still names. Such a step is void unless its own job confirms it.
+   */
+  public static final String SINK_VERSION = "sink.version";
+
   private static final int MAX_KEPT_TEXT = 2_000_000;
 
   /**
@@ -84,6 +91,11 @@ public record StepSubmission(
 
   public StepOutput output(String asset) {
     return outputs.getOrDefault(asset, StepOutput.NONE);
+  }
+
+  /** The version that the sink's marker names once this step is confirmed. */
+  public String sinkVersion() {
+    return restorePoint.getOrDefault(SINK_VERSION, version);
   }
 
   /** Whether the step passes only by a waiver, or uses up some of one. */

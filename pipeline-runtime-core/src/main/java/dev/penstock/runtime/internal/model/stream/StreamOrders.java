@@ -6,26 +6,26 @@ import java.util.Optional;
  * What people have asked of a stream, and it has yet to carry out.
  *
  * @param waiver set from the moment that a step is blocked
+ * @param askedReset a reset that waits for its approval, and until then changes nothing
+ * @param approvedReset a reset that the next step carries out
  */
 public record StreamOrders(
-    Optional<StepWaiver> waiver, Optional<ResetOrder> reset, Optional<StopOrder> stop) {
+    Optional<StepWaiver> waiver,
+    Optional<ResetOrder> askedReset,
+    Optional<ResetOrder> approvedReset,
+    Optional<StopOrder> stop) {
   public static final StreamOrders NONE =
-      new StreamOrders(Optional.empty(), Optional.empty(), Optional.empty());
+      new StreamOrders(Optional.empty(), Optional.empty(), Optional.empty(), Optional.empty());
 
   /**
-   * A reset, which the first step after its approval carries out.
+   * A move to another place in the input.
    *
    * @param lostSteps whether the sink has shown later steps than the store knows, as after a
    *     restore
    */
-  public record ResetOrder(
-      String approvalId, boolean approved, ResetTarget target, boolean lostSteps) {
-    public ResetOrder(String approvalId, boolean approved, ResetTarget target) {
-      this(approvalId, approved, target, false);
-    }
-
+  public record ResetOrder(String approvalId, ResetTarget target, boolean lostSteps) {
     public ResetOrder withLostSteps() {
-      return new ResetOrder(approvalId, approved, target, true);
+      return new ResetOrder(approvalId, target, true);
     }
   }
 
@@ -37,34 +37,38 @@ public record StreamOrders(
   }
 
   public StreamOrders withWaiver(Optional<StepWaiver> next) {
-    return new StreamOrders(next, reset, stop);
+    return new StreamOrders(next, askedReset, approvedReset, stop);
   }
 
-  public StreamOrders withReset(Optional<ResetOrder> next) {
-    return new StreamOrders(waiver, next, stop);
+  public StreamOrders withAskedReset(Optional<ResetOrder> next) {
+    return new StreamOrders(waiver, next, approvedReset, stop);
+  }
+
+  public StreamOrders withApprovedReset(ResetOrder next) {
+    return new StreamOrders(waiver, askedReset, Optional.of(next), stop);
   }
 
   public StreamOrders withStop(StopOrder next) {
-    return new StreamOrders(waiver, reset, Optional.of(next));
+    return new StreamOrders(waiver, askedReset, approvedReset, Optional.of(next));
   }
 
   public Optional<StepWaiver> approvedWaiver() {
     return waiver.filter(StepWaiver::approved);
   }
 
-  public Optional<ResetOrder> approvedReset() {
-    return reset.filter(ResetOrder::approved);
-  }
-
   public Optional<StopOrder> stopOf(String runId) {
     return stop.filter(order -> order.runId().equals(runId));
   }
 
-  /** What is left to do once a step has committed. */
-  public StreamOrders after(StepSubmission step) {
+  /**
+   * What is left to do once a step has committed. A reset that was approved after the step was
+   * decided stays.
+   */
+  public StreamOrders after(DecidedStep step) {
     return new StreamOrders(
-        waiver.flatMap(it -> it.approved() ? it.after(step) : Optional.of(it)),
-        reset.filter(it -> !(step.reset() && it.approved())),
+        waiver.flatMap(it -> it.approved() ? it.after(step.submission()) : Optional.of(it)),
+        askedReset,
+        approvedReset.filter(it -> !step.approvalId().equals(Optional.of(it.approvalId()))),
         stop);
   }
 }

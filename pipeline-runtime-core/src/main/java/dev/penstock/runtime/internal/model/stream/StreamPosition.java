@@ -66,6 +66,25 @@ public record StreamPosition(Map<String, TopicOffsets> topics) {
     return new StreamPosition(shared);
   }
 
+  /** This position without any of the other's topics. */
+  public StreamPosition without(StreamPosition other) {
+    Map<String, TopicOffsets> rest = new TreeMap<>(topics);
+    rest.keySet().removeAll(other.topics.keySet());
+    return new StreamPosition(rest);
+  }
+
+  /** The topics of both positions, as the other has them if it does. */
+  public StreamPosition overlaidWith(StreamPosition other) {
+    Map<String, TopicOffsets> all = new TreeMap<>(topics);
+    all.putAll(other.topics);
+    return new StreamPosition(all);
+  }
+
+  /** Whether a topic that both positions have was made anew between them. */
+  public boolean hasOtherTopicThan(StreamPosition other) {
+    return within(other).topics.size() + without(other).topics.size() < topics.size();
+  }
+
   /** Such as {@code orders 0:120 1:98}. */
   public String describe() {
     StringJoiner all = new StringJoiner(", ").setEmptyValue("the start");

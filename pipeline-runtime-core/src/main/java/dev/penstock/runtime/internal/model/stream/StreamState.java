@@ -12,6 +12,7 @@ import java.util.stream.Stream;
  * @param head the latest confirmed step
  * @param decided the steps that are neither confirmed nor void, oldest first
  * @param settledBy the name of the attempt that last fenced the sink, and so may submit steps
+ * @param formerInputs how far the stream had read the topics that its definition no longer has
  */
 public record StreamState(
     long nextStep,
@@ -20,7 +21,8 @@ public record StreamState(
     Optional<String> settledBy,
     StreamOrders orders,
     LagHistory lag,
-    StreamTotals totals) {
+    StreamTotals totals,
+    StreamPosition formerInputs) {
   public static final StreamState NEW =
       new StreamState(
           1,
@@ -29,7 +31,8 @@ public record StreamState(
           Optional.empty(),
           StreamOrders.NONE,
           LagHistory.NONE,
-          new StreamTotals(0, 0, 0));
+          new StreamTotals(0, 0, 0),
+          StreamPosition.NONE);
 
   /** Counts over all confirmed steps. */
   public record StreamTotals(long steps, long read, long letters) {}
@@ -45,6 +48,11 @@ public record StreamState(
     return head.map(step -> step.submission().position()).orElse(StreamPosition.NONE);
   }
 
+  /** The {@link #position} together with the former inputs, which a rollback may bring back. */
+  public StreamPosition resumePosition() {
+    return formerInputs.overlaidWith(position());
+  }
+
   public Optional<Instant> watermark() {
     return head.flatMap(step -> step.submission().watermark());
   }
@@ -53,7 +61,7 @@ public record StreamState(
   public StreamOrders ordersForNextStep() {
     StreamOrders left = orders;
     for (DecidedStep step : decided) {
-      left = left.after(step.submission());
+      left = left.after(step);
     }
     return left;
   }
@@ -66,22 +74,23 @@ public record StreamState(
   }
 
   public StreamState with(StreamOrders next) {
-    return new StreamState(nextStep, head, decided, settledBy, next, lag, totals);
+    return new StreamState(nextStep, head, decided, settledBy, next, lag, totals, formerInputs);
   }
 
   public StreamState with(LagHistory next) {
-    return new StreamState(nextStep, head, decided, settledBy, orders, next, totals);
+    return new StreamState(nextStep, head, decided, settledBy, orders, next, totals, formerInputs);
   }
 
   /** Passes over all numbers up to and including this one. */
   public StreamState skipping(long step) {
     return new StreamState(
-        Math.max(nextStep, step + 1), head, decided, settledBy, orders, lag, totals);
+        Math.max(nextStep, step + 1), head, decided, settledBy, orders, lag, totals, formerInputs);
   }
 
   public StreamState deciding(DecidedStep step) {
     List<DecidedStep> more = Stream.concat(decided.stream(), Stream.of(step)).toList();
-    return new StreamState(step.number() + 1, head, more, settledBy, orders, lag, totals);
+    return new StreamState(
+        step.number() + 1, head, more, settledBy, orders, lag, totals, formerInputs);
   }
 
   /** Makes the oldest decided step the head. */
@@ -92,14 +101,15 @@ public record StreamState(
         Optional.of(decided.get(0)),
         List.copyOf(decided.subList(1, decided.size())),
         settledBy,
-        orders.after(step),
+        orders.after(decided.get(0)),
         step.position().equals(position()) ? lag : lag.moved(step.position(), now),
         new StreamTotals(
-            totals.steps() + 1, totals.read() + step.read(), totals.letters() + step.letters()));
+            totals.steps() + 1, totals.read() + step.read(), totals.letters() + step.letters()),
+        resumePosition().without(step.position()));
   }
 
   /** Drops the decided steps, since a fence has made them void. */
   public StreamState settled(Optional<String> attempt) {
-    return new StreamState(nextStep, head, List.of(), attempt, orders, lag, totals);
+    return new StreamState(nextStep, head, List.of(), attempt, orders, lag, totals, formerInputs);
   }
 }
