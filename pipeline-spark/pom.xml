@@ -17,6 +17,9 @@
     <unpublished>false</unpublished>
     <commons-compress.version>1.26.2</commons-compress.version>
     <commons-lang3.version>3.14.0</commons-lang3.version>
+    <!-- The versions that this Spark brings. -->
+    <spark.kafka.version>3.4.1</spark.kafka.version>
+    <spark.avro.version>1.11.5</spark.avro.version>
   </properties>
 
   <dependencies>
@@ -44,6 +47,44 @@
       <artifactId>iceberg-spark-runtime-${spark.line}_${spark.scala}</artifactId>
       <version>${iceberg.version}</version>
       <scope>provided</scope>
+    </dependency>
+    <!-- Only for streams, and for jobs that read topics. -->
+    <dependency>
+      <groupId>dev.penstock</groupId>
+      <artifactId>pipeline-kafka</artifactId>
+      <optional>true</optional>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.spark</groupId>
+      <artifactId>spark-sql-kafka-0-10_${spark.scala}</artifactId>
+      <version>${spark.version}</version>
+      <scope>provided</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.kafka</groupId>
+      <artifactId>kafka-clients</artifactId>
+      <version>${spark.kafka.version}</version>
+      <scope>provided</scope>
+      <exclusions>
+        <!-- Spark's own versions of these must win. -->
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.avro</groupId>
+      <artifactId>avro</artifactId>
+      <version>${spark.avro.version}</version>
+      <scope>provided</scope>
+      <exclusions>
+        <!-- Spark's own versions of these must win. -->
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
     </dependency>
   </dependencies>
 
@@ -121,6 +162,8 @@
         <spark.scala>2.13</spark.scala>
         <commons-compress.version>1.28.0</commons-compress.version>
         <commons-lang3.version>3.19.0</commons-lang3.version>
+        <spark.kafka.version>3.9.1</spark.kafka.version>
+        <spark.avro.version>1.12.1</spark.avro.version>
       </properties>
     </profile>
     <!-- Also the tests on S3, for Spark 3.5's Hadoop. -->

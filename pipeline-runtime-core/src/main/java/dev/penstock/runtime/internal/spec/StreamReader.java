@@ -59,7 +59,8 @@ final class StreamReader {
             duration(fields, "lateness", Duration.ZERO, YEAR).orElse(Duration.ofSeconds(30)),
             duration(fields, "idle", Duration.ofMillis(10), YEAR).orElse(Duration.ofMinutes(1)),
             duration(fields, "max_lag", Duration.ofSeconds(1), YEAR).orElse(Duration.ofMinutes(2)),
-            fields.choice("start", List.of("earliest", "latest")).equals(Optional.of("latest")));
+            fields.choice("start", List.of("earliest", "latest")).equals(Optional.of("latest")),
+            sparkSettings(fields, onSpark));
     if (spec.window().compareTo(spec.step()) < 0) {
       fields.problem("window", "'window' (5m unless it is set) must be at least as long as 'step'");
     }
@@ -68,6 +69,18 @@ final class StreamReader {
     }
     fields.refuseUnknownKeys();
     return Optional.of(spec);
+  }
+
+  private static Optional<StreamSpec.SparkSettings> sparkSettings(
+      YamlFields fields, boolean onSpark) {
+    if (!onSpark) {
+      refuse(fields, "is only for 'runtime: spark'; remove it", "checkpoint", "max_records");
+      return Optional.empty();
+    }
+    return Optional.of(
+        new StreamSpec.SparkSettings(
+            fields.parsed("checkpoint", ValueParsers::place),
+            fields.integer("max_records", 1, 100_000_000).orElse(1_000_000)));
   }
 
   /** Empty unless the input has a {@code topic}. */

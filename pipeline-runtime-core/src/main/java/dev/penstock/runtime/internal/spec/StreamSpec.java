@@ -1,5 +1,8 @@
 package dev.penstock.runtime.internal.spec;
 
+import static dev.penstock.internal.shaded.jackson.annotation.JsonInclude.Include.NON_ABSENT;
+
+import dev.penstock.internal.shaded.jackson.annotation.JsonInclude;
 import java.time.Duration;
 import java.util.Optional;
 
@@ -11,6 +14,7 @@ import java.util.Optional;
  * @param lateness how far an event may lag behind the newest of its partition, and be on time
  * @param idle how long a partition that is fully read may hold the watermark back
  * @param startsAtLatest whether the first launch passes over what the topics already hold
+ * @param spark set if the engine is Spark
  */
 public record StreamSpec(
     StreamEngine engine,
@@ -19,7 +23,16 @@ public record StreamSpec(
     Duration lateness,
     Duration idle,
     Duration maxLag,
-    boolean startsAtLatest) {
+    boolean startsAtLatest,
+    @JsonInclude(NON_ABSENT) Optional<SparkSettings> spark) {
+
+  /**
+   * The keys that only a stream on Spark has.
+   *
+   * @param checkpoint the folder for Spark's offsets and state, with its references unresolved
+   * @param maxRecords how many records one step reads from each input at most
+   */
+  public record SparkSettings(Optional<String> checkpoint, int maxRecords) {}
 
   /** What runs a stream. */
   public enum StreamEngine {

@@ -8,6 +8,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.Optional;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -32,7 +33,8 @@ class StreamDefinitionTest {
                 Duration.ofSeconds(30),
                 Duration.ofMinutes(1),
                 Duration.ofMinutes(2),
-                true));
+                true,
+                Optional.empty()));
     assertThat(spec.isIncremental()).isFalse();
     assertThat(JsonCodec.read(JsonCodec.write(spec), PipelineSpec.class)).isEqualTo(spec);
     assertThat(load("runtime: spark", IN, "outputs: [{asset: out}]", "stream:").isStream())
@@ -73,6 +75,8 @@ class StreamDefinitionTest {
       schedule: {expression: '0 2 * * *'} | does not apply to a stream
       runtime_config: {timeout: 1h} | does not apply to a stream
       stream: {step: 10m, max_lag: 1h} | must be at least as long as 'step'
+      stream: {checkpoint: state} | is only for 'runtime: spark'
+      stream: {max_records: 10} | is only for 'runtime: spark'
       stream: {lateness: soon} | is not a duration
       stream: {windw: 1m} | closest: window
       inputs: [{asset: raw, topic: 'a b', connection: main}] | is not a topic's name

@@ -3,6 +3,7 @@ package dev.penstock.spark.internal.files;
 import dev.penstock.runtime.Partition;
 import dev.penstock.runtime.PipelineException;
 import dev.penstock.runtime.internal.publish.OutputServices;
+import dev.penstock.runtime.internal.spec.OutputSpec;
 import dev.penstock.runtime.spi.sink.StagingKind;
 import dev.penstock.spark.internal.frame.RowPartitioner;
 import dev.penstock.spark.internal.frame.SparkColumns;
@@ -42,19 +43,35 @@ public final class FileOutput {
     asset = output.spec().asset();
   }
 
-  public void write() {
-    SparkPaths.requireShared(spark, "write " + asset, output.layout().location());
-    if (format == SparkFileFormat.CSV && rows.columns().length == 1) {
+  /** Writes the rows of a stream's step to a folder that does not exist yet. */
+  public static void writeStep(OutputSpec output, Dataset<Row> rows, FileSystem disk, Path folder)
+      throws IOException {
+    requireWritable(output, rows);
+    SparkFileFormat format = SparkFileFormat.of(output);
+    format.writer(rows.write()).save(folder.toString());
+    if (format != SparkFileFormat.PARQUET) {
+      SchemaFile.write(disk, folder, rows.schema());
+    }
+  }
+
+  private static void requireWritable(OutputSpec output, Dataset<Row> rows) {
+    String asset = output.asset();
+    if (SparkFileFormat.of(output) == SparkFileFormat.CSV && rows.columns().length == 1) {
       throw PipelineException.invalid(
           "Cannot write %s as CSV of one column: Spark would leave out the rows that are null. Use parquet or jsonl, or add a column."
               .formatted(asset));
     }
-    Optional<String> encoding = output.spec().encoding().filter(name -> !name.equals("UTF-8"));
+    Optional<String> encoding = output.encoding().filter(name -> !name.equals("UTF-8"));
     if (encoding.isPresent()) {
       throw PipelineException.invalid(
           "Cannot write %s in %s: SparkAssets writes text as UTF-8. Remove the output's encoding."
               .formatted(asset, encoding.get()));
     }
+  }
+
+  public void write() {
+    SparkPaths.requireShared(spark, "write " + asset, output.layout().location());
+    requireWritable(output.spec(), rows);
     Path root = new Path(SparkPaths.qualified(output.stage()));
     try {
       FileSystem disk = root.getFileSystem(SparkSessions.hadoop(spark));

@@ -28,7 +28,7 @@ public final class SparkPaths {
    *
    * @param action such as "write gold.orders"
    */
-  static void requireShared(SparkSession spark, String action, String location) {
+  public static void requireShared(SparkSession spark, String action, String location) {
     requireShared(
         spark.sparkContext().master(),
         Boolean.parseBoolean(spark.conf().get(SHARED_DISK, "false")),

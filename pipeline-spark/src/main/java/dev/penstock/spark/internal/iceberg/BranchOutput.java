@@ -2,7 +2,9 @@ package dev.penstock.spark.internal.iceberg;
 
 import dev.penstock.runtime.FailureClass;
 import dev.penstock.runtime.JobFailure;
+import dev.penstock.runtime.Partition;
 import dev.penstock.runtime.internal.json.JsonCodec;
+import dev.penstock.runtime.internal.protocol.AssetLayout;
 import dev.penstock.runtime.internal.publish.OutputServices;
 import dev.penstock.runtime.spi.sink.AssetSlot;
 import dev.penstock.runtime.spi.sink.SinkException;
@@ -40,19 +42,28 @@ public final class BranchOutput {
   private BranchOutput() {}
 
   public static void write(OutputServices output, Dataset<Row> rows) {
-    String branch = output.stage();
+    write(output.layout(), output.partitions(), output.version(), output.stage(), rows);
+  }
+
+  /** Appends to the branch on which a version is staged. */
+  public static void write(
+      AssetLayout layout,
+      List<Partition> partitions,
+      String version,
+      String branch,
+      Dataset<Row> rows) {
     Map<String, DataType> leftOut;
     try {
       leftOut =
           IcebergCatalogs.on(
               Optional.of(rows.sparkSession()),
-              output.layout(),
+              layout,
               target -> {
-                check(target, output, rows.sparkSession());
+                check(target, partitions, version, rows.sparkSession());
                 return leftOut(target, rows.schema());
               });
     } catch (IOException e) {
-      throw PinnedRows.cannot("write", output.layout(), e);
+      throw PinnedRows.cannot("write", layout, e);
     }
     Dataset<Row> whole = rows;
     for (Map.Entry<String, DataType> column : leftOut.entrySet()) {
@@ -69,7 +80,7 @@ public final class BranchOutput {
       throw new JobFailure(
           FailureClass.CONFIG_OR_BUG,
           "Cannot write %s: %s was dropped during the run. Create it again."
-              .formatted(output.layout().asset(), output.layout().place()),
+              .formatted(layout.asset(), layout.place()),
           e);
     }
   }
@@ -108,7 +119,8 @@ public final class BranchOutput {
   }
 
   /** Finds, before the rows are computed, what would keep them from being published. */
-  private static void check(IcebergTarget target, OutputServices output, SparkSession spark)
+  private static void check(
+      IcebergTarget target, List<Partition> partitions, String version, SparkSession spark)
       throws SinkException {
     TableMetadata table = target.current();
     if (table.propertyAsBoolean(TableProperties.WRITE_AUDIT_PUBLISH_ENABLED, false)
@@ -117,14 +129,14 @@ public final class BranchOutput {
       throw IcebergFailures.unfit(
           "spark.wap.id or spark.wap.branch would keep the rows off the run's branch. Unset it");
     }
-    if (!output.partitions().isEmpty()) {
+    if (!partitions.isEmpty()) {
       PartitionSlices.of(target.destination(), table.schema())
           .requireApart(
               table.spec(),
-              output.partitions().stream()
+              partitions.stream()
                   .map(each -> AssetSlot.of(target.destination().asset(), each))
                   .toList());
     }
-    long unused = new StagingBranch(target, output.version()).head(table);
+    long unused = new StagingBranch(target, version).head(table);
   }
 }

@@ -5,10 +5,12 @@ import dev.penstock.runtime.PipelineException;
 import dev.penstock.runtime.definition.Grain;
 import dev.penstock.runtime.internal.attempt.RunServices;
 import dev.penstock.runtime.internal.model.asset.PinnedInput;
+import dev.penstock.runtime.internal.model.asset.StreamPin;
 import dev.penstock.runtime.internal.model.context.DefaultRunContext;
 import dev.penstock.runtime.internal.model.quality.TextFileFormat;
 import dev.penstock.runtime.internal.protocol.AssetLayout;
 import dev.penstock.runtime.internal.protocol.PublicationStore;
+import dev.penstock.runtime.internal.spec.InputSpec;
 import dev.penstock.runtime.internal.text.LocationSyntax;
 import dev.penstock.runtime.spi.sink.AssetSlot;
 import dev.penstock.runtime.spi.sink.BuiltInSinks;
@@ -41,9 +43,102 @@ public final class SparkInputs {
       String asset,
       Optional<UnaryOperator<DataFrameReader>> settings) {
     List<InputAsset> pins = run.input(asset);
+    InputSpec input =
+        run.spec().inputs().stream()
+            .filter(it -> it.asset().equals(asset))
+            .findFirst()
+            .orElseThrow();
+    Optional<StreamPin> streamed =
+        ((DefaultRunContext) run.context())
+            .pins().stream()
+                .filter(it -> it.asset().equals(asset))
+                .findFirst()
+                .flatMap(PinnedInput::stream);
+    if (input.topic().isPresent()
+        || streamed.isPresent()
+        || (run.spec().isStream()
+            && run.layoutOf(asset).filter(AssetLayout::isStreamed).isPresent())) {
+      return readFromStream(run, spark, input, streamed, settings);
+    }
     return pins.isEmpty()
         ? spark.createDataFrame(List.<Row>of(), columns(run, spark, asset, settings))
         : read(run, spark, asset, pins, settings);
+  }
+
+  /** Reads a topic, or what a stream has written. */
+  private static Dataset<Row> readFromStream(
+      RunServices run,
+      SparkSession spark,
+      InputSpec input,
+      Optional<StreamPin> pinned,
+      Optional<UnaryOperator<DataFrameReader>> settings) {
+    String asset = input.asset();
+    Optional<AssetLayout> layout =
+        input.topic().isPresent() ? Optional.empty() : run.layoutOf(asset);
+    if (layout.filter(known -> !known.isTopic()).isPresent()) {
+      if (layout.get().connection().isPresent()) {
+        throw postgresTable(asset);
+      }
+      // A stream that looks rows up in another's output pins nothing, and gets all that is there.
+      StreamPin pin =
+          pinned.orElseGet(
+              () ->
+                  new StreamPin(
+                      Optional.empty(),
+                      Optional.empty(),
+                      Optional.empty(),
+                      0,
+                      Long.MAX_VALUE,
+                      Optional.empty(),
+                      List.of()));
+      return new StreamedFrames(run, spark, layout.get(), pin)
+          .read(settings)
+          .orElseGet(
+              () ->
+                  spark.createDataFrame(
+                      List.<Row>of(), declaredColumns(run, spark, asset, settings)));
+    }
+    if (run.spec().isStream()) {
+      throw PipelineException.invalid(
+          "Cannot read %s with SparkAssets: it is a topic, and this is a stream. Use SparkStream.read."
+              .formatted(asset));
+    }
+    KafkaJars.require("read " + asset);
+    StructType schema = declaredColumns(run, spark, asset, settings);
+    if (schema.isEmpty()) {
+      throw PipelineException.invalid(
+          "Cannot read the topic of %s: no contract describes its columns. Pass reader -> reader.schema(...)."
+              .formatted(asset));
+    }
+    TopicFrames frames = new TopicFrames(run, spark, input, schema);
+    return layout.isPresent() ? frames.pinned(layout.get(), pinned.orElseThrow()) : frames.unread();
+  }
+
+  /** The columns that the caller's settings give, or else the contract. There may be none. */
+  private static StructType declaredColumns(
+      RunServices run,
+      SparkSession spark,
+      String asset,
+      Optional<UnaryOperator<DataFrameReader>> settings) {
+    return declaredColumns(spark, asset, run.columnSources(asset), settings);
+  }
+
+  private static StructType declaredColumns(
+      SparkSession spark,
+      String asset,
+      PublicationStore.ColumnSources sources,
+      Optional<UnaryOperator<DataFrameReader>> settings) {
+    DataFrameReader reader = settings.orElse(unchanged -> unchanged).apply(spark.read());
+    StructType given = reader.json(spark.emptyDataset(Encoders.STRING())).schema();
+    return given.isEmpty()
+        ? sources.contract().flatMap(text -> ContractColumns.of(text, asset)).orElse(given)
+        : given;
+  }
+
+  private static PipelineException postgresTable(String asset) {
+    return PipelineException.invalid(
+        "Cannot read %s with SparkAssets: it is a PostgreSQL table. Give spark.read().jdbc its URL, and the name in run.input(asset)."
+            .formatted(asset));
   }
 
   /**
@@ -55,7 +150,8 @@ public final class SparkInputs {
       String asset,
       Optional<UnaryOperator<DataFrameReader>> settings) {
     PublicationStore.ColumnSources sources = run.columnSources(asset);
-    if (sources.newest().isPresent()) {
+    if (sources.newest().isPresent()
+        && run.layoutOf(asset).filter(AssetLayout::isStreamed).isEmpty()) {
       PinnedInput newest = sources.newest().get();
       String place = ((DefaultRunContext) run.context()).references().resolve(newest.storageRef());
       PinnedInput resolved = new PinnedInput(newest.slot(), newest.version(), place);
@@ -65,10 +161,7 @@ public final class SparkInputs {
         return found;
       }
     }
-    DataFrameReader reader = settings.orElse(unchanged -> unchanged).apply(spark.read());
-    StructType asked = reader.json(spark.emptyDataset(Encoders.STRING())).schema();
-    var contract = sources.contract().filter(unused -> asked.isEmpty());
-    StructType own = contract.flatMap(text -> ContractColumns.of(text, asset)).orElse(asked);
+    StructType own = declaredColumns(spark, asset, sources, settings);
     boolean hourly = sources.grain().equals(Optional.of(Grain.HOUR));
     return sources
         .partitionKey()
@@ -94,9 +187,7 @@ public final class SparkInputs {
               .formatted(asset, layout.get().sink()));
     }
     if (layout.filter(AssetLayout::isInPlace).isPresent()) {
-      throw PipelineException.invalid(
-          "Cannot read %s with SparkAssets: it is a PostgreSQL table. Give spark.read().jdbc its URL, and the name in run.input(asset)."
-              .formatted(asset));
+      throw postgresTable(asset);
     }
     // A job that reports what it wrote may name another place for each partition.
     List<String> shared =

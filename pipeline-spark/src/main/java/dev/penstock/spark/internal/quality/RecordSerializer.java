@@ -18,7 +18,7 @@ import org.apache.spark.api.java.function.Function2;
 import org.jspecify.annotations.Nullable;
 
 /** Serializes records for executors by itself, so that the session's serializer does not matter. */
-final class RecordSerializer {
+public final class RecordSerializer {
   private record RecordForm(Class<?> type, List<@Nullable Object> values) implements Serializable {
     private Object readResolve() throws ReflectiveOperationException {
       Constructor<?> constructor =
@@ -40,7 +40,7 @@ final class RecordSerializer {
   private RecordSerializer() {}
 
   /** The value must be made of records, optionals and what Java can serialize. */
-  static byte[] pack(Object value) {
+  public static byte[] pack(Object value) {
     ByteArrayOutputStream bytes = new ByteArrayOutputStream();
     try (ObjectOutputStream out = new RecordOutput(bytes)) {
       out.writeObject(value);
@@ -51,7 +51,7 @@ final class RecordSerializer {
   }
 
   /** A task's one result, as {@code mapPartitions} wants it. */
-  static Iterator<byte[]> result(Object value) {
+  public static Iterator<byte[]> result(Object value) {
     return List.of(pack(value)).iterator();
   }
 
@@ -61,7 +61,7 @@ final class RecordSerializer {
   }
 
   @SuppressWarnings({"unchecked", "TypeParameterUnusedInFormals"}) // The caller packed it.
-  static <T> T unpack(byte[] bytes) {
+  public static <T> T unpack(byte[] bytes) {
     try (ObjectInputStream in = new ObjectInputStream(new ByteArrayInputStream(bytes))) {
       return (T) in.readObject();
     } catch (IOException | ClassNotFoundException e) {

@@ -43,7 +43,7 @@ import org.apache.iceberg.spark.SparkCatalog;
 import org.apache.iceberg.types.Types;
 
 /** The catalog {@code lake}, on SQLite. The workers that a test starts share it. */
-final class Lake {
+public final class Lake {
   static final Schema ORDERS =
       new Schema(
           Types.NestedField.optional(1, "day", Types.DateType.get()),
@@ -75,7 +75,7 @@ final class Lake {
   private Lake() {}
 
   /** As {@code spark-submit} would; and for a session that another test has started. */
-  static void configure() {
+  public static void configure() {
     Map<String, String> settings = new HashMap<>();
     settings.put("spark.sql.catalog.lake", SparkCatalog.class.getName());
     OPTIONS.forEach((key, value) -> settings.put("spark.sql.catalog.lake." + key, value));
@@ -89,7 +89,7 @@ final class Lake {
   }
 
   /** The full name of a table that only the test with this folder has. */
-  static String name(Path folder, String asset) {
+  public static String name(Path folder, String asset) {
     UUID database = UUID.nameUUIDFromBytes(folder.toString().getBytes(UTF_8));
     return "lake.db"
         + Long.toHexString(database.getMostSignificantBits())
@@ -97,7 +97,7 @@ final class Lake {
         + asset.replace('.', '_');
   }
 
-  static void create(
+  public static void create(
       String name, Schema schema, PartitionSpec spec, Map<String, String> properties) {
     configure();
     if (!catalog().tableExists(identifier(name))) {
@@ -106,7 +106,7 @@ final class Lake {
   }
 
   /** As a user who knows nothing of Penstock gets it. */
-  static Table table(String name) {
+  public static Table table(String name) {
     return catalog().loadTable(identifier(name));
   }
 

@@ -1,0 +1,91 @@
+package dev.penstock.spark.internal.stream.screen;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.penstock.quality.internal.stream.WindowGate;
+import java.util.Arrays;
+import java.util.Map;
+import java.util.function.BiConsumer;
+import org.apache.spark.sql.Column;
+import org.apache.spark.sql.Dataset;
+import org.apache.spark.sql.Row;
+import org.apache.spark.sql.api.java.UDF1;
+import org.apache.spark.sql.functions;
+import org.apache.spark.sql.types.DataTypes;
+
+/**
+ * One output's rows in one step, after the screen.
+ *
+ * @param all a {@link HeldFrame}'s rows, whose order gives each its id
+ * @param failed why each row that did not pass is set aside, by its id
+ */
+public record ScreenedRows(
+    Dataset<Row> all, WindowGate.MeasuredOutput measured, Map<Long, String> failed) {
+  public static final String ID = "id";
+  public static final String ROW = "row";
+
+  /** A task that writes fewer rows costs more than it saves, and leaves a tiny file. */
+  private static final long ROWS_PER_TASK = 50_000;
+
+  private static final long LETTERS_PER_TASK = 10_000;
+  private static final Map<String, String> LOSSLESS_JSON =
+      Map.of(
+          "ignoreNullFields", "false",
+          "timeZone", "UTC",
+          "timestampFormat", "yyyy-MM-dd'T'HH:mm:ss.SSSSSSXXX",
+          "timestampNTZFormat", "yyyy-MM-dd'T'HH:mm:ss.SSSSSS");
+
+  /** How many rows passed. */
+  public long count() {
+    return measured.values().rows();
+  }
+
+  /** The rows that passed, in partitions of a size that is worth writing. */
+  public Dataset<Row> passed() {
+    Dataset<Row> kept =
+        failed.isEmpty()
+            ? all
+            : all.where(functions.not(hasFailed(functions.monotonically_increasing_id())));
+    return kept.coalesce(tasks(count(), ROWS_PER_TASK));
+  }
+
+  /** The rows that passed, in their order, as the two columns {@link #ID} and {@link #ROW}. */
+  public Dataset<Row> passedWithIds() {
+    return withIds().where(functions.not(hasFailed(functions.col(ID))));
+  }
+
+  /** A struct as JSON that keeps its nulls, and its times to the microsecond. */
+  public static Column json(Column struct) {
+    return functions.to_json(struct, LOSSLESS_JSON);
+  }
+
+  /** Hands over each failed row's reason and JSON. The driver holds only some of them at a time. */
+  public void forEachFailed(BiConsumer<String, String> letters) {
+    if (failed.isEmpty()) {
+      return;
+    }
+    withIds()
+        .where(hasFailed(functions.col(ID)))
+        .select(functions.col(ID), json(functions.col(ROW)))
+        .coalesce(tasks(failed.size(), LETTERS_PER_TASK))
+        .toLocalIterator()
+        .forEachRemaining(
+            row -> letters.accept(requireNonNull(failed.get(row.getLong(0))), row.getString(1)));
+  }
+
+  private Dataset<Row> withIds() {
+    return all.select(
+        functions.monotonically_increasing_id().as(ID),
+        functions.struct(functions.col("*")).as(ROW));
+  }
+
+  private Column hasFailed(Column id) {
+    long[] ids = failed.keySet().stream().mapToLong(Long::longValue).sorted().toArray();
+    UDF1<Long, Boolean> isAmong = each -> Arrays.binarySearch(ids, each) >= 0;
+    return functions.udf(isAmong, DataTypes.BooleanType).apply(id);
+  }
+
+  private static int tasks(long rows, long each) {
+    return (int) Math.min(Integer.MAX_VALUE, Math.max(1, rows / each));
+  }
+}

@@ -1,0 +1,75 @@
+package dev.penstock.spark.internal.stream.source;
+
+import dev.penstock.kafka.internal.codec.BadRecordException;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.Iterator;
+import java.util.Map;
+import java.util.NoSuchElementException;
+import org.apache.spark.api.java.function.MapPartitionsFunction;
+import org.apache.spark.sql.Row;
+import org.apache.spark.util.CollectionAccumulator;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Decodes the records of one partition of a topic, and tells the driver what it has seen. Its rows
+ * have the columns value, topic, partition, offset and timestamp.
+ */
+record DecodeTask(RowDecoding decoding, CollectionAccumulator<PartitionScan> scans)
+    implements MapPartitionsFunction<Row, Row> {
+  private static final Duration CLOCK_SKEW = Duration.ofMinutes(1);
+
+  @Override
+  public Iterator<Row> call(Iterator<Row> records) {
+    RowDecoding.ValueDecoder decoder = decoding.open();
+    long horizon = System.currentTimeMillis() + CLOCK_SKEW.toMillis();
+    return new Iterator<>() {
+      private final Map<Long, String> undecodable = new HashMap<>();
+      private @Nullable Row record;
+      private @Nullable Row next;
+      private long count;
+      private long newest = Long.MIN_VALUE;
+
+      @Override
+      public boolean hasNext() {
+        while (next == null && records.hasNext()) {
+          record = records.next();
+          count++;
+          try {
+            Row row = decoder.decode((byte[]) record.get(0));
+            long millis = decoder.eventTime(record.getLong(4));
+            // A time from a wrong clock would hide the batch's real ones.
+            if (millis > newest && millis <= horizon) {
+              newest = millis;
+            }
+            next = row;
+          } catch (BadRecordException e) {
+            undecodable.put(record.getLong(3), e.reason().intern());
+          }
+        }
+        if (next == null && record != null) {
+          scans.add(
+              new PartitionScan(
+                  record.getString(1),
+                  record.getInt(2),
+                  record.getLong(3),
+                  count,
+                  newest,
+                  undecodable));
+          record = null;
+        }
+        return next != null;
+      }
+
+      @Override
+      public Row next() {
+        Row row = hasNext() ? next : null;
+        if (row == null) {
+          throw new NoSuchElementException();
+        }
+        next = null;
+        return row;
+      }
+    };
+  }
+}

@@ -1,0 +1,315 @@
+package dev.penstock.spark.internal.stream.source;
+
+import dev.penstock.internal.shaded.jackson.core.JsonParser;
+import dev.penstock.internal.shaded.jackson.core.JsonToken;
+import dev.penstock.kafka.internal.codec.BadRecordException;
+import dev.penstock.kafka.internal.codec.RecordTimes;
+import dev.penstock.runtime.PipelineException;
+import java.io.IOException;
+import java.math.BigDecimal;
+import java.math.RoundingMode;
+import java.time.DateTimeException;
+import java.time.Instant;
+import java.time.LocalDate;
+import java.time.LocalDateTime;
+import java.time.ZoneId;
+import java.util.ArrayList;
+import java.util.Base64;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.stream.IntStream;
+import org.apache.spark.sql.Row;
+import org.apache.spark.sql.RowFactory;
+import org.apache.spark.sql.catalyst.util.DateTimeUtils;
+import org.apache.spark.sql.types.ArrayType;
+import org.apache.spark.sql.types.DataType;
+import org.apache.spark.sql.types.DecimalType;
+import org.apache.spark.sql.types.MapType;
+import org.apache.spark.sql.types.StructField;
+import org.apache.spark.sql.types.StructType;
+import org.jspecify.annotations.Nullable;
+import scala.collection.JavaConverters;
+
+/**
+ * Reads JSON objects as rows of a schema. Where Spark's own reader would give a null, this says
+ * which field does not fit, and quotes no cell. It is for one thread.
+ */
+final class JsonRowReader {
+  /** Reads the value whose first token is current. It gives null for one that does not fit. */
+  private interface CellReader {
+    @Nullable Object read(JsonParser json) throws IOException;
+  }
+
+  private final ZoneId zone;
+  private final boolean modernTimes;
+  private final @Nullable String eventField;
+  private final CellReader top;
+  private @Nullable Instant eventTime;
+  private String lastText = "";
+  private @Nullable Instant lastTime;
+
+  /**
+   * Prepares to read rows.
+   *
+   * @param zone of the times that name none
+   * @param modernTimes whether the session's rows hold {@code java.time} values
+   * @throws PipelineException if the schema has a type that JSON cannot carry
+   */
+  JsonRowReader(StructType schema, Optional<String> eventField, ZoneId zone, boolean modernTimes) {
+    this.zone = zone;
+    this.modernTimes = modernTimes;
+    this.eventField = eventField.orElse(null);
+    top = struct(schema, "");
+  }
+
+  /**
+   * Reads a whole document.
+   *
+   * @throws BadRecordException if it is not a row of the schema
+   */
+  Row read(JsonParser json) {
+    eventTime = null;
+    try (json) {
+      json.nextToken();
+      if (!(top.read(json) instanceof Row row) || json.nextToken() != null) {
+        throw new BadRecordException("the value is not one JSON object");
+      }
+      return row;
+    } catch (IOException e) {
+      // The parser's message quotes the text.
+      throw new BadRecordException("the value is not valid JSON");
+    }
+  }
+
+  /** The event time of the row that was read last; null if it has none. */
+  @Nullable Instant eventTime() {
+    return eventTime;
+  }
+
+  private CellReader struct(StructType type, String prefix) {
+    StructField[] fields = type.fields();
+    Map<String, Integer> indexes = new HashMap<>();
+    CellReader[] readers = new CellReader[fields.length];
+    for (int i = 0; i < fields.length; i++) {
+      indexes.put(fields[i].name(), i);
+      readers[i] = checked(fields[i].dataType(), true, prefix + fields[i].name());
+    }
+    int[] required = IntStream.range(0, fields.length).filter(i -> !fields[i].nullable()).toArray();
+    String timeField = prefix.isEmpty() ? eventField : null;
+    return json -> {
+      if (!json.isExpectedStartObjectToken()) {
+        return null;
+      }
+      @Nullable Object[] cells = new Object[readers.length];
+      for (String name = json.nextFieldName(); name != null; name = json.nextFieldName()) {
+        json.nextToken();
+        if (name.equals(timeField)) {
+          eventTime = instant(json);
+        }
+        Integer index = indexes.get(name);
+        if (index == null) {
+          json.skipChildren();
+        } else {
+          cells[index] = readers[index].read(json);
+        }
+      }
+      for (int index : required) {
+        if (cells[index] == null) {
+          throw new BadRecordException(
+              "the field " + prefix + fields[index].name() + " is null or missing");
+        }
+      }
+      return RowFactory.create(cells);
+    };
+  }
+
+  /** Gives null only for JSON's null, and throws for a value that does not fit. */
+  private CellReader checked(DataType type, boolean nullable, String path) {
+    CellReader reader = reader(type, path);
+    String reason = "the field " + path + " does not fit the type " + type.typeName();
+    return json -> {
+      if (nullable && json.currentToken() == JsonToken.VALUE_NULL) {
+        return null;
+      }
+      try {
+        Object cell = reader.read(json);
+        if (cell != null) {
+          return cell;
+        }
+      } catch (IllegalArgumentException | ArithmeticException | DateTimeException e) {
+        // Its message quotes the cell.
+      }
+      throw new BadRecordException(reason);
+    };
+  }
+
+  private CellReader reader(DataType type, String path) {
+    if (type instanceof StructType struct) {
+      return struct(struct, path + ".");
+    }
+    if (type instanceof ArrayType array) {
+      return array(checked(array.elementType(), array.containsNull(), path + "[]"));
+    }
+    if (type instanceof MapType map) {
+      return map(
+          key(map.keyType(), path), checked(map.valueType(), map.valueContainsNull(), path + "[]"));
+    }
+    if (type instanceof DecimalType decimal) {
+      return json -> decimal(json, decimal);
+    }
+    return switch (type.typeName()) {
+      case "string" -> json -> isScalar(json) ? json.getText() : null;
+      case "boolean" -> json -> json.currentToken().isBoolean() ? json.getBooleanValue() : null;
+      case "long" -> JsonRowReader::whole;
+      case "integer" -> json -> Math.toIntExact(whole(json));
+      case "short" -> json -> BigDecimal.valueOf(whole(json)).shortValueExact();
+      case "byte" -> json -> BigDecimal.valueOf(whole(json)).byteValueExact();
+      case "double" -> JsonRowReader::floating;
+      case "float" -> json -> (float) floating(json);
+      case "binary" -> json -> isText(json) ? Base64.getDecoder().decode(json.getText()) : null;
+      case "date" -> this::date;
+      case "timestamp" -> this::timestamp;
+      case "timestamp_ntz" ->
+          json -> isText(json) ? LocalDateTime.parse(json.getText().replace(' ', 'T')) : null;
+      default -> throw unsupported(type, path);
+    };
+  }
+
+  private static CellReader array(CellReader items) {
+    return json -> {
+      if (!json.isExpectedStartArrayToken()) {
+        return null;
+      }
+      List<@Nullable Object> all = new ArrayList<>();
+      while (json.nextToken() != JsonToken.END_ARRAY) {
+        all.add(items.read(json));
+      }
+      return JavaConverters.asScalaBuffer(all);
+    };
+  }
+
+  private static CellReader map(Function<String, Object> keys, CellReader values) {
+    return json -> {
+      if (!json.isExpectedStartObjectToken()) {
+        return null;
+      }
+      Map<Object, @Nullable Object> all = new LinkedHashMap<>();
+      for (String name = json.nextFieldName(); name != null; name = json.nextFieldName()) {
+        json.nextToken();
+        all.put(keys.apply(name), values.read(json));
+      }
+      return JavaConverters.mapAsScalaMap(all);
+    };
+  }
+
+  private static Function<String, Object> key(DataType type, String path) {
+    return switch (type.typeName()) {
+      case "string" -> name -> name;
+      case "integer" -> Integer::valueOf;
+      case "long" -> Long::valueOf;
+      default -> throw unsupported(type, path + " (its keys)");
+    };
+  }
+
+  private static long whole(JsonParser json) throws IOException {
+    if (json.currentToken() == JsonToken.VALUE_NUMBER_INT
+        && json.getNumberType() != JsonParser.NumberType.BIG_INTEGER) {
+      return json.getLongValue();
+    }
+    return number(json).longValueExact();
+  }
+
+  private static double floating(JsonParser json) throws IOException {
+    return json.currentToken().isNumeric()
+        ? json.getDoubleValue()
+        : Double.parseDouble(json.getText());
+  }
+
+  /** Rounds as Spark does. The sizes are compared first, since rounding 1e999999999 takes hours. */
+  private static @Nullable BigDecimal decimal(JsonParser json, DecimalType type)
+      throws IOException {
+    BigDecimal number = number(json);
+    long digits = (long) number.precision() - number.scale();
+    if (number.signum() == 0 || digits < -type.scale()) {
+      return BigDecimal.ZERO;
+    }
+    BigDecimal rounded =
+        digits > type.precision() ? null : number.setScale(type.scale(), RoundingMode.HALF_UP);
+    return rounded == null || rounded.precision() > type.precision() ? null : rounded;
+  }
+
+  private static BigDecimal number(JsonParser json) throws IOException {
+    if (json.getTextLength() > 1_000) {
+      throw new NumberFormatException();
+    }
+    return new BigDecimal(json.getText());
+  }
+
+  private @Nullable Object date(JsonParser json) throws IOException {
+    if (!isText(json) || json.getTextLength() != 10) {
+      return null;
+    }
+    String text = json.getText();
+    LocalDate day =
+        text.charAt(4) == '-' && text.charAt(7) == '-'
+            ? LocalDate.of(
+                Integer.parseUnsignedInt(text, 0, 4, 10),
+                Integer.parseUnsignedInt(text, 5, 7, 10),
+                Integer.parseUnsignedInt(text, 8, 10, 10))
+            : null;
+    return day == null || modernTimes
+        ? day
+        : DateTimeUtils.toJavaDate(Math.toIntExact(day.toEpochDay()));
+  }
+
+  private @Nullable Object timestamp(JsonParser json) throws IOException {
+    Instant time = instant(json);
+    return time == null || modernTimes
+        ? time
+        : DateTimeUtils.toJavaTimestamp(DateTimeUtils.instantToMicros(time));
+  }
+
+  /**
+   * Reads a time as every engine does. The last text is kept, since the event time is usually a
+   * column too.
+   */
+  private @Nullable Instant instant(JsonParser json) throws IOException {
+    if (json.currentToken() == JsonToken.VALUE_NUMBER_INT) {
+      return json.getNumberType() == JsonParser.NumberType.BIG_INTEGER
+          ? null
+          : RecordTimes.instant(json.getLongValue(), zone).orElse(null);
+    }
+    if (json.currentToken() == JsonToken.VALUE_NUMBER_FLOAT) {
+      return json.getText().matches("-?\\d{1,11}\\.\\d{9}")
+          ? RecordTimes.instant(number(json), zone).orElse(null)
+          : null;
+    }
+    if (!isText(json)) {
+      return null;
+    }
+    String text = json.getText();
+    if (!text.equals(lastText)) {
+      lastText = text;
+      lastTime = RecordTimes.instant(text, zone).orElse(null);
+    }
+    return lastTime;
+  }
+
+  private static boolean isText(JsonParser json) {
+    return json.currentToken() == JsonToken.VALUE_STRING;
+  }
+
+  private static boolean isScalar(JsonParser json) {
+    return json.currentToken().isScalarValue() && json.currentToken() != JsonToken.VALUE_NULL;
+  }
+
+  private static PipelineException unsupported(DataType type, String path) {
+    return PipelineException.invalid(
+        "Cannot read the field %s from a record: the type %s is not supported. Read it as a string, and cast it."
+            .formatted(path, type.catalogString()));
+  }
+}
