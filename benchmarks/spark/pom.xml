@@ -43,6 +43,39 @@
       <groupId>dev.penstock</groupId>
       <artifactId>pipeline-controlplane-client</artifactId>
     </dependency>
+    <dependency>
+      <groupId>dev.penstock</groupId>
+      <artifactId>pipeline-kafka</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.spark</groupId>
+      <artifactId>spark-sql-kafka-0-10_2.12</artifactId>
+      <version>${spark.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.kafka</groupId>
+      <artifactId>kafka-clients</artifactId>
+      <version>${kafka.oldest.version}</version>
+      <exclusions>
+        <!-- Spark's own versions of these must win. -->
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+    <!-- For its broker, which runs in a JVM of its own. -->
+    <dependency>
+      <groupId>dev.penstock</groupId>
+      <artifactId>test-support</artifactId>
+      <scope>compile</scope>
+      <exclusions>
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
   </dependencies>
 
   <build>

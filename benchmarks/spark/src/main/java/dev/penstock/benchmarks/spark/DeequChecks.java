@@ -54,8 +54,12 @@ final class DeequChecks {
     satisfies("store_minimum", "store", "store >= 1");
     analyzers.put("quantity_sum", new Sum("quantity", Option.empty()));
     analyzers.put("row_count", new Size(Option.empty()));
+  }
+
+  DeequChecks withUniqueKey() {
     analyzers.put(
         "order_id_unique", new Uniqueness(list("order_id"), Option.empty(), Option.empty()));
+    return this;
   }
 
   /** Each check's figure as Penstock reports it, by Penstock's id. */

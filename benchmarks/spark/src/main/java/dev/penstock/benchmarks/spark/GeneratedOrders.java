@@ -60,8 +60,17 @@ record GeneratedOrders(long rows, boolean grouped) {
 
   /** Twenty checks and the unique key, besides the presence and type of each column. */
   DataContract contract() {
+    return contract(Property.string("order_id").required().unique());
+  }
+
+  /** The same without the unique key, which a stream cannot judge. */
+  DataContract streamContract() {
+    return contract(Property.string("order_id").required());
+  }
+
+  private DataContract contract(Property key) {
     return DataContract.builder("orders")
-        .property(Property.string("order_id").required().unique())
+        .property(key)
         .property(Property.string("customer").required().minLength(3).maxLength(12))
         .property(Property.string("country").required().pattern(country()))
         .property(Property.string("email").required().pattern(email()))

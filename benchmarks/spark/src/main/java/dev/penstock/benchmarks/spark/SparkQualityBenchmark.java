@@ -103,7 +103,9 @@ public final class SparkQualityBenchmark {
       System.gc();
       long start = System.nanoTime();
       Map<String, Long> figures =
-          new DeequChecks(orders).run(spark.read().schema(schema).parquet(gated.folder()));
+          new DeequChecks(orders)
+              .withUniqueKey()
+              .run(spark.read().schema(schema).parquet(gated.folder()));
       double seconds = (System.nanoTime() - start) / 1e9;
       figures.forEach((id, figure) -> expect("Deequ's " + id, gated.figures().get(id), figure));
       System.out.printf(
