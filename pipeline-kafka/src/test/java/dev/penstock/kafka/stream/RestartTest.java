@@ -171,4 +171,20 @@ class RestartTest extends BrokerTestBase {
     assertThat(result.exitCode()).isNotEqualTo(ExitCode.OK);
     return result.summary();
   }
+
+  @Test
+  @Tag("long")
+  void anInputThatARollbackBringsBackIsNotReadAgain() {
+    topics(1);
+    cluster.create(List.of(new NewTopic(name + ".other", 1, (short) 1)));
+    send(1);
+    runUntil(1);
+    Launch elsewhere = start(load(yaml("").replace(in, name + ".other")), copy);
+    awaitStatus(name, status -> status.position().topics().containsKey(name + ".other"));
+    stop(elsewhere);
+    send(2);
+    runUntil(2);
+
+    assertThat(written()).containsExactly(1, 2);
+  }
 }

@@ -46,11 +46,4 @@ public final class Positions {
             });
     return new StreamPosition(topics);
   }
-
-  /** The first position, with the topics of the second added or replaced. */
-  public static StreamPosition plus(StreamPosition first, StreamPosition second) {
-    Map<String, StreamPosition.TopicOffsets> topics = new TreeMap<>(first.topics());
-    topics.putAll(second.topics());
-    return new StreamPosition(topics);
-  }
 }

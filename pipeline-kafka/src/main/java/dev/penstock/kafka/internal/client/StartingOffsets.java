@@ -33,7 +33,7 @@ public record StartingOffsets(KafkaCluster cluster, StreamTopics own, List<Strin
     earliest.topics().forEach((name, topic) -> requireSameTopic(position, name, topic.topicId()));
     StreamPosition start =
         startsAtLatest && !position.topics().keySet().containsAll(inputs)
-            ? Positions.plus(earliest, cluster.ends(inputs))
+            ? earliest.overlaidWith(cluster.ends(inputs))
             : earliest;
     StreamPosition next =
         Positions.map(
@@ -60,12 +60,14 @@ public record StartingOffsets(KafkaCluster cluster, StreamTopics own, List<Strin
       boolean startsAtLatest) {
     if (target.kind() == ResetTarget.ResetKind.COMMITTED) {
       return resume(
-          committed.orElseThrow(
-              () ->
-                  new JobFailure(
-                      FailureClass.CONFIG_OR_BUG,
-                      "Cannot reset %s to committed: its sink shows no step. Choose another place: %s"
-                          .formatted(own.pipelineId(), resetCommand()))),
+          committed
+              .map(head::overlaidWith)
+              .orElseThrow(
+                  () ->
+                      new JobFailure(
+                          FailureClass.CONFIG_OR_BUG,
+                          "Cannot reset %s to committed: its sink shows no step. Choose another place: %s"
+                              .formatted(own.pipelineId(), resetCommand()))),
           startsAtLatest);
     }
     StreamPosition retry = cluster.earliest(List.of(own.retry()));
@@ -80,8 +82,7 @@ public record StartingOffsets(KafkaCluster cluster, StreamTopics own, List<Strin
                     target.kind() == ResetTarget.ResetKind.LATEST
                         ? cluster.ends(inputs)
                         : cluster.earliest(inputs));
-    return Positions.plus(
-        moved,
+    return moved.overlaidWith(
         Positions.map(
             retry,
             (partition, first) ->

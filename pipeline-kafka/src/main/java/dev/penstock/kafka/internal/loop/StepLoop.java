@@ -157,8 +157,8 @@ final class StepLoop {
     if (!started) {
       cluster.describe(offsets.inputs());
     }
-    offsets.own().prepare(cluster);
-    StreamState state = session.recover((storeId, before) -> marker = sink.fence(storeId, before));
+
+    StreamState state = session.recover(this::fence);
     stages.accept(StepStage.RECOVERED);
     if (session.isStopOrdered()) {
       return;
@@ -176,10 +176,10 @@ final class StepLoop {
                 order ->
                     offsets.reset(
                         order.target(),
-                        state.position(),
+                        state.resumePosition(),
                         marker.map(StepMarker::position),
                         atLatest))
-            .orElseGet(() -> offsets.resume(state.position(), atLatest));
+            .orElseGet(() -> offsets.resume(state.resumePosition(), atLatest));
     if (!started) {
       started = true;
       monitor.start();
@@ -196,6 +196,13 @@ final class StepLoop {
     try (PartitionReader reader = new PartitionReader(cluster, inputs, start)) {
       steps(reader, processor, watermark);
     }
+  }
+
+  /** The store is asked before this, so an order to stop is noticed even while Kafka is down. */
+  private Optional<StepMarker> fence(String storeId, StreamState state) throws IOException {
+    offsets.own().prepare(cluster);
+    marker = sink.fence(storeId, state);
+    return marker;
   }
 
   private void steps(PartitionReader reader, RecordProcessor processor, WatermarkTracker watermark)

@@ -6,6 +6,7 @@ import dev.penstock.kafka.InputRecord;
 import dev.penstock.kafka.internal.letter.DeadLetterRecord;
 import java.time.Instant;
 import java.util.LinkedHashSet;
+import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
@@ -32,6 +33,10 @@ record ReadRecord(
     return retried == null ? DeadLetterRecord.of(asset, topicId, raw) : retried;
   }
 
+  private List<Header> headers() {
+    return retried == null ? List.of(raw.headers().toArray()) : retried.headers();
+  }
+
   /** What a handler sees. Bytes are copied, so that the handler cannot change a letter. */
   <T> InputRecord<T> with(@Nullable T decoded) {
     return new InputRecord<>() {
@@ -52,12 +57,12 @@ record ReadRecord(
 
       @Override
       public Set<String> headerNames() {
-        return new LinkedHashSet<>(original().headers().stream().map(Header::key).toList());
+        return new LinkedHashSet<>(headers().stream().map(Header::key).toList());
       }
 
       @Override
       public Optional<byte[]> header(String name) {
-        return original().headers().stream()
+        return headers().stream()
             .filter(header -> header.key().equals(name))
             .reduce((earlier, later) -> later)
             .map(Header::value)

@@ -15,6 +15,7 @@ import dev.penstock.runtime.internal.spec.StreamSpec;
 import java.math.BigDecimal;
 import java.time.Instant;
 import java.time.LocalDate;
+import java.time.OffsetDateTime;
 import java.time.ZoneId;
 import java.util.List;
 import java.util.Map;
@@ -49,6 +50,8 @@ class RecordCodecsTest {
   }
 
   record Part(int count) {}
+
+  record Zoned(OffsetDateTime at) {}
 
   record Row(
       long orderId,
@@ -143,6 +146,8 @@ class RecordCodecsTest {
                         .assertThatThrownBy(() -> read(Row.class, json), json)
                         .isInstanceOf(BadRecordException.class)
                         .hasMessage(reason)));
+    assertThatThrownBy(() -> read(Zoned.class, "{'at':1709294400}"))
+        .hasMessage("its field at is out of range");
     assertThatThrownBy(() -> read(Bean.class, "{}")).hasMessage("its field itemCount is missing");
     assertThatThrownBy(() -> read(Map.class, "{'a':1,'a':2}"))
         .isInstanceOf(BadRecordException.class);
