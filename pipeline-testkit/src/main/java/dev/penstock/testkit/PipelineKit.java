@@ -6,6 +6,7 @@ import dev.penstock.runtime.definition.Definition;
 import dev.penstock.runtime.internal.command.CommandJob;
 import dev.penstock.runtime.internal.spec.DefinitionLoader;
 import dev.penstock.runtime.internal.spec.LoadedDefinition;
+import dev.penstock.runtime.internal.spec.StreamSpec;
 import dev.penstock.runtime.store.ControlPlane;
 import dev.penstock.testkit.internal.rows.TableRowReader;
 import dev.penstock.testkit.internal.sandbox.LaunchSpec;
@@ -43,7 +44,28 @@ public final class PipelineKit implements AutoCloseable {
 
   /** A Java job. Its outputs and connections are the kit's, whatever the definition says. */
   public TestJob job(Definition definition, Job job) {
-    return new TestJob(sandbox, new LaunchSpec((LoadedDefinition) definition, job));
+    LaunchSpec plan = new LaunchSpec((LoadedDefinition) definition, job);
+    plan.spec().stream()
+        .ifPresent(
+            stream -> {
+              throw PipelineException.invalid(
+                  "Cannot run %s as a batch job: it is a stream. %s."
+                      .formatted(
+                          definition.pipelineId(),
+                          stream.engine() == StreamSpec.StreamEngine.KAFKA
+                              ? "Use TestStream.of(kit, definition, job)"
+                              : "The kit runs no stream on Spark, so run it with PipelineRuntime, on a broker of the test's own"));
+            });
+    plan.spec().inputs().stream()
+        .filter(input -> input.topic().isPresent())
+        .findFirst()
+        .ifPresent(
+            input -> {
+              throw PipelineException.invalid(
+                  "Cannot run %s: the kit has no stand-in for its input %s, a topic with 'mode: read_new'. Run it with PipelineRuntime, on a broker of the test's own."
+                      .formatted(definition.pipelineId(), input.asset()));
+            });
+    return new TestJob(sandbox, plan);
   }
 
   /** The job of a definition that has a {@code command}, in a file or at {@code classpath:NAME}. */
@@ -147,6 +169,10 @@ public final class PipelineKit implements AutoCloseable {
   @Override
   public void close() {
     close(true);
+  }
+
+  TestSandbox sandbox() {
+    return sandbox;
   }
 
   void close(boolean verify) {

@@ -175,6 +175,15 @@ public final class FileRowReader {
     return new CancellationException("The test was interrupted while it read rows.");
   }
 
+  /** Reads the value of a topic's record. */
+  public static Map<String, String> jsonRow(byte[] object) {
+    try {
+      return json(new String(object, UTF_8)).get(0);
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
   private static List<Map<String, String>> json(String text) throws IOException {
     List<Map<String, String>> rows = new ArrayList<>();
     try (JsonParser parser = JsonCodec.parser(new ByteArrayInputStream(text.getBytes(UTF_8)))) {

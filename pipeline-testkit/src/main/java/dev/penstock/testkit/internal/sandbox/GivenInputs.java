@@ -39,7 +39,40 @@ public record GivenInputs(TestSandbox sandbox, PipelineSpec spec) {
     spec.outputs().forEach(output -> sandbox.storeFile().putState(output.asset(), name, value));
   }
 
+  /** Refuses an input of a stream that cannot have records. */
+  public void requireTopic(String asset) {
+    if (!isTopic(declared(asset))) {
+      throw PipelineException.invalid(
+          "Cannot give records of %s to %s: that input is not a topic."
+              .formatted(asset, spec.pipelineId()));
+    }
+  }
+
+  /**
+   * An input of a stream that is neither external nor published by the test is another stream's
+   * topic.
+   */
+  public boolean isTopic(InputSpec input) {
+    return input.topic().isPresent()
+        || (input.external().isEmpty() && sandbox.store().assets().find(input.asset()).isEmpty());
+  }
+
   private void requireInput(String asset, boolean external) {
+    InputSpec input = declared(asset);
+    String cannot = "Cannot give " + asset + " to " + spec.pipelineId() + ": ";
+    if (input.topic().isPresent()) {
+      throw PipelineException.invalid(cannot + "it is a topic. Give its records in a step.");
+    }
+    if (input.external().isPresent() != external) {
+      throw PipelineException.invalid(
+          cannot
+              + (external
+                  ? "it is not external. Use givenPublished."
+                  : "it is external. Use givenExternal."));
+    }
+  }
+
+  private InputSpec declared(String asset) {
     List<String> names = spec.inputs().stream().map(InputSpec::asset).toList();
     String cannot = "Cannot give " + asset + " to " + spec.pipelineId() + ": ";
     if (!names.contains(asset)) {
@@ -49,12 +82,6 @@ public record GivenInputs(TestSandbox sandbox, PipelineSpec spec) {
               + SpellingHint.hint(asset, names)
               + ".");
     }
-    if (spec.inputs().get(names.indexOf(asset)).external().isPresent() != external) {
-      throw PipelineException.invalid(
-          cannot
-              + (external
-                  ? "it is not external. Use givenPublished."
-                  : "it is external. Use givenExternal."));
-    }
+    return spec.inputs().get(names.indexOf(asset));
   }
 }

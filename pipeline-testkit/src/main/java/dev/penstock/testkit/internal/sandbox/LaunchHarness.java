@@ -95,7 +95,9 @@ final class LaunchHarness extends TestHarness {
    * repeat those.
    */
   void watch(RunServices run) {
-    outputs = run.spec().outputs().stream().map(output -> run.output(output.asset())).toList();
+    if (!run.spec().isStream()) {
+      outputs = run.spec().outputs().stream().map(output -> run.output(output.asset())).toList();
+    }
   }
 
   private List<OptionalLong> glance() {

@@ -13,10 +13,10 @@ import java.util.Optional;
  * Points a definition's locations into a sandbox, and takes it out of its pool, which the sandbox's
  * policy lacks.
  */
-final class LocationRedirector {
+public final class LocationRedirector {
   private LocationRedirector() {}
 
-  static LoadedDefinition of(LoadedDefinition definition, TestSandbox sandbox) {
+  public static LoadedDefinition of(LoadedDefinition definition, TestSandbox sandbox) {
     PipelineSpec spec = definition.spec();
     return new LoadedDefinition(
         new PipelineSpec(

@@ -46,7 +46,7 @@ public record ObservedLaunch(
         RunRequest.builder(LocationRedirector.of(plan.definition(), sandbox));
     plan.request().accept(request);
     for (OutputSpec output : plan.spec().outputs()) {
-      output.connection().ifPresent(sandbox.databases()::get);
+      output.connection().filter(name -> !output.isTopic()).ifPresent(sandbox.databases()::get);
     }
     LaunchHarness harness = new LaunchHarness(sandbox, interceptor);
     MeterRegistry meters = new SimpleMeterRegistry();
@@ -130,6 +130,7 @@ public record ObservedLaunch(
         .toList();
   }
 
-  private record RejectedRecord(String position, String reason, String content)
+  /** A dead letter as a test sees it. */
+  public record RejectedRecord(String position, String reason, String content)
       implements DeadLetter {}
 }

@@ -84,7 +84,7 @@ public final class TestSandbox implements AutoCloseable {
   }
 
   /** Returns the runtime's only variables. A command gets them in addition to the process's own. */
-  Map<String, String> environment() {
+  public Map<String, String> environment() {
     Map<String, String> environment = new HashMap<>();
     environment.put("OPENLINEAGE_CONFIG", root.resolve(NO_SETTINGS).toString());
     environment.putAll(variables);
