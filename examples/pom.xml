@@ -15,6 +15,7 @@
 
   <modules>
     <module>weather</module>
+    <module>weather-stream</module>
     <module>customers</module>
     <module>case-snapshot</module>
     <module>manual</module>
