@@ -2,7 +2,6 @@ package dev.penstock.kafka.stream;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.penstock.runtime.ExitCode;
 import dev.penstock.runtime.internal.model.stream.StreamStatus;
 import java.time.Duration;
 import java.time.Instant;
@@ -104,12 +103,21 @@ class ProgressTest extends BrokerTestBase {
         start(
             definition(),
             stream ->
-                stream.each("raw", Order.class, (order, to) -> new CountDownLatch(1).await()));
+                stream.each(
+                    "raw",
+                    Order.class,
+                    (order, to) -> {
+                      try {
+                        new CountDownLatch(1).await();
+                      } catch (InterruptedException e) {
+                        throw new IllegalStateException(e);
+                      }
+                    }));
     awaitStatus(name, status -> status.health() == StreamStatus.StreamHealth.STALLED);
     assertThat(status().lag().orElseThrow().offsets()).isEqualTo(1);
 
     job.thread().interrupt();
-    assertThat(job.ended().exitCode()).isNotEqualTo(ExitCode.OK);
+    assertThat(job.ended().summary()).contains("thread was interrupted");
     assertThat(letters()).isEmpty();
   }
 

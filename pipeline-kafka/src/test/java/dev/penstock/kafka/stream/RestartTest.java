@@ -187,4 +187,17 @@ class RestartTest extends BrokerTestBase {
 
     assertThat(written()).containsExactly(1, 2);
   }
+
+  @Test
+  void aHostStopsItsStreamByAnInterruptAndCanLaunchItAgain() {
+    topics(1);
+    Launch job = start();
+    awaitRead(0);
+    job.thread().interrupt();
+    assertThat(job.ended().summary()).contains("thread was interrupted", "Launch it again");
+
+    send(1);
+    runUntil(1);
+    assertThat(written()).containsExactly(1);
+  }
 }

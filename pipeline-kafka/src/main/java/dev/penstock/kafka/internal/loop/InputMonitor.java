@@ -55,7 +55,7 @@ final class InputMonitor implements AutoCloseable {
         cluster.mirror(run.spec().pipelineId(), position, MIRROR_TIMEOUT);
       }
     } catch (JobFailure e) {
-      if (!warned && !e.isRetryable()) {
+      if (!warned && closed.getCount() > 0 && !e.isRetryable()) {
         warned = true;
         LOG.warn("Kafka's own tools will not show this stream's lag. {}", e.getMessage());
       }

@@ -12,6 +12,7 @@ import dev.penstock.kafka.internal.step.StepContent;
 import dev.penstock.kafka.internal.step.WatermarkTracker;
 import dev.penstock.quality.internal.stream.WindowGate;
 import dev.penstock.runtime.internal.attempt.RunServices;
+import dev.penstock.runtime.internal.failure.CauseChain;
 import dev.penstock.runtime.internal.model.stream.StepMarker;
 import dev.penstock.runtime.internal.model.stream.StepWaiver;
 import dev.penstock.runtime.internal.model.stream.StreamOrders;
@@ -117,6 +118,11 @@ final class StepLoop {
         fromFence();
       } catch (Exception e) {
         run.throwIfStopped();
+        if (Thread.currentThread().isInterrupted()
+            || CauseChain.include(e, InterruptedException.class)) {
+          // A host stops its stream in this way, and Kafka's own exception would read as a fault.
+          throw new InterruptedException();
+        }
         recoverFrom(e, faults);
       }
     } while (!session.isStopOrdered() || !session.state().decided().isEmpty());

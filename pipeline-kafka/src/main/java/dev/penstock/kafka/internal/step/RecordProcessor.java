@@ -12,6 +12,7 @@ import dev.penstock.runtime.FailureClass;
 import dev.penstock.runtime.JobFailure;
 import dev.penstock.runtime.PipelineException;
 import dev.penstock.runtime.internal.attempt.RunServices;
+import dev.penstock.runtime.internal.failure.CauseChain;
 import dev.penstock.runtime.internal.failure.FailureAnalysis;
 import dev.penstock.runtime.internal.spec.OutputSpec;
 import dev.penstock.runtime.internal.text.SafeText;
@@ -217,8 +218,9 @@ public final class RecordProcessor {
   private boolean isTransient(Throwable thrown, OutputLane.PendingRecord outcome)
       throws InterruptedException {
     run.throwIfStopped();
-    if (thrown instanceof InterruptedException interrupt) {
-      throw interrupt;
+    if (Thread.currentThread().isInterrupted()
+        || CauseChain.include(thrown, InterruptedException.class)) {
+      throw new InterruptedException();
     }
     if (FailureAnalysis.classify(thrown, FailureClassifier.Phase.EXECUTE, false)
         .filter(FailureClass::isRetryable)
