@@ -30,6 +30,7 @@ class ArchitectureIT {
   private static final String QUALITY = "dev.penstock.quality..";
   private static final String CONTROL_PLANE = "dev.penstock.controlplane..";
 
+  private static final String KAFKA = "dev.penstock.kafka..";
   private static final String LINEAGE = "dev.penstock.lineage..";
   private static final String SERVER = "dev.penstock.server..";
 
@@ -73,12 +74,24 @@ class ArchitectureIT {
                   "io.micrometer..",
                   "javax.net.ssl..",
                   "dev.penstock.internal.shaded..")),
+          Map.entry(
+              KAFKA,
+              List.of(
+                  BOUNDARY,
+                  QUALITY,
+                  "org.apache.kafka..",
+                  "org.apache.avro..",
+                  "javax.net.ssl..",
+                  "dev.penstock.internal.shaded..")),
+          Map.entry("dev.penstock.broker..", List.of("kafka.server..", "org.apache.kafka..")),
           Map.entry(LINEAGE, List.of("dev.penstock.internal.shaded..", "org.apache.kafka..")),
           Map.entry(
               "dev.penstock.spark..",
               List.of(
                   BOUNDARY,
                   QUALITY,
+                  KAFKA,
+                  "org.apache.kafka..",
                   "org.apache.spark..",
                   "org.apache.hadoop..",
                   "org.apache.parquet..",
@@ -92,6 +105,9 @@ class ArchitectureIT {
                   QUALITY,
                   CONTROL_PLANE,
                   LINEAGE,
+                  KAFKA,
+                  "dev.penstock.broker..",
+                  "org.apache.kafka..",
                   "org.junit.jupiter..",
                   "org.assertj..",
                   "net.bytebuddy..",
@@ -107,6 +123,7 @@ class ArchitectureIT {
                   CONTROL_PLANE,
                   LINEAGE,
                   SERVER,
+                  KAFKA,
                   "javax.net.ssl..",
                   "picocli..",
                   "javax.xml.stream..",
@@ -127,13 +144,13 @@ class ArchitectureIT {
           """
           AdoptionRequest Arrival BackfillRequest CheckResult ControlPlane Definition InputAsset
           Lineage Partition Pipeline PipelineRuntime RunContext RunRecord RunRequest SinkContract
-          SparkAssets StoreContract
+          SparkAssets SparkStream StoreContract Streaming Topics
           """);
 
   /** Any of our jars may use these internal packages of the runtime, and their subpackages. */
   private static final Set<String> SHARED_INTERNALS =
       words(
-          "alert check concurrent events failure jdbc json logs model protocol spec text time worker");
+          "alert check concurrent events failure jdbc json logs model protocol spec stream text time worker");
 
   /** The further internal packages, after dev.penstock, that each module may use. */
   private static final Map<String, Set<String>> BORROWED_INTERNALS =
@@ -151,10 +168,16 @@ class ArchitectureIT {
               runtime.internal.explanation runtime.internal.launch runtime.internal.orchestrator
               runtime.internal.recovery runtime.internal.request runtime.internal.scheduling
               runtime.internal.view runtime.internal.yaml server.internal
-              server.internal.background
+              server.internal.background kafka.internal.operation
               """),
           "controlplane",
           words("runtime.internal.explanation runtime.internal.plugin runtime.internal.yaml"),
+          "kafka",
+          words(
+"""
+boundary.internal.sink.jdbc quality.internal.rows quality.internal.stream quality.internal.value
+runtime.internal.attempt
+"""),
           "quality",
           words("runtime.internal.yaml"),
           "server",
@@ -170,6 +193,7 @@ class ArchitectureIT {
               controlplane.internal.jdbc.status controlplane.internal.jdbc.token
               runtime.internal.explanation runtime.internal.launch runtime.internal.recovery
               runtime.internal.scheduling runtime.internal.view
+              controlplane.internal.jdbc.explain controlplane.internal.jdbc.stream
               """),
           "spark",
           words(
@@ -178,7 +202,9 @@ class ArchitectureIT {
               quality.internal.measure quality.internal.model quality.internal.odcs
               quality.internal.pattern quality.internal.rows quality.internal.scan
               quality.internal.sql quality.internal.value runtime.internal.attempt
-              runtime.internal.publish
+              runtime.internal.publish quality.internal.stream boundary.internal.sink.jdbc
+              kafka.internal.client kafka.internal.codec kafka.internal.letter kafka.internal.read
+              kafka.internal.sink kafka.internal.step
               """),
           "testkit",
           words(
@@ -186,7 +212,9 @@ class ArchitectureIT {
               controlplane.internal.calls lineage.internal quality.internal.csv
               quality.internal.files quality.internal.value runtime.internal.attempt
               runtime.internal.command runtime.internal.explanation runtime.internal.launch
-              runtime.internal.publish
+              runtime.internal.publish quality.internal.stream kafka.internal.client
+              kafka.internal.codec kafka.internal.letter kafka.internal.sink kafka.internal.step
+              kafka.internal.table
               """));
 
   private static final Path ROOT = Path.of("..");
