@@ -12,13 +12,13 @@ import dev.penstock.runtime.internal.model.asset.StreamPin;
 import dev.penstock.runtime.internal.protocol.AssetLayout;
 import dev.penstock.runtime.spi.sink.AssetSlot;
 import dev.penstock.spark.internal.files.FileInput;
+import dev.penstock.spark.internal.files.RenamingDisk;
+import dev.penstock.spark.internal.files.StepFolders;
 import dev.penstock.spark.internal.frame.SparkColumns;
 import dev.penstock.spark.internal.session.SparkSessions;
 import dev.penstock.spark.internal.sink.iceberg.PinnedRows;
 import dev.penstock.spark.internal.sink.iceberg.table.IcebergAvailability;
 import dev.penstock.spark.internal.sink.iceberg.table.IcebergCatalogs;
-import dev.penstock.spark.internal.stream.checkpoint.RenamingDisk;
-import dev.penstock.spark.internal.stream.sink.FolderStepSink;
 import java.io.IOException;
 import java.time.Instant;
 import java.time.LocalDate;
@@ -150,9 +150,7 @@ record StreamedFrames(RunServices run, SparkSession spark, AssetLayout layout, S
   private Optional<Dataset<Row>> folder(Optional<UnaryOperator<DataFrameReader>> settings) {
     NavigableSet<Long> steps;
     try {
-      steps =
-          FolderStepSink.shownSteps(
-              RenamingDisk.at(layout.location(), SparkSessions.hadoop(spark)));
+      steps = StepFolders.shown(RenamingDisk.at(layout.location(), SparkSessions.hadoop(spark)));
     } catch (IOException e) {
       throw PinnedRows.cannot("read", layout, e);
     }
@@ -169,7 +167,7 @@ record StreamedFrames(RunServices run, SparkSession spark, AssetLayout layout, S
                         new PinnedInput(
                             AssetSlot.whole(layout.asset()),
                             Optional.of(""),
-                            layout.location() + "/" + FolderStepSink.folderName(step)))
+                            layout.location() + "/" + StepFolders.name(step)))
                 .toList();
     Dataset<Row> rows = new FileInput(spark, layout.asset(), folders, Map.of()).read(settings);
     return Optional.of(pinned.isEmpty() ? rows.limit(0) : rows);

@@ -8,7 +8,6 @@ import dev.penstock.runtime.PipelineException;
 import dev.penstock.runtime.internal.attempt.RunServices;
 import dev.penstock.runtime.internal.model.stream.StepSubmission;
 import dev.penstock.runtime.internal.model.stream.StreamPosition;
-import dev.penstock.spark.SparkStream;
 import dev.penstock.spark.internal.stream.checkpoint.PlannedBatch;
 import dev.penstock.spark.internal.stream.checkpoint.QueryCheckpoint;
 import dev.penstock.spark.internal.stream.checkpoint.RestorePoint;
@@ -37,7 +36,7 @@ import org.slf4j.LoggerFactory;
 
 /** Makes a step of each of Spark's batches. One thread at a time may use it. */
 final class BatchSteps {
-  private static final Logger LOG = LoggerFactory.getLogger(SparkStream.class);
+  private static final Logger LOG = LoggerFactory.getLogger("dev.penstock.spark.SparkStream");
 
   /**
    * What the job has said of its query.

@@ -12,7 +12,6 @@ import dev.penstock.runtime.internal.model.stream.StepRange;
 import dev.penstock.runtime.internal.model.stream.StreamPosition;
 import dev.penstock.runtime.internal.spec.OutputSpec;
 import dev.penstock.runtime.internal.spec.PipelineSpec;
-import dev.penstock.spark.SparkStream;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -27,7 +26,7 @@ import org.slf4j.LoggerFactory;
 
 /** Knows the topics that a stream reads, and tells the store where they end from its own thread. */
 final class InputWatch implements RunServices.AttemptResource {
-  private static final Logger LOG = LoggerFactory.getLogger(SparkStream.class);
+  private static final Logger LOG = LoggerFactory.getLogger("dev.penstock.spark.SparkStream");
 
   private final RunServices run;
   private final List<InputTopic> topics;

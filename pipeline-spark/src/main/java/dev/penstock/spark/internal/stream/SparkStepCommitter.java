@@ -17,7 +17,6 @@ import dev.penstock.runtime.internal.stream.TableFence;
 import dev.penstock.runtime.internal.stream.TableSteps;
 import dev.penstock.runtime.internal.text.IoErrors;
 import dev.penstock.runtime.internal.text.UniqueIds;
-import dev.penstock.spark.SparkStream;
 import dev.penstock.spark.internal.stream.screen.HeldFrame;
 import dev.penstock.spark.internal.stream.screen.OutputScreen;
 import dev.penstock.spark.internal.stream.screen.ScreenedRows;
@@ -35,7 +34,7 @@ import org.slf4j.LoggerFactory;
 
 /** Takes each step through the gate and into the sink. One thread at a time may use it. */
 final class SparkStepCommitter {
-  private static final Logger LOG = LoggerFactory.getLogger(SparkStream.class);
+  private static final Logger LOG = LoggerFactory.getLogger("dev.penstock.spark.SparkStream");
   private static final int MAX_TRIES = 3;
 
   /** A step with no rows leaves the sink alone. */

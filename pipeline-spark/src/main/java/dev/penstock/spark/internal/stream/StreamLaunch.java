@@ -16,10 +16,10 @@ import dev.penstock.runtime.internal.spec.StreamSpec;
 import dev.penstock.runtime.internal.stream.StreamSession;
 import dev.penstock.runtime.internal.text.LocationSyntax;
 import dev.penstock.runtime.internal.worker.ClaimedAttempt;
+import dev.penstock.spark.internal.files.RenamingDisk;
 import dev.penstock.spark.internal.files.SparkPaths;
 import dev.penstock.spark.internal.session.SparkSessions;
 import dev.penstock.spark.internal.stream.checkpoint.QueryCheckpoint;
-import dev.penstock.spark.internal.stream.checkpoint.RenamingDisk;
 import dev.penstock.spark.internal.stream.checkpoint.RestorePoint;
 import dev.penstock.spark.internal.stream.sink.FolderStepSink;
 import dev.penstock.spark.internal.stream.sink.IcebergStepSink;
@@ -84,8 +84,9 @@ public final class StreamLaunch {
         reset.isPresent()
             ? inputs
                 .offsets()
-                .reset(reset.get().target(), state.position(), committed(state, sink), atLatest)
-            : inputs.offsets().resume(state.position(), atLatest);
+                .reset(
+                    reset.get().target(), state.resumePosition(), committed(state, sink), atLatest)
+            : inputs.offsets().resume(state.resumePosition(), atLatest);
     StepDraft first;
     if (reset.isPresent()) {
       first =

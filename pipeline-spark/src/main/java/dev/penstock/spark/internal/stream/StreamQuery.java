@@ -6,13 +6,14 @@ import dev.penstock.runtime.PipelineException;
 import dev.penstock.runtime.internal.attempt.RunServices;
 import dev.penstock.runtime.internal.concurrent.DaemonThreads;
 import dev.penstock.runtime.internal.failure.CauseChain;
-import dev.penstock.spark.SparkStream;
+import dev.penstock.runtime.internal.text.SafeText;
 import java.time.Duration;
 import java.util.Collections;
 import java.util.List;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeoutException;
 import java.util.concurrent.locks.ReentrantLock;
+import java.util.stream.Stream;
 import org.apache.spark.api.java.function.VoidFunction2;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
@@ -30,7 +31,7 @@ import org.slf4j.LoggerFactory;
  * thread watches for the end, and moves the watermark while no batch comes.
  */
 final class StreamQuery implements VoidFunction2<Dataset<Row>, Long> {
-  private static final Logger LOG = LoggerFactory.getLogger(SparkStream.class);
+  private static final Logger LOG = LoggerFactory.getLogger("dev.penstock.spark.SparkStream");
   private static final Duration WATCH_PAUSE = Duration.ofMillis(50);
   private static final Duration SHORTEST_QUIET_STEP = Duration.ofMillis(200);
   private static final Duration STOP_GRACE = Duration.ofSeconds(10);
@@ -42,6 +43,7 @@ final class StreamQuery implements VoidFunction2<Dataset<Row>, Long> {
   private final CountDownLatch never = new CountDownLatch(1);
   private volatile @Nullable Exception failure;
   private volatile boolean ending;
+  private long warnedBatch = -1;
 
   StreamQuery(RunServices run, BatchSteps steps, BatchSteps.QueryShape shape) {
     this.shape = shape;
@@ -51,9 +53,12 @@ final class StreamQuery implements VoidFunction2<Dataset<Row>, Long> {
 
   /** Returns once somebody has stopped the stream, and throws if it ends in any other way. */
   void run(DataStreamWriter<Row> writer) throws Exception {
+    // This method has another return type in Spark 4, so a plain call would link to only one Spark.
+    DataStreamWriter.class
+        .getMethod("option", String.class, String.class)
+        .invoke(writer, "checkpointLocation", steps.checkpoint().location());
     StreamingQuery query =
         writer
-            .option("checkpointLocation", steps.checkpoint().location())
             .trigger(Trigger.ProcessingTime(run.stream().settings().step().toMillis()))
             .foreachBatch(this)
             .start();
@@ -96,6 +101,7 @@ final class StreamQuery implements VoidFunction2<Dataset<Row>, Long> {
     long lastLook = System.nanoTime();
     while (!run.stream().isStopOrdered()) {
       awaitBriefly(query);
+      warnOfDroppedRows(query.lastProgress());
       if (System.nanoTime() - lastLook > pause && turn.tryLock()) {
         try {
           if (failure == null) {
@@ -176,6 +182,21 @@ final class StreamQuery implements VoidFunction2<Dataset<Row>, Long> {
     DaemonThreads.join(List.of(stopper), STOP_GRACE);
     if (interrupted) {
       Thread.currentThread().interrupt();
+    }
+  }
+
+  private void warnOfDroppedRows(@Nullable StreamingQueryProgress progress) {
+    if (progress == null || progress.batchId() <= warnedBatch) {
+      return;
+    }
+    long dropped =
+        Stream.of(progress.stateOperators()).mapToLong(it -> it.numRowsDroppedByWatermark()).sum();
+    if (dropped > 0) {
+      warnedBatch = progress.batchId();
+      LOG.warn(
+          "The query has dropped {} in batch {}, as later than its withWatermark allows.",
+          SafeText.count(dropped, "row"),
+          progress.batchId());
     }
   }
 

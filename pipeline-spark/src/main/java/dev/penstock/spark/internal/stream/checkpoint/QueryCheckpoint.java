@@ -4,6 +4,7 @@ import dev.penstock.runtime.FailureClass;
 import dev.penstock.runtime.JobFailure;
 import dev.penstock.runtime.internal.json.JsonCodec;
 import dev.penstock.runtime.internal.model.stream.StreamPosition;
+import dev.penstock.spark.internal.files.RenamingDisk;
 import java.io.IOException;
 import java.time.Instant;
 import java.util.ArrayList;

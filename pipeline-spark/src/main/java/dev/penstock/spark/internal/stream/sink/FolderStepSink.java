@@ -11,26 +11,23 @@ import dev.penstock.runtime.internal.model.stream.StreamState;
 import dev.penstock.runtime.internal.protocol.AssetLayout;
 import dev.penstock.runtime.internal.spec.OutputSpec;
 import dev.penstock.runtime.internal.stream.StreamSession;
-import dev.penstock.runtime.spi.sink.SinkException;
 import dev.penstock.spark.internal.files.FileOutput;
+import dev.penstock.spark.internal.files.RenamingDisk;
 import dev.penstock.spark.internal.files.SparkPaths;
+import dev.penstock.spark.internal.files.StepFolders;
 import dev.penstock.spark.internal.frame.SparkColumns;
 import dev.penstock.spark.internal.session.SparkSessions;
-import dev.penstock.spark.internal.stream.checkpoint.RenamingDisk;
 import dev.penstock.spark.internal.stream.screen.ScreenedRows;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
-import java.util.NavigableSet;
 import java.util.Optional;
 import java.util.Set;
-import java.util.TreeSet;
 import java.util.regex.MatchResult;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import java.util.stream.Collectors;
 import org.apache.hadoop.fs.Path;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
@@ -45,8 +42,6 @@ import org.apache.spark.sql.SparkSession;
  * deleting the pending marker, so either its delete or the job's rename finds nothing.
  */
 public final class FolderStepSink implements SparkStepSink {
-  /** The column that plain readers get from the names of the folders. */
-  public static final String STEP_COLUMN = "penstock_step";
 
   /** The folder of an output that readers pass over. */
   public static final String HIDDEN = "_penstock";
@@ -96,22 +91,6 @@ public final class FolderStepSink implements SparkStepSink {
     }
   }
 
-  public static String folderName(long step) {
-    return STEP_COLUMN + "=" + step;
-  }
-
-  /** The steps whose rows readers see in an output. */
-  public static NavigableSet<Long> shownSteps(RenamingDisk output) throws IOException {
-    if (!output.files().exists(output.root())) {
-      throw new SinkException(
-          FailureClass.CONFIG_OR_BUG, "the folder is missing. Mount it, or restore it");
-    }
-    return output.names(output.root()).stream()
-        .filter(name -> name.matches(STEP_COLUMN + "=\\d{1,18}"))
-        .map(name -> Long.valueOf(name.substring(STEP_COLUMN.length() + 1)))
-        .collect(Collectors.toCollection(TreeSet::new));
-  }
-
   @Override
   public StreamState recover() throws IOException {
     return session.recover(this::fence);
@@ -152,10 +131,10 @@ public final class FolderStepSink implements SparkStepSink {
       ScreenedRows screened = rows.get(folder.spec().asset());
       if (screened != null) {
         Dataset<Row> own = screened.passed();
-        if (SparkColumns.find(own.schema(), STEP_COLUMN).isPresent()) {
+        if (SparkColumns.find(own.schema(), StepFolders.COLUMN).isPresent()) {
           throw PipelineException.invalid(
               "Cannot write %s: the name %s is taken by the folders of its steps. Drop or rename that column."
-                  .formatted(folder.spec().asset(), STEP_COLUMN));
+                  .formatted(folder.spec().asset(), StepFolders.COLUMN));
         }
         FileOutput.writeStep(folder.spec(), own, folder.disk().files(), folder.entry(marker, ROWS));
         folder.disk().syncFolder(folder.entry(marker, ROWS));
@@ -208,7 +187,7 @@ public final class FolderStepSink implements SparkStepSink {
   /** Moves the rows of a committed step into sight. Any process may do so, and may repeat it. */
   private void show(StepMarker marker) throws IOException {
     for (StreamedFolder folder : folders) {
-      Path shown = new Path(folder.disk().root(), folderName(marker.step()));
+      Path shown = new Path(folder.disk().root(), StepFolders.name(marker.step()));
       if (!folder.disk().files().exists(shown)) {
         folder.disk().rename(folder.entry(marker, ROWS), shown);
       } else if (folder.disk().files().exists(folder.entry(marker, ROWS))) {

@@ -38,6 +38,8 @@ import scala.collection.JavaConverters;
  * Reads JSON objects as rows of a schema. Where Spark's own reader would give a null, this says
  * which field does not fit, and quotes no cell. It is for one thread.
  */
+@SuppressWarnings(
+    "deprecation") // JavaConverters is the only converter in both Scala 2.12 and 2.13.
 final class JsonRowReader {
   /** Reads the value whose first token is current. It gives null for one that does not fit. */
   private interface CellReader {

@@ -1,8 +1,7 @@
-package dev.penstock.spark.internal.stream.checkpoint;
+package dev.penstock.spark.internal.files;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.penstock.spark.internal.files.SparkPaths;
 import java.io.File;
 import java.io.FileNotFoundException;
 import java.io.IOException;
