@@ -1,6 +1,6 @@
 package dev.penstock.testkit.internal.harness;
 
-import java.time.Duration;
+import dev.penstock.testkit.internal.sandbox.PolledWait;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.Callable;
@@ -8,7 +8,6 @@ import java.util.concurrent.CyclicBarrier;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
-import java.util.concurrent.locks.LockSupport;
 import java.util.function.BooleanSupplier;
 import java.util.function.IntFunction;
 
@@ -17,18 +16,7 @@ public final class TestThreads {
   private TestThreads() {}
 
   public static void await(String what, BooleanSupplier condition) {
-    long start = System.nanoTime();
-    while (!condition.getAsBoolean()) {
-      if (System.nanoTime() - start > Duration.ofSeconds(90).toNanos()) {
-        throw new AssertionError("Gave up waiting until " + what);
-      }
-      // Parking returns at once for a thread that is interrupted, which would spin.
-      boolean interrupted = Thread.interrupted();
-      LockSupport.parkNanos(Duration.ofMillis(10).toNanos());
-      if (interrupted) {
-        Thread.currentThread().interrupt();
-      }
-    }
+    PolledWait.until(what, condition);
   }
 
   /** Runs the calls at the same moment, each on a thread of its own. */

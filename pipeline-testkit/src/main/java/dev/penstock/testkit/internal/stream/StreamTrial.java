@@ -8,10 +8,10 @@ import dev.penstock.runtime.RunRequest;
 import dev.penstock.runtime.internal.spec.LoadedDefinition;
 import dev.penstock.runtime.internal.spec.OutputSpec;
 import dev.penstock.runtime.internal.text.UniqueIds;
-import dev.penstock.testkit.internal.harness.TestThreads;
 import dev.penstock.testkit.internal.rows.FileRowReader;
 import dev.penstock.testkit.internal.rows.TableRowReader;
 import dev.penstock.testkit.internal.sandbox.LocationRedirector;
+import dev.penstock.testkit.internal.sandbox.PolledWait;
 import dev.penstock.testkit.internal.sandbox.PublishedRowReader;
 import dev.penstock.testkit.internal.sandbox.TestSandbox;
 import java.util.ArrayList;
@@ -90,7 +90,7 @@ final class StreamTrial implements AutoCloseable {
 
   /** Waits until the worker has frozen, has ended, or has committed all that was fed. */
   void await(StreamWorker worker) {
-    TestThreads.await(
+    PolledWait.until(
         "the stream has read its input",
         () -> worker.isFrozen() || worker.hasEnded() || worker.position().total() == sent);
   }

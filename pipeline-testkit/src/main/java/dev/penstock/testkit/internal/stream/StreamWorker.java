@@ -12,9 +12,10 @@ import dev.penstock.runtime.internal.jdbc.NamedConnections;
 import dev.penstock.runtime.internal.model.stream.StreamPosition;
 import dev.penstock.runtime.internal.protocol.RuntimeStore;
 import dev.penstock.runtime.store.ControlPlane;
-import dev.penstock.testkit.internal.harness.TestThreads;
+import dev.penstock.testkit.internal.sandbox.PolledWait;
 import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
 import java.time.Duration;
+import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -39,6 +40,8 @@ public final class StreamWorker extends TestHarness implements AutoCloseable {
   private final NamedConnections connections;
   private final FutureTask<RunResult> launch;
   private final Thread thread;
+  private final IdentityHashMap<Object, Object> owned = new IdentityHashMap<>();
+  private Duration skipped = Duration.ZERO;
 
   /** Launches nothing before {@link #start}. */
   public StreamWorker(
@@ -96,12 +99,12 @@ public final class StreamWorker extends TestHarness implements AutoCloseable {
   public void kill() {
     freezer.kill();
     thread.interrupt();
-    TestThreads.await("the killed job has ended", () -> !thread.isAlive());
+    PolledWait.until("the killed job has ended", () -> !thread.isAlive());
   }
 
   /** Waits for the end of a launch that was not killed, and throws what the launch threw. */
   public RunResult result() {
-    TestThreads.await("the stream has ended", this::hasEnded);
+    PolledWait.until("the stream has ended", this::hasEnded);
     try {
       return launch.get();
     } catch (ExecutionException | InterruptedException e) {
@@ -138,16 +141,19 @@ public final class StreamWorker extends TestHarness implements AutoCloseable {
   }
 
   @Override
-  public void skip(Duration pause) {}
-
-  @Override
-  public Duration skipped() {
-    return Duration.ZERO;
+  public synchronized void skip(Duration pause) {
+    skipped = skipped.plus(pause);
   }
 
   @Override
-  public <T> T own(T shared, UnaryOperator<T> fresh) {
-    return shared;
+  public synchronized Duration skipped() {
+    return skipped;
+  }
+
+  @Override
+  @SuppressWarnings("unchecked") // A value has the type of its key.
+  public synchronized <T> T own(T shared, UnaryOperator<T> fresh) {
+    return (T) owned.computeIfAbsent(shared, key -> fresh.apply(shared));
   }
 
   @Override

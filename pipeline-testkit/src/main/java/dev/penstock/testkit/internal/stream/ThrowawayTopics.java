@@ -1,7 +1,7 @@
 package dev.penstock.testkit.internal.stream;
 
 import dev.penstock.kafka.internal.client.StreamTopics;
-import dev.penstock.testkit.internal.harness.TestThreads;
+import dev.penstock.testkit.internal.sandbox.PolledWait;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -86,7 +86,7 @@ public final class ThrowawayTopics implements AutoCloseable {
                                           "-1")))
                       .toList())
               .all());
-      TestThreads.await("the broker serves the new topics", this::areServed);
+      PolledWait.until("the broker serves the new topics", this::areServed);
     } catch (RuntimeException | AssertionError e) {
       closeClients();
       throw e;
@@ -107,7 +107,7 @@ public final class ThrowawayTopics implements AutoCloseable {
     consumer.assign(all);
     all.forEach(partition -> consumer.seek(partition, 0));
     List<ConsumerRecord<byte[], byte[]>> records = new ArrayList<>();
-    TestThreads.await(
+    PolledWait.until(
         topic + " is read",
         () -> {
           while (ends.entrySet().stream()
@@ -131,7 +131,7 @@ public final class ThrowawayTopics implements AutoCloseable {
   public List<ConsumerRecord<byte[], byte[]>> settled(String topic) {
     List<TopicPartition> all = partitionsOf(topic);
     Map<TopicPartition, Long> written = ends(all, IsolationLevel.READ_UNCOMMITTED);
-    TestThreads.await(
+    PolledWait.until(
         topic + " has no open transaction",
         () ->
             ends(all, IsolationLevel.READ_COMMITTED).entrySet().stream()
