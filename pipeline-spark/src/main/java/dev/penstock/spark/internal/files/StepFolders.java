@@ -14,6 +14,7 @@ public final class StepFolders {
 
   private StepFolders() {}
 
+  /** The name of a step's folder. */
   public static String name(long step) {
     return COLUMN + "=" + step;
   }

@@ -38,7 +38,7 @@ import org.jspecify.annotations.Nullable;
 final class SparkLetters implements AutoCloseable {
   private static final Duration PATIENCE = Duration.ofMinutes(1);
 
-  /** To pass over fewer records than this, reading on is quicker than seeking. */
+  /** Over a gap of fewer records than this, reading on is quicker than seeking. */
   private static final long SHORT_GAP = 2_000;
 
   private final KafkaCluster cluster;

@@ -200,6 +200,7 @@ final class StreamQuery implements VoidFunction2<Dataset<Row>, Long> {
     }
   }
 
+  /** Until a batch has run in this launch, the query is taken to have state. */
   private static boolean isStateless(@Nullable StreamingQueryProgress progress) {
     return progress != null && progress.stateOperators().length == 0;
   }

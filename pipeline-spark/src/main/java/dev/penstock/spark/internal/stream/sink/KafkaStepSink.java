@@ -47,7 +47,7 @@ public final class KafkaStepSink implements SparkStepSink {
   private static final StructType RECORD =
       new StructType().add("key", DataTypes.BinaryType).add("value", DataTypes.BinaryType);
 
-  /** Encodes one output's rows on an executor. */
+  /** Encodes one output's rows on an executor. The {@code spec} is its definition as JSON. */
   private record TopicOutput(
       KafkaConnection connection,
       String spec,
