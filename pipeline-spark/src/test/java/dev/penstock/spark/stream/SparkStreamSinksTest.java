@@ -16,9 +16,12 @@ import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.apache.iceberg.Table;
 import org.apache.iceberg.util.SnapshotUtil;
@@ -300,5 +303,31 @@ class SparkStreamSinksTest extends OnSparkStream {
         .hasSize(2)
         .anyMatch(it -> it.contains("wire format"))
         .anyMatch(it -> it.contains("asset=gold.cases"));
+  }
+
+  @Test
+  void aVeryOldTimeIsWrittenToParquet() throws Exception {
+    inputKeys = "format: json";
+    outputs = "{asset: gold.cases, location: out}";
+    sendTo(0, json(1, Instant.parse("0001-01-01T00:00:00Z"), "old"));
+    runUntil(1);
+
+    assertThat(ids(published())).containsExactly(1L);
+  }
+
+  @Test
+  void anOuterJoinOfStreamsIsRefusedAndKafkasSecretsAreHidden() throws Exception {
+    Map<String, String> settings = new ConcurrentHashMap<>();
+    logic =
+        stream -> {
+          var cases = stream.read(INPUT, CASE);
+          settings.put(
+              "regex", cases.sparkSession().conf().get("spark.sql.redaction.options.regex"));
+          stream.write(OUTPUT, cases.join(stream.read(INPUT, CASE), "id", "left"));
+        };
+
+    assertThat(launch().join().summary()).contains("an outer join of two streams");
+    assertThat(List.of("kafka.ssl.keystore.key", "URL"))
+        .allMatch(Pattern.compile(settings.get("regex")).asPredicate());
   }
 }

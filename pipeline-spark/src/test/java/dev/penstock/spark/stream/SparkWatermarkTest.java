@@ -55,6 +55,7 @@ class SparkWatermarkTest extends OnSparkStream {
     assertThat(steps)
         .filteredOn(step -> step.position().offset(name, 1).orElse(0L) < 3)
         .hasSizeGreaterThan(2)
+        .anyMatch(step -> step.watermark().isPresent())
         .allSatisfy(
             step -> assertThat(step.watermark().orElse(NOON)).isBefore(NOON.plusSeconds(2)));
   }

@@ -19,6 +19,7 @@ import dev.penstock.runtime.internal.protocol.AssetLayout;
 import dev.penstock.runtime.internal.spec.InputSpec;
 import dev.penstock.runtime.internal.spec.StreamSpec;
 import dev.penstock.spark.internal.stream.source.RowDecoding;
+import dev.penstock.spark.internal.stream.source.SessionSettings;
 import dev.penstock.spark.internal.stream.source.TopicSources;
 import java.util.ArrayList;
 import java.util.Iterator;
@@ -67,6 +68,7 @@ final class TopicFrames {
     this.run = run;
     this.spark = spark;
     this.schema = schema;
+    SessionSettings.hideKafkaSecrets(spark);
     input = InputTopic.of(spec, run::layoutOf).orElseThrow();
     connection = KafkaConnection.of(run.connections(), input.connection());
   }

@@ -26,6 +26,7 @@ import dev.penstock.spark.internal.stream.sink.IcebergStepSink;
 import dev.penstock.spark.internal.stream.sink.KafkaStepSink;
 import dev.penstock.spark.internal.stream.sink.PostgresStepSink;
 import dev.penstock.spark.internal.stream.sink.SparkStepSink;
+import dev.penstock.spark.internal.stream.source.SessionSettings;
 import dev.penstock.spark.internal.stream.source.TopicSources;
 import java.io.IOException;
 import java.util.HashMap;
@@ -38,6 +39,8 @@ import java.util.function.Function;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SparkSession;
+import org.apache.spark.sql.catalyst.plans.logical.Join;
+import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.apache.spark.sql.catalyst.trees.TreePattern;
 import org.apache.spark.sql.streaming.OutputMode;
 import org.apache.spark.sql.types.StructType;
@@ -66,6 +69,8 @@ public final class StreamLaunch {
   public static StreamLaunch start(RunServices run, SparkSession spark)
       throws IOException, InterruptedException {
     StreamSession session = run.stream();
+    SessionSettings.hideKafkaSecrets(spark);
+    SessionSettings.allowOldTimes(spark);
     InputWatch inputs =
         run.companion(InputWatch.class, InputWatch.class, () -> new InputWatch(run));
     SparkStepSink sink = sink(session, spark, inputs.cluster());
@@ -162,11 +167,25 @@ public final class StreamLaunch {
               + inputs
               + ". Read them all, or remove one from the definition.");
     }
+    if (hasOuterJoinOfStreams(rows.queryExecution().analyzed())) {
+      throw PipelineException.invalid(
+          cannot
+              + "an outer join of two streams holds rows back beyond the watermark, so batch runs would start without them. Use an inner join.");
+    }
     started = true;
     boolean hasWatermark =
         rows.queryExecution().analyzed().containsPattern(TreePattern.EVENT_TIME_WATERMARK());
     new StreamQuery(run, steps, new BatchSteps.QueryShape(outputs, hasWatermark))
         .run(rows.writeStream().outputMode(mode));
+  }
+
+  private static boolean hasOuterJoinOfStreams(LogicalPlan plan) {
+    return plan.exists(
+        node ->
+            node instanceof Join join
+                && join.left().isStreaming()
+                && join.right().isStreaming()
+                && join.joinType().sql().contains("OUTER"));
   }
 
   /** Steps with no rows leave the sink alone, so the store may rightly be ahead of the marker. */

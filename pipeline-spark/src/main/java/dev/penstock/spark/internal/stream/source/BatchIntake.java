@@ -37,7 +37,9 @@ public record BatchIntake(
       scan.undecodable()
           .forEach(
               (offset, reason) -> {
-                if (offset >= start && offset < end) {
+                // Each input reads the retry topic by itself, and may be ahead of the position
+                // there.
+                if (offset >= start && (offset < end || scan.topic().equals(retryTopic))) {
                   undecodable
                       .computeIfAbsent(partition, unused -> new TreeMap<>())
                       .put(offset, reason);

@@ -46,6 +46,9 @@ final class JsonRowReader {
     @Nullable Object read(JsonParser json) throws IOException;
   }
 
+  private static final Instant FIRST = Instant.parse("0001-01-01T00:00:00Z");
+  private static final Instant END = Instant.parse("+10000-01-01T00:00:00Z");
+
   private final ZoneId zone;
   private final boolean modernTimes;
   private final @Nullable String eventField;
@@ -175,8 +178,7 @@ final class JsonRowReader {
       case "binary" -> json -> isText(json) ? Base64.getDecoder().decode(json.getText()) : null;
       case "date" -> this::date;
       case "timestamp" -> this::timestamp;
-      case "timestamp_ntz" ->
-          json -> isText(json) ? LocalDateTime.parse(json.getText().replace(' ', 'T')) : null;
+      case "timestamp_ntz" -> json -> isText(json) ? localTime(json.getText()) : null;
       default -> throw unsupported(type, path);
     };
   }
@@ -287,7 +289,9 @@ final class JsonRowReader {
     }
     if (json.currentToken() == JsonToken.VALUE_NUMBER_FLOAT) {
       return json.getText().matches("-?\\d{1,11}\\.\\d{9}")
-          ? RecordTimes.instant(number(json), zone).orElse(null)
+          ? RecordTimes.instant(number(json), zone)
+              .filter(time -> !time.isBefore(FIRST) && time.isBefore(END))
+              .orElse(null)
           : null;
     }
     if (!isText(json)) {
@@ -296,9 +300,17 @@ final class JsonRowReader {
     String text = json.getText();
     if (!text.equals(lastText)) {
       lastText = text;
-      lastTime = RecordTimes.instant(text, zone).orElse(null);
+      lastTime =
+          RecordTimes.instant(text, zone)
+              .filter(time -> !time.isBefore(FIRST) && time.isBefore(END))
+              .orElse(null);
     }
     return lastTime;
+  }
+
+  private static @Nullable LocalDateTime localTime(String text) {
+    LocalDateTime time = LocalDateTime.parse(text.replace(' ', 'T'));
+    return time.getYear() < 1 || time.getYear() > 9999 ? null : time;
   }
 
   private static boolean isText(JsonParser json) {

@@ -49,6 +49,7 @@ class JsonRowReaderTest {
           decimal(4,2) | {"x": 1e999999999}            | the field x does not fit the type decimal(4,2)
           timestamp    | {"x": "2026-02-30T00:00:00Z"} | the field x does not fit the type timestamp
           timestamp    | {"x": 1783080000}             | the field x does not fit the type timestamp
+          timestamp_ntz | {"x": "+999999999-01-01T00:00:00"} | the field x does not fit the type timestamp_ntz
           array<int>   | {"x": [1, "secret"]}          | the field x[] does not fit the type integer
           int not null | {}                            | the field x is null or missing
           int          | {"x": secret}                 | the value is not valid JSON
