@@ -7,8 +7,9 @@ public interface RecordHandler<T> {
    * Handles a record. Calls come on the job's thread, in the order of each partition. A record may
    * be handled again after a fault, so its rows appear once but other effects may repeat.
    *
-   * <p>After an exception that is classified as transient, the record is tried again. After any
-   * other, it becomes a dead letter.
+   * <p>After a transient exception the record is tried again, for about a window. A refused
+   * credential or an exhausted resource ends the job. Any other exception makes the record a dead
+   * letter.
    */
   void handle(T input, StreamOutputs out) throws Exception;
 }

@@ -199,4 +199,33 @@ class DeadLetterTest extends BrokerTestBase {
     assertThat(settled(own.retry())).hasSize(2);
     await(() -> operations().waitingLetters().isEmpty());
   }
+
+  @Test
+  @Tag("long")
+  void aRecordThatAlwaysTimesOutBecomesALetterAfterAWindow() {
+    topics(1);
+    send(1, 2);
+    Launch job =
+        start(
+            definition(),
+            stream ->
+                stream.each(
+                    "raw",
+                    Order.class,
+                    (order, to) -> {
+                      if (order.orderId() == 1) {
+                        throw new JobFailure(FailureClass.TRANSIENT, "The call timed out.");
+                      }
+                      to.write("orders", order);
+                    }));
+    awaitRead(2);
+    stop(job);
+
+    assertThat(written()).containsExactly(2);
+    assertThat(letters())
+        .singleElement()
+        .extracting(DeadLetterRecord::reason)
+        .asString()
+        .contains("kept throwing");
+  }
 }

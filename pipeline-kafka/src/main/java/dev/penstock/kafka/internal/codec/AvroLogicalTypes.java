@@ -67,6 +67,11 @@ final class AvroLogicalTypes {
         && cell instanceof TemporalAccessor time
         && time.isSupported(ChronoField.INSTANT_SECONDS)) {
       return count(Instant.from(time), unit(name));
+    } else if (name.contains("timestamp-")
+        && cell instanceof Number number
+        && Math.abs(Instant.EPOCH.plus(number.longValue(), unit(name)).getEpochSecond())
+            < RecordTimes.LEAST_MILLIS / 1_000) {
+      throw new ArithmeticException("a number in a coarser unit than the schema's");
     }
     return cell;
   }

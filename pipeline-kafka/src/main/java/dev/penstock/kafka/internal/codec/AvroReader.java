@@ -50,6 +50,11 @@ final class AvroReader {
         schema(id)
             .orElseThrow(
                 () -> new BadRecordException("the registry has no Avro schema with its id, " + id));
+    return read(schema, value);
+  }
+
+  /** Reads by a schema that is known, whatever its id is. */
+  @Nullable Object read(Schema schema, byte[] value) {
     BinaryDecoder in =
         DecoderFactory.get()
             .binaryDecoder(value, HEADER_BYTES, value.length - HEADER_BYTES, reused);
@@ -65,7 +70,8 @@ final class AvroReader {
     } catch (IOException | RuntimeException e) {
       // Avro's message may quote the data.
     }
-    throw new BadRecordException("it does not match its Avro schema, " + id);
+    throw new BadRecordException(
+        "it does not match its Avro schema, " + ByteBuffer.wrap(value).getInt(1));
   }
 
   private Optional<Schema> schema(int id) {

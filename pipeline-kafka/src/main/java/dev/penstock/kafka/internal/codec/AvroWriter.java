@@ -1,8 +1,10 @@
 package dev.penstock.kafka.internal.codec;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.toMap;
 
+import dev.penstock.quality.internal.stream.DeclaredRow;
 import dev.penstock.runtime.PipelineException;
 import dev.penstock.runtime.internal.text.SafeText;
 import java.io.ByteArrayOutputStream;
@@ -10,6 +12,7 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.math.BigDecimal;
 import java.nio.ByteBuffer;
+import java.time.ZonedDateTime;
 import java.time.temporal.TemporalAccessor;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -30,11 +33,13 @@ import org.apache.avro.io.EncoderFactory;
 import org.jspecify.annotations.Nullable;
 
 /** Writes records, beans and maps in Confluent's wire format, by an output's schema. */
-final class AvroWriter {
+final class AvroWriter implements ValueWriter {
   private static final Object UNFIT = new Object();
 
   private final Schema schema;
   private final byte[] header;
+  private final AvroReader reader;
+  private final DeclaredRow.DeclaredColumns declared;
   private final RowColumns columns;
   private final GenericDatumWriter<@Nullable Object> writer;
   private final ByteArrayOutputStream bytes = new ByteArrayOutputStream();
@@ -44,7 +49,12 @@ final class AvroWriter {
   /** Says what did not fit, after {@link #datum} has returned {@link #UNFIT}. */
   private String fault = "";
 
-  AvroWriter(SchemaRegistry registry, String topic, String text, RowColumns columns) {
+  /** The type that it returns lets the caller be loaded without Avro. */
+  static ValueWriter of(SchemaRegistry registry, String topic, String text, RowColumns columns) {
+    return new AvroWriter(registry, topic, text, columns);
+  }
+
+  private AvroWriter(SchemaRegistry registry, String topic, String text, RowColumns columns) {
     try {
       schema = new Schema.Parser().parse(text);
       schema.getFields();
@@ -61,9 +71,20 @@ final class AvroWriter {
             .putInt(registry.idOf(topic + "-value", schema.toString()))
             .array();
     writer = new GenericDatumWriter<>(schema);
+    reader = new AvroReader(registry);
+    declared =
+        new DeclaredRow.DeclaredColumns(
+            "the Avro schema", schema.getFields().stream().map(Schema.Field::name).toList());
   }
 
-  byte[] write(Object row) {
+  /** It has the schema's defaults, and times that are cut to their unit. */
+  @Override
+  public Object readBack(Object row, byte[] value) {
+    return new DeclaredRow(declared, (Map<?, ?>) requireNonNull(reader.read(schema, value)));
+  }
+
+  @Override
+  public byte[] write(Object row) {
     fault = "";
     Object datum = datum(schema, row);
     if (datum == UNFIT) {
@@ -160,7 +181,7 @@ final class AvroWriter {
   private Object record(Schema type, Object row) {
     GenericData.Record record = new GenericData.Record(type);
     BitSet given = new BitSet();
-    for (Map.Entry<?, ?> cell : cells(row).entrySet()) {
+    for (Map.Entry<?, ?> cell : columns.all(row).entrySet()) {
       Schema.Field field = field(type, String.valueOf(cell.getKey()));
       if (field == null || given.get(field.pos())) {
         // The keys of a map are data.
@@ -185,19 +206,6 @@ final class AvroWriter {
       }
     }
     return record;
-  }
-
-  /** Avro's own records, also the generated ones, have getters that are not fields. */
-  private Map<?, ?> cells(Object row) {
-    if (row instanceof org.apache.avro.generic.IndexedRecord record) {
-      Map<String, @Nullable Object> cells = new LinkedHashMap<>();
-      record
-          .getSchema()
-          .getFields()
-          .forEach(field -> cells.put(field.name(), record.get(field.pos())));
-      return cells;
-    }
-    return columns.all(row);
   }
 
   private Schema.@Nullable Field field(Schema type, String name) {
@@ -233,7 +241,10 @@ final class AvroWriter {
 
   private static Optional<String> text(Object cell) {
     if (cell instanceof Enum<?> constant) {
-      return Optional.of(constant.name());
+      return Optional.of(RowColumns.written(constant).toString());
+    }
+    if (cell instanceof ZonedDateTime zoned) {
+      return Optional.of(zoned.toOffsetDateTime().toString());
     }
     return cell instanceof CharSequence
             || cell instanceof UUID

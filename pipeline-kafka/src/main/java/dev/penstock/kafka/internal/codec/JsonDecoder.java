@@ -37,7 +37,8 @@ final class JsonDecoder<T> implements RecordDecoder<T> {
       throw PipelineException.invalid(
           "Cannot read records as %s. Use a record, a bean or Map.".formatted(type.getName()));
     }
-    reader = isMap ? maps.forType(type) : mapper.readerFor(type);
+    // A flat record notices by itself that a field comes twice, which is quicker.
+    reader = columns.isFixed(type) ? mapper.readerFor(type) : maps.forType(type);
     holdsTime =
         timeField.isPresent()
             && !isMap

@@ -1,12 +1,12 @@
 package dev.penstock.kafka.internal.codec;
 
 import dev.penstock.kafka.internal.client.KafkaConnection;
-import dev.penstock.quality.internal.odcs.OdcsLoader;
+import dev.penstock.quality.internal.model.DataColumn;
+import dev.penstock.quality.internal.value.LogicalType;
 import dev.penstock.runtime.PipelineException;
 import dev.penstock.runtime.internal.spec.OutputSpec;
 import dev.penstock.runtime.internal.spec.StreamSpec;
 import java.time.ZoneId;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 
@@ -62,14 +62,7 @@ public final class RecordCodecs {
   public RowEncoder encoder(OutputSpec output, String topic) {
     StreamSpec.TopicEncoding encoding =
         output.streamed().flatMap(StreamSpec.StreamedOutput::topic).orElseThrow();
-    List<String> names = new ArrayList<>();
-    output
-        .contract()
-        .flatMap(text -> OdcsLoader.describe(text).tableFor(output.declaredAsset()))
-        .ifPresent(table -> table.columns().forEach(column -> names.add(column.name())));
-    encoding.key().ifPresent(names::add);
-    output.streamed().flatMap(StreamSpec.StreamedOutput::eventTime).ifPresent(names::add);
-    return encoder(topic, encoding, names);
+    return encoder(topic, encoding, ContractNames.of(output));
   }
 
   /**
@@ -79,15 +72,23 @@ public final class RecordCodecs {
    *     if that is among them
    */
   public RowEncoder encoder(String topic, StreamSpec.TopicEncoding encoding, List<String> names) {
+    return encoder(
+        topic,
+        encoding,
+        new ContractNames(
+            names.stream().map(name -> DataColumn.of(name, LogicalType.STRING)).toList()));
+  }
+
+  private RowEncoder encoder(String topic, StreamSpec.TopicEncoding encoding, ContractNames names) {
     RowColumns columns = new RowColumns();
     if (encoding.format() == StreamSpec.RecordFormat.JSON) {
-      return new RowEncoder(columns, encoding.key(), new JsonEncoder(names)::write);
+      return new RowEncoder(columns, encoding.key(), new JsonEncoder(names, columns));
     }
     requireAvro();
     return new RowEncoder(
         columns,
         encoding.key(),
-        new AvroWriter(registry, topic, encoding.schema().orElseThrow(), columns)::write);
+        AvroWriter.of(registry, topic, encoding.schema().orElseThrow(), columns));
   }
 
   private static void requireAvro() {

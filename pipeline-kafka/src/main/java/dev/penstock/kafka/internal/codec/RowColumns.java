@@ -7,8 +7,16 @@ import dev.penstock.internal.shaded.jackson.databind.ObjectMapper;
 import dev.penstock.internal.shaded.jackson.databind.introspect.AnnotatedMember;
 import dev.penstock.internal.shaded.jackson.databind.introspect.BeanPropertyDefinition;
 import dev.penstock.quality.internal.rows.HeaderIndex;
+import dev.penstock.quality.internal.stream.DeclaredRow;
 import dev.penstock.quality.internal.value.BeanProperties;
 import dev.penstock.runtime.PipelineException;
+import java.math.BigDecimal;
+import java.math.BigInteger;
+import java.time.Instant;
+import java.time.LocalDate;
+import java.time.LocalDateTime;
+import java.time.LocalTime;
+import java.time.OffsetDateTime;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -16,6 +24,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.UUID;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -25,9 +34,27 @@ import org.jspecify.annotations.Nullable;
  */
 public final class RowColumns {
   private static final ObjectMapper MAPPER = RowMappers.builder().build();
+  private static final Set<Class<?>> PLAIN =
+      Set.of(
+          String.class,
+          Boolean.class,
+          Byte.class,
+          Short.class,
+          Integer.class,
+          Long.class,
+          Float.class,
+          Double.class,
+          BigDecimal.class,
+          BigInteger.class,
+          UUID.class,
+          Instant.class,
+          LocalDate.class,
+          LocalTime.class,
+          LocalDateTime.class,
+          OffsetDateTime.class);
 
   private final Map<Class<?>, RowShape> shapes = new HashMap<>();
-  private final Map<Class<?>, Boolean> renamedEnums = new HashMap<>();
+  private final Map<Class<?>, Boolean> avro = new HashMap<>();
 
   /**
    * The properties of one class.
@@ -39,31 +66,48 @@ public final class RowColumns {
   private record RowShape(
       Map<String, AnnotatedMember> getters,
       Map<String, Optional<AnnotatedMember>> found,
-      boolean fixed) {}
+      boolean fixed,
+      DeclaredRow.DeclaredColumns declared) {}
 
   /**
-   * The row as a contract must see it. That is a copy if annotations make it write other columns
-   * than Java shows, or if the job could change it before it is screened.
+   * Whether it is a record of plain values, which cannot change, and which JSON writes as Java
+   * shows them.
    */
-  public Object asWritten(Object row) {
-    if (!(row instanceof Map) && shape(row.getClass()).fixed()) {
-      return row;
-    }
-    Map<Object, @Nullable Object> copy = new LinkedHashMap<>();
-    all(row).forEach((name, cell) -> copy.put(name, copied(cell)));
-    return copy;
+  boolean isFixed(Class<?> type) {
+    return type.isRecord() && shape(type).fixed();
   }
 
-  private @Nullable Object copied(@Nullable Object given) {
-    Object cell = unwrapped(given);
-    if (cell instanceof Collection<?> items) {
-      return items.stream().map(this::copied).toList();
+  /**
+   * The cells of a row as it was written, with the columns that its class declares, if it is not a
+   * map.
+   */
+  Object declared(Object row, Map<?, ?> cells) {
+    if (row instanceof Map) {
+      return cells;
     }
-    if (cell instanceof Enum<?> constant
-        && renamedEnums.computeIfAbsent(constant.getDeclaringClass(), RowColumns::isRenamed)) {
-      return MAPPER.convertValue(constant, Object.class);
-    }
-    return cell instanceof Map || cell instanceof Record ? asWritten(cell) : cell;
+    return new DeclaredRow(
+        isAvro(row)
+            ? new DeclaredRow.DeclaredColumns(
+                "the Avro record", List.copyOf(AvroCells.of(row).keySet()))
+            : shape(row.getClass()).declared(),
+        cells);
+  }
+
+  boolean isAvro(Object row) {
+    return avro.computeIfAbsent(row.getClass(), RowColumns::isAvroRecord);
+  }
+
+  /** What JSON has for an enum's constant. */
+  static Object written(Enum<?> constant) {
+    return MAPPER.convertValue(constant, Object.class);
+  }
+
+  /** It goes by name, since Avro may not be on the classpath. */
+  private static boolean isAvroRecord(Class<?> type) {
+    return type.getName().equals("org.apache.avro.generic.IndexedRecord")
+        || Stream.concat(
+                Stream.<Class<?>>ofNullable(type.getSuperclass()), Stream.of(type.getInterfaces()))
+            .anyMatch(RowColumns::isAvroRecord);
   }
 
   /** Whether each object of a class has the column. */
@@ -81,6 +125,9 @@ public final class RowColumns {
     if (row instanceof Map<?, ?> map) {
       return unwrapped(find(map, column).map(map::get).orElse(null));
     }
+    if (!(row instanceof Record) && isAvro(row)) {
+      return get(AvroCells.of(row), column);
+    }
     Optional<AnnotatedMember> getter = getter(row.getClass(), column);
     if (getter.isEmpty()) {
       throw PipelineException.invalid(
@@ -94,6 +141,9 @@ public final class RowColumns {
   Map<?, ?> all(Object row) {
     if (row instanceof Map<?, ?> map) {
       return map;
+    }
+    if (isAvro(row)) {
+      return AvroCells.of(row);
     }
     Map<String, @Nullable Object> cells = new LinkedHashMap<>();
     shape(row.getClass()).getters().forEach((name, getter) -> cells.put(name, read(getter, row)));
@@ -164,14 +214,14 @@ public final class RowColumns {
     boolean flat =
         getters.values().stream()
             .map(AnnotatedMember::getRawType)
-            .noneMatch(
-                it ->
-                    it.isRecord()
-                        || (it.isEnum() && isRenamed(it))
-                        || it == Optional.class
-                        || Map.class.isAssignableFrom(it)
-                        || Collection.class.isAssignableFrom(it));
-    return new RowShape(getters, new HashMap<>(), type.isRecord() && flat && !renamed);
+            .allMatch(
+                it -> it.isPrimitive() || PLAIN.contains(it) || (it.isEnum() && !isRenamed(it)));
+    return new RowShape(
+        getters,
+        new HashMap<>(),
+        type.isRecord() && flat && !renamed,
+        new DeclaredRow.DeclaredColumns(
+            "the class " + type.getSimpleName(), List.copyOf(getters.keySet())));
   }
 
   private static Set<String> letters(Collection<String> names) {

@@ -1,7 +1,6 @@
 package dev.penstock.kafka.internal.codec;
 
 import dev.penstock.internal.shaded.jackson.core.JsonParser;
-import dev.penstock.internal.shaded.jackson.core.JsonToken;
 import dev.penstock.internal.shaded.jackson.databind.BeanDescription;
 import dev.penstock.internal.shaded.jackson.databind.DeserializationConfig;
 import dev.penstock.internal.shaded.jackson.databind.DeserializationContext;
@@ -16,9 +15,6 @@ import dev.penstock.internal.shaded.jackson.databind.deser.ValueInstantiator;
 import dev.penstock.internal.shaded.jackson.databind.deser.std.DelegatingDeserializer;
 import dev.penstock.quality.internal.rows.HeaderIndex;
 import java.io.IOException;
-import java.time.Duration;
-import java.time.OffsetDateTime;
-import java.time.ZonedDateTime;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -102,30 +98,11 @@ final class RowDeserializer extends DelegatingDeserializer {
       throws IOException {
     try {
       Object value = property.deserialize(in, context);
-      if (in.currentToken().isNumeric() && isDistorted(value, in)) {
-        throw new BadRecordException("is out of range");
-      }
+
       return value == null ? NULL : value;
     } catch (IOException | RuntimeException e) {
       throw at(property, e);
     }
-  }
-
-  /** Jackson reads 200 as the byte -56, 1e999 as infinity, and seconds as milliseconds. */
-  private static boolean isDistorted(@Nullable Object value, JsonParser in) throws IOException {
-    if (value instanceof Byte small) {
-      return small != in.getIntValue();
-    }
-    if (value instanceof OffsetDateTime
-        || value instanceof ZonedDateTime
-        || value instanceof java.util.Date
-        || value instanceof Duration) {
-      return in.currentToken() == JsonToken.VALUE_NUMBER_INT
-          && Math.abs(in.getLongValue()) < RecordTimes.LEAST_MILLIS;
-    }
-    return (value instanceof Double || value instanceof Float)
-        && Double.isInfinite(((Number) value).doubleValue())
-        && !in.isNaN();
   }
 
   private Object build(

@@ -6,7 +6,6 @@ import dev.penstock.runtime.internal.text.SafeText;
 import java.time.temporal.TemporalAccessor;
 import java.util.Optional;
 import java.util.UUID;
-import java.util.function.Function;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -17,16 +16,24 @@ import org.jspecify.annotations.Nullable;
 public final class RowEncoder {
   private final RowColumns columns;
   private final Optional<String> key;
-  private final Function<Object, byte[]> values;
+  private final ValueWriter values;
 
-  RowEncoder(RowColumns columns, Optional<String> key, Function<Object, byte[]> values) {
+  RowEncoder(RowColumns columns, Optional<String> key, ValueWriter values) {
     this.columns = columns;
     this.key = key;
     this.values = values;
   }
 
   public byte[] value(Object row) {
-    return values.apply(row);
+    return values.write(row);
+  }
+
+  /**
+   * What a reader finds in the value that {@link #value} has just returned for a row. It no longer
+   * changes with the row.
+   */
+  public Object readBack(Object row, byte[] value) {
+    return values.readBack(row, value);
   }
 
   /** Null if the output has no {@code key}, or the row's is null. */
@@ -52,7 +59,10 @@ public final class RowEncoder {
               + cell.getClass().getSimpleName()
               + ", and not text, a number, a time or bytes");
     }
-    String text = cell instanceof Enum<?> constant ? constant.name() : cell.toString();
+    String text =
+        cell instanceof Enum<?> constant
+            ? RowColumns.written(constant).toString()
+            : cell.toString();
     if (!(cell instanceof Number)
         && IntStream.range(0, text.length()).anyMatch(i -> SafeText.isLoneSurrogate(text, i))) {
       throw new BadRecordException("its key is not valid Unicode");

@@ -3,13 +3,10 @@ package dev.penstock.kafka.internal.codec;
 import static java.util.stream.Collectors.joining;
 
 import dev.penstock.internal.shaded.jackson.core.JsonFactory;
-import dev.penstock.internal.shaded.jackson.core.JsonParser;
 import dev.penstock.internal.shaded.jackson.core.JsonProcessingException;
 import dev.penstock.internal.shaded.jackson.core.StreamReadConstraints;
 import dev.penstock.internal.shaded.jackson.core.exc.InputCoercionException;
-import dev.penstock.internal.shaded.jackson.databind.DeserializationContext;
 import dev.penstock.internal.shaded.jackson.databind.DeserializationFeature;
-import dev.penstock.internal.shaded.jackson.databind.JsonDeserializer;
 import dev.penstock.internal.shaded.jackson.databind.JsonMappingException;
 import dev.penstock.internal.shaded.jackson.databind.MapperFeature;
 import dev.penstock.internal.shaded.jackson.databind.ObjectMapper;
@@ -18,16 +15,13 @@ import dev.penstock.internal.shaded.jackson.databind.cfg.CoercionInputShape;
 import dev.penstock.internal.shaded.jackson.databind.exc.InvalidDefinitionException;
 import dev.penstock.internal.shaded.jackson.databind.exc.MismatchedInputException;
 import dev.penstock.internal.shaded.jackson.databind.json.JsonMapper;
-import dev.penstock.internal.shaded.jackson.databind.module.SimpleModule;
 import dev.penstock.internal.shaded.jackson.databind.type.LogicalType;
 import dev.penstock.kafka.internal.client.KafkaConnection;
 import dev.penstock.runtime.PipelineException;
 import dev.penstock.runtime.internal.failure.CauseChain;
 import dev.penstock.runtime.internal.json.JsonCodec;
 import dev.penstock.runtime.internal.text.SafeText;
-import java.io.IOException;
 import java.math.BigDecimal;
-import java.time.Instant;
 import java.time.ZoneId;
 import java.util.Map;
 import java.util.Optional;
@@ -57,9 +51,7 @@ final class RowMappers {
   static ObjectMapper forReading(ZoneId zone) {
     return builder()
         .addModule(
-            new SimpleModule()
-                .addDeserializer(Instant.class, new InstantDeserializer(zone))
-                .setDeserializerModifier(new RowDeserializer.Installer()))
+            ExactScalars.module(zone).setDeserializerModifier(new RowDeserializer.Installer()))
         .defaultLeniency(false)
         .disable(MapperFeature.ALLOW_COERCION_OF_SCALARS)
         .disable(
@@ -80,8 +72,11 @@ final class RowMappers {
                         CoercionInputShape.Boolean)
                     .forEach(shape -> text.setCoercion(shape, CoercionAction.Fail)))
         .withCoercionConfig(
-            LogicalType.Float,
-            number -> number.setCoercion(CoercionInputShape.Integer, CoercionAction.TryConvert))
+            char.class,
+            letter -> letter.setCoercion(CoercionInputShape.Integer, CoercionAction.Fail))
+        .withCoercionConfig(
+            Character.class,
+            letter -> letter.setCoercion(CoercionInputShape.Integer, CoercionAction.Fail))
         .withCoercionConfig(
             BigDecimal.class,
             exact -> exact.setCoercion(CoercionInputShape.String, CoercionAction.TryConvert))
@@ -140,20 +135,5 @@ final class RowMappers {
         : "does not fit "
             + type.getSimpleName()
             + (cause == null ? "" : ", which threw " + cause.getClass().getSimpleName());
-  }
-
-  private static final class InstantDeserializer extends JsonDeserializer<Instant> {
-    private final ZoneId zone;
-
-    InstantDeserializer(ZoneId zone) {
-      this.zone = zone;
-    }
-
-    @Override
-    public Instant deserialize(JsonParser in, DeserializationContext context) throws IOException {
-      return RecordTimes.instant(
-              in.currentToken().isNumeric() ? in.getNumberValueExact() : in.getText(), zone)
-          .orElseThrow(() -> new BadRecordException(RecordTimes.NOT_A_TIME));
-    }
   }
 }

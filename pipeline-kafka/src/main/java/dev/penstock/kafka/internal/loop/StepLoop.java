@@ -9,6 +9,7 @@ import dev.penstock.kafka.internal.sink.StepSink;
 import dev.penstock.kafka.internal.step.JobHandlers;
 import dev.penstock.kafka.internal.step.RecordProcessor;
 import dev.penstock.kafka.internal.step.StepContent;
+import dev.penstock.kafka.internal.step.StuckRecordException;
 import dev.penstock.kafka.internal.step.WatermarkTracker;
 import dev.penstock.quality.internal.stream.WindowGate;
 import dev.penstock.runtime.internal.attempt.RunServices;
@@ -29,6 +30,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
+import java.util.function.Predicate;
 
 /**
  * Fences the sink, and then reads and commits one step after another. After a fault it starts again
@@ -66,6 +68,12 @@ final class StepLoop {
 
   /** The end of a step that is read again without the records that the sink has refused. */
   private Optional<StreamPosition> rereadUntil = Optional.empty();
+
+  /**
+   * When each record that has held the stream up first did so. After a window it becomes a dead
+   * letter.
+   */
+  private final Map<StepContent.RecordPlace, Long> stuckSince = new HashMap<>();
 
   private Optional<StepMarker> marker = Optional.empty();
   private boolean started;
@@ -135,6 +143,12 @@ final class StepLoop {
       committer.finish();
     } catch (StepCommitter.FailedCommitException earlier) {
       fault = earlier;
+    }
+    if (fault instanceof StuckRecordException stuck) {
+      long since = stuckSince.computeIfAbsent(stuck.place(), any -> System.nanoTime());
+      if (System.nanoTime() - since >= session.settings().window().toNanos()) {
+        refused.put(stuck.place(), stuck.reason());
+      }
     }
     if (fault instanceof StepCommitter.FailedCommitException failed
         && !refused.keySet().containsAll(failed.refused.keySet())) {
@@ -249,9 +263,10 @@ final class StepLoop {
    */
   private void read(PartitionReader reader, RecordProcessor processor) throws Exception {
     StreamPosition confirmed = session.state().position();
-    refused
-        .keySet()
-        .removeIf(it -> it.offset() < confirmed.offset(it.topic(), it.partition()).orElse(0L));
+    Predicate<StepContent.RecordPlace> isPassed =
+        it -> it.offset() < confirmed.offset(it.topic(), it.partition()).orElse(0L);
+    refused.keySet().removeIf(isPassed);
+    stuckSince.keySet().removeIf(isPassed);
     StreamPosition from = reader.position();
     Optional<StreamPosition> until =
         rereadUntil

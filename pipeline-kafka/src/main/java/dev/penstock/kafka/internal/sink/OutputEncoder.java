@@ -17,4 +17,10 @@ public interface OutputEncoder {
    * @param key the values of the output's key columns, in the order of the definition
    */
   EncodedRow delete(List<Object> key);
+
+  /**
+   * The row that was just encoded, as readers will find it: with the sink's names, defaults and
+   * precision. This is what the contract judges. It no longer changes with the job's object.
+   */
+  Object asStored(Object row, EncodedRow encoded);
 }

@@ -1,5 +1,7 @@
 package dev.penstock.kafka.internal.sink;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.penstock.kafka.internal.client.TopicLimits;
 import dev.penstock.kafka.internal.codec.BadRecordException;
 import dev.penstock.kafka.internal.codec.RecordCodecs;
@@ -51,6 +53,11 @@ public record TopicEncoder(
       throw new BadRecordException("its key is null, and the topic " + topic + " is compacted");
     }
     return fitting(new TopicRow(topic, key, rows.value(row)));
+  }
+
+  @Override
+  public Object asStored(Object row, EncodedRow encoded) {
+    return rows.readBack(row, requireNonNull(((TopicRow) encoded).value()));
   }
 
   @Override

@@ -2,7 +2,6 @@ package dev.penstock.kafka.internal.step;
 
 import dev.penstock.kafka.internal.codec.RecordDecoder;
 import dev.penstock.kafka.internal.codec.RecordTimes;
-import dev.penstock.kafka.internal.codec.RowColumns;
 import dev.penstock.kafka.internal.sink.EncodedRow;
 import dev.penstock.kafka.internal.sink.OutputEncoder;
 import dev.penstock.quality.internal.stream.EventTimeField;
@@ -26,7 +25,7 @@ final class OutputLane {
   private final Optional<RowField> timeCell;
 
   private final boolean reportOnly;
-  private final RowColumns columns = new RowColumns();
+
   private final List<PendingRow> pending = new ArrayList<>();
   private EventSpans.SpanCollector spans = new EventSpans.SpanCollector();
 
@@ -67,8 +66,9 @@ final class OutputLane {
   }
 
   void write(PendingRecord from, Object row) {
-    Object cells = columns.asWritten(row);
-    from.add(encoder.write(row));
+    EncodedRow encoded = encoder.write(row);
+    Object cells = encoder.asStored(row, encoded);
+    from.add(encoded);
     pending.add(new PendingRow(from, cells, time(cells)));
   }
 

@@ -204,10 +204,8 @@ public final class RecordProcessor {
       // The rows of this try must not count.
       outcome.fail("it is tried again");
       if (tries == MAX_TRIES) {
-        throw new JobFailure(
-            FailureClass.TRANSIENT,
-            "Cannot handle the record at %s: %s"
-                .formatted(record.original().origin().describe(), describe(thrown)));
+        throw new StuckRecordException(
+            cannotHandle(record, thrown), StepContent.RecordPlace.of(record.raw()), thrown);
       }
       run.sleep(FIRST_PAUSE.multipliedBy(1L << (tries - 1)));
       run.throwIfStopped();
@@ -222,14 +220,25 @@ public final class RecordProcessor {
         || CauseChain.include(thrown, InterruptedException.class)) {
       throw new InterruptedException();
     }
-    if (FailureAnalysis.classify(thrown, FailureClassifier.Phase.EXECUTE, false)
-        .filter(FailureClass::isRetryable)
-        .isPresent()) {
+    FailureClass kind =
+        FailureAnalysis.classify(thrown, FailureClassifier.Phase.EXECUTE, false)
+            .orElse(FailureClass.UNCLASSIFIED);
+    if (kind.isRetryable()) {
       return true;
+    }
+    if (kind == FailureClass.AUTH
+        || (kind == FailureClass.RESOURCE_EXHAUSTED && !(thrown instanceof StackOverflowError))) {
+      // Every record would fail alike.
+      throw new JobFailure(kind, cannotHandle(outcome.read, thrown));
     }
     outcome.fail("the handler threw " + thrown.getClass().getName());
     outcome.detail = describe(thrown);
     return false;
+  }
+
+  private String cannotHandle(ReadRecord record, Throwable thrown) {
+    return "Cannot handle the record at %s: %s"
+        .formatted(record.original().origin().describe(), describe(thrown));
   }
 
   private String describe(Throwable thrown) {

@@ -3,6 +3,7 @@ package dev.penstock.kafka.internal.table;
 import static java.util.Objects.requireNonNull;
 
 import dev.penstock.boundary.internal.sink.jdbc.StepTransaction;
+import dev.penstock.kafka.internal.codec.ContractNames;
 import dev.penstock.kafka.internal.letter.DeadLetterRecord;
 import dev.penstock.kafka.internal.sink.EncodedRow;
 import dev.penstock.kafka.internal.sink.OutputEncoder;
@@ -68,7 +69,8 @@ public final class PostgresSink implements StepSink {
     verify();
     return new TableRowEncoder(
         tables.stream().filter(it -> it.asset().equals(asset)).findFirst().orElseThrow(),
-        requireNonNull(shapes.get(asset)));
+        requireNonNull(shapes.get(asset)),
+        ContractNames.of(session.claim().spec().output(asset).orElseThrow()));
   }
 
   /** Sets the tables up, the first time after a fence. Each commit then checks its markers. */

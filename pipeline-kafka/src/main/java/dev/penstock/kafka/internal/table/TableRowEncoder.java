@@ -2,6 +2,7 @@ package dev.penstock.kafka.internal.table;
 
 import dev.penstock.boundary.internal.sink.jdbc.StepTransaction;
 import dev.penstock.kafka.internal.codec.BadRecordException;
+import dev.penstock.kafka.internal.codec.ContractNames;
 import dev.penstock.kafka.internal.codec.RowCells;
 import dev.penstock.kafka.internal.sink.EncodedRow;
 import dev.penstock.kafka.internal.sink.OutputEncoder;
@@ -17,6 +18,7 @@ import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.Iterator;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -65,13 +67,27 @@ final class TableRowEncoder implements OutputEncoder {
   private final StepTransaction.TableShape shape;
   private final StepTransaction.RowKind deletion;
   private final RowCells cells = new RowCells();
+  private final ContractNames contract;
+  private final Map<String, StoredColumn> judged = new LinkedHashMap<>();
+
+  /** The last row as the contract is to see it. */
+  private Map<String, @Nullable Object> stored = Map.of();
+
   private final NestedValues nested = new NestedValues();
   private final Map<String, String> quotedNames = new HashMap<>();
 
   /** By the names of a row's cells, in their order. */
   private final Map<List<String>, List<String>> known = new HashMap<>();
 
-  TableRowEncoder(AssetLayout table, StepTransaction.TableShape shape) {
+  TableRowEncoder(AssetLayout table, StepTransaction.TableShape shape, ContractNames contract) {
+    this.contract = contract;
+    for (String name : shape.columns()) {
+      contract
+          .column(name)
+          .ifPresent(
+              column ->
+                  judged.put(name, new StoredColumn(column, shape.types().getOrDefault(name, ""))));
+    }
     this.table = table;
     this.shape = shape;
     deletion = new StepTransaction.RowKind(table.asset(), shape.required(), true);
@@ -93,8 +109,44 @@ final class TableRowEncoder implements OutputEncoder {
       known.clear();
     }
     List<String> columns = known.computeIfAbsent(names, any -> columnsOf(names, row));
+    Map<String, @Nullable Object> sent = new LinkedHashMap<>();
+    stored = new LinkedHashMap<>();
+    Iterator<?> values = given.values().iterator();
+    columns.forEach(column -> put(column, plain(values.next()), sent));
+    if (row instanceof Map) {
+      // The contract takes a key that is left out for a null, so the column must not get its
+      // default or keep an old value.
+      judged.keySet().stream()
+          .filter(column -> !sent.containsKey(column))
+          .forEach(column -> put(column, null, sent));
+    }
+    List<String> all = sent.size() == columns.size() ? columns : List.copyOf(sent.keySet());
     return new TableRow(
-        new StepTransaction.RowKind(table.asset(), columns, false), json(columns, given.values()));
+        new StepTransaction.RowKind(table.asset(), all, false), json(all, sent.values()));
+  }
+
+  @Override
+  public Object asStored(Object row, EncodedRow encoded) {
+    return cells.declared(row, stored);
+  }
+
+  private void put(String name, @Nullable Object cell, Map<String, @Nullable Object> sent) {
+    StoredColumn column = judged.get(name);
+    StoredColumn.StoredCell value =
+        column == null
+            ? StoredColumn.StoredCell.of(cell)
+            : column.store(contract.respelled(Optional.of(column.column()), cell));
+    sent.put(name, value.sent());
+    stored.put(name, value.judged());
+  }
+
+  private @Nullable Object plain(@Nullable Object given) {
+    Object cell = given instanceof Optional<?> optional ? optional.orElse(null) : given;
+    if (cell instanceof Enum<?>) {
+      return cells.plain(cell);
+    }
+    cell = ScalarValues.unwrap(cell);
+    return cell == null || nested.isScalar(cell) ? cell : cells.plain(cell);
   }
 
   @Override
@@ -110,7 +162,11 @@ final class TableRowEncoder implements OutputEncoder {
                           + ". Pass just those, in that order"
                       : "it is only appended to. Give it 'mode: merge' and 'keys'"));
     }
-    return new TableRow(deletion, json(shape.required(), key));
+    Map<String, @Nullable Object> sent = new LinkedHashMap<>();
+    stored = new LinkedHashMap<>();
+    IntStream.range(0, key.size())
+        .forEach(i -> put(shape.required().get(i), plain(key.get(i)), sent));
+    return new TableRow(deletion, json(shape.required(), sent.values()));
   }
 
   /**

@@ -51,6 +51,16 @@ class RecordCodecsTest {
 
   record Part(int count) {}
 
+  @SuppressWarnings("ArrayRecordComponent")
+  record Nested(
+      Optional<Double> one,
+      List<Double> many,
+      double[] bare,
+      List<java.util.Date> times,
+      Character letter,
+      LocalDate day,
+      Map<String, Integer> counts) {}
+
   record Zoned(OffsetDateTime at) {}
 
   record Row(
@@ -146,8 +156,33 @@ class RecordCodecsTest {
                         .assertThatThrownBy(() -> read(Row.class, json), json)
                         .isInstanceOf(BadRecordException.class)
                         .hasMessage(reason)));
-    assertThatThrownBy(() -> read(Zoned.class, "{'at':1709294400}"))
-        .hasMessage("its field at is out of range");
+    for (String time : List.of("1782907200", "'1782907200'", "[1782907200]", "1782907200000.5")) {
+      assertThatThrownBy(() -> read(Zoned.class, "{'at':" + time + "}"), time)
+          .isInstanceOf(BadRecordException.class);
+      assertThatThrownBy(() -> read(Nested.class, "{'times':[" + time + "]}"), time)
+          .isInstanceOf(BadRecordException.class);
+    }
+    for (String field :
+        List.of(
+            "'one':1e999",
+            "'one':9007199254740993",
+            "'many':[1e999]",
+            "'many':[1e-999]",
+            "'bare':[1e999]",
+            "'bare':[null]",
+            "'letter':65",
+            "'day':19000",
+            "'counts':{'a':1,'a':2}")) {
+      assertThatThrownBy(() -> read(Nested.class, "{" + field + "}"), field)
+          .isInstanceOf(BadRecordException.class);
+    }
+    assertThat(read(Nested.class, "{'many':[0.1,2,'NaN',0.0]}").many())
+        .containsExactly(0.1, 2.0, Double.NaN, 0.0);
+    assertThat(read(Nested.class, "{'times':['2024-03-01T13:00:00']}").times())
+        .containsExactly(java.util.Date.from(NOON));
+    assertThat(read(Zoned.class, "{'at':'2024-03-01T13:00:00'}").at().toInstant()).isEqualTo(NOON);
+    assertThat(read(Zoned.class, "{'at':'2024-03-01T07:00:00-05:00'}").at())
+        .hasToString("2024-03-01T07:00-05:00");
     assertThatThrownBy(() -> read(Bean.class, "{}")).hasMessage("its field itemCount is missing");
     assertThatThrownBy(() -> read(Map.class, "{'a':1,'a':2}"))
         .isInstanceOf(BadRecordException.class);
@@ -178,7 +213,7 @@ class RecordCodecsTest {
     Renamed row = new Renamed(5, "hidden", Size.LARGE);
 
     assertThat(write(row)).contains("'amount':5", "'size':'big'").doesNotContain("hidden", "total");
-    assertThat(new RowColumns().asWritten(row)).isEqualTo(Map.of("amount", 5L, "size", "big"));
+
     assertThat(read(Renamed.class, "{'sum':5,'secret':'x','size':'big'}"))
         .isEqualTo(new Renamed(5, null, Size.LARGE));
     assertThatThrownBy(() -> read(Formatted.class, "{'day':'01.03.2024'}"))

@@ -12,6 +12,7 @@ import java.math.RoundingMode;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.time.ZoneId;
+import java.time.ZoneOffset;
 import java.util.Optional;
 
 /**
@@ -31,18 +32,26 @@ public final class EventTimeField {
   private final ValueReader times;
   private final ValueReader dates;
   private final ZoneId zone;
+  private final ZoneId localZone;
 
-  private EventTimeField(DataColumn column, ZoneId zone) {
+  private EventTimeField(DataColumn column, ZoneId zone, boolean ofTopic) {
     this.zone = zone;
     field = new RowField(column.name());
     boolean isDate = column.type() == LogicalType.DATE;
-    times = new ValueReader(LogicalType.TIMESTAMP, isDate ? TimeSpelling.ISO : column.spelling());
+    TimeSpelling spelling = isDate ? TimeSpelling.ISO : column.spelling();
+    localZone = spelling.zone().orElse(ofTopic ? zone : ZoneOffset.UTC);
+    times =
+        new ValueReader(
+            LogicalType.TIMESTAMP,
+            new TimeSpelling(spelling.format(), spelling.zoned(), Optional.of(localZone)));
     dates = new ValueReader(LogicalType.DATE, isDate ? column.spelling() : TimeSpelling.ISO);
   }
 
   /** Empty if the output has no {@code event_time}. */
   public static Optional<EventTimeField> of(StreamRules output) {
-    return output.eventTime().map(column -> new EventTimeField(column, output.zone()));
+    return output
+        .eventTime()
+        .map(column -> new EventTimeField(column, output.zone(), output.isTopic()));
   }
 
   /** For a batch reader, which must find the same time in a row as the stream that wrote it. */
@@ -54,7 +63,15 @@ public final class EventTimeField {
             .filter(it -> it.name().equals(name) && it.type().isTemporal())
             .findFirst()
             .orElseGet(() -> DataColumn.of(name, LogicalType.TIMESTAMP));
-    return new EventTimeField(column, streamed.zone());
+    return new EventTimeField(column, streamed.zone(), streamed.isTopic());
+  }
+
+  /**
+   * The zone of a time that has no offset. Unless the contract names one, it is the pipeline's for
+   * a topic, and otherwise UTC.
+   */
+  public ZoneId localZone() {
+    return localZone;
   }
 
   /** Returns milliseconds since 1970, or {@link #NONE}. */

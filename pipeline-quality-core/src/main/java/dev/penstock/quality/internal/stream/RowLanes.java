@@ -6,7 +6,6 @@ import dev.penstock.quality.internal.model.DataColumn;
 import dev.penstock.quality.internal.model.DataMetric;
 import dev.penstock.quality.internal.model.ValueRule;
 import dev.penstock.quality.internal.rows.CellFilter;
-import dev.penstock.quality.internal.rows.ColumnGap;
 import dev.penstock.quality.internal.rows.ObjectRows;
 import dev.penstock.quality.internal.rows.RowBatch;
 import dev.penstock.quality.internal.rows.UnreadableDataException;
@@ -15,7 +14,6 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 
 /**
  * Reads Java rows for some metrics, for as long as a stream runs, so that the JVM compiles the
@@ -93,18 +91,5 @@ final class RowLanes {
   /** Where a row that the listener is being shown stands in the list that is being read. */
   int indexOf(RowBatch batch, int row) {
     return (int) (batch.ordinal(row) - firstOrdinal);
-  }
-
-  /** The gap of the first of these columns that a class of row has lacked. A map lacks none. */
-  Optional<ColumnGap> gap(List<DataColumn> columns) {
-    for (Lane lane : lanes) {
-      if (!lane.reader().gaps().isEmpty()) {
-        Optional<ColumnGap> gap = ColumnGap.among(lane.reader().gaps(), columns);
-        if (gap.isPresent()) {
-          return gap;
-        }
-      }
-    }
-    return Optional.empty();
   }
 }

@@ -5,7 +5,9 @@ import dev.penstock.quality.internal.measure.MetricValue;
 import dev.penstock.quality.internal.measure.MetricValues;
 import dev.penstock.quality.internal.model.DataMetric;
 import dev.penstock.quality.internal.model.ReservedIds;
+import dev.penstock.quality.internal.model.ValueRule;
 import dev.penstock.quality.internal.rows.CellVector;
+import dev.penstock.quality.internal.rows.ColumnGap;
 import dev.penstock.quality.internal.rows.RowBatch;
 import dev.penstock.quality.internal.rows.UnreadableDataException;
 import dev.penstock.quality.internal.scan.ColumnScan;
@@ -22,6 +24,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
+import java.util.stream.Stream;
 
 /**
  * Screens and tallies the records, beans or maps of one output. The two are separate, since an
@@ -29,7 +32,10 @@ import java.util.TreeMap;
  * a stream, and give it many rows at a time. It is for one thread.
  */
 public final class StepScreen {
+  /** The row rules, and after them the window rules that one cell could leave without a result. */
   private final List<StreamRules.RowRule> rules;
+
+  private final int rowRules;
   private final List<ColumnScan> scans;
   private final List<DataMetric> metrics;
   private final RowLanes screened;
@@ -39,13 +45,20 @@ public final class StepScreen {
   private final Map<Integer, MetricTally> tallies = new HashMap<>();
   private SortedMap<Integer, List<String>> broken = new TreeMap<>();
   private long rows;
+  private final RowGaps gaps;
+  private final Map<String, ColumnGap> stepGaps = new HashMap<>();
+  private List<?> current = List.of();
 
   public StepScreen(StreamRules output) {
-    rules = output.rowRules();
+    rowRules = output.rowRules().size();
+    rules = Stream.concat(output.rowRules().stream(), output.fragileRules().stream()).toList();
     scans = rules.stream().map(rule -> ColumnScan.of(rule.metric())).toList();
     metrics = output.plan().metrics();
     screened = new RowLanes(rules.stream().map(StreamRules.RowRule::metric).toList(), this::mark);
     tallied = new RowLanes(metrics, this::count);
+    gaps =
+        new RowGaps(
+            Stream.concat(metrics.stream(), rules.stream().map(StreamRules.RowRule::metric)));
     noRows.markUnordered();
     clear();
   }
@@ -76,6 +89,7 @@ public final class StepScreen {
     try {
       tallied.read(kept);
       rows += kept.size();
+      kept.forEach(row -> stepGaps.putAll(gaps.of(row)));
     } catch (UnreadableDataException e) {
       throw PipelineException.invalid("Cannot check a step: " + e.reason() + ".");
     }
@@ -93,10 +107,7 @@ public final class StepScreen {
     }
     for (DataMetric metric : metrics) {
       measures.putIfAbsent(metric, MetricValue.RowCounts.ZERO);
-      tallied
-          .gap(metric.columns())
-          .or(() -> screened.gap(metric.columns()))
-          .filter(gap -> rows > 0)
+      ColumnGap.among(stepGaps, metric.columns())
           .ifPresent(gap -> measures.put(metric, new MetricValue.NoColumn(gap)));
     }
     MetricValues values = new MetricValues(rows, MatchedRows.NONE, measures, Set.of());
@@ -106,6 +117,7 @@ public final class StepScreen {
 
   /** Drops the tallies of a step that is given up. */
   public void clear() {
+    stepGaps.clear();
     rows = 0;
     for (int i = 0; i < metrics.size(); i++) {
       if (metrics.get(i) instanceof DataMetric.BadValues violations) {
@@ -119,7 +131,12 @@ public final class StepScreen {
   private SortedMap<Integer, List<String>> marked(List<?> some)
       throws UnreadableDataException, InterruptedException {
     broken = new TreeMap<>();
-    screened.read(some);
+    current = some;
+    try {
+      screened.read(some);
+    } finally {
+      current = List.of();
+    }
     return broken;
   }
 
@@ -149,9 +166,19 @@ public final class StepScreen {
       note(batch, 0, rule.id() + ": " + PatternScan.cause(""));
       return;
     }
-    if (!marks.isEmpty() && screened.gap(rule.metric().columns()).isEmpty()) {
-      for (int i = marks.nextSetBit(0); i >= 0; i = marks.nextSetBit(i + 1)) {
+    for (int i = marks.nextSetBit(0); index < rowRules && i >= 0; i = marks.nextSetBit(i + 1)) {
+      Object row = current.get(screened.indexOf(batch, cells.row(i)));
+      if (ColumnGap.among(gaps.of(row), rule.metric().columns()).isEmpty()) {
         note(batch, cells.row(i), rule.reason(cells.state(i) == CellVector.MALFORMED));
+      }
+    }
+    for (int i = 0; cells.has(CellVector.OVERSIZED) && i < cells.size(); i++) {
+      if (cells.state(i) == CellVector.OVERSIZED
+          && !rule.metric().demands().contains(new ValueRule.NotNull())) {
+        note(
+            batch,
+            cells.row(i),
+            rule.id() + ": " + rule.metric().column().path() + " has too many digits to be judged");
       }
     }
   }

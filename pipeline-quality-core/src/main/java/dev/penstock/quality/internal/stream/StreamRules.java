@@ -9,6 +9,7 @@ import dev.penstock.quality.internal.model.DataMetric;
 import dev.penstock.quality.internal.model.LoadedContract;
 import dev.penstock.quality.internal.model.RuleCondition;
 import dev.penstock.quality.internal.model.TableRule;
+import dev.penstock.quality.internal.model.ValueRule;
 import dev.penstock.quality.internal.odcs.OdcsLoader;
 import dev.penstock.quality.internal.value.LogicalType;
 import dev.penstock.runtime.PipelineException;
@@ -104,6 +105,26 @@ public final class StreamRules {
   /** There are none under {@code gate: report}, where these rules are judged over the window. */
   public List<RowRule> rowRules() {
     return Collections.unmodifiableList(rowRules);
+  }
+
+  /**
+   * The blocking window rules on values. One cell that runs a pattern away, or has too many digits,
+   * would leave such a rule without a result and so stop the stream.
+   */
+  List<RowRule> fragileRules() {
+    return windowRules.stream()
+        .filter(rule -> rule.severity() == Severity.ERROR && !stream.policies().reportOnly())
+        .flatMap(
+            rule ->
+                rule.constraint().needs().stream()
+                    .filter(DataMetric.BadValues.class::isInstance)
+                    .map(it -> new RowRule(rule.id(), (DataMetric.BadValues) it)))
+        .filter(rule -> !rule.metric().demands().contains(new ValueRule.NotNull()))
+        .toList();
+  }
+
+  boolean isTopic() {
+    return output.isTopic();
   }
 
   /** What an engine measures in each step, on the rows that it has not set aside. */

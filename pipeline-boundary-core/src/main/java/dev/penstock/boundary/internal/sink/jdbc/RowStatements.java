@@ -19,7 +19,9 @@ import java.util.stream.Stream;
 final class RowStatements {
   private static final String TYPES =
       """
-      SELECT attname, format_type(atttypid, atttypmod) FROM pg_attribute
+      SELECT attname, format_type(atttypid, atttypmod),
+        CASE typbasetype WHEN 0 THEN format_type(atttypid, atttypmod) ELSE format_type(typbasetype, typtypmod) END
+      FROM pg_attribute JOIN pg_type t ON t.oid = atttypid
       WHERE attrelid = to_regclass(?) AND attnum > 0 AND NOT attisdropped
       """;
   private static final String GIVEN =
@@ -34,6 +36,7 @@ final class RowStatements {
   private final TargetTable target;
   private final List<TableColumn> columns;
   private final Map<String, String> types;
+  private final Map<String, String> baseTypes;
   private final List<TableColumn> keys;
   private final Optional<TableColumn> version;
   private final List<TableColumn> updatable;
@@ -44,11 +47,13 @@ final class RowStatements {
     this.target = target;
     Destination destination = target.destination();
     columns = target.requireColumns(sql).stream().filter(column -> !column.computed()).toList();
-    types =
-        sql
-            .list(TYPES, row -> Map.entry(row.getString(1), row.getString(2)), target.name())
-            .stream()
-            .collect(toMap(Map.Entry::getKey, Map.Entry::getValue));
+    List<List<String>> described =
+        sql.list(
+            TYPES,
+            row -> List.of(row.getString(1), row.getString(2), row.getString(3)),
+            target.name());
+    types = described.stream().collect(toMap(it -> it.get(0), it -> it.get(1)));
+    baseTypes = described.stream().collect(toMap(it -> it.get(0), it -> it.get(2)));
     keys = target.named(columns, destination.keys());
     tombstones = MergeStaging.tombstones(sql, target);
     version = tombstones.map(TombstoneTable::version);
@@ -64,7 +69,8 @@ final class RowStatements {
   StepTransaction.TableShape shape() {
     return new StepTransaction.TableShape(
         TableColumn.names(columns),
-        TableColumn.names(Stream.concat(keys.stream(), version.stream()).toList()));
+        TableColumn.names(Stream.concat(keys.stream(), version.stream()).toList()),
+        baseTypes);
   }
 
   /** The statement for rows that have these columns. In a merge, the last row of a key counts. */

@@ -33,8 +33,11 @@ public final class StepTransaction implements AutoCloseable {
    * The columns of a table that a job can write.
    *
    * @param required a merge's keys and its version column, which no row or deletion may lack
+   * @param types by column, such as {@code numeric(10,2)}. A domain has the type that it is made
+   *     from
    */
-  public record TableShape(List<String> columns, List<String> required) {}
+  public record TableShape(
+      List<String> columns, List<String> required, Map<String, String> types) {}
 
   /** What rows have in common that one statement can write, or delete. */
   public record RowKind(String asset, List<String> columns, boolean deletes) {}
