@@ -124,6 +124,7 @@ public final class PostgresSink implements StepSink {
   }
 
   /** Writes the rows and rolls them back, if the tables have lately refused one. */
+  @Override
   public void tryOut(List<EncodedRow> rows) {
     if (rows.isEmpty() || System.nanoTime() - cautiousUntil >= 0) {
       return;
