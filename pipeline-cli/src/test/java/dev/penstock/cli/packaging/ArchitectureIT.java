@@ -174,10 +174,11 @@ class ArchitectureIT {
           words("runtime.internal.explanation runtime.internal.plugin runtime.internal.yaml"),
           "kafka",
           words(
-"""
-boundary.internal.sink.jdbc quality.internal.rows quality.internal.stream quality.internal.value
-runtime.internal.attempt
-"""),
+              """
+              boundary.internal.sink.jdbc quality.internal.model quality.internal.odcs
+              quality.internal.rows quality.internal.stream quality.internal.value
+              runtime.internal.attempt runtime.internal.sink
+              """),
           "quality",
           words("runtime.internal.yaml"),
           "server",
