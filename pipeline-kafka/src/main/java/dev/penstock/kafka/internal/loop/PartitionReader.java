@@ -29,6 +29,11 @@ import org.jspecify.annotations.Nullable;
  * It is for one thread.
  */
 final class PartitionReader implements AutoCloseable {
+  /** Reading the clock for each record would cost a twentieth of a stream's speed. */
+  private static final int CHECK_EVERY = 16;
+
+  private static final int CHECK_BYTES = 1 << 20;
+
   private final KafkaCluster cluster;
   private final KafkaConsumer<byte[], byte[]> consumer;
   private final Map<String, String> assets = new HashMap<>();
@@ -94,7 +99,7 @@ final class PartitionReader implements AutoCloseable {
    * Processes the records of one fetch.
    *
    * @param wait how long to wait if there are none
-   * @param isFull asked after each record
+   * @param isFull asked after every few records, and after each once they have made many bytes
    */
   void read(Duration wait, RecordProcessor processor, BooleanSupplier isFull)
       throws InterruptedException {
@@ -110,6 +115,7 @@ final class PartitionReader implements AutoCloseable {
       String asset = assets.get(partition.topic());
       String topicId = requireNonNull(assigned.topics().get(partition.topic())).topicId();
       long limit = limitOf(partition);
+      long bytes = processor.bytes();
       int taken = 0;
       boolean full = false;
       while (!full && taken < records.size() && records.get(taken).offset() < limit) {
@@ -119,7 +125,9 @@ final class PartitionReader implements AutoCloseable {
         } else {
           processor.acceptRetried(record, letterIn(record, topicId));
         }
-        full = isFull.getAsBoolean();
+        full =
+            (taken % CHECK_EVERY == 0 || processor.bytes() - bytes > CHECK_BYTES)
+                && isFull.getAsBoolean();
       }
       if (taken < records.size()) {
         held.put(partition, new ArrayList<>(records.subList(taken, records.size())));
