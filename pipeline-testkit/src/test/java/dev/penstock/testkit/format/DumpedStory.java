@@ -22,6 +22,7 @@ import dev.penstock.runtime.spi.RunEvent;
 import dev.penstock.runtime.store.Arrival;
 import dev.penstock.runtime.store.BackfillRequest;
 import dev.penstock.runtime.store.ControlPlane;
+import dev.penstock.testkit.store.stream.ScriptedStream;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.time.Duration;
@@ -132,7 +133,24 @@ final class DumpedStory {
     lookAfterAssets();
     hearFromOthers();
     alert();
+    stream();
     holdBack();
+  }
+
+  /**
+   * Leaves a stream with a confirmed step that a batch run has pinned, and a step that is only
+   * decided.
+   */
+  private void stream() throws IOException {
+    Files.writeString(
+        stage.root().resolve("cases.yaml"), "owner: case-data\n" + ScriptedStream.YAML);
+    Files.writeString(
+        stage.root().resolve("case-report.yaml"),
+        "pipeline: case-report\nowner: case-data\ninputs: [{asset: silver.cases}]\n");
+    ScriptedStream stream = ScriptedStream.started(store, stage.definition("cases"));
+    stream.commit(stream.next(NOON, Instant.parse("2026-07-01T08:00:00Z")));
+    stream.decide(stream.next(NOON, NOON));
+    stage.runtime().execute(stage.request("case-report", 1).build(), run -> {});
   }
 
   /** Leaves a paused pipeline, with a run that waits for a pool that has no places. */

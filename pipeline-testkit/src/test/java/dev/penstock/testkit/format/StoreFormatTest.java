@@ -86,6 +86,7 @@ class StoreFormatTest {
       if (dump.format() > 1) {
         new StoryAssertions(stage).alerts();
         new StoryAssertions(stage).holdsAndCost();
+        new StoryAssertions(stage).streams();
         sequel.aPrunedKeyIsStillDone();
       }
       sequel.all();

@@ -17,6 +17,7 @@ import dev.penstock.runtime.Severity;
 import dev.penstock.runtime.internal.alert.AlertMessage;
 import dev.penstock.runtime.internal.model.alert.AlertState;
 import dev.penstock.runtime.internal.model.alert.StoredAlert;
+import dev.penstock.runtime.internal.model.context.DefaultRunContext;
 import dev.penstock.runtime.internal.model.cost.MonthlyCost;
 import dev.penstock.runtime.internal.model.governance.PipelinePause;
 import dev.penstock.runtime.internal.protocol.PoolStore;
@@ -39,6 +40,7 @@ import dev.penstock.runtime.store.Notice;
 import dev.penstock.runtime.store.Policy;
 import dev.penstock.runtime.store.PolicyDecision;
 import dev.penstock.runtime.store.RunRecord;
+import dev.penstock.testkit.store.stream.ScriptedStream;
 import java.math.BigDecimal;
 import java.nio.file.Path;
 import java.time.Instant;
@@ -86,6 +88,20 @@ final class StoryAssertions {
             tuple("watched quotes: stale", AlertState.SENT, Optional.empty()));
   }
 
+  /** Format 1 has no streams. A successor settles the step that was only decided. */
+  void streams() {
+    assertThat(
+            ((DefaultRunContext) stage.run("case-report", 1).context())
+                .pins().get(0).stream().orElseThrow().describeRanges())
+        .isEqualTo("0:0-1");
+    ScriptedStream next = new ScriptedStream(stage.store(), stage.definition("cases"));
+    next.settle(Optional.of(next.marker(next.state().decided().get(0))));
+    next.finish();
+    assertThat(stage.store().streams().history("cases", Optional.empty(), 10))
+        .extracting(record -> record.steps().to())
+        .containsExactly(ScriptedStream.at(2), ScriptedStream.at(1));
+  }
+
   /** Format 1 has no pauses, pools or prices. */
   void holdsAndCost() {
     assertThat(stage.store().pauses().list())
@@ -101,7 +117,8 @@ final class StoryAssertions {
 
   private void runsInEveryState() {
     assertThat(store.runs().list(100))
-        .filteredOn(run -> !run.context().pipelineId().equals("pooled"))
+        .filteredOn(
+            run -> !Set.of("pooled", "cases", "case-report").contains(run.context().pipelineId()))
         .extracting(
             run ->
                 "%s %s %s %s"
@@ -178,6 +195,7 @@ final class StoryAssertions {
   private void assets() {
     Assets assets = store.assets();
     assertThat(assets.list())
+        .filteredOn(asset -> !asset.name().equals("silver.cases"))
         .extracting(Asset::name, Asset::producer)
         .containsExactly(
             tuple("gold.orders", Optional.of("orders")),
