@@ -195,6 +195,22 @@ class StoredRowsTest {
   }
 
   @Test
+  void aMapThatLacksAColumnErasesNothingInAMerge() {
+    kit.usePostgres(PostgresServer.url("postgres"))
+        .sql(
+            "db",
+            "CREATE TABLE e (id int PRIMARY KEY, qty int); CREATE TABLE f (id int PRIMARY KEY, qty int DEFAULT 0)");
+    String merge = "connection: db, mode: merge, keys: [id], table: public.";
+
+    assertThat(run(QUANTITY, merge + "e", Map.of("id", 1, "qty", 5), Map.of("id", 1)))
+        .output("o")
+        .hasRows("id,qty", "1,5");
+    assertThat(run(QUANTITY, merge + "f", Map.of("id", 1, "qty", 5), Map.of("id", 2)))
+        .output("o")
+        .hasRows("id,qty", "1,5");
+  }
+
+  @Test
   void aTableGetsTheValuesThatWereScreened() {
     kit.usePostgres(PostgresServer.url("postgres"))
         .sql(

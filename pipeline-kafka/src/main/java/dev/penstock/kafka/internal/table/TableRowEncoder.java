@@ -114,11 +114,9 @@ final class TableRowEncoder implements OutputEncoder {
     Iterator<?> values = given.values().iterator();
     columns.forEach(column -> put(column, plain(values.next()), sent));
     if (row instanceof Map) {
-      // The contract takes a key that is left out for a null, so the column must not get its
-      // default or keep an old value.
       judged.keySet().stream()
           .filter(column -> !sent.containsKey(column))
-          .forEach(column -> put(column, null, sent));
+          .forEach(column -> leaveOut(column, sent));
     }
     List<String> all = sent.size() == columns.size() ? columns : List.copyOf(sent.keySet());
     return new TableRow(
@@ -128,6 +126,21 @@ final class TableRowEncoder implements OutputEncoder {
   @Override
   public Object asStored(Object row, EncodedRow encoded) {
     return cells.declared(row, stored);
+  }
+
+  /**
+   * The contract takes a key that a map leaves out for a null, so the column must not get its
+   * default. A merge must not erase the value that the row has, either.
+   */
+  private void leaveOut(String column, Map<String, @Nullable Object> sent) {
+    if (table.mode() != WriteMode.MERGE) {
+      put(column, null, sent);
+    } else if (shape.defaulted().contains(column)) {
+      throw new BadRecordException(
+          "it lacks "
+              + column
+              + ", whose default the contract has not judged; give it a value or a null");
+    }
   }
 
   private void put(String name, @Nullable Object cell, Map<String, @Nullable Object> sent) {

@@ -70,7 +70,11 @@ final class RowStatements {
     return new StepTransaction.TableShape(
         TableColumn.names(columns),
         TableColumn.names(Stream.concat(keys.stream(), version.stream()).toList()),
-        baseTypes);
+        baseTypes,
+        TableColumn.names(
+            columns.stream()
+                .filter(it -> it.defaultValue().isPresent() || it.identity().isPresent())
+                .toList()));
   }
 
   /** The statement for rows that have these columns. In a merge, the last row of a key counts. */

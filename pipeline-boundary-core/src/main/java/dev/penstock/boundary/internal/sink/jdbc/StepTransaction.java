@@ -35,9 +35,13 @@ public final class StepTransaction implements AutoCloseable {
    * @param required a merge's keys and its version column, which no row or deletion may lack
    * @param types by column, such as {@code numeric(10,2)}. A domain has the type that it is made
    *     from
+   * @param defaulted the columns that get a value of their own in a new row that lacks them
    */
   public record TableShape(
-      List<String> columns, List<String> required, Map<String, String> types) {}
+      List<String> columns,
+      List<String> required,
+      Map<String, String> types,
+      List<String> defaulted) {}
 
   /** What rows have in common that one statement can write, or delete. */
   public record RowKind(String asset, List<String> columns, boolean deletes) {}
