@@ -188,7 +188,7 @@ class DeadLetterTest extends BrokerTestBase {
       send(killed.begin(), letter.toRecord(own.retry()));
     }
 
-    try (LetterSource source = new LetterTopic(cluster, own.deadLetters())) {
+    try (LetterSource source = new LetterTopic(cluster, own, 0)) {
       assertThatThrownBy(
               () ->
                   new LetterReplay(cluster, own, source)

@@ -119,6 +119,8 @@ abstract class OnSparkStream {
   String inputKeys = "event_time: at";
   String outputs = "";
   String lease = "10m";
+  String zone = "UTC";
+  String step = "100ms";
   StreamLogic logic = stream -> stream.write(OUTPUT, stream.read(INPUT, CASE));
 
   @BeforeEach
@@ -194,12 +196,21 @@ abstract class OnSparkStream {
         pipeline: %1$s
         owner: tests
         runtime: spark
+        schedule: {timezone: %8$s}
         runtime_config: {max_attempts: 100, lease: %5$s}
-        stream: {step: 100ms, max_lag: 1s, %2$s}
+        stream: {step: %6$s, max_lag: %7$s, %2$s}
         inputs: [{asset: raw.cases, topic: %1$s, connection: main, %3$s}]
         outputs: [%4$s]
         """
-            .formatted(name, settings, inputKeys, outputs, lease));
+            .formatted(
+                name,
+                settings,
+                inputKeys,
+                outputs,
+                lease,
+                step,
+                step.equals("100ms") ? "1s" : "5m",
+                zone));
   }
 
   Definition load(String yaml) throws IOException {

@@ -7,6 +7,7 @@ import dev.penstock.runtime.RunResult;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.EnumSet;
 import java.util.List;
 import java.util.Random;
 import java.util.concurrent.CompletableFuture;
@@ -33,7 +34,7 @@ class SparkStreamCrashTest extends OnSparkStream {
     logic = stream -> stream.write(OUTPUT, stream.read(INPUT, CASE).dropDuplicates("id"));
     Random random = new Random(kind.name().hashCode());
     List<Fault> faults = new ArrayList<>();
-    for (StoreTrap.Stage stage : StoreTrap.Stage.values()) {
+    for (StoreTrap.Stage stage : EnumSet.range(StoreTrap.Stage.FENCED, StoreTrap.Stage.CONFIRMED)) {
       faults.add(new Fault(stage, false));
       faults.add(new Fault(stage, true));
     }

@@ -58,6 +58,37 @@ class SparkStreamReadersTest extends OnSparkStream {
   }
 
   @Test
+  void aTopicsTimeWithNoOffsetIsInTheStreamsZone() throws Exception {
+    use(SinkKind.TOPIC);
+    outputs = outputs.replace("contract: cases.odcs.yaml, ", "");
+    zone = "Asia/Tokyo";
+    logic =
+        stream ->
+            stream.write(
+                OUTPUT, stream.read(INPUT, CASE).selectExpr("id", "to_timestamp_ntz(note) AS at"));
+    Instant later = MIDNIGHT.plus(Duration.ofDays(2));
+    sendTo(0, json(1, later, "2026-07-03T08:00:00"), json(2, later, "2026-07-04T08:00:00"));
+    sendTo(1, json(3, later, "2026-07-04T09:00:00"));
+    runUntil(3);
+
+    List<Long> ids = new ArrayList<>();
+    RunResult result =
+        batch(
+            "{pipeline: report, owner: tests, inputs: [{asset: gold.cases}]}",
+            DAY,
+            run ->
+                ids.addAll(
+                    ids(
+                        SparkAssets.read(
+                            run,
+                            spark,
+                            OUTPUT,
+                            reader -> reader.schema("id bigint, at timestamp_ntz")))));
+    end(CompletableFuture.completedFuture(result), ExitCode.OK);
+    assertThat(ids).containsExactly(2L);
+  }
+
+  @Test
   void readNewGoesOnFromItsCursorAndSetsMisfitsAside() throws Exception {
     use(SinkKind.ICEBERG);
     String yaml =

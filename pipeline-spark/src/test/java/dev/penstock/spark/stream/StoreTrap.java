@@ -25,7 +25,9 @@ final class StoreTrap {
     STAGED("decide", false, true),
     DECIDED("decide", true, true),
     COMMITTED("confirm", false, true),
-    CONFIRMED("confirm", true, true);
+    CONFIRMED("confirm", true, true),
+    /** Of a step that has letters and no rows, and so is void unless it is confirmed. */
+    LETTERS_SENT("confirm", false, false);
 
     private final String call;
     private final boolean after;
@@ -43,6 +45,7 @@ final class StoreTrap {
   private final @Nullable Stage stage;
   private final Consumer<StepSubmission> submitted;
   private volatile boolean stepHasRows;
+  private volatile boolean stepHasLetters;
 
   StoreTrap(Stage stage) {
     this(stage, step -> {});
@@ -72,6 +75,7 @@ final class StoreTrap {
   private Object call(Object target, Method method, Object[] args) throws Throwable {
     if (args != null && args[args.length - 1] instanceof StepSubmission step) {
       submitted.accept(step);
+      stepHasLetters = step.letters() > 0;
       stepHasRows = step.outputs().values().stream().anyMatch(output -> output.rows() > 0);
     }
     pass(method, false);
@@ -92,7 +96,8 @@ final class StoreTrap {
         && method.getDeclaringClass() == StreamStore.class
         && method.getName().equals(stage.call)
         && after == stage.after
-        && stepHasRows == stage.withRows) {
+        && stepHasRows == stage.withRows
+        && (stage != Stage.LETTERS_SENT || stepHasLetters)) {
       sprung.complete(null);
     }
     if (sprung.isDone()) {

@@ -29,6 +29,7 @@ import org.jspecify.annotations.Nullable;
  * @param detail the message of the handler's exception, which may; or empty text
  * @param replays how often it has come back through the retry topic
  * @param omitted whether the original was too large to copy, and is to be fetched from its topic
+ * @param step null if the letter was committed together with its step
  */
 @SuppressWarnings("ArrayRecordComponent")
 public record DeadLetterRecord(
@@ -41,7 +42,8 @@ public record DeadLetterRecord(
     String reason,
     String detail,
     int replays,
-    boolean omitted) {
+    boolean omitted,
+    StepOutcomes.@Nullable SendingStep step) {
   private static final String PREFIX = "penstock.letter.";
   private static final int MAX_TEXT = 1_000;
 
@@ -59,6 +61,21 @@ public record DeadLetterRecord(
     headers = headers.stream().filter(header -> !header.key().startsWith(PREFIX)).toList();
     reason = SafeText.shorten(reason, MAX_TEXT);
     detail = SafeText.shorten(detail, MAX_TEXT);
+  }
+
+  /** A letter that names no step. */
+  public DeadLetterRecord(
+      String asset,
+      RecordOrigin origin,
+      long timestamp,
+      byte @Nullable [] key,
+      byte @Nullable [] value,
+      List<Header> headers,
+      String reason,
+      String detail,
+      int replays,
+      boolean omitted) {
+    this(asset, origin, timestamp, key, value, headers, reason, detail, replays, omitted, null);
   }
 
   /** A record of an input as a letter that has no reason yet. */
@@ -102,7 +119,11 @@ public record DeadLetterRecord(
               text.apply("reason"),
               text.apply("detail"),
               Integer.parseInt(text.apply("replays")),
-              ours.containsKey("omitted")));
+              ours.containsKey("omitted"),
+              ours.containsKey("step")
+                  ? new StepOutcomes.SendingStep(
+                      text.apply("store"), Long.parseLong(text.apply("step")))
+                  : null));
     } catch (NumberFormatException e) {
       return Optional.empty();
     }
@@ -111,6 +132,12 @@ public record DeadLetterRecord(
   public DeadLetterRecord because(String newReason, String newDetail) {
     return new DeadLetterRecord(
         asset, origin, timestamp, key, value, headers, newReason, newDetail, replays, omitted);
+  }
+
+  /** The letter as it is sent before its step has committed. */
+  public DeadLetterRecord sentBy(StepOutcomes.SendingStep sender) {
+    return new DeadLetterRecord(
+        asset, origin, timestamp, key, value, headers, reason, detail, replays, omitted, sender);
   }
 
   /** The letter as it goes to the retry topic. */
@@ -141,7 +168,7 @@ public record DeadLetterRecord(
     return bytes() <= limits.recordBytes()
         ? this
         : new DeadLetterRecord(
-            asset, origin, timestamp, null, null, List.of(), reason, detail, replays, true);
+            asset, origin, timestamp, null, null, List.of(), reason, detail, replays, true, step);
   }
 
   /** At least its size in Kafka. */
@@ -175,6 +202,10 @@ public record DeadLetterRecord(
     add.accept("replays", replays);
     if (!detail.isEmpty()) {
       add.accept("detail", detail);
+    }
+    if (step != null) {
+      add.accept("store", step.storeId());
+      add.accept("step", step.number());
     }
     if (omitted) {
       add.accept("omitted", true);

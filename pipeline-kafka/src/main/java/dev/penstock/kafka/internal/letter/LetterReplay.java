@@ -25,10 +25,14 @@ public record LetterReplay(KafkaCluster cluster, StreamTopics own, LetterSource 
   /** Hands over the letters that no replay has copied yet, and changes nothing. */
   public void waiting(Consumer<DeadLetterRecord> each) {
     StreamPosition end = letters.end();
-    scan(
-        MarkerTransactions.ofReplays(cluster, own).peek().orElse(StreamPosition.NONE).within(end),
-        end,
-        each);
+    StreamPosition unused =
+        scan(
+            MarkerTransactions.ofReplays(cluster, own)
+                .peek()
+                .orElse(StreamPosition.NONE)
+                .within(end),
+            end,
+            each);
   }
 
   /**
@@ -42,10 +46,10 @@ public record LetterReplay(KafkaCluster cluster, StreamTopics own, LetterSource 
     try (MarkerTransactions<StreamPosition> transactions =
         MarkerTransactions.ofReplays(cluster, own)) {
       Optional<StreamPosition> copied = transactions.fence(List.of(limits));
-      StreamPosition end = letters.end();
-      StreamPosition cursor = copied.orElse(StreamPosition.NONE).within(end);
+      StreamPosition last = letters.end();
+      StreamPosition cursor = copied.orElse(StreamPosition.NONE).within(last);
       LongAdder count = new LongAdder();
-      scan(cursor, end, letter -> count.increment());
+      StreamPosition end = scan(cursor, last, letter -> count.increment());
       if (count.sum() == 0) {
         return 0;
       }
@@ -68,9 +72,17 @@ public record LetterReplay(KafkaCluster cluster, StreamTopics own, LetterSource 
     }
   }
 
-  private void scan(StreamPosition from, StreamPosition end, Consumer<DeadLetterRecord> each) {
-    for (StreamPosition cursor = from; cursor.distanceTo(end) > 0; ) {
-      cursor = letters.read(cursor, end, BATCH, each);
+  /** Returns how far the letters can be read by now. */
+  private StreamPosition scan(
+      StreamPosition from, StreamPosition end, Consumer<DeadLetterRecord> each) {
+    StreamPosition cursor = from;
+    while (cursor.distanceTo(end) > 0) {
+      StreamPosition next = letters.read(cursor, end, BATCH, each);
+      if (next.equals(cursor)) {
+        break;
+      }
+      cursor = next;
     }
+    return cursor;
   }
 }

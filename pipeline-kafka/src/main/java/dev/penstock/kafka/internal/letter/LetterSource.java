@@ -13,7 +13,7 @@ public interface LetterSource extends AutoCloseable {
 
   /**
    * Hands over letters in order, and returns the place after the last of them. It may stop early,
-   * but not before it has moved.
+   * and stays where it is only before a letter whose step may or may not commit.
    *
    * @param from holds no offsets for what has never been replayed
    * @param most about how many to hand over at most

@@ -5,20 +5,25 @@ import static java.util.Objects.requireNonNull;
 import dev.penstock.kafka.internal.client.KafkaCluster;
 import dev.penstock.kafka.internal.client.Positions;
 import dev.penstock.kafka.internal.client.RangeReader;
+import dev.penstock.kafka.internal.client.StreamTopics;
 import dev.penstock.runtime.internal.model.stream.StreamPosition;
 import java.time.Duration;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
 
-/** The dead letters in a topic. */
+/** The dead letters in a topic, without those of void steps. */
 public final class LetterTopic implements LetterSource {
   private final KafkaCluster cluster;
   private final String topic;
   private final RangeReader reader;
+  private final StepOutcomes outcomes;
 
-  public LetterTopic(KafkaCluster cluster, String topic) {
+  /** The head is the number of the stream's last confirmed step. */
+  public LetterTopic(KafkaCluster cluster, StreamTopics own, long head) {
     this.cluster = cluster;
-    this.topic = topic;
+    topic = own.deadLetters();
+    outcomes = new StepOutcomes(cluster, own, head);
     reader = new RangeReader(cluster, Duration.ofMinutes(1));
   }
 
@@ -39,16 +44,24 @@ public final class LetterTopic implements LetterSource {
               Math.max(
                   Positions.offset(from, partition).orElse(0L),
                   Positions.offset(earliest, partition).orElse(0L));
-          long to = Math.max(first, Math.min(last, first + most));
+          AtomicLong to = new AtomicLong(Math.max(first, Math.min(last, first + most)));
           reader.read(
               partition,
               first,
-              to,
-              record ->
-                  each.accept(
-                      DeadLetterRecord.read(record)
-                          .orElseGet(() -> DeadLetterRecord.of("", topicId, record))));
-          return to;
+              to.get(),
+              record -> {
+                DeadLetterRecord letter =
+                    DeadLetterRecord.read(record)
+                        .orElseGet(() -> DeadLetterRecord.of("", topicId, record));
+                StepOutcomes.StepOutcome outcome = outcomes.of(letter);
+                if (outcome == StepOutcomes.StepOutcome.OPEN) {
+                  to.set(Math.min(to.get(), record.offset()));
+                } else if (outcome == StepOutcomes.StepOutcome.COMMITTED
+                    && record.offset() < to.get()) {
+                  each.accept(letter);
+                }
+              });
+          return to.get();
         });
   }
 

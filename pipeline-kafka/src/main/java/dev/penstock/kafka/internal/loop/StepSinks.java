@@ -54,11 +54,11 @@ public final class StepSinks {
 
   /** Where a stream's sink keeps its letters. */
   public static LetterSource letters(
-      LaunchableRun run, KafkaCluster cluster, NamedConnections connections) {
+      LaunchableRun run, KafkaCluster cluster, NamedConnections connections, long head) {
     PipelineSpec spec = run.definition().spec();
     boolean onSpark = spec.stream().orElseThrow().engine() == StreamSpec.StreamEngine.SPARK;
     return onSpark || areTopics(run.layouts())
-        ? new LetterTopic(cluster, new StreamTopics(spec.pipelineId()).deadLetters())
+        ? new LetterTopic(cluster, new StreamTopics(spec.pipelineId()), head)
         : new TableLetterSource(
             spec.pipelineId(), run.layouts(), WorkerPlugins.find(List.of(), connections));
   }

@@ -112,7 +112,8 @@ public record StreamOperations(
     return withCluster(
         action + pipelineId,
         (run, cluster) -> {
-          try (LetterSource letters = StepSinks.letters(run, cluster, connections)) {
+          long head = store.streams().status(pipelineId).head().orElse(0L);
+          try (LetterSource letters = StepSinks.letters(run, cluster, connections, head)) {
             return work.apply(new LetterReplay(cluster, new StreamTopics(pipelineId), letters));
           }
         });

@@ -23,7 +23,6 @@ import java.io.IOException;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
-import java.time.ZoneOffset;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
@@ -78,7 +77,17 @@ record StreamedFrames(RunServices run, SparkSession spark, AssetLayout layout, S
         switch (field.dataType().typeName()) {
           case "timestamp" -> between(time, interval, it -> it);
           case "timestamp_ntz" ->
-              between(time, interval, it -> LocalDateTime.ofInstant(it, ZoneOffset.UTC));
+              between(
+                  time,
+                  interval,
+                  it ->
+                      LocalDateTime.ofInstant(
+                          it,
+                          EventTimeField.of(
+                                  layout,
+                                  pin.eventTime().get(),
+                                  run.columnSources(layout.asset()).contract())
+                              .localZone()));
           case "date" ->
               between(
                   time,

@@ -42,9 +42,13 @@ final class BatchSteps {
    * What the job has said of its query.
    *
    * @param outputs gives each output's rows in a batch, by asset
+   * @param stateful whether it may hold rows back. If not, Spark runs no batch for its own new
+   *     watermark
    */
   record QueryShape(
-      Function<Dataset<Row>, Map<String, Dataset<Row>>> outputs, boolean hasWatermark) {}
+      Function<Dataset<Row>, Map<String, Dataset<Row>>> outputs,
+      boolean hasWatermark,
+      boolean stateful) {}
 
   private final RunServices run;
   private final InputWatch inputs;
@@ -84,6 +88,7 @@ final class BatchSteps {
       throws IOException, InterruptedException {
     RestorePoint point = point();
     if (id == point.batch()) {
+      limitTimes(id);
       LOG.info(
           "Spark repeats batch {}, which is committed already. Its rows are not written again.",
           id);
@@ -97,6 +102,7 @@ final class BatchSteps {
           "Cannot commit Spark's batch %s after batch %s: the checkpoint was moved or changed while this job ran. Launch the stream again."
               .formatted(id, point.batch()));
     }
+    limitTimes(id);
     PlannedBatch planned = checkpoint.planned(id);
     StreamPosition from = committer.head().position();
     StreamPosition to = position(planned, from);
@@ -139,19 +145,16 @@ final class BatchSteps {
   /**
    * Commits a step with no rows if the watermark has moved without a batch, as when a partition has
    * become idle.
-   *
-   * @param stateless whether the query is known to hold no rows back. Spark then runs no batch for
-   *     its own new watermark
    */
-  void whileQuiet(QueryShape query, boolean stateless) throws IOException, InterruptedException {
+  void whileQuiet(QueryShape query) throws IOException, InterruptedException {
     RestorePoint point = point();
     StepSubmission head = committer.head();
     Optional<Instant> sparks = Optional.empty();
     if (query.hasWatermark() && point.batch() != RestorePoint.NO_BATCH) {
       sparks =
-          stateless
-              ? checkpoint.watermarkAfter(point.batch())
-              : checkpoint.planned(point.batch()).watermark();
+          query.stateful()
+              ? checkpoint.planned(point.batch()).watermark()
+              : checkpoint.watermarkAfter(point.batch());
     }
     Optional<Instant> watermark = watermark(head.position(), query, sparks);
     if (!watermark.equals(head.watermark())) {
@@ -169,6 +172,12 @@ final class BatchSteps {
   /** Fails, and names them, if offsets that the stream has yet to read are gone. */
   void requireReadable() {
     var unused = inputs.offsets().resume(committer.head().position(), false);
+  }
+
+  private void limitTimes(long batch) throws IOException {
+    sources.limitTimes(
+        checkpoint.planned(batch),
+        batch == 0 ? Optional.empty() : Optional.of(checkpoint.planned(batch - 1)));
   }
 
   /** Computes the batch just once, whatever the outputs make of it. */

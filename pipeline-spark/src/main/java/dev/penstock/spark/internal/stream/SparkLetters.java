@@ -10,6 +10,7 @@ import dev.penstock.kafka.internal.client.RangeReader;
 import dev.penstock.kafka.internal.client.StreamTopics;
 import dev.penstock.kafka.internal.client.TopicLimits;
 import dev.penstock.kafka.internal.letter.DeadLetterRecord;
+import dev.penstock.kafka.internal.letter.StepOutcomes;
 import dev.penstock.runtime.FailureClass;
 import dev.penstock.runtime.JobFailure;
 import dev.penstock.runtime.internal.model.stream.DecidedStep;
@@ -23,7 +24,9 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.SortedMap;
+import java.util.concurrent.ExecutionException;
 import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.Consumer;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.clients.producer.KafkaProducer;
 import org.apache.kafka.common.KafkaException;
@@ -73,25 +76,40 @@ final class SparkLetters implements AutoCloseable {
     return letters;
   }
 
+  /** Returns once Kafka has the note by which a replay passes over the letters of these steps. */
+  void noteVoid(StepOutcomes.VoidSteps steps) throws InterruptedException {
+    try {
+      var unused = producer().send(steps.toRecord(own)).get();
+    } catch (ExecutionException e) {
+      throw cluster.failure(
+          "write to the topic " + own.steps(), e.getCause() instanceof Exception cause ? cause : e);
+    } catch (KafkaException e) {
+      throw cluster.failure("write to the topic " + own.steps(), e);
+    }
+  }
+
   /** Returns once Kafka has all the letters of a step that the store has decided. */
-  void send(DecidedStep step, StepDraft draft, Map<String, ScreenedRows> outputs) {
+  void send(String storeId, DecidedStep step, StepDraft draft, Map<String, ScreenedRows> outputs) {
     if (step.submission().letters() == 0) {
       return;
     }
+    var sender = new StepOutcomes.SendingStep(storeId, step.number());
+    Consumer<DeadLetterRecord> out = letter -> send(letter.sentBy(sender));
     try {
-      draft.returned().forEach(this::send);
+      draft.returned().forEach(out);
       if (!draft.undecodable().isEmpty()) {
         try (RangeReader reader = new RangeReader(cluster, PATIENCE)) {
           draft
               .undecodable()
               .forEach(
                   (partition, reasons) ->
-                      sendRecords(reader, partition, reasons, draft.position()));
+                      sendRecords(reader, partition, reasons, draft.position(), out));
         }
       }
       outputs.forEach(
           (asset, rows) ->
-              rows.forEachFailed((reason, json) -> send(letterOfRow(step, asset, reason, json))));
+              rows.forEachFailed(
+                  (reason, json) -> out.accept(letterOfRow(step, asset, reason, json))));
       producer().flush();
     } catch (KafkaException e) {
       refusal.set(e);
@@ -115,7 +133,8 @@ final class SparkLetters implements AutoCloseable {
       RangeReader reader,
       TopicPartition partition,
       SortedMap<Long, String> reasons,
-      StreamPosition position) {
+      StreamPosition position,
+      Consumer<DeadLetterRecord> out) {
     List<Long> offsets = List.copyOf(reasons.keySet());
     for (int first = 0, last = 0; first < offsets.size(); first = ++last) {
       while (last + 1 < offsets.size() && offsets.get(last + 1) - offsets.get(last) < SHORT_GAP) {
@@ -128,7 +147,7 @@ final class SparkLetters implements AutoCloseable {
           record -> {
             String reason = reasons.get(record.offset());
             if (reason != null) {
-              send(letterOf(record, position).because(reason, ""));
+              out.accept(letterOf(record, position).because(reason, ""));
             }
           });
     }

@@ -2,6 +2,7 @@ package dev.penstock.spark.internal.stream;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.penstock.kafka.internal.letter.StepOutcomes;
 import dev.penstock.quality.internal.stream.WindowGate;
 import dev.penstock.runtime.FailureClass;
 import dev.penstock.runtime.JobFailure;
@@ -114,6 +115,7 @@ final class SparkStepCommitter {
     Map<String, ScreenedRows> withRows = new HashMap<>(outputs);
     withRows.values().removeIf(rows -> rows.count() == 0);
     Map<String, String> restorePoint = new TreeMap<>(draft.restorePoint());
+    long committed = lastCommitted(draft);
     SparkStepSink.StagedStep staged = NOTHING;
     if (draft.role() != StepDraft.StepRole.ROUTINE || !withRows.isEmpty()) {
       staged =
@@ -137,8 +139,11 @@ final class SparkStepCommitter {
                   outputs.put(
                       asset, screen(asset, requireNonNull(outputs.get(asset)).all(), refused)));
       step = session.decide(submission(draft, version, outputs, restorePoint));
+      if (draft.role() != StepDraft.StepRole.ROUTINE || step.number() > committed + 1) {
+        letters.noteVoid(new StepOutcomes.VoidSteps(session.storeId(), committed, step.number()));
+      }
       // The letters go first, since their input is not read again once the step has committed.
-      letters.send(step, draft, outputs);
+      letters.send(session.storeId(), step, draft, outputs);
     } catch (Exception e) {
       try {
         staged.discard();
@@ -150,6 +155,14 @@ final class SparkStepCommitter {
     Optional<Map<String, OffsetRanges>> written = staged.commit(step);
     written.ifPresent(ranges -> session.confirm(step, ranges));
     return written.isPresent();
+  }
+
+  /** Before a reset, the sink may have steps that a restored store does not know. */
+  private long lastCommitted(StepDraft draft) throws IOException {
+    long head = session.state().head().map(DecidedStep::number).orElse(0L);
+    return draft.role() == StepDraft.StepRole.RESET
+        ? Math.max(head, sink.marker().map(StepMarker::step).orElse(0L))
+        : head;
   }
 
   private StepSubmission submission(

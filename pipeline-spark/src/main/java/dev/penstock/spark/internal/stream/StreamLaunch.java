@@ -26,6 +26,7 @@ import dev.penstock.spark.internal.stream.sink.IcebergStepSink;
 import dev.penstock.spark.internal.stream.sink.KafkaStepSink;
 import dev.penstock.spark.internal.stream.sink.PostgresStepSink;
 import dev.penstock.spark.internal.stream.sink.SparkStepSink;
+import dev.penstock.spark.internal.stream.source.QueryPlanTrace;
 import dev.penstock.spark.internal.stream.source.SessionSettings;
 import dev.penstock.spark.internal.stream.source.TopicSources;
 import java.io.IOException;
@@ -173,9 +174,17 @@ public final class StreamLaunch {
               + "an outer join of two streams holds rows back beyond the watermark, so batch runs would start without them. Use an inner join.");
     }
     started = true;
+    QueryPlanTrace plan = sources.trace(rows.queryExecution().analyzed(), mode);
+    if (plan.isStateful() && plan.untracedWatermark().isPresent()) {
+      throw PipelineException.invalid(
+          cannot
+              + "the column "
+              + plan.untracedWatermark().get()
+              + " of withWatermark does not follow from one record by column expressions, so late records could not be set aside. Call withWatermark before any map, explode, join or aggregation.");
+    }
     boolean hasWatermark =
         rows.queryExecution().analyzed().containsPattern(TreePattern.EVENT_TIME_WATERMARK());
-    new StreamQuery(run, steps, new BatchSteps.QueryShape(outputs, hasWatermark))
+    new StreamQuery(run, steps, new BatchSteps.QueryShape(outputs, hasWatermark, plan.isStateful()))
         .run(rows.writeStream().outputMode(mode));
   }
 

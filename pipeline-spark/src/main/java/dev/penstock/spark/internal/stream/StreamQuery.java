@@ -6,21 +6,18 @@ import dev.penstock.runtime.PipelineException;
 import dev.penstock.runtime.internal.attempt.RunServices;
 import dev.penstock.runtime.internal.concurrent.DaemonThreads;
 import dev.penstock.runtime.internal.failure.CauseChain;
-import dev.penstock.runtime.internal.text.SafeText;
 import java.time.Duration;
 import java.util.Collections;
 import java.util.List;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeoutException;
 import java.util.concurrent.locks.ReentrantLock;
-import java.util.stream.Stream;
 import org.apache.spark.api.java.function.VoidFunction2;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.streaming.DataStreamWriter;
 import org.apache.spark.sql.streaming.StreamingQuery;
 import org.apache.spark.sql.streaming.StreamingQueryException;
-import org.apache.spark.sql.streaming.StreamingQueryProgress;
 import org.apache.spark.sql.streaming.Trigger;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -43,7 +40,6 @@ final class StreamQuery implements VoidFunction2<Dataset<Row>, Long> {
   private final CountDownLatch never = new CountDownLatch(1);
   private volatile @Nullable Exception failure;
   private volatile boolean ending;
-  private long warnedBatch = -1;
 
   StreamQuery(RunServices run, BatchSteps steps, BatchSteps.QueryShape shape) {
     this.shape = shape;
@@ -101,11 +97,11 @@ final class StreamQuery implements VoidFunction2<Dataset<Row>, Long> {
     long lastLook = System.nanoTime();
     while (!run.stream().isStopOrdered()) {
       awaitBriefly(query);
-      warnOfDroppedRows(query.lastProgress());
+
       if (System.nanoTime() - lastLook > pause && turn.tryLock()) {
         try {
           if (failure == null) {
-            steps.whileQuiet(shape, isStateless(query.lastProgress()));
+            steps.whileQuiet(shape);
           }
         } finally {
           turn.unlock();
@@ -183,25 +179,5 @@ final class StreamQuery implements VoidFunction2<Dataset<Row>, Long> {
     if (interrupted) {
       Thread.currentThread().interrupt();
     }
-  }
-
-  private void warnOfDroppedRows(@Nullable StreamingQueryProgress progress) {
-    if (progress == null || progress.batchId() <= warnedBatch) {
-      return;
-    }
-    long dropped =
-        Stream.of(progress.stateOperators()).mapToLong(it -> it.numRowsDroppedByWatermark()).sum();
-    if (dropped > 0) {
-      warnedBatch = progress.batchId();
-      LOG.warn(
-          "The query has dropped {} in batch {}, as later than its withWatermark allows.",
-          SafeText.count(dropped, "row"),
-          progress.batchId());
-    }
-  }
-
-  /** Until a batch has run in this launch, the query is taken to have state. */
-  private static boolean isStateless(@Nullable StreamingQueryProgress progress) {
-    return progress != null && progress.stateOperators().length == 0;
   }
 }

@@ -17,7 +17,8 @@ import java.util.TreeMap;
  *     twice, as in a join with itself; the lower offset is then the one up to which all is read
  * @param watermark by which this batch closes windows; empty until Spark has one
  */
-public record PlannedBatch(Map<String, Map<Integer, Long>> ends, Optional<Instant> watermark) {
+public record PlannedBatch(
+    Map<String, Map<Integer, Long>> ends, Optional<Instant> watermark, Instant plannedAt) {
 
   /** The entry has a line for its version, one for the batch, and one for each source. */
   static PlannedBatch parse(String text) {
@@ -44,7 +45,11 @@ public record PlannedBatch(Map<String, Map<Integer, Long>> ends, Optional<Instan
                                         Math::min)));
       }
     }
-    return new PlannedBatch(ends, watermark(lines.get(1), "batchWatermarkMs"));
+    return new PlannedBatch(
+        ends,
+        watermark(lines.get(1), "batchWatermarkMs"),
+        Instant.ofEpochMilli(
+            JsonCodec.read(lines.get(1), JsonNode.class).path("batchTimestampMs").asLong()));
   }
 
   /** Spark's watermark is 0 until it has seen a row. */

@@ -63,12 +63,7 @@ public final class IcebergStepSink implements SparkStepSink {
     List<Types.NestedField> columns =
         IcebergCatalogs.on(
             Optional.of(spark), table, target -> target.current().schema().columns());
-    return RequiredCells.of(
-        table,
-        columns.stream()
-            .filter(Types.NestedField::isRequired)
-            .map(Types.NestedField::name)
-            .toList());
+    return new IcebergCells(Types.StructType.of(columns), RequiredCells.of(table, List.of()));
   }
 
   @Override

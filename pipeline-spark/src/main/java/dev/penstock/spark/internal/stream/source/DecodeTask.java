@@ -1,7 +1,6 @@
 package dev.penstock.spark.internal.stream.source;
 
 import dev.penstock.kafka.internal.codec.BadRecordException;
-import java.time.Duration;
 import java.util.HashMap;
 import java.util.Iterator;
 import java.util.Map;
@@ -15,14 +14,14 @@ import org.jspecify.annotations.Nullable;
  * Decodes the records of one partition of a topic, and tells the driver what it has seen. Its rows
  * have the columns value, topic, partition, offset and timestamp.
  */
-record DecodeTask(RowDecoding decoding, CollectionAccumulator<PartitionScan> scans)
+record DecodeTask(
+    RowDecoding decoding, TimeLimits limits, CollectionAccumulator<PartitionScan> scans)
     implements MapPartitionsFunction<Row, Row> {
-  private static final Duration CLOCK_SKEW = Duration.ofMinutes(1);
 
   @Override
   public Iterator<Row> call(Iterator<Row> records) {
     RowDecoding.ValueDecoder decoder = decoding.open();
-    long horizon = System.currentTimeMillis() + CLOCK_SKEW.toMillis();
+    long horizon = limits.horizon();
     return new Iterator<>() {
       private final Map<Long, String> undecodable = new HashMap<>();
       private @Nullable Row record;
@@ -42,7 +41,12 @@ record DecodeTask(RowDecoding decoding, CollectionAccumulator<PartitionScan> sca
             if (millis > newest && millis <= horizon) {
               newest = millis;
             }
-            next = row;
+            String objection = limits.objection(row);
+            if (objection == null) {
+              next = row;
+            } else {
+              undecodable.put(record.getLong(3), objection);
+            }
           } catch (BadRecordException e) {
             undecodable.put(record.getLong(3), e.reason().intern());
           }

@@ -10,17 +10,25 @@ import dev.penstock.runtime.internal.json.JsonCodec;
 import dev.penstock.runtime.internal.model.stream.StreamPosition;
 import dev.penstock.runtime.internal.spec.PipelineSpec;
 import dev.penstock.runtime.internal.spec.StreamSpec;
+import dev.penstock.spark.internal.stream.checkpoint.PlannedBatch;
+import java.time.Duration;
+import java.time.Instant;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import org.apache.spark.sql.Column;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Encoders;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SparkSession;
+import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
+import org.apache.spark.sql.catalyst.plans.logical.MapPartitions;
+import org.apache.spark.sql.catalyst.plans.logical.SerializeFromObject;
 import org.apache.spark.sql.functions;
+import org.apache.spark.sql.streaming.OutputMode;
 import org.apache.spark.sql.types.StructType;
 import org.apache.spark.util.CollectionAccumulator;
 
@@ -29,6 +37,7 @@ public final class TopicSources {
   /** The driver holds a step's replayed letters, so a step takes only some. */
   private static final int MAX_REPLAYED = 10_000;
 
+  private static final Duration CLOCK_SKEW = Duration.ofMinutes(1);
   private static final String ASSET_HEADER = "penstock.letter.asset";
 
   private final SparkSession spark;
@@ -38,6 +47,7 @@ public final class TopicSources {
   private final StreamPosition start;
   private final String retryTopic;
   private final CollectionAccumulator<PartitionScan> scans;
+  private final Map<Object, TimeLimits> limits = new HashMap<>();
 
   /** Only a new checkpoint begins at {@code start}. Any other knows its own offsets. */
   public TopicSources(
@@ -88,10 +98,34 @@ public final class TopicSources {
     String[] columns = {
       "value", "topic", "partition", "offset", "unix_millis(timestamp) AS millis"
     };
-    return source(input.topic(), maxRecords, false)
-        .selectExpr(columns)
-        .union(replayed.selectExpr(columns))
-        .mapPartitions(new DecodeTask(decoding, scans), Encoders.row(schema));
+    TimeLimits own = new TimeLimits(schema);
+    Dataset<Row> rows =
+        source(input.topic(), maxRecords, false)
+            .selectExpr(columns)
+            .union(replayed.selectExpr(columns))
+            .mapPartitions(new DecodeTask(decoding, own, scans), Encoders.row(schema));
+    LogicalPlan decode = ((SerializeFromObject) rows.queryExecution().analyzed()).child();
+    limits.put(((MapPartitions) decode).func(), own);
+    return rows;
+  }
+
+  /** Learns where the query's watermark applies to the inputs. Call it once, before any batch. */
+  public QueryPlanTrace trace(LogicalPlan query, OutputMode mode) {
+    return new QueryPlanTrace(limits, query, mode);
+  }
+
+  /**
+   * Sets which times the next batch lets into the query. The limits follow from Spark's offset log
+   * alone, so a batch that is repeated sets the same records aside.
+   *
+   * @param previous the batch before it, by whose watermark Spark drops rows unless told otherwise
+   */
+  public void limitTimes(PlannedBatch batch, Optional<PlannedBatch> previous) {
+    Optional<Instant> late =
+        Boolean.parseBoolean(spark.conf().get("spark.sql.streaming.statefulOperator.allowMultiple"))
+            ? previous.flatMap(PlannedBatch::watermark)
+            : batch.watermark();
+    limits.values().forEach(each -> each.set(batch.plannedAt().plus(CLOCK_SKEW), late));
   }
 
   /** What the batch between two positions has read. Call it once that batch is computed. */

@@ -1,0 +1,106 @@
+package dev.penstock.kafka.internal.letter;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.penstock.kafka.internal.client.KafkaCluster;
+import dev.penstock.kafka.internal.client.Positions;
+import dev.penstock.kafka.internal.client.RangeReader;
+import dev.penstock.kafka.internal.client.StreamTopics;
+import dev.penstock.runtime.internal.json.JsonCodec;
+import java.time.Duration;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.NavigableMap;
+import java.util.TreeMap;
+import org.apache.kafka.clients.producer.ProducerRecord;
+import org.apache.kafka.common.TopicPartition;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Tells which dead letters count. A stream on Spark sends a step's letters before it commits the
+ * step, so a crash leaves letters whose records are read again. Each such letter names its step,
+ * and before any later step commits, the job notes in the topic of markers which numbers are void.
+ * So a step up to the store's head has committed unless a note says otherwise.
+ */
+public final class StepOutcomes {
+  private static final String NOTE = "void ";
+
+  /** What has become of a letter's step. */
+  enum StepOutcome {
+    COMMITTED,
+    VOID,
+    OPEN
+  }
+
+  /** The step that sent a letter. Another store counts its steps anew. */
+  public record SendingStep(String storeId, long number) {}
+
+  /** The steps after one number and before another, which never commit. There may be none. */
+  public record VoidSteps(String storeId, long after, long before) {
+    /** Compaction keeps one note for each gap, and one for all that have no steps. */
+    public ProducerRecord<byte[], byte[]> toRecord(StreamTopics own) {
+      String key = NOTE + storeId + (before > after + 1 ? " " + before : "");
+      return new ProducerRecord<>(
+          own.steps(),
+          StreamTopics.REPLAY_PARTITION,
+          key.getBytes(UTF_8),
+          JsonCodec.write(this).getBytes(UTF_8));
+    }
+  }
+
+  private final KafkaCluster cluster;
+  private final StreamTopics own;
+  private final long head;
+  private final Map<String, NavigableMap<Long, Long>> gaps = new HashMap<>();
+  private @Nullable String currentStore;
+
+  /** The head is the number of the last confirmed step. The notes are read later, and just once. */
+  StepOutcomes(KafkaCluster cluster, StreamTopics own, long head) {
+    this.cluster = cluster;
+    this.own = own;
+    this.head = head;
+  }
+
+  StepOutcome of(DeadLetterRecord letter) {
+    SendingStep step = letter.step();
+    if (step == null) {
+      return StepOutcome.COMMITTED;
+    }
+    if (currentStore == null) {
+      currentStore = step.storeId();
+      readNotes();
+    }
+    Map.Entry<Long, Long> gap =
+        gaps.getOrDefault(step.storeId(), Collections.emptyNavigableMap())
+            .lowerEntry(step.number());
+    if (gap != null && step.number() < gap.getValue()) {
+      return StepOutcome.VOID;
+    }
+    return step.number() > head && step.storeId().equals(currentStore)
+        ? StepOutcome.OPEN
+        : StepOutcome.COMMITTED;
+  }
+
+  private void readNotes() {
+    TopicPartition notes = new TopicPartition(own.steps(), StreamTopics.REPLAY_PARTITION);
+    List<String> topic = List.of(own.steps());
+    try (RangeReader reader = new RangeReader(cluster, Duration.ofMinutes(1))) {
+      reader.read(
+          notes,
+          Positions.offset(cluster.earliest(topic), notes).orElseThrow(),
+          Positions.offset(cluster.ends(topic), notes).orElseThrow(),
+          record -> {
+            if (record.value() != null && new String(record.key(), UTF_8).startsWith(NOTE)) {
+              VoidSteps note = JsonCodec.read(new String(record.value(), UTF_8), VoidSteps.class);
+              currentStore = note.storeId();
+              if (note.before() > note.after() + 1) {
+                gaps.computeIfAbsent(note.storeId(), unused -> new TreeMap<>())
+                    .merge(note.after(), note.before(), Math::max);
+              }
+            }
+          });
+    }
+  }
+}

@@ -1,0 +1,151 @@
+package dev.penstock.spark.internal.stream.source;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.IntStream;
+import org.apache.spark.sql.catalyst.expressions.Attribute;
+import org.apache.spark.sql.catalyst.expressions.Expression;
+import org.apache.spark.sql.catalyst.expressions.NamedExpression;
+import org.apache.spark.sql.catalyst.plans.logical.Aggregate;
+import org.apache.spark.sql.catalyst.plans.logical.Distinct;
+import org.apache.spark.sql.catalyst.plans.logical.EventTimeWatermark;
+import org.apache.spark.sql.catalyst.plans.logical.Expand;
+import org.apache.spark.sql.catalyst.plans.logical.Filter;
+import org.apache.spark.sql.catalyst.plans.logical.Join;
+import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
+import org.apache.spark.sql.catalyst.plans.logical.MapPartitions;
+import org.apache.spark.sql.catalyst.plans.logical.Project;
+import org.apache.spark.sql.catalyst.plans.logical.SerializeFromObject;
+import org.apache.spark.sql.catalyst.plans.logical.Union;
+import org.apache.spark.sql.streaming.OutputMode;
+import org.jspecify.annotations.Nullable;
+import scala.collection.JavaConverters;
+
+/**
+ * Follows each input's records through a query's analyzed plan, to learn whether the query keeps
+ * state, and to tell the inputs' {@link TimeLimits} where Spark's watermark applies to them.
+ */
+public final class QueryPlanTrace {
+  private final Map<Object, TimeLimits> inputs;
+  private final boolean dropsLate;
+  private boolean stateful;
+  private @Nullable String untraced;
+
+  /** The inputs are given by the function of the node that decodes each. */
+  QueryPlanTrace(Map<Object, TimeLimits> inputs, LogicalPlan plan, OutputMode mode) {
+    this.inputs = inputs;
+    // In complete mode no window ever closes.
+    dropsLate = !mode.equals(OutputMode.Complete());
+    List<RecordPath> unused = paths(plan);
+  }
+
+  /** Whether the query may hold rows back from one batch to a later one. */
+  public boolean isStateful() {
+    return stateful;
+  }
+
+  /** A column of {@code withWatermark} whose value cannot be told from a record alone. */
+  public Optional<String> untracedWatermark() {
+    return Optional.ofNullable(untraced);
+  }
+
+  /** A method that gives a sequence has another type in Scala 2.13, so it is called by name. */
+  @SuppressWarnings({"unchecked", "deprecation"})
+  static <T> List<T> list(Object node, String method) {
+    try {
+      return JavaConverters.seqAsJavaList(
+          (scala.collection.Seq<T>) node.getClass().getMethod(method).invoke(node));
+    } catch (ReflectiveOperationException e) {
+      throw new IllegalStateException(e);
+    }
+  }
+
+  private List<RecordPath> paths(LogicalPlan node) {
+    if (!node.isStreaming()) {
+      return List.of();
+    }
+    List<LogicalPlan> children = list(node, "children");
+    List<Attribute> output = list(node, "output");
+    if (node instanceof SerializeFromObject rows
+        && rows.child() instanceof MapPartitions decode
+        && inputs.containsKey(decode.func())) {
+      return List.of(RecordPath.from(inputs.get(decode.func()), output));
+    }
+    List<RecordPath> paths = new ArrayList<>();
+    for (LogicalPlan child : children) {
+      List<Attribute> columns = list(child, "output");
+      for (RecordPath path : paths(child)) {
+        if (keepsState(node, children)) {
+          stateful = true;
+          noteDrops(node, columns, path);
+        }
+        if (node instanceof Union) {
+          paths.add(path.through(output, columns));
+        } else if (node instanceof Expand) {
+          for (Object projection : list(node, "projections")) {
+            paths.add(path.through(output, list(projection, "toSeq")));
+          }
+        } else {
+          paths.add(next(node, output, path));
+        }
+      }
+    }
+    return paths;
+  }
+
+  private RecordPath next(LogicalPlan node, List<Attribute> output, RecordPath path) {
+    if (node instanceof Project) {
+      return path.through(output, list(node, "projectList"));
+    }
+    if (node instanceof Filter filter) {
+      return path.where(filter.condition());
+    }
+    if (node instanceof EventTimeWatermark watermark) {
+      Optional<Expression> time = path.overRecord(watermark.eventTime());
+      if (time.isEmpty()) {
+        untraced = watermark.eventTime().name();
+      }
+      return time.map(path::timedBy).orElse(path);
+    }
+    return node instanceof Aggregate ? path.ended() : path;
+  }
+
+  /** Some of these nodes are only in Spark 4, so they are known by name. */
+  private static boolean keepsState(LogicalPlan node, List<LogicalPlan> children) {
+    return node instanceof Aggregate
+        || node instanceof Distinct
+        || (node instanceof Join && children.stream().allMatch(LogicalPlan::isStreaming))
+        || node.nodeName().startsWith("Deduplicate")
+        || node.nodeName().contains("WithState");
+  }
+
+  /** A node drops a row by the columns that Spark has marked as event times, such as a window. */
+  private void noteDrops(LogicalPlan node, List<Attribute> columns, RecordPath path) {
+    TimeLimits.WatermarkClock clock = path.clock();
+    if (clock == null
+        || (node instanceof Aggregate && !dropsLate)
+        || (node.nodeName().contains("WithState") && !goesByEventTime(node))) {
+      return;
+    }
+    List<? extends Expression> keys =
+        node instanceof Aggregate ? list(node, "groupingExpressions") : columns;
+    for (Expression key : keys) {
+      if (key instanceof NamedExpression named
+          && named.metadata().contains(EventTimeWatermark.delayKey())) {
+        clock.addDrop(path.overRecord(key).orElse(clock.time()), path.filters());
+      }
+    }
+  }
+
+  private static boolean goesByEventTime(LogicalPlan node) {
+    return IntStream.range(0, node.productArity())
+        .mapToObj(node::productElement)
+        .anyMatch(
+            part ->
+                part instanceof scala.Product mode
+                    && Set.of("EventTimeTimeout", "EventTime").contains(mode.productPrefix()));
+  }
+}
