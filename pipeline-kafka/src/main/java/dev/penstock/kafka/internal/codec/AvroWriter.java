@@ -44,7 +44,8 @@ final class AvroWriter implements ValueWriter {
   private final GenericDatumWriter<@Nullable Object> writer;
   private final ByteArrayOutputStream bytes = new ByteArrayOutputStream();
   private final BinaryEncoder out = EncoderFactory.get().directBinaryEncoder(bytes, null);
-  private final Map<Schema, Map<String, Schema.Field>> spellings = new IdentityHashMap<>();
+  private final IdentityHashMap<Schema, Map<String, Schema.Field>> spellings =
+      new IdentityHashMap<>();
 
   /** Says what did not fit, after {@link #datum} has returned {@link #UNFIT}. */
   private String fault = "";
@@ -199,7 +200,8 @@ final class AvroWriter implements ValueWriter {
     for (Schema.Field field : type.getFields()) {
       if (given.get(field.pos())) {
         continue;
-      } else if (field.hasDefaultValue()) {
+      }
+      if (field.hasDefaultValue()) {
         record.put(field.pos(), GenericData.get().getDefaultValue(field));
       } else if (!field.schema().isNullable()) {
         return unfit("it lacks the field " + field.name() + " of the Avro schema");

@@ -11,6 +11,7 @@ import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.time.ZonedDateTime;
 import java.time.temporal.TemporalAccessor;
+import java.util.Date;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -54,9 +55,7 @@ public final class RecordTimes {
     } else if (value instanceof OffsetDateTime || value instanceof ZonedDateTime) {
       return Optional.of(Instant.from((TemporalAccessor) value));
     }
-    return value instanceof java.util.Date date
-        ? Optional.of(Instant.ofEpochMilli(date.getTime()))
-        : Optional.empty();
+    return value instanceof java.util.Date date ? Optional.of(sinceEpoch(date)) : Optional.empty();
   }
 
   /** The event time in a field, in milliseconds since 1970. */
@@ -121,5 +120,11 @@ public final class RecordTimes {
       number = number * 10 + digit;
     }
     return number;
+  }
+
+  /** A job may hand over a {@code java.sql.Date}, whose {@code toInstant} throws. */
+  @SuppressWarnings("JavaUtilDate")
+  private static Instant sinceEpoch(Date date) {
+    return Instant.ofEpochMilli(date.getTime());
   }
 }
