@@ -93,9 +93,6 @@ final class PreflightCheck {
               output.registerTable(),
               output.customSink(),
               output.streamed());
-      for (CheckSpec check : spec.isStream() ? List.<CheckSpec>of() : output.allChecks()) {
-        plugins.checks().create(output.declaredAsset(), check).warnings().forEach(LOG::warn);
-      }
       if (output.isTopic()) {
         layouts.add(layout);
         continue;
@@ -108,6 +105,9 @@ final class PreflightCheck {
         TableCatalog unused = WorkerPlugins.catalog(layout);
       }
       output.connection().ifPresent(plugins.connections()::get);
+      for (CheckSpec check : spec.isStream() ? List.<CheckSpec>of() : output.allChecks()) {
+        plugins.checks().create(output.declaredAsset(), check).warnings().forEach(LOG::warn);
+      }
       layouts.add(plugins.findSink(layout).map(sink -> inspected(sink, layout)).orElse(layout));
     }
     return new LaunchCommand(
