@@ -7,6 +7,7 @@ import dev.penstock.kafka.internal.codec.RecordDecoder;
 import dev.penstock.kafka.internal.letter.DeadLetterRecord;
 import dev.penstock.kafka.internal.sink.EncodedRow;
 import dev.penstock.kafka.internal.sink.OutputEncoder;
+import dev.penstock.kafka.internal.sink.PackedTopicRows;
 import dev.penstock.quality.internal.stream.WindowGate;
 import dev.penstock.runtime.FailureClass;
 import dev.penstock.runtime.JobFailure;
@@ -48,7 +49,7 @@ public final class RecordProcessor {
   private final boolean keepsOrigins;
   private final List<OutputLane.PendingRecord> pending = new ArrayList<>();
   private final HandlerOutputs out = new HandlerOutputs();
-  private List<EncodedRow> rows = new ArrayList<>();
+  private List<EncodedRow> rows;
   private List<StepContent.RecordPlace> origins = new ArrayList<>();
   private List<DeadLetterRecord> letters = new ArrayList<>();
   private long read;
@@ -82,6 +83,7 @@ public final class RecordProcessor {
               run.spec().policies().reportOnly()));
     }
     keepsOrigins = !run.spec().outputs().stream().allMatch(OutputSpec::isTopic);
+    rows = noRows();
   }
 
   /** Takes a record of an input. */
@@ -109,7 +111,7 @@ public final class RecordProcessor {
       measured.put(lane.getKey(), lane.getValue().finish());
     }
     StepContent content = new StepContent(read, rows, origins, letters, measured);
-    rows = new ArrayList<>(rows.size());
+    rows = noRows();
     origins = new ArrayList<>();
     letters = new ArrayList<>();
     read = 0;
@@ -135,6 +137,10 @@ public final class RecordProcessor {
       }
     }
     pending.clear();
+  }
+
+  private List<EncodedRow> noRows() {
+    return keepsOrigins ? new ArrayList<>() : new PackedTopicRows();
   }
 
   private void keep(OutputLane.PendingRecord record) {

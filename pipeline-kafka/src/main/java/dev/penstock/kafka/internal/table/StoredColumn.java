@@ -13,6 +13,7 @@ import java.math.RoundingMode;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
+import java.time.temporal.ChronoField;
 import java.util.List;
 import java.util.Map;
 import java.util.OptionalInt;
@@ -118,7 +119,7 @@ final class StoredColumn {
       return StoredCell.of(cell);
     }
     Instant given = IsoTimes.instant(micros.number());
-    Instant stored = given.minusNanos(given.getNano() % unitNanos);
+    Instant stored = given.minusNanos(given.get(ChronoField.NANO_OF_SECOND) % unitNanos);
     LocalDateTime local = LocalDateTime.ofInstant(stored, spelling.zoneOrUtc());
     return new StoredCell(
         hasZone ? stored : local,
