@@ -235,9 +235,29 @@ tests:
         exp_alerts:
           - exp_labels: {severity: critical, job: penstock, pipeline: cases}
             exp_annotations:
-              summary: "The stream cases is down or stalled."
+              summary: "The stream cases is down, stalled or blocked."
               runbook: docs/guides/runbook.md#an-unhealthy-stream
       - {eval_time: 38m, alertname: PipelineStreamDown, exp_alerts: []}
+
+  - name: a stream crashes at each start, and another is healthy
+    interval: 1m
+    input_series:
+      - series: 'pipeline_stream_health{job="penstock", pipeline="cases", health="down"}'
+        values: 1 0 1 0 1 0 1 0
+      - series: 'pipeline_stream_health{job="penstock", pipeline="cases", health="healthy"}'
+        values: 0 1 0 1 0 1 0 1
+      - series: 'pipeline_stream_health{job="penstock", pipeline="orders", health="healthy"}'
+        values: 1+0x7
+      - series: 'pipeline_stream_lag_seconds{job="penstock", pipeline="orders"}'
+        values: 0+0x7
+    alert_rule_test:
+      - eval_time: 7m
+        alertname: PipelineStreamDown
+        exp_alerts:
+          - exp_labels: {severity: critical, job: penstock, pipeline: cases}
+            exp_annotations:
+              summary: "The stream cases is down, stalled or blocked."
+              runbook: docs/guides/runbook.md#an-unhealthy-stream
 
   - name: one server goes, then the other, and then they are no longer scraped
     interval: 1m

@@ -74,15 +74,19 @@ groups:
           summary: "No worker takes the due runs of {{ $labels.pipeline }}."
           runbook: docs/guides/runbook.md#a-stuck-run
 
-      # A stream that somebody stopped is neither. One that the gate stopped raises PipelineRunBlocked.
+      # A stream that somebody stopped is no news. A job that is starting counts as down until it reports
+      # its lag, or one that crashes at each start would never be noticed.
       - alert: PipelineStreamDown
         expr: |
-          max by (job, pipeline) (pipeline_stream_health{health=~"down|stalled"}) > 0
+          max by (job, pipeline) (pipeline_stream_health{health=~"down|stalled|blocked"}) > 0
+          or (
+            max by (job, pipeline) (pipeline_stream_health{health="healthy"}) > 0
+            unless max by (job, pipeline) (pipeline_stream_lag_seconds))
         for: 5m
         labels:
           severity: critical
         annotations:
-          summary: "The stream {{ $labels.pipeline }} is down or stalled."
+          summary: "The stream {{ $labels.pipeline }} is down, stalled or blocked."
           runbook: docs/guides/runbook.md#an-unhealthy-stream
 
       - alert: PipelineStreamLagging

@@ -99,11 +99,6 @@ public final class TestStream {
     return this;
   }
 
-  /** Adds a parameter, as the value's {@code toString}. */
-  public TestStream parameter(String name, Object value) {
-    return with(plan.launch().withRequest(request -> request.parameter(name, value.toString())));
-  }
-
   /** Runs the steps on this thread, with no broker, until all are committed or the stream ends. */
   public TestStreamRun run() {
     return new TestStreamRun(BrokerlessStream.run(sandbox, plan));

@@ -103,9 +103,13 @@ public final class MetricsQueries {
       "SELECT coalesce(min(next_fire_at), :now) FROM pipeline_deployed WHERE {scope pipeline_id} AND pipeline_id NOT IN (SELECT pipeline_id FROM pipeline_pause)";
   private static final String BACKLOG =
       """
-      SELECT :name AS subject, '' AS kind, n, (SELECT recorded_at FROM pipeline_audit WHERE id = first_id) AS since
-      FROM (SELECT count(*) AS n, min(event_id) AS first_id FROM (
-              SELECT event_id, run_id FROM pipeline_outbox WHERE subscriber = :name
+      SELECT :name AS subject, '' AS kind, n, (
+        SELECT min(queued_at) FROM (
+          SELECT recorded_at AS queued_at FROM pipeline_audit WHERE id = first_id
+          UNION ALL SELECT first_progress) times) AS since
+      FROM (SELECT count(*) AS n, min(CASE WHEN progress_at IS NULL THEN event_id END) AS first_id,
+              min(progress_at) AS first_progress FROM (
+              SELECT event_id, run_id, progress_at FROM pipeline_outbox WHERE subscriber = :name
               ORDER BY event_id LIMIT :most) o
             WHERE {scope (SELECT pipeline_id FROM pipeline_run r WHERE r.run_id = o.run_id)}) queue
       """;

@@ -53,7 +53,7 @@ public record DeadLetterRecord(
   /** Where the original record is. */
   public record RecordOrigin(String topic, String topicId, int partition, long offset) {
     public String describe() {
-      return topic + " " + partition + ":" + offset;
+      return topic.isEmpty() ? "step " + offset : topic + " " + partition + ":" + offset;
     }
   }
 

@@ -72,10 +72,13 @@ public final class StepOutcomes {
       currentStore = step.storeId();
       readNotes();
     }
-    Map.Entry<Long, Long> gap =
-        gaps.getOrDefault(step.storeId(), Collections.emptyNavigableMap())
-            .lowerEntry(step.number());
-    if (gap != null && step.number() < gap.getValue()) {
+    // A reset's gap may contain earlier ones.
+    if (gaps
+        .getOrDefault(step.storeId(), Collections.emptyNavigableMap())
+        .headMap(step.number())
+        .values()
+        .stream()
+        .anyMatch(before -> step.number() < before)) {
       return StepOutcome.VOID;
     }
     return step.number() > head && step.storeId().equals(currentStore)

@@ -8,6 +8,7 @@ import dev.penstock.runtime.FailureClass;
 import dev.penstock.runtime.JobFailure;
 import dev.penstock.runtime.internal.model.stream.DecidedStep;
 import dev.penstock.runtime.internal.model.stream.OffsetRanges;
+import dev.penstock.runtime.internal.model.stream.ResetTarget;
 import dev.penstock.runtime.internal.model.stream.StepMarker;
 import dev.penstock.runtime.internal.model.stream.StepSubmission;
 import dev.penstock.runtime.internal.model.stream.StreamState;
@@ -157,12 +158,24 @@ final class SparkStepCommitter {
     return written.isPresent();
   }
 
-  /** Before a reset, the sink may have steps that a restored store does not know. */
+  /**
+   * Before a reset, the sink may have steps that a restored store does not know. A restored sink
+   * may lack some instead, whose input a reset to its marker reads again.
+   */
   private long lastCommitted(StepDraft draft) throws IOException {
     long head = session.state().head().map(DecidedStep::number).orElse(0L);
-    return draft.role() == StepDraft.StepRole.RESET
-        ? Math.max(head, sink.marker().map(StepMarker::step).orElse(0L))
-        : head;
+    if (draft.role() != StepDraft.StepRole.RESET) {
+      return head;
+    }
+    long marked = sink.marker().map(StepMarker::step).orElse(0L);
+    boolean toMarker =
+        session
+            .state()
+            .orders()
+            .approvedReset()
+            .filter(order -> order.target().kind() == ResetTarget.ResetKind.COMMITTED)
+            .isPresent();
+    return toMarker ? marked : Math.max(head, marked);
   }
 
   private StepSubmission submission(

@@ -38,6 +38,17 @@ public abstract class StreamAlertCases extends AlertTestBase {
   }
 
   @Test
+  void aStreamThatDiesAgainWhileItCatchesUpIsToldOfAgain() {
+    start("");
+    idle(5);
+    stream = ScriptedStream.started(store, definition);
+    fallBehind(7);
+    idle(5);
+
+    assertThat(titles()).containsExactly("cases: down", "cases: lagging", "cases: down");
+  }
+
+  @Test
   void aShortRestartAndAStopAreNoNews() {
     start(", when: " + ALL);
     for (int restart = 0; restart < 2; restart++) {

@@ -87,7 +87,7 @@ final class StreamHealthCheck {
       case BLOCKED -> episodes.values().removeIf(episode -> !episode.told());
       case DOWN -> unwell(AlertOccasion.DOWN);
       case STALLED -> unwell(AlertOccasion.STALLED);
-      case LAGGING -> unwell(AlertOccasion.LAGGING);
+      case LAGGING -> lagging();
       case HEALTHY -> status.lag().ifPresent(known -> calm());
     }
   }
@@ -113,6 +113,18 @@ final class StreamHealthCheck {
             TroubleRepository.open(writes, source);
           }
         });
+  }
+
+  /**
+   * A job that has worked through its backlog for a while is no longer down, so its death is news
+   * again.
+   */
+  private void lagging() {
+    Instant lately = now.minus(RunAlerts.STREAM_CALM);
+    if (RunRepository.attemptStart(tx, run).isBefore(lately)) {
+      episodes.remove(AlertOccasion.DOWN.name());
+    }
+    unwell(AlertOccasion.LAGGING);
   }
 
   private void calm() {
