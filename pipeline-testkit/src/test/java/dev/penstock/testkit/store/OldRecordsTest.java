@@ -96,7 +96,8 @@ class OldRecordsTest extends StoreTestBase {
               status, publication, '{id}', requested_by, job_namespace, folder, why, quiet, dispatched,
               opened_at, ended_at
             FROM pipeline_run WHERE run_id = '{first}';
-            INSERT INTO pipeline_pin SELECT '{id}', asset, partition_name, version, TRUE, '', FALSE
+            INSERT INTO pipeline_pin (run_id, asset, partition_name, version, versioned, storage_ref)
+            SELECT '{id}', asset, partition_name, version, TRUE, ''
             FROM pipeline_slot WHERE asset = '{input}' AND partition_name BETWEEN '{from}' AND '{day}';
             INSERT INTO pipeline_version (asset, partition_name, version, run_id, publication,
               fenced, versioned, storage_ref, files, files_state, verdict, fingerprint, created_at,
