@@ -177,7 +177,7 @@ class LimitsTest extends ServerTestBase {
 
   @Test
   void aRefusalArrivesWholeAlthoughTheBodyWasNotRead() throws IOException {
-    Socket form = raw("POST /sign-in", "Sec-Fetch-Site: same-origin", "Content-Length: 33000");
+    Socket form = raw("POST /sign-in", "Sec-Fetch-Site: same-origin", "Content-Length: 330000");
 
     assertThat(new String(form.getInputStream().readAllBytes(), UTF_8))
         .startsWith("HTTP/1.1 413")

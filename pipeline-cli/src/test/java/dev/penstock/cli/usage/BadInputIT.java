@@ -66,7 +66,7 @@ class BadInputIT {
       textBlock =
           """
           rnu                                     | does not take 'rnu' (closest: run)
-          list                                    | (closest: runs list, assets list, backfills list,
+          list                                    | (closest: runs list, streams list, assets list,
           runs                                    | it needs one of: approve, cancel, launch, list, logs,
           runs list --limit many                  | 'many' is not a whole number
           runs show nothing                       | Cannot find the run 'nothing'

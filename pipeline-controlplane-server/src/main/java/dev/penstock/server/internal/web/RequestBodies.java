@@ -14,6 +14,8 @@ import java.util.zip.ZipException;
 
 /** Reads the body of a request, up to a limit. */
 public final class RequestBodies {
+  private static final int MAX_DRAINED = 256 << 10;
+
   private RequestBodies() {}
 
   /** Reads a small body outside the budget, for a caller who need not be authenticated. */
@@ -25,7 +27,15 @@ public final class RequestBodies {
 
   static void copy(Context http, OutputStream out, long max, IntConsumer onRead)
       throws IOException {
-    if (http.req().getContentLengthLong() > max) {
+    long length = http.req().getContentLengthLong();
+    if (length > max) {
+      if (length <= MAX_DRAINED) {
+        // Closing with unread bytes resets the connection, and the client may then lose the
+        // refusal.
+        long unused =
+            refusingBrokenBody(
+                () -> http.bodyInputStream().transferTo(OutputStream.nullOutputStream()));
+      }
       throw tooLarge(max);
     }
     String encoding = requireNonNullElse(http.header("Content-Encoding"), "identity").strip();
