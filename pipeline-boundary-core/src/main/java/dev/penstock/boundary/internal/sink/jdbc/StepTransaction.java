@@ -20,8 +20,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.SortedMap;
 import java.util.TreeMap;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 
 /**
  * Writes the steps of a stream straight to its tables, on one connection and with no staging table.
@@ -60,8 +58,6 @@ public final class StepTransaction implements AutoCloseable {
       """;
   private static final int MAX_RECORDS = 5_000;
   private static final int MAX_CHARACTERS = 8 << 20;
-  private static final Pattern REFUSAL = Pattern.compile("(22|23|27|44|54)...|P000[1-4]");
-  private static final Pattern NAMED = Pattern.compile("(column|constraint) \"[^\"\\n]{1,63}\"");
 
   private final SinkTransaction sql;
   private final SinkEnvironment environment;
@@ -325,18 +321,12 @@ public final class StepTransaction implements AutoCloseable {
       sql.execute("SET CONSTRAINTS ALL IMMEDIATE; RELEASE step_rows");
       return Optional.empty();
     } catch (SQLException e) {
-      if (!REFUSAL.matcher(String.valueOf(e.getSQLState())).matches()) {
+      Optional<String> refusal = RowRefusal.describe(kind.asset(), e);
+      if (refusal.isEmpty()) {
         throw e;
       }
       sql.execute("ROLLBACK TO step_rows; RELEASE step_rows");
-      return Optional.of(
-          "PostgreSQL refuses a row of "
-              + kind.asset()
-              + ", since "
-              + cause(e)
-              + " (SQLSTATE "
-              + e.getSQLState()
-              + ")");
+      return refusal;
     }
   }
 
@@ -348,28 +338,6 @@ public final class StepTransaction implements AutoCloseable {
       texts.put(kind, text);
     }
     return text;
-  }
-
-  /** PostgreSQL's own message may quote a cell, so only the name of what was violated is taken. */
-  private static String cause(SQLException e) {
-    String state = e.getSQLState();
-    Matcher named = NAMED.matcher(String.valueOf(e.getMessage()).lines().findFirst().orElse(""));
-    String subject =
-        state.startsWith("23") && named.find() ? "the " + named.group() : "a constraint";
-    return switch (state) {
-      case "22001" -> "a value is too long for its column";
-      case "22003" -> "a number is out of its column's range";
-      case "23502" -> subject + " allows no null";
-      case "23503" -> subject + " is a foreign key that would point at no row";
-      case "23505" -> subject + " allows no repeated key";
-      default ->
-          switch (state.substring(0, 2)) {
-            case "22" -> "a value does not fit its column's type";
-            case "54" -> "it is past a limit, such as the size of an index entry";
-            case "P0", "27" -> "a trigger raised an error";
-            default -> "it violates " + subject;
-          };
-    };
   }
 
   private interface StepWork<T> {
