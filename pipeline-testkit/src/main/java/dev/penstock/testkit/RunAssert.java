@@ -10,12 +10,11 @@ import dev.penstock.runtime.FailureClass;
 import dev.penstock.runtime.InputAsset;
 import dev.penstock.runtime.QualityStatus;
 import dev.penstock.runtime.internal.spec.OutputSpec;
-import dev.penstock.runtime.internal.text.SafeText;
 import dev.penstock.runtime.internal.text.SpellingHint;
 import dev.penstock.runtime.store.Materialization;
 import dev.penstock.runtime.store.Publication;
 import dev.penstock.runtime.store.RunRecord;
-import dev.penstock.testkit.internal.rows.RowDifference;
+import dev.penstock.testkit.internal.rows.LetterDifference;
 import dev.penstock.testkit.internal.sandbox.ObservedLaunch;
 import dev.penstock.testkit.internal.sandbox.PublishedRowReader;
 import io.micrometer.core.instrument.DistributionSummary;
@@ -144,16 +143,8 @@ public final class RunAssert extends AbstractAssert<RunAssert, TestRun> {
 
   /** Exactly the records at these positions were rejected, in any order. */
   public RunAssert hasDeadLetters(String... positions) {
-    List<DeadLetter> letters = launched.deadLetters();
-    return require(
-        RowDifference.between(
-                List.of(positions), letters.stream().map(DeadLetter::position).toList())
-            .isNone(),
-        "rejected %s, not those at %s%s"
-            .formatted(
-                SafeText.count(letters.size(), "record"),
-                List.of(positions),
-                RowDifference.list("rejected", letters)));
+    var difference = new LetterDifference(List.of(positions), launched.deadLetters());
+    return require(difference.isNone(), difference.toString());
   }
 
   /** For any other assertion on what the run rejected. */

@@ -5,7 +5,7 @@ import dev.penstock.runtime.ExitCode;
 import dev.penstock.runtime.FailureClass;
 import dev.penstock.runtime.internal.text.SafeText;
 import dev.penstock.runtime.internal.text.SpellingHint;
-import dev.penstock.testkit.internal.rows.RowDifference;
+import dev.penstock.testkit.internal.rows.LetterDifference;
 import dev.penstock.testkit.internal.stream.ObservedStream;
 import java.time.Instant;
 import java.util.List;
@@ -78,16 +78,8 @@ public final class StreamAssert extends AbstractAssert<StreamAssert, TestStreamR
    */
   public StreamAssert hasDeadLetters(String... positions) {
     requireKnownEnding();
-    List<DeadLetter> letters = observed.letters();
-    return require(
-        RowDifference.between(
-                List.of(positions), letters.stream().map(DeadLetter::position).toList())
-            .isNone(),
-        "rejected %s, not those at %s%s"
-            .formatted(
-                SafeText.count(letters.size(), "record"),
-                List.of(positions),
-                RowDifference.list("rejected", letters)));
+    var difference = new LetterDifference(List.of(positions), observed.letters());
+    return require(difference.isNone(), difference.toString());
   }
 
   /** For any other assertion on the dead letters. */

@@ -3,17 +3,14 @@ package dev.penstock.testkit.internal.sandbox;
 import dev.penstock.boundary.StagedTable;
 import dev.penstock.runtime.RunResult;
 import dev.penstock.runtime.internal.attempt.RunServices;
-import dev.penstock.runtime.internal.attempt.TestHarness;
 import dev.penstock.runtime.internal.publish.OutputServices;
 import dev.penstock.testkit.internal.rows.FileTrees;
 import java.io.File;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.time.Duration;
 import java.util.ArrayList;
 import java.util.EnumSet;
-import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -25,7 +22,6 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Supplier;
-import java.util.function.UnaryOperator;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import javax.sql.DataSource;
@@ -34,7 +30,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * Intercepts one launch's boundary calls and commands, records them, and lets a test inject faults.
  */
-final class LaunchHarness extends TestHarness {
+final class LaunchHarness extends IsolatedHarness {
   private static final Pattern AMBIENT =
       Pattern.compile("PIPELINE_.*|OPENLINEAGE.*|AIRFLOW_.*|DAGSTER_.*");
 
@@ -49,8 +45,6 @@ final class LaunchHarness extends TestHarness {
   private final List<BoundaryTry> tries = new ArrayList<>();
   private final Queue<BoundaryTry> landed = new ConcurrentLinkedQueue<>();
   private final Set<PublishStep> steps = EnumSet.noneOf(PublishStep.class);
-  private final IdentityHashMap<Object, Object> owned = new IdentityHashMap<>();
-  private Duration skipped = Duration.ZERO;
   private final AtomicInteger underWay = new AtomicInteger();
   private final Set<String> stagingSites = ConcurrentHashMap.newKeySet();
   private volatile List<OutputServices> outputs = List.of();
@@ -192,22 +186,6 @@ final class LaunchHarness extends TestHarness {
     return type.equals(LaunchHarness.class.getName())
         || type.startsWith("dev.penstock.boundary.")
         || type.startsWith("java.");
-  }
-
-  @Override
-  public synchronized void skip(Duration pause) {
-    skipped = skipped.plus(pause);
-  }
-
-  @Override
-  public synchronized Duration skipped() {
-    return skipped;
-  }
-
-  @Override
-  @SuppressWarnings("unchecked") // A value has the type of its key.
-  public synchronized <T> T own(T shared, UnaryOperator<T> fresh) {
-    return (T) owned.computeIfAbsent(shared, key -> fresh.apply(shared));
   }
 
   @Override

@@ -6,16 +6,15 @@ import dev.penstock.runtime.JobFailure;
 import dev.penstock.runtime.PipelineRuntime;
 import dev.penstock.runtime.RunRequest;
 import dev.penstock.runtime.RunResult;
-import dev.penstock.runtime.internal.attempt.TestHarness;
 import dev.penstock.runtime.internal.concurrent.DaemonThreads;
 import dev.penstock.runtime.internal.jdbc.NamedConnections;
 import dev.penstock.runtime.internal.model.stream.StreamPosition;
 import dev.penstock.runtime.internal.protocol.RuntimeStore;
 import dev.penstock.runtime.store.ControlPlane;
+import dev.penstock.testkit.internal.sandbox.IsolatedHarness;
 import dev.penstock.testkit.internal.sandbox.PolledWait;
 import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
 import java.time.Duration;
-import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -24,7 +23,6 @@ import java.util.concurrent.Callable;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.FutureTask;
-import java.util.function.UnaryOperator;
 import javax.sql.DataSource;
 import org.apache.kafka.clients.producer.Producer;
 import org.jspecify.annotations.Nullable;
@@ -33,15 +31,13 @@ import org.jspecify.annotations.Nullable;
  * One launch of a stream, on threads of this JVM, which a test can freeze, wake or kill at any
  * stage. A killed worker's clients are neither aborted nor closed until the worker is closed.
  */
-public final class StreamWorker extends TestHarness implements AutoCloseable {
+public final class StreamWorker extends IsolatedHarness implements AutoCloseable {
   private final WorkerFreezer freezer = new WorkerFreezer();
   private final StageWatcher watcher = new StageWatcher(freezer);
   private final Queue<AutoCloseable> clients = new ConcurrentLinkedQueue<>();
   private final NamedConnections connections;
   private final FutureTask<RunResult> launch;
   private final Thread thread;
-  private final IdentityHashMap<Object, Object> owned = new IdentityHashMap<>();
-  private Duration skipped = Duration.ZERO;
 
   /** Launches nothing before {@link #start}. */
   public StreamWorker(
@@ -138,22 +134,6 @@ public final class StreamWorker extends TestHarness implements AutoCloseable {
       String boundary, boolean once, Optional<String> effect, Callable<T> call) throws Exception {
     freezer.pass();
     return call.call();
-  }
-
-  @Override
-  public synchronized void skip(Duration pause) {
-    skipped = skipped.plus(pause);
-  }
-
-  @Override
-  public synchronized Duration skipped() {
-    return skipped;
-  }
-
-  @Override
-  @SuppressWarnings("unchecked") // A value has the type of its key.
-  public synchronized <T> T own(T shared, UnaryOperator<T> fresh) {
-    return (T) owned.computeIfAbsent(shared, key -> fresh.apply(shared));
   }
 
   @Override
