@@ -61,15 +61,7 @@ public final class SparkQualityBenchmark {
       System.exit(2);
     }
     Path home = Files.createTempDirectory("penstock-benchmark");
-    try (SparkSession spark =
-            SparkSession.builder()
-                .master("local[2]")
-                .config("spark.ui.enabled", false)
-                .config("spark.driver.host", "127.0.0.1")
-                .config("spark.driver.bindAddress", "127.0.0.1")
-                // The default of 200 would slow Deequ's grouping down on two cores.
-                .config("spark.sql.shuffle.partitions", 4)
-                .getOrCreate();
+    try (SparkSession spark = LocalSpark.start();
         ControlPlane store =
             JdbcControlPlane.builder("jdbc:sqlite:" + home.resolve("store.db")).open()) {
       SparkQualityBenchmark benchmark =

@@ -66,14 +66,7 @@ public final class SparkStreamBenchmark {
     }
     Path home = Files.createTempDirectory("penstock-benchmark");
     String broker = KafkaServer.sharedAddress();
-    try (SparkSession spark =
-            SparkSession.builder()
-                .master("local[2]")
-                .config("spark.ui.enabled", false)
-                .config("spark.driver.host", "127.0.0.1")
-                .config("spark.driver.bindAddress", "127.0.0.1")
-                .config("spark.sql.shuffle.partitions", 4)
-                .getOrCreate();
+    try (SparkSession spark = LocalSpark.start();
         Admin admin = Admin.create(Map.of("bootstrap.servers", broker))) {
       SparkStreamBenchmark benchmark = new SparkStreamBenchmark(spark, broker, admin, home);
       try {
