@@ -42,7 +42,7 @@ public final class SparkStream {
    * SparkAssets} does. Call it once.
    *
    * @throws PipelineException if the definition is not that of a stream on Spark
-   * @throws JobFailure if the checkpoint, the sink or an input does not match what the store has
+   * @throws JobFailure if the sink or an input does not match what the store has
    */
   public static SparkStream of(Run run, SparkSession spark)
       throws IOException, InterruptedException {
@@ -54,7 +54,7 @@ public final class SparkStream {
     }
     KafkaJars.require("run the stream " + services.spec().pipelineId());
     SessionBinding.of(services, spark);
-    return new SparkStream(StreamLaunch.start(services, spark));
+    return new SparkStream(new StreamLaunch(services, spark));
   }
 
   /**
@@ -77,7 +77,8 @@ public final class SparkStream {
    * Runs the query that gives these rows, and writes them to the stream's only output. It returns
    * when somebody stops the stream.
    *
-   * @throws JobFailure if a step is blocked, or the job has lost the stream or was told to end
+   * @throws JobFailure if the checkpoint does not match what the store has, a step is blocked, or
+   *     the job has lost the stream or was told to end
    * @throws Exception if the query fails
    */
   public void write(String asset, Dataset<?> rows) throws Exception {

@@ -75,6 +75,9 @@ class StreamsIT extends WorkspaceTestBase {
     assertThat(here.run("streams history cases").out()).containsPattern("1 +out +committed");
     assertThat(here.run("streams reset cases --to soon --reason skip").exits(2).err())
         .contains("give earliest, latest, committed, or a time");
+    assertThat(
+            here.run("streams reset cases --to latest --drop-state --reason skip").exits(2).err())
+        .contains("only a stream on Spark has any");
     String reset =
         here.run("streams reset cases --to 2026-07-03 --reason skip --json")
             .exits(6)

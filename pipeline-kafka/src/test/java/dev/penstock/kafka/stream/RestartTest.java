@@ -14,7 +14,6 @@ import dev.penstock.runtime.store.ControlPlane;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import org.apache.kafka.clients.admin.NewTopic;
 import org.apache.kafka.clients.admin.RecordsToDelete;
 import org.apache.kafka.clients.producer.ProducerRecord;
@@ -77,7 +76,7 @@ class RestartTest extends BrokerTestBase {
     runUntil(1);
     assertThat(written()).containsExactly(2);
 
-    reset(new ResetTarget(ResetTarget.ResetKind.TIME, Optional.of(between)));
+    reset(ResetTarget.at(between));
     runUntil(2);
     assertThat(written()).containsExactly(2, 2);
 

@@ -38,6 +38,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Properties;
 import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
@@ -63,6 +64,7 @@ import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Encoders;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SparkSession;
+import org.apache.spark.sql.functions;
 import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.StructType;
 import org.junit.jupiter.api.AfterEach;
@@ -419,5 +421,30 @@ abstract class OnSparkStream {
       }
       return all;
     }
+  }
+
+  /** Counts the cases in windows of an hour, of which one starts with each slide. */
+  static Dataset<Row> counts(Dataset<Row> cases, String slide) {
+    return cases
+        .withWatermark("at", "10 minutes")
+        .groupBy(functions.window(functions.col("at"), "1 hour", slide))
+        .count()
+        .selectExpr("count AS id", "window_time(window) AS at", "'hour' AS note");
+  }
+
+  static Instant after(long minutes) {
+    return NOON.plus(Duration.ofMinutes(minutes));
+  }
+
+  void sendToBoth(Instant time) {
+    sendTo(0, json(3, time, "fine"));
+    sendTo(1, json(3, time, "fine"));
+  }
+
+  void awaitWatermark(CompletableFuture<RunResult> job, Instant time) {
+    await(
+        job,
+        "the watermark " + time,
+        () -> streams().list().stream().anyMatch(it -> it.watermark().equals(Optional.of(time))));
   }
 }

@@ -7,21 +7,17 @@ import dev.penstock.runtime.ExitCode;
 import dev.penstock.runtime.RunResult;
 import dev.penstock.runtime.internal.model.stream.ResetTarget;
 import dev.penstock.spark.internal.sink.iceberg.Lake;
-import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
-import org.apache.commons.io.FileUtils;
 import org.apache.iceberg.PartitionSpec;
 import org.apache.iceberg.spark.SparkSchemaUtil;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.functions;
-import org.apache.spark.sql.streaming.OutputMode;
 import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.DataTypes;
 import org.apache.spark.sql.types.StructType;
@@ -246,95 +242,6 @@ class SparkLettersTest extends OnSparkStream {
   }
 
   @Test
-  void aResetToCommittedNeverDropsOpenWindows() throws Exception {
-    settings += ", checkpoint: state";
-    logic = stream -> stream.write(OUTPUT, counts(stream.read(INPUT, CASE), "1 hour"));
-    send(1, 2);
-    runUntil(2);
-    reset(ResetTarget.of(ResetTarget.ResetKind.COMMITTED));
-    sendToBoth(after(75));
-    CompletableFuture<RunResult> job = launch();
-    awaitWatermark(job, after(65));
-    stop(job);
-    assertThat(ids(published())).containsExactly(2L);
-
-    FileUtils.deleteDirectory(folder.resolve("state").toFile());
-    String wayOut =
-        "--to earliest|TIME --reason TEXT. TIME must not be after the start of the first window that ends after "
-            + after(65);
-    assertThat(end(launch(), ExitCode.FAILED).summary())
-        .contains(wayOut)
-        .doesNotContain("--to committed");
-    reset(ResetTarget.of(ResetTarget.ResetKind.COMMITTED));
-    assertThat(end(launch(), ExitCode.FAILED).summary())
-        .contains("without losing its open windows", wayOut);
-
-    // Kafka has stamped the records with the time of sending, and not with their event time.
-    long sent =
-        records(name).stream()
-            .filter(it -> it.value().contains(after(75).toString()))
-            .mapToLong(ConsumerRecord::timestamp)
-            .min()
-            .orElseThrow();
-    reset(ResetTarget.parse(Instant.ofEpochMilli(sent).toString()));
-    sendTo(0, json(4, after(80), "fine"));
-    sendToBoth(after(135));
-    job = launch();
-    awaitWatermark(job, after(125));
-    stop(job);
-    assertThat(ids(published())).containsExactly(2L, 3L);
-  }
-
-  @Test
-  void aStoreThatKnowsNothingOfTheOpenWindowsRefusesAResetToCommitted() throws Exception {
-    send(1);
-    runUntil(1);
-    store.close();
-    Runnable restore = fixture.backUp();
-    store = fixture.connect("operator");
-    logic = stream -> stream.write(OUTPUT, counts(stream.read(INPUT, CASE), "1 hour"));
-    reset(ResetTarget.of(ResetTarget.ResetKind.EARLIEST));
-    runUntil(2);
-    store.close();
-    restore.run();
-    store = fixture.connect("operator");
-
-    for (int resets = 0; resets < 2; resets++) {
-      reset(ResetTarget.of(ResetTarget.ResetKind.COMMITTED));
-      for (int launches = 0; launches < 2; launches++) {
-        assertThat(end(launch(), ExitCode.FAILED).summary())
-            .contains("steps that the store does not know", "--to earliest|TIME");
-      }
-    }
-    reset(ResetTarget.of(ResetTarget.ResetKind.EARLIEST));
-    runUntil(2);
-  }
-
-  @Test
-  void runningTotalsThatAreLostAreComputedAgainFromTheStart() throws Exception {
-    settings += ", checkpoint: state";
-    use(SinkKind.TOPIC);
-    logic =
-        stream -> {
-          stream.outputMode(OutputMode.Update());
-          stream.write(
-              OUTPUT,
-              stream
-                  .read(INPUT, CASE)
-                  .withWatermark("at", "10 minutes")
-                  .groupBy("note")
-                  .agg(functions.count("id").as("id"), functions.max("at").as("at")));
-        };
-    send(1);
-    runUntil(1);
-    FileUtils.deleteDirectory(folder.resolve("state").toFile());
-
-    assertThat(end(launch(), ExitCode.FAILED).summary())
-        .contains("--to earliest --reason")
-        .doesNotContain("TIME");
-  }
-
-  @Test
   void whatAnIcebergTypeHasNoRoomForIsALetter() throws Exception {
     sink = SinkKind.ICEBERG;
     StructType inner = new StructType().add("code", "int", false);
@@ -378,30 +285,5 @@ class SparkLettersTest extends OnSparkStream {
             "the table allows no null in inner.code",
             "the value of inner.code does not fit the table's type int",
             "the table allows no null in items.element");
-  }
-
-  /** Counts the cases in windows of an hour, of which one starts with each slide. */
-  private static Dataset<Row> counts(Dataset<Row> cases, String slide) {
-    return cases
-        .withWatermark("at", "10 minutes")
-        .groupBy(functions.window(functions.col("at"), "1 hour", slide))
-        .count()
-        .selectExpr("count AS id", "window_time(window) AS at", "'hour' AS note");
-  }
-
-  private static Instant after(long minutes) {
-    return NOON.plus(Duration.ofMinutes(minutes));
-  }
-
-  private void sendToBoth(Instant time) {
-    sendTo(0, json(3, time, "fine"));
-    sendTo(1, json(3, time, "fine"));
-  }
-
-  private void awaitWatermark(CompletableFuture<RunResult> job, Instant time) {
-    await(
-        job,
-        "the watermark " + time,
-        () -> streams().list().stream().anyMatch(it -> it.watermark().equals(Optional.of(time))));
   }
 }

@@ -108,9 +108,14 @@ public final class StreamsCommand extends BaseCommand {
               description =
                   "The start or the end of the input, the position in the sink's marker, or a time (UTC unless it has an offset).")
           String to,
+      @Option(
+              names = "--drop-state",
+              description =
+                  "Let a query on Spark go on without its open windows, totals or other state.")
+          boolean dropState,
       @Option(names = "--reason", paramLabel = "TEXT", required = true, description = WHY)
           String reason) {
-    ResetTarget target = ResetTarget.parse(to);
+    ResetTarget target = ResetTarget.parse(to).withDropState(dropState);
     Approval approval =
         session()
             .alerting(store(), Set.of(name), () -> store().streams().reset(name, target, reason));

@@ -16,6 +16,7 @@ import java.util.Optional;
 final class StreamEndpoints {
   private static final RequestField<ResetTarget> TO =
       RequestField.text("to", ResetTarget::parse).required();
+  private static final RequestField<Boolean> DROP_STATE = RequestField.flag("dropState");
 
   private StreamEndpoints() {}
 
@@ -49,6 +50,7 @@ final class StreamEndpoints {
             "reset a stream",
             StreamEndpoints::reset,
             TO,
+            DROP_STATE,
             RequestField.REASON));
   }
 
@@ -74,9 +76,10 @@ final class StreamEndpoints {
 
   private static JsonObject reset(RestRequest request) {
     String name = find(request).pipelineId();
+    ResetTarget target = request.get(TO).withDropState(request.find(DROP_STATE).orElse(false));
     return GovernanceViews.approval(
         HttpRefusal.asConflict(
-            () -> request.store().streams().reset(name, request.get(TO), request.reason())));
+            () -> request.store().streams().reset(name, target, request.reason())));
   }
 
   private static StreamStatus find(RestRequest request) {

@@ -80,6 +80,7 @@ paths:
               required: [to, reason]
               properties:
                 to: {type: string, description: 'One of earliest, latest and committed, or a time.'}
+                dropState: {type: boolean, description: Lets a query on Spark go on without its state.}
                 reason: {$ref: '#/components/schemas/Why'}
       responses:
         '200':

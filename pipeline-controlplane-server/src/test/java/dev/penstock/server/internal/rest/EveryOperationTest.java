@@ -287,6 +287,9 @@ class EveryOperationTest {
             "silver.cases PUBLISHED");
     shop.reader.get("/streams/cases/history?cursor=x").is(400);
     shop.worker.post("/streams/cases/reset", "{'to': 'soon', 'reason': 'bad input'}").is(400);
+    shop.worker
+        .post("/streams/cases/reset", "{'to': 'latest', 'dropState': true, 'reason': 'skip'}")
+        .is(409);
     String reset =
         text(
             shop.worker

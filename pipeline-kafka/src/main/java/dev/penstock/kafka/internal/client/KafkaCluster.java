@@ -21,6 +21,7 @@ import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.AlterConsumerGroupOffsetsOptions;
 import org.apache.kafka.clients.admin.Config;
 import org.apache.kafka.clients.admin.ListOffsetsOptions;
+import org.apache.kafka.clients.admin.ListOffsetsResult;
 import org.apache.kafka.clients.admin.NewTopic;
 import org.apache.kafka.clients.admin.OffsetSpec;
 import org.apache.kafka.clients.admin.TopicDescription;
@@ -195,6 +196,19 @@ public final class KafkaCluster implements AutoCloseable {
             Positions.offset(found, partition).filter(offset -> offset >= 0).orElse(end));
   }
 
+  /** The timestamp of the oldest record in each partition that has one. */
+  public Map<TopicPartition, Instant> oldestTimes(Collection<String> topics) {
+    Map<TopicPartition, Instant> times = new HashMap<>();
+    listOffsets(describe(topics), OffsetSpec.forTimestamp(0), IsolationLevel.READ_COMMITTED)
+        .forEach(
+            (partition, found) -> {
+              if (found.offset() >= 0) {
+                times.put(partition, Instant.ofEpochMilli(found.timestamp()));
+              }
+            });
+    return times;
+  }
+
   public Map<String, TopicLimits> limits(Collection<String> topics) {
     Map<String, TopicLimits> limits = new TreeMap<>();
     admin
@@ -287,15 +301,8 @@ public final class KafkaCluster implements AutoCloseable {
 
   private StreamPosition offsets(
       Map<String, TopicShape> topics, OffsetSpec which, IsolationLevel isolation) {
-    Map<TopicPartition, OffsetSpec> asked = new HashMap<>();
-    topics.forEach(
-        (topic, shape) ->
-            IntStream.range(0, shape.partitions())
-                .forEach(i -> asked.put(new TopicPartition(topic, i), which)));
     Map<String, Map<Integer, Long>> offsets = new TreeMap<>();
-    await(
-            "list the offsets of " + String.join(", ", topics.keySet()),
-            admin.listOffsets(asked, new ListOffsetsOptions(isolation)).all())
+    listOffsets(topics, which, isolation)
         .forEach(
             (partition, found) ->
                 offsets
@@ -309,6 +316,18 @@ public final class KafkaCluster implements AutoCloseable {
                 new StreamPosition.TopicOffsets(
                     shape.id(), offsets.getOrDefault(topic, Map.of()))));
     return new StreamPosition(position);
+  }
+
+  private Map<TopicPartition, ListOffsetsResult.ListOffsetsResultInfo> listOffsets(
+      Map<String, TopicShape> topics, OffsetSpec which, IsolationLevel isolation) {
+    Map<TopicPartition, OffsetSpec> asked = new HashMap<>();
+    topics.forEach(
+        (topic, shape) ->
+            IntStream.range(0, shape.partitions())
+                .forEach(i -> asked.put(new TopicPartition(topic, i), which)));
+    return await(
+        "list the offsets of " + String.join(", ", topics.keySet()),
+        admin.listOffsets(asked, new ListOffsetsOptions(isolation)).all());
   }
 
   private <T> T open(Supplier<T> client) {

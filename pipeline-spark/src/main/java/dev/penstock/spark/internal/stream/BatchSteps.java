@@ -11,7 +11,6 @@ import dev.penstock.runtime.internal.model.stream.StreamPosition;
 import dev.penstock.spark.internal.stream.checkpoint.PlannedBatch;
 import dev.penstock.spark.internal.stream.checkpoint.QueryCheckpoint;
 import dev.penstock.spark.internal.stream.checkpoint.RestorePoint;
-import dev.penstock.spark.internal.stream.checkpoint.UnfinishedResults;
 import dev.penstock.spark.internal.stream.screen.HeldFrame;
 import dev.penstock.spark.internal.stream.screen.ScreenedRows;
 import dev.penstock.spark.internal.stream.source.BatchIntake;
@@ -50,8 +49,7 @@ final class BatchSteps {
   record QueryShape(
       Function<Dataset<Row>, Map<String, Dataset<Row>>> outputs,
       boolean hasWatermark,
-      boolean stateful,
-      UnfinishedResults unfinished) {}
+      boolean stateful) {}
 
   private final RunServices run;
   private final InputWatch inputs;
@@ -131,7 +129,12 @@ final class BatchSteps {
               StepDraft.StepRole.ROUTINE,
               to,
               watermark,
-              restorePoint(point.after(id, query.unfinished())),
+              restorePoint(
+                  new RestorePoint(
+                      point.queryId(),
+                      id,
+                      query.stateful(),
+                      point.windows().after(planned.watermark(), intake.leadMillis()))),
               intake.records() + again.count(),
               outputs,
               again.withReturned(intake.undecodable())));
@@ -170,11 +173,6 @@ final class BatchSteps {
   /** Fails, and names them, if offsets that the stream has yet to read are gone. */
   void requireReadable() {
     var unused = inputs.offsets().resume(committer.head().position(), false);
-  }
-
-  /** Tells an operator how to go on without the checkpoint. */
-  String wayWithoutCheckpoint() {
-    return point().unfinished().wayWithout(run.spec().pipelineId(), committer.head().watermark());
   }
 
   private void limitTimes(long batch, PlannedBatch planned) throws IOException {
@@ -245,7 +243,7 @@ final class BatchSteps {
     return new StreamPosition(topics);
   }
 
-  RestorePoint point() {
+  private RestorePoint point() {
     return RestorePoint.of(committer.head()).orElseThrow();
   }
 

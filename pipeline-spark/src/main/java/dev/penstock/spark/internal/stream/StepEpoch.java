@@ -51,7 +51,7 @@ record StepEpoch(long number, boolean opening, String launch, long committed, bo
         number, opening, head + " " + markedVersion.orElse(""), committed, toCommitted);
   }
 
-  static boolean isResetToCommitted(StreamState state) {
+  private static boolean isResetToCommitted(StreamState state) {
     return state
         .orders()
         .approvedReset()

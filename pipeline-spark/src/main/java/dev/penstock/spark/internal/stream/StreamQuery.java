@@ -6,6 +6,7 @@ import dev.penstock.runtime.PipelineException;
 import dev.penstock.runtime.internal.attempt.RunServices;
 import dev.penstock.runtime.internal.concurrent.DaemonThreads;
 import dev.penstock.runtime.internal.failure.CauseChain;
+import dev.penstock.runtime.internal.model.stream.ResetTarget;
 import java.time.Duration;
 import java.util.Collections;
 import java.util.List;
@@ -36,13 +37,16 @@ final class StreamQuery implements VoidFunction2<Dataset<Row>, Long> {
   private final RunServices run;
   private final BatchSteps steps;
   private final BatchSteps.QueryShape shape;
+  private final StateRecovery recovery;
   private final ReentrantLock turn = new ReentrantLock(true);
   private final CountDownLatch never = new CountDownLatch(1);
   private volatile @Nullable Exception failure;
   private volatile boolean ending;
 
-  StreamQuery(RunServices run, BatchSteps steps, BatchSteps.QueryShape shape) {
+  StreamQuery(
+      RunServices run, BatchSteps steps, BatchSteps.QueryShape shape, StateRecovery recovery) {
     this.shape = shape;
+    this.recovery = recovery;
     this.run = run;
     this.steps = steps;
   }
@@ -158,7 +162,9 @@ final class StreamQuery implements VoidFunction2<Dataset<Row>, Long> {
     return new JobFailure(
         FailureClass.CONFIG_OR_BUG,
         "Cannot go on with %s: Kafka no longer has the records of a batch that Spark must repeat. %s"
-            .formatted(run.spec().pipelineId(), steps.wayWithoutCheckpoint()),
+            .formatted(
+                run.spec().pipelineId(),
+                recovery.waysOn(ResetTarget.of(ResetTarget.ResetKind.COMMITTED), false)),
         thrown);
   }
 

@@ -23,6 +23,8 @@ import dev.penstock.runtime.internal.model.stream.StreamOrders;
 import dev.penstock.runtime.internal.model.stream.StreamState;
 import dev.penstock.runtime.internal.model.stream.StreamStatus;
 import dev.penstock.runtime.internal.protocol.StreamStore;
+import dev.penstock.runtime.internal.spec.PipelineSpec;
+import dev.penstock.runtime.internal.spec.StreamSpec;
 import dev.penstock.runtime.internal.text.SafeText;
 import dev.penstock.runtime.internal.text.UniqueIds;
 import dev.penstock.runtime.store.Approval;
@@ -79,15 +81,26 @@ public final class StreamControl {
    */
   public StoredApproval requestReset(ResetTarget target, String reason) {
     requireUnheld();
+    PipelineSpec definition = RunRepository.definition(tx, run);
+    if (target.dropState() && definition.stream().flatMap(StreamSpec::spark).isEmpty()) {
+      throw PipelineException.invalid(
+          "Cannot drop the state of %s: only a stream on Spark has any. Ask for the reset without that."
+              .formatted(pipelineId));
+    }
     Optional<StreamOrders.ResetOrder> earlier =
         state.orders().approvedReset().filter(it -> it.target().equals(target));
     if (earlier.isPresent()) {
       return ApprovalRepository.find(tx, earlier.get().approvalId()).orElseThrow();
     }
     String finding =
-        "It moves the stream from %s to %s, which may skip input or write rows again. The reason given: %s"
+        "It moves the stream from %s to %s, which may skip input or write rows again.%s The reason given: %s"
             .formatted(
-                SafeText.shorten(state.position().describe(), 1_000), target.describe(), reason);
+                SafeText.shorten(state.position().describe(), 1_000),
+                target.describe(),
+                target.dropState()
+                    ? " It drops the query's state, so open windows, totals, joins and known keys start from nothing there."
+                    : "",
+                reason);
     StoredPolicyDecision ruling =
         new StoredPolicyDecision(
             RESET_RULE,
@@ -101,7 +114,7 @@ public final class StreamControl {
             StreamStateRepository.name(pipelineId),
             pipelineId,
             tx.actor(),
-            AlertSource.of(RunRepository.definition(tx, run)));
+            AlertSource.of(definition));
     String id =
         ApprovalRepository.require(
                 tx, subject, PolicyRepository.review(tx).version(), List.of(ruling))

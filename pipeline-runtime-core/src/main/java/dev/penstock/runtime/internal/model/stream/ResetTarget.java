@@ -13,8 +13,9 @@ import java.util.Optional;
  * Where a reset puts a stream in its input.
  *
  * @param time set for {@link ResetKind#TIME} alone
+ * @param dropState whether a query may go on without what it has gathered from earlier records
  */
-public record ResetTarget(ResetKind kind, Optional<Instant> time) {
+public record ResetTarget(ResetKind kind, Optional<Instant> time, boolean dropState) {
   /** The engine finds the offsets at its next start. */
   public enum ResetKind {
     /** The oldest records that the topics still have. */
@@ -36,7 +37,11 @@ public record ResetTarget(ResetKind kind, Optional<Instant> time) {
   }
 
   public static ResetTarget of(ResetKind kind) {
-    return new ResetTarget(kind, Optional.empty());
+    return new ResetTarget(kind, Optional.empty(), false);
+  }
+
+  public static ResetTarget at(Instant time) {
+    return new ResetTarget(ResetKind.TIME, Optional.of(time), false);
   }
 
   /** Reads what {@link #describe} writes. A time with no offset is in UTC. */
@@ -49,7 +54,11 @@ public record ResetTarget(ResetKind kind, Optional<Instant> time) {
           "Cannot reset to %s: give earliest, latest, committed, or a time such as 2026-07-03T16:00:00Z."
               .formatted(SafeText.quote(text)));
     }
-    return new ResetTarget(ResetKind.TIME, Optional.of(TimeParser.instant(text, ZoneOffset.UTC)));
+    return at(TimeParser.instant(text, ZoneOffset.UTC));
+  }
+
+  public ResetTarget withDropState(boolean drop) {
+    return new ResetTarget(kind, time, drop);
   }
 
   /** Such as "earliest", or the time. */

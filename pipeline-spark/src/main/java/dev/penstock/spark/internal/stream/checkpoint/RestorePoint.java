@@ -1,5 +1,6 @@
 package dev.penstock.spark.internal.stream.checkpoint;
 
+import dev.penstock.runtime.internal.json.JsonCodec;
 import dev.penstock.runtime.internal.model.stream.StepSubmission;
 import java.util.Map;
 import java.util.Optional;
@@ -10,17 +11,19 @@ import java.util.UUID;
  *
  * @param queryId names the checkpoint, and changes only with a reset
  * @param batch the last batch that is committed, or {@link #NO_BATCH}
+ * @param stateful whether the checkpoint has state as well as offsets
  */
-public record RestorePoint(String queryId, long batch, UnfinishedResults unfinished) {
+public record RestorePoint(String queryId, long batch, boolean stateful, WindowProgress windows) {
   public static final long NO_BATCH = -1;
 
   private static final String QUERY = "spark.query";
   private static final String BATCH = "spark.batch";
-  private static final String UNFINISHED = "spark.unfinished";
+  private static final String STATEFUL = "spark.stateful";
+  private static final String WINDOWS = "spark.windows";
 
   /** The restore point of a checkpoint that is yet to be made. */
-  public static RestorePoint fresh(UnfinishedResults unfinished) {
-    return new RestorePoint(UUID.randomUUID().toString(), NO_BATCH, unfinished);
+  public static RestorePoint fresh(boolean stateful, WindowProgress windows) {
+    return new RestorePoint(UUID.randomUUID().toString(), NO_BATCH, stateful, windows);
   }
 
   /** Empty if another engine made the step. */
@@ -33,14 +36,21 @@ public record RestorePoint(String queryId, long batch, UnfinishedResults unfinis
                 new RestorePoint(
                     UUID.fromString(id).toString(),
                     Long.parseLong(entries.getOrDefault(BATCH, "-1")),
-                    UnfinishedResults.valueOf(entries.getOrDefault(UNFINISHED, "NONE"))));
-  }
-
-  public RestorePoint after(long committed, UnfinishedResults now) {
-    return new RestorePoint(queryId, committed, now);
+                    Boolean.parseBoolean(entries.get(STATEFUL)),
+                    Optional.ofNullable(entries.get(WINDOWS))
+                        .map(json -> JsonCodec.read(json, WindowProgress.class))
+                        .orElse(WindowProgress.NONE)));
   }
 
   public Map<String, String> entries() {
-    return Map.of(QUERY, queryId, BATCH, Long.toString(batch), UNFINISHED, unfinished.name());
+    return Map.of(
+        QUERY,
+        queryId,
+        BATCH,
+        Long.toString(batch),
+        STATEFUL,
+        Boolean.toString(stateful),
+        WINDOWS,
+        JsonCodec.write(windows));
   }
 }

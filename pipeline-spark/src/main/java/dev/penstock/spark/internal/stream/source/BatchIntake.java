@@ -14,11 +14,13 @@ import org.apache.kafka.common.TopicPartition;
  *
  * @param records how many, without those of the retry topic
  * @param newest the latest event time in each partition that had one, in milliseconds since 1970
+ * @param leadMillis the most by which a record had a time in the query after its Kafka timestamp
  * @param undecodable why, by partition and offset
  */
 public record BatchIntake(
     long records,
     Map<TopicPartition, Long> newest,
+    long leadMillis,
     Map<TopicPartition, SortedMap<Long, String>> undecodable) {
 
   /**
@@ -53,6 +55,9 @@ public record BatchIntake(
       }
     }
     return new BatchIntake(
-        records.values().stream().mapToLong(Long::longValue).sum(), newest, undecodable);
+        records.values().stream().mapToLong(Long::longValue).sum(),
+        newest,
+        scans.stream().mapToLong(PartitionScan::leadMillis).max().orElse(0),
+        undecodable);
   }
 }

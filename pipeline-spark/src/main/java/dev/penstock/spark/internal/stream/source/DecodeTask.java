@@ -51,7 +51,7 @@ record DecodeTask(
             if (millis > newest && millis <= horizon) {
               newest = millis;
             }
-            String objection = limits.objection(row);
+            String objection = limits.objection(row, record);
             if (objection == null) {
               next = row;
             } else {
@@ -69,6 +69,7 @@ record DecodeTask(
                   record.getLong(3),
                   count,
                   newest,
+                  limits.leadMillis(),
                   undecodable));
           record = null;
         }

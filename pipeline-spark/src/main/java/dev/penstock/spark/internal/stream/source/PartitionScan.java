@@ -9,6 +9,7 @@ import java.util.Map;
  *
  * @param last the offset of the last record
  * @param newest the latest event time, in milliseconds; {@link Long#MIN_VALUE} if no record had one
+ * @param leadMillis see {@link TimeLimits#leadMillis}
  * @param undecodable why, by offset
  */
 record PartitionScan(
@@ -17,5 +18,6 @@ record PartitionScan(
     long last,
     long records,
     long newest,
+    long leadMillis,
     Map<Long, String> undecodable)
     implements Serializable {}

@@ -1,16 +1,18 @@
 package dev.penstock.spark.internal.stream.source;
 
-import dev.penstock.spark.internal.stream.checkpoint.UnfinishedResults;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.IntStream;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.NamedExpression;
+import org.apache.spark.sql.catalyst.expressions.SessionWindow;
 import org.apache.spark.sql.catalyst.plans.logical.Aggregate;
+import org.apache.spark.sql.catalyst.plans.logical.Deduplicate;
 import org.apache.spark.sql.catalyst.plans.logical.Distinct;
 import org.apache.spark.sql.catalyst.plans.logical.EventTimeWatermark;
 import org.apache.spark.sql.catalyst.plans.logical.Expand;
@@ -33,7 +35,8 @@ public final class QueryPlanTrace {
   private final Map<Object, TimeLimits> inputs;
   private final boolean dropsLate;
   private boolean stateful;
-  private UnfinishedResults unfinished = UnfinishedResults.NONE;
+  private boolean hasOlderState;
+  private @Nullable QueryWindows windows;
   private @Nullable String untraced;
 
   /** The inputs are given by the function of the node that decodes each. */
@@ -49,8 +52,12 @@ public final class QueryPlanTrace {
     return stateful;
   }
 
-  public UnfinishedResults unfinished() {
-    return unfinished;
+  /**
+   * Its windows, if each of its results follows from the records in one window's span of time.
+   * Other state, such as a total or a session, may depend on records of any age.
+   */
+  public Optional<QueryWindows> windows() {
+    return hasOlderState ? Optional.empty() : Optional.ofNullable(windows);
   }
 
   /** A column of {@code withWatermark} whose value cannot be told from a record alone. */
@@ -86,10 +93,11 @@ public final class QueryPlanTrace {
       for (RecordPath path : paths(child)) {
         if (keepsState(node, children)) {
           stateful = true;
-          boolean closes = noteDrops(node, columns, path) && node instanceof Aggregate;
-          if (!dropsDuplicates(node) && unfinished != UnfinishedResults.TOTALS) {
-            unfinished = closes ? UnfinishedResults.WINDOWS : UnfinishedResults.TOTALS;
-          }
+          List<Expression> times = noteDrops(node, columns, path);
+          hasOlderState |=
+              !(node instanceof Aggregate aggregation
+                  ? noteWindows(aggregation, times, path)
+                  : dropsDuplicatesByTime(node));
         }
         if (node instanceof Union) {
           paths.add(path.through(output, columns));
@@ -126,36 +134,58 @@ public final class QueryPlanTrace {
   private static boolean keepsState(LogicalPlan node, List<LogicalPlan> children) {
     return node instanceof Aggregate
         || (node instanceof Join && children.stream().allMatch(LogicalPlan::isStreaming))
-        || dropsDuplicates(node)
+        || node instanceof Distinct
+        || node.nodeName().startsWith("Deduplicate")
         || node.nodeName().contains("WithState");
   }
 
-  private static boolean dropsDuplicates(LogicalPlan node) {
-    return node instanceof Distinct || node.nodeName().startsWith("Deduplicate");
+  /** Rows that are the same for such a node have the same time, and so the same windows. */
+  private static boolean dropsDuplicatesByTime(LogicalPlan node) {
+    return node instanceof Distinct
+        || (node instanceof Deduplicate && !eventTimes(list(node, "keys")).isEmpty());
   }
 
-  /**
-   * A node drops a row by the columns that Spark has marked as event times, such as a window.
-   * Returns whether it has such a column.
-   */
-  private boolean noteDrops(LogicalPlan node, List<Attribute> columns, RecordPath path) {
+  /** Returns the event times by which a node drops rows. */
+  private List<Expression> noteDrops(LogicalPlan node, List<Attribute> columns, RecordPath path) {
     TimeLimits.WatermarkClock clock = path.clock();
     if (clock == null
         || (node instanceof Aggregate && !dropsLate)
         || (node.nodeName().contains("WithState") && !goesByEventTime(node))) {
+      return List.of();
+    }
+    List<Expression> times =
+        eventTimes(node instanceof Aggregate ? list(node, "groupingExpressions") : columns);
+    times.forEach(
+        time -> clock.addDrop(path.overRecord(time).orElse(clock.time()), path.filters()));
+    return times;
+  }
+
+  /** Returns whether the node is the query's one aggregation, by windows of a fixed length. */
+  private boolean noteWindows(Aggregate node, List<Expression> times, RecordPath path) {
+    if (times.size() != 1 || isMarked(times.get(0), SessionWindow.marker())) {
       return false;
     }
-    boolean drops = false;
-    List<? extends Expression> keys =
-        node instanceof Aggregate ? list(node, "groupingExpressions") : columns;
-    for (Expression key : keys) {
-      if (key instanceof NamedExpression named
-          && named.metadata().contains(EventTimeWatermark.delayKey())) {
-        clock.addDrop(path.overRecord(key).orElse(clock.time()), path.filters());
-        drops = true;
-      }
+    Optional<Expression> window = path.overRecord(times.get(0));
+    if (window.isEmpty() || (windows != null && !windows.areOf(node))) {
+      return false;
     }
-    return drops;
+    if (windows == null) {
+      windows = new QueryWindows(node, times.get(0));
+    }
+    windows.add(window.get(), Objects.requireNonNull(path.clock()).time());
+    return true;
+  }
+
+  /** The columns that Spark has marked as event times, such as a window. */
+  private static List<Expression> eventTimes(List<? extends Expression> columns) {
+    return columns.stream()
+        .filter(it -> isMarked(it, EventTimeWatermark.delayKey()))
+        .map(Expression.class::cast)
+        .toList();
+  }
+
+  private static boolean isMarked(Expression column, String mark) {
+    return column instanceof NamedExpression named && named.metadata().contains(mark);
   }
 
   private static boolean goesByEventTime(LogicalPlan node) {

@@ -1,11 +1,15 @@
 package dev.penstock.spark.internal.stream.source;
 
+import dev.penstock.kafka.internal.client.Positions;
+import dev.penstock.spark.internal.stream.checkpoint.WindowProgress;
 import java.io.Serializable;
 import java.sql.Timestamp;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import org.apache.kafka.common.TopicPartition;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.catalyst.CatalystTypeConverters;
 import org.apache.spark.sql.catalyst.InternalRow;
@@ -53,6 +57,9 @@ final class TimeLimits implements Serializable {
   private final List<WatermarkClock> clocks = new ArrayList<>();
   private volatile long horizon = Long.MAX_VALUE;
   private volatile long lateUpTo = NONE;
+  private volatile long cutUpTo = NONE;
+  private volatile Map<TopicPartition, Long> readBefore = Map.of();
+  private long leadMillis;
   private transient @Nullable Function1<Object, Object> converter;
 
   TimeLimits(StructType schema) {
@@ -70,32 +77,59 @@ final class TimeLimits implements Serializable {
     lateUpTo = late.map(DateTimeUtils::instantToMicros).orElse(NONE);
   }
 
+  /** Makes a record late that is new, and is for a window that the query no longer publishes. */
+  void set(WindowProgress.CutWindows cut) {
+    cutUpTo = DateTimeUtils.instantToMicros(cut.endBy());
+    readBefore = Positions.flat(cut.read());
+  }
+
+  /** The most by which a record that this copy has let in had a time after its Kafka timestamp. */
+  long leadMillis() {
+    return leadMillis;
+  }
+
   /** The latest time that a record can have by a right clock, in milliseconds since 1970. */
   long horizon() {
     return horizon;
   }
 
-  /** Says why a record must stay out of the query; null if it may enter. */
-  @Nullable String objection(Row row) {
+  /**
+   * Says why a record must stay out of the query; null if it may enter.
+   *
+   * @param record has the columns that {@link DecodeTask} takes
+   */
+  @Nullable String objection(Row row, Row record) {
     for (WatermarkClock clock : clocks) {
       long micros =
           clock.time() instanceof BoundReference column
                   && !(column.dataType() instanceof StructType)
               ? micros(row.get(column.ordinal()))
               : micros(evaluate(clock.time(), internal(row)));
-      if (Math.floorDiv(micros, 1000) > horizon && meets(clock.use, internal(row))) {
+      if (micros == NONE) {
+        continue;
+      }
+      long millis = Math.floorDiv(micros, 1000);
+      if (millis <= horizon) {
+        leadMillis = Math.max(leadMillis, millis - record.getLong(4));
+      } else if (meets(clock.use, internal(row))) {
         return FUTURE;
       }
-      if (micros != NONE && micros <= lateUpTo && isDropped(clock, internal(row))) {
+      long limit = micros <= cutUpTo && isNew(record) ? Math.max(lateUpTo, cutUpTo) : lateUpTo;
+      if (micros <= limit && isDropped(clock, internal(row), limit)) {
         return LATE;
       }
     }
     return null;
   }
 
-  private boolean isDropped(WatermarkClock clock, InternalRow row) {
+  private boolean isNew(Row record) {
+    TopicPartition partition = new TopicPartition(record.getString(1), record.getInt(2));
+    return record.getLong(3) >= readBefore.getOrDefault(partition, 0L);
+  }
+
+  private static boolean isDropped(WatermarkClock clock, InternalRow row, long limit) {
     return clock.drops.stream()
-        .anyMatch(drop -> micros(evaluate(drop.value(), row)) <= lateUpTo && meets(drop, row));
+        .anyMatch(drop -> micros(evaluate(drop.value(), row)) <= limit && meets(drop, row));
   }
 
   private static boolean meets(TimeUse use, InternalRow row) {

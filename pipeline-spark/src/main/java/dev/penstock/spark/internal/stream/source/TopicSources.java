@@ -13,6 +13,7 @@ import dev.penstock.runtime.internal.model.stream.StreamPosition;
 import dev.penstock.runtime.internal.spec.PipelineSpec;
 import dev.penstock.runtime.internal.spec.StreamSpec;
 import dev.penstock.spark.internal.stream.checkpoint.PlannedBatch;
+import dev.penstock.spark.internal.stream.checkpoint.WindowProgress;
 import java.time.Instant;
 import java.util.HashMap;
 import java.util.List;
@@ -148,6 +149,11 @@ public final class TopicSources {
   /** Learns where the query's watermark applies to the inputs. Call it once, before any batch. */
   public QueryPlanTrace trace(LogicalPlan query, OutputMode mode) {
     return new QueryPlanTrace(limits, query, mode);
+  }
+
+  /** Sets aside the new records of windows that a reset has cut. Call it before any batch. */
+  public void limitTimes(WindowProgress.CutWindows cut) {
+    limits.values().forEach(each -> each.set(cut));
   }
 
   /**

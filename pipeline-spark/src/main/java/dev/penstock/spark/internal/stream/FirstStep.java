@@ -1,0 +1,154 @@
+package dev.penstock.spark.internal.stream;
+
+import dev.penstock.kafka.internal.client.StartingOffsets;
+import dev.penstock.runtime.FailureClass;
+import dev.penstock.runtime.JobFailure;
+import dev.penstock.runtime.internal.attempt.RunServices;
+import dev.penstock.runtime.internal.model.stream.ResetTarget;
+import dev.penstock.runtime.internal.model.stream.StepMarker;
+import dev.penstock.runtime.internal.model.stream.StepSubmission;
+import dev.penstock.runtime.internal.model.stream.StreamOrders;
+import dev.penstock.runtime.internal.model.stream.StreamPosition;
+import dev.penstock.runtime.internal.model.stream.StreamState;
+import dev.penstock.spark.internal.files.RenamingDisk;
+import dev.penstock.spark.internal.stream.checkpoint.QueryCheckpoint;
+import dev.penstock.spark.internal.stream.checkpoint.RestorePoint;
+import dev.penstock.spark.internal.stream.checkpoint.WindowProgress;
+import dev.penstock.spark.internal.stream.sink.SparkStepSink;
+import java.io.IOException;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Optional;
+
+/**
+ * Begins an attempt: it checks the checkpoint against the store, commits a step with no rows, and
+ * takes the checkpoint over. If a reset is approved, that step carries it out.
+ */
+final class FirstStep {
+  private final RunServices run;
+  private final RenamingDisk disk;
+  private final StreamState state;
+  private final Optional<ResetTarget> reset;
+  private final Optional<RestorePoint> earlier;
+  private final Optional<StreamPosition> committed;
+  private final StreamPosition start;
+
+  /** Fences the sink, and finds where the input is to be read from. */
+  FirstStep(RunServices run, StartingOffsets offsets, SparkStepSink sink, RenamingDisk disk)
+      throws IOException, InterruptedException {
+    this.run = run;
+    this.disk = disk;
+    state = sink.recover();
+    earlier = state.latest().flatMap(RestorePoint::of);
+    reset = state.orders().approvedReset().map(StreamOrders.ResetOrder::target);
+    committed = reset.isPresent() ? sink.marker().map(this::position) : Optional.empty();
+    boolean atLatest = run.stream().settings().startsAtLatest();
+    start =
+        reset.isPresent()
+            ? offsets.reset(reset.get(), state.resumePosition(), committed, atLatest)
+            : offsets.resume(state.resumePosition(), atLatest);
+  }
+
+  StreamPosition start() {
+    return start;
+  }
+
+  /** A launch that is refused leaves the checkpoint and an approved reset as they are. */
+  QueryCheckpoint commit(SparkStepCommitter committer, boolean stateful, StateRecovery recovery)
+      throws IOException, InterruptedException {
+    Optional<RestorePoint> kept =
+        earlier.filter(it -> reset.isEmpty() || (stateful && keepsState(it)));
+    StepDraft.StepRole role =
+        reset.isPresent() ? StepDraft.StepRole.RESET : StepDraft.StepRole.FIRST;
+    StepDraft draft;
+    if (kept.isPresent()) {
+      requireMatch(kept.get(), recovery);
+      Map<String, String> restorePoint = new HashMap<>(committer.head().restorePoint());
+      restorePoint.remove(StepSubmission.SINK_VERSION);
+      draft = StepDraft.empty(role, state.position(), state.watermark(), restorePoint);
+    } else {
+      WindowProgress windows =
+          reset.map(target -> restart(target, recovery)).orElse(WindowProgress.NONE);
+      draft =
+          StepDraft.empty(
+              role, start, state.watermark(), RestorePoint.fresh(stateful, windows).entries());
+    }
+    StepSubmission head = committer.commit(draft);
+    RestorePoint point = RestorePoint.of(head).orElseThrow();
+    QueryCheckpoint checkpoint = new QueryCheckpoint(disk, point.queryId(), head.number());
+    checkpoint.takeOver(point.batch());
+    if (kept.isEmpty() && earlier.isPresent()) {
+      checkpoint.deleteQuery(earlier.get().queryId());
+    }
+    return checkpoint;
+  }
+
+  /** A reset to committed skips nothing, so it need not drop what the query has gathered. */
+  private boolean keepsState(RestorePoint point) {
+    return point.stateful()
+        && reset.orElseThrow().equals(ResetTarget.of(ResetTarget.ResetKind.COMMITTED));
+  }
+
+  private WindowProgress restart(ResetTarget target, StateRecovery recovery) {
+    if (!target.dropState() && !recovery.isWhole(target)) {
+      throw refusal(
+          "the query would not read all the records of its state again, such as those of its open windows or totals",
+          recovery);
+    }
+    if (target.kind() == ResetTarget.ResetKind.COMMITTED && isSinkBehind()) {
+      // The windows that have closed since are not in the output, so they must be published again.
+      return WindowProgress.NONE;
+    }
+    return recovery.windowsAfter(
+        target, isSinkBehind() ? state.position() : committed.orElseThrow());
+  }
+
+  private boolean isSinkBehind() {
+    return reset.isPresent()
+        && committed.map(it -> it.distanceTo(state.position()) > 0).orElse(true);
+  }
+
+  /** Steps with no rows leave the sink alone, so the store may rightly be ahead of the marker. */
+  private StreamPosition position(StepMarker marker) {
+    return state
+        .latest()
+        .filter(head -> head.sinkVersion().equals(marker.version()))
+        .map(StepSubmission::position)
+        .orElse(marker.position());
+  }
+
+  private void requireMatch(RestorePoint point, StateRecovery recovery) throws IOException {
+    StreamPosition position = state.position();
+    if (!position.topics().keySet().equals(start.topics().keySet())) {
+      throw refusal(
+          "its checkpoint is that of a query with other inputs. Launch the earlier definition",
+          recovery);
+    }
+    if (reset.isPresent() && (position.distanceTo(start) > 0 || start.distanceTo(position) > 0)) {
+      throw refusal("its output and the store differ, so the checkpoint cannot be used", recovery);
+    }
+    Optional<String> objection =
+        new QueryCheckpoint(disk, point.queryId(), state.nextStep())
+            .objection(point.batch(), position);
+    if (objection.isPresent()) {
+      throw refusal(
+          objection.get() + ". Put the right one back, or set 'stream.checkpoint' to where it is",
+          recovery);
+    }
+  }
+
+  private JobFailure refusal(String cause, StateRecovery recovery) {
+    String pipelineId = run.spec().pipelineId();
+    return new JobFailure(
+        FailureClass.CONFIG_OR_BUG,
+        "Cannot %s: %s. %s"
+            .formatted(
+                reset
+                    .map(target -> "reset " + pipelineId + " to " + target.describe())
+                    .orElse("go on with " + pipelineId),
+                cause,
+                recovery.waysOn(
+                    reset.orElse(ResetTarget.of(ResetTarget.ResetKind.COMMITTED)),
+                    isSinkBehind())));
+  }
+}
