@@ -51,6 +51,9 @@ final class JsonRowReader {
   private static final Instant FIRST = Instant.parse("0001-01-01T00:00:00Z");
   private static final Instant END = Instant.parse("+10000-01-01T00:00:00Z");
 
+  private static final int MAX_DAYS = 50_000;
+
+  private final Map<String, LocalDate> days = new HashMap<>();
   private final ZoneId zone;
   private final boolean modernTimes;
   private final @Nullable String eventField;
@@ -275,22 +278,19 @@ final class JsonRowReader {
         : DateTimeUtils.toJavaDate(Math.toIntExact(day.toEpochDay()));
   }
 
-  /** Reads {@code 2026-07-03}, and gives null for any other text. */
-  private static @Nullable LocalDate day(String text) {
+  /**
+   * Reads {@code 2026-07-03}, and gives null for any other text. A stream has few distinct days.
+   */
+  private @Nullable LocalDate day(String text) {
     if (text.length() != 10) {
       return null;
     }
-    int digits = 0;
-    for (int i = 0; i < 10; i++) {
-      char c = text.charAt(i);
-      if ((i == 4 || i == 7) ? c != '-' : (c < '0' || c > '9')) {
-        return null;
-      }
-      digits = c == '-' ? digits : digits * 10 + c - '0';
+    if (days.size() == MAX_DAYS) {
+      days.clear();
     }
     try {
-      return LocalDate.of(digits / 10_000, digits / 100 % 100, digits % 100);
-    } catch (DateTimeException noSuchDay) {
+      return days.computeIfAbsent(text, LocalDate::parse);
+    } catch (DateTimeException noDay) {
       return null;
     }
   }
