@@ -4,6 +4,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.penstock.runtime.ExitCode;
+import dev.penstock.runtime.FailureClass;
+import dev.penstock.runtime.JobFailure;
 import dev.penstock.runtime.RunResult;
 import dev.penstock.runtime.internal.model.stream.ResetTarget;
 import dev.penstock.runtime.internal.model.stream.StepSubmission;
@@ -29,6 +31,7 @@ import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.functions;
 import org.apache.spark.sql.streaming.OutputMode;
+import org.apache.spark.sql.types.StructType;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
@@ -78,7 +81,7 @@ class SparkStateResetTest extends OnSparkStream {
     loseCheckpoint();
 
     String advice = "--to " + after(oldestOpen) + " --reason";
-    assertThat(refusal()).contains("has no checkpoint", advice, "--to committed --drop-state");
+    assertThat(refusal()).contains("has no checkpoint", advice);
     reset(COMMITTED);
     assertThat(refusal()).contains("Cannot reset " + name + " to committed", advice);
     reset(ResetTarget.at(after(oldestOpen)));
@@ -124,7 +127,7 @@ class SparkStateResetTest extends OnSparkStream {
       reset(target);
       assertThat(refusal())
           .contains(
-              "would not read all the records",
+              "would not get its state back",
               "--to " + after(60),
               target.describe() + " --drop-state");
     }
@@ -252,7 +255,7 @@ class SparkStateResetTest extends OnSparkStream {
     store = fixture.connect("operator");
 
     reset(COMMITTED);
-    assertThat(refusal()).contains("would not read all the records", "--to earliest --reason");
+    assertThat(refusal()).contains("would not get its state back", "--to earliest --reason");
     reset(EARLIEST);
     runUntil(2);
   }
@@ -270,9 +273,181 @@ class SparkStateResetTest extends OnSparkStream {
 
     reset(COMMITTED);
     assertThat(refusal()).contains("its output and the store differ", "--to earliest --reason");
+    reset(ResetTarget.at(after(60)));
+    assertThat(refusal()).contains("--to earliest --reason");
     reset(EARLIEST);
     closeUpTo(120);
     assertThat(windows()).containsExactly("60: 1", "120: 2");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"deduplicated", "chained", "sessions"})
+  void droppingStateOfAnyAgeLeavesTheClosedWindowsAlone(String query) throws Exception {
+    logic =
+        stream -> {
+          if (query.equals("sessions")) {
+            stream.write(OUTPUT, grouped(stream, "session_window(at, '20 minutes')"));
+            return;
+          }
+          Dataset<Row> cases = stream.read(INPUT, CASE).withWatermark("at", "10 minutes");
+          stream.write(
+              OUTPUT,
+              (query.equals("chained")
+                      ? cases
+                          .groupBy(functions.expr("window(at, '5 minutes')"))
+                          .count()
+                          .selectExpr("window_time(window) AS at")
+                      : cases.withColumn("key", functions.expr("string(at)")).dropDuplicates("key"))
+                  .groupBy(functions.expr("window(at, '1 hour')"))
+                  .count()
+                  .selectExpr("count AS id", "window_time(window) AS at", "'hour' AS note"));
+        };
+    sendAt(25, 40);
+    closeUpTo(65);
+    List<String> closed = windows();
+    reset(ResetTarget.at(after(30)).withDropState(true));
+    closeUpTo(120);
+
+    assertThat(windows()).hasSize(2).startsWith(closed.toArray(String[]::new));
+    assertThat(closed).singleElement().asString().endsWith(": 2");
+  }
+
+  @Test
+  void aSecondResetKnowsWhichWindowsHadClosed() throws Exception {
+    sendAt(10, 40, 70);
+    closeUpTo(120);
+    reset(EARLIEST);
+    StreamLogic whole = logic;
+    // The job dies once its reset is committed, and before it has read a record again.
+    logic =
+        stream ->
+            stream.write(
+                counts(stream.read(INPUT, CASE), "1 hour"),
+                batch -> {
+                  throw new JobFailure(FailureClass.CONFIG_OR_BUG, "It dies.");
+                });
+    assertThat(refusal()).contains("It dies.");
+    logic = whole;
+    reset(ResetTarget.at(after(30)).withDropState(true));
+    closeUpTo(180);
+
+    assertThat(windows()).containsExactly("60: 2", "120: 1", "120: 1", "180: 2");
+  }
+
+  @Test
+  void theWindowsOfATopicThatIsGoneNeverReopen() throws Exception {
+    sendAt(10, 40);
+    closeUpTo(65);
+    admin.deleteTopics(List.of(name)).all().get();
+    createTopic(name);
+    configure("retention.ms", "-1");
+    reset(ResetTarget.at(NOON).withDropState(true));
+    sendAt(20);
+    closeUpTo(70);
+    reset(EARLIEST);
+    closeUpTo(120);
+
+    assertThat(windows()).containsExactly("60: 2", "120: 2");
+    assertThat(letters()).hasSize(1);
+  }
+
+  @Test
+  void aRestoredStoreCannotCutTheWindowsThatHaveClosedSince() throws Exception {
+    sendAt(10);
+    runUntil(1);
+    store.close();
+    Runnable restore = fixture.backUp();
+    store = fixture.connect("operator");
+    sendAt(40);
+    closeUpTo(65);
+    store.close();
+    restore.run();
+    store = fixture.connect("operator");
+    reset(ResetTarget.at(after(30)).withDropState(true));
+    closeUpTo(120);
+
+    assertThat(windows()).containsExactly("60: 2", "120: 2");
+  }
+
+  @Test
+  void aQueryWithCommonTablesHasStateToo() throws Exception {
+    logic =
+        stream -> {
+          Dataset<Row> cases = stream.read(INPUT, CASE).withWatermark("at", "10 minutes");
+          cases.createOrReplaceTempView("cases");
+          stream.write(
+              OUTPUT,
+              cases
+                  .sparkSession()
+                  .sql(
+                      """
+                      WITH fine AS (SELECT at FROM cases WHERE note = 'fine'),
+                        hours AS (SELECT window, count(*) AS id FROM fine GROUP BY window(at, '1 hour'))
+                      SELECT id, window_time(window) AS at, 'hour' AS note FROM hours
+                      """));
+        };
+    sendAt(10, 40);
+    closeUpTo(65);
+    loseCheckpoint();
+    assertThat(refusal()).contains("--to " + after(60));
+    reset(ResetTarget.at(after(30)));
+    sendStamped(0, 45, 76);
+    closeUpTo(120);
+
+    assertThat(windows()).containsExactly("60: 2", "120: 2");
+    assertThat(letters()).hasSize(1);
+  }
+
+  @Test
+  void theOpenWindowsOfAnEarlierQueryAreNotDroppedUnasked() throws Exception {
+    StreamLogic byHour = logic;
+    logic = stream -> stream.write(OUTPUT, grouped(stream, "window(at, '1 day')"));
+    sendAt(10, 70);
+    closeUpTo(65);
+
+    logic = byHour;
+    reset(ResetTarget.at(after(60)));
+    assertThat(refusal()).contains("--to 2026-07-03T00:00:00Z");
+    logic = stream -> stream.write(OUTPUT, stream.read(INPUT, CASE));
+    reset(COMMITTED);
+    assertThat(refusal()).contains("--to committed --drop-state");
+  }
+
+  @Test
+  void stateComesBackInOneStepHoweverSmallTheStepsAre() throws Exception {
+    sendAt(10, 11, 12, 13, 14, 15, 16, 17);
+    sendStamped(1, 100, 100);
+    closeUpTo(95);
+    settings += ", max_records: 2";
+    reset(EARLIEST);
+    steps.clear();
+    closeUpTo(120);
+
+    assertThat(windows()).containsExactly("60: 8", "60: 8", "120: 3");
+    assertThat(steps)
+        .filteredOn(it -> it.read() > 0)
+        .singleElement()
+        .extracting(StepSubmission::read)
+        .isEqualTo(13L);
+    assertThat(letters()).isEmpty();
+  }
+
+  @Test
+  void aReplayedRecordIsAsFarAheadAsItsOriginal() throws Exception {
+    sendAt(10);
+    byte[] value = json(1, after(62), "fine").replace("\"id\": 1", "\"id\": 1.5").getBytes(UTF_8);
+    producer.send(new ProducerRecord<>(name, 0, after(55).toEpochMilli(), null, value)).get();
+    closeUpTo(65);
+    logic =
+        stream ->
+            stream.write(
+                OUTPUT,
+                counts(stream.read(INPUT, new StructType().add("at", "timestamp")), "1 hour"));
+    assertThat(operations().replay("mended")).isOne();
+    runUntil(5);
+    loseCheckpoint();
+
+    assertThat(refusal()).contains("--to " + after(53));
   }
 
   private static Dataset<Row> grouped(SparkStream stream, String key) {

@@ -11,16 +11,17 @@ import dev.penstock.runtime.internal.model.stream.StreamPosition;
 import dev.penstock.spark.internal.stream.checkpoint.PlannedBatch;
 import dev.penstock.spark.internal.stream.checkpoint.QueryCheckpoint;
 import dev.penstock.spark.internal.stream.checkpoint.RestorePoint;
+import dev.penstock.spark.internal.stream.checkpoint.StateProgress;
 import dev.penstock.spark.internal.stream.screen.HeldFrame;
 import dev.penstock.spark.internal.stream.screen.ScreenedRows;
 import dev.penstock.spark.internal.stream.source.BatchIntake;
+import dev.penstock.spark.internal.stream.source.QueryWindows;
 import dev.penstock.spark.internal.stream.source.TopicSources;
 import java.io.IOException;
 import java.time.Instant;
 import java.time.InstantSource;
 import java.util.ArrayList;
 import java.util.Collections;
-import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -29,7 +30,6 @@ import java.util.Optional;
 import java.util.TreeMap;
 import java.util.function.BiFunction;
 import java.util.function.Function;
-import java.util.stream.Stream;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.slf4j.Logger;
@@ -49,7 +49,8 @@ final class BatchSteps {
   record QueryShape(
       Function<Dataset<Row>, Map<String, Dataset<Row>>> outputs,
       boolean hasWatermark,
-      boolean stateful) {}
+      boolean stateful,
+      QueryWindows windows) {}
 
   private final RunServices run;
   private final InputWatch inputs;
@@ -134,7 +135,12 @@ final class BatchSteps {
                       point.queryId(),
                       id,
                       query.stateful(),
-                      point.windows().after(planned.watermark(), intake.leadMillis()))),
+                      point
+                          .progress()
+                          .after(
+                              planned.watermark(),
+                              intake.leadMillis(),
+                              query.windows()::oldestOpen))),
               intake.records() + again.count(),
               outputs,
               again.withReturned(intake.undecodable())));
@@ -163,6 +169,13 @@ final class BatchSteps {
           StepDraft.empty(
               StepDraft.StepRole.ROUTINE, head.position(), watermark, restorePoint(point)));
     }
+  }
+
+  /** Whether the next batch is the first after a reset, and reads records again. */
+  boolean readsAgain() {
+    RestorePoint point = point();
+    return point.batch() == RestorePoint.NO_BATCH
+        && committer.head().position().distanceTo(point.progress().restart().read()) > 0;
   }
 
   /** Whether Spark has noted the last committed batch. Any thread may ask. */
@@ -225,8 +238,7 @@ final class BatchSteps {
         query.hasWatermark()
             ? own.flatMap(time -> sparks.map(it -> Collections.min(List.of(time, it))))
             : own;
-    return Stream.concat(next.stream(), committer.head().watermark().stream())
-        .max(Comparator.naturalOrder());
+    return StateProgress.later(next, committer.head().watermark());
   }
 
   private static StreamPosition position(PlannedBatch planned, StreamPosition before) {

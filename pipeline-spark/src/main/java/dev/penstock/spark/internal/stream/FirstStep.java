@@ -5,7 +5,6 @@ import dev.penstock.runtime.FailureClass;
 import dev.penstock.runtime.JobFailure;
 import dev.penstock.runtime.internal.attempt.RunServices;
 import dev.penstock.runtime.internal.model.stream.ResetTarget;
-import dev.penstock.runtime.internal.model.stream.StepMarker;
 import dev.penstock.runtime.internal.model.stream.StepSubmission;
 import dev.penstock.runtime.internal.model.stream.StreamOrders;
 import dev.penstock.runtime.internal.model.stream.StreamPosition;
@@ -13,8 +12,9 @@ import dev.penstock.runtime.internal.model.stream.StreamState;
 import dev.penstock.spark.internal.files.RenamingDisk;
 import dev.penstock.spark.internal.stream.checkpoint.QueryCheckpoint;
 import dev.penstock.spark.internal.stream.checkpoint.RestorePoint;
-import dev.penstock.spark.internal.stream.checkpoint.WindowProgress;
+import dev.penstock.spark.internal.stream.checkpoint.StateProgress;
 import dev.penstock.spark.internal.stream.sink.SparkStepSink;
+import dev.penstock.spark.internal.stream.source.QueryPlanTrace;
 import java.io.IOException;
 import java.util.HashMap;
 import java.util.Map;
@@ -26,26 +26,28 @@ import java.util.Optional;
  */
 final class FirstStep {
   private final RunServices run;
+  private final StartingOffsets offsets;
   private final RenamingDisk disk;
   private final StreamState state;
   private final Optional<ResetTarget> reset;
   private final Optional<RestorePoint> earlier;
-  private final Optional<StreamPosition> committed;
+  private final SinkStanding output;
   private final StreamPosition start;
 
   /** Fences the sink, and finds where the input is to be read from. */
   FirstStep(RunServices run, StartingOffsets offsets, SparkStepSink sink, RenamingDisk disk)
       throws IOException, InterruptedException {
     this.run = run;
+    this.offsets = offsets;
     this.disk = disk;
     state = sink.recover();
     earlier = state.latest().flatMap(RestorePoint::of);
     reset = state.orders().approvedReset().map(StreamOrders.ResetOrder::target);
-    committed = reset.isPresent() ? sink.marker().map(this::position) : Optional.empty();
+    output = reset.isPresent() ? SinkStanding.of(state, sink.marker()) : SinkStanding.level(state);
     boolean atLatest = run.stream().settings().startsAtLatest();
     start =
         reset.isPresent()
-            ? offsets.reset(reset.get(), state.resumePosition(), committed, atLatest)
+            ? offsets.reset(reset.get(), state.resumePosition(), output.position(), atLatest)
             : offsets.resume(state.resumePosition(), atLatest);
   }
 
@@ -54,8 +56,10 @@ final class FirstStep {
   }
 
   /** A launch that is refused leaves the checkpoint and an approved reset as they are. */
-  QueryCheckpoint commit(SparkStepCommitter committer, boolean stateful, StateRecovery recovery)
+  QueryCheckpoint commit(SparkStepCommitter committer, QueryPlanTrace plan)
       throws IOException, InterruptedException {
+    boolean stateful = plan.isStateful();
+    StateRecovery recovery = new StateRecovery(run, offsets, plan, output);
     Optional<RestorePoint> kept =
         earlier.filter(it -> reset.isEmpty() || (stateful && keepsState(it)));
     StepDraft.StepRole role =
@@ -67,11 +71,14 @@ final class FirstStep {
       restorePoint.remove(StepSubmission.SINK_VERSION);
       draft = StepDraft.empty(role, state.position(), state.watermark(), restorePoint);
     } else {
-      WindowProgress windows =
-          reset.map(target -> restart(target, recovery)).orElse(WindowProgress.NONE);
+      if (reset.filter(target -> !target.dropState() && !recovery.isWhole(target)).isPresent()) {
+        throw refusal(
+            "the query would not get its state back, such as its open windows or totals", recovery);
+      }
+      StateProgress progress = reset.map(recovery::after).orElse(StateProgress.NONE);
       draft =
           StepDraft.empty(
-              role, start, state.watermark(), RestorePoint.fresh(stateful, windows).entries());
+              role, start, state.watermark(), RestorePoint.fresh(stateful, progress).entries());
     }
     StepSubmission head = committer.commit(draft);
     RestorePoint point = RestorePoint.of(head).orElseThrow();
@@ -85,36 +92,7 @@ final class FirstStep {
 
   /** A reset to committed skips nothing, so it need not drop what the query has gathered. */
   private boolean keepsState(RestorePoint point) {
-    return point.stateful()
-        && reset.orElseThrow().equals(ResetTarget.of(ResetTarget.ResetKind.COMMITTED));
-  }
-
-  private WindowProgress restart(ResetTarget target, StateRecovery recovery) {
-    if (!target.dropState() && !recovery.isWhole(target)) {
-      throw refusal(
-          "the query would not read all the records of its state again, such as those of its open windows or totals",
-          recovery);
-    }
-    if (target.kind() == ResetTarget.ResetKind.COMMITTED && isSinkBehind()) {
-      // The windows that have closed since are not in the output, so they must be published again.
-      return WindowProgress.NONE;
-    }
-    return recovery.windowsAfter(
-        target, isSinkBehind() ? state.position() : committed.orElseThrow());
-  }
-
-  private boolean isSinkBehind() {
-    return reset.isPresent()
-        && committed.map(it -> it.distanceTo(state.position()) > 0).orElse(true);
-  }
-
-  /** Steps with no rows leave the sink alone, so the store may rightly be ahead of the marker. */
-  private StreamPosition position(StepMarker marker) {
-    return state
-        .latest()
-        .filter(head -> head.sinkVersion().equals(marker.version()))
-        .map(StepSubmission::position)
-        .orElse(marker.position());
+    return point.stateful() && reset.orElseThrow().equals(StateRecovery.COMMITTED);
   }
 
   private void requireMatch(RestorePoint point, StateRecovery recovery) throws IOException {
@@ -124,7 +102,7 @@ final class FirstStep {
           "its checkpoint is that of a query with other inputs. Launch the earlier definition",
           recovery);
     }
-    if (reset.isPresent() && (position.distanceTo(start) > 0 || start.distanceTo(position) > 0)) {
+    if (output.behind() || output.aheadAt().isPresent()) {
       throw refusal("its output and the store differ, so the checkpoint cannot be used", recovery);
     }
     Optional<String> objection =
@@ -147,8 +125,6 @@ final class FirstStep {
                     .map(target -> "reset " + pipelineId + " to " + target.describe())
                     .orElse("go on with " + pipelineId),
                 cause,
-                recovery.waysOn(
-                    reset.orElse(ResetTarget.of(ResetTarget.ResetKind.COMMITTED)),
-                    isSinkBehind())));
+                recovery.waysOn(reset.orElse(StateRecovery.COMMITTED))));
   }
 }

@@ -2,14 +2,17 @@ package dev.penstock.spark.internal.stream;
 
 import dev.penstock.kafka.internal.client.KafkaCluster;
 import dev.penstock.kafka.internal.client.Positions;
+import dev.penstock.kafka.internal.client.StartingOffsets;
 import dev.penstock.kafka.internal.client.TopicLimits;
 import dev.penstock.kafka.internal.step.NewestTimes;
 import dev.penstock.runtime.internal.attempt.RunServices;
 import dev.penstock.runtime.internal.model.stream.ResetTarget;
 import dev.penstock.runtime.internal.model.stream.StreamPosition;
+import dev.penstock.runtime.internal.model.stream.StreamState;
 import dev.penstock.spark.internal.stream.checkpoint.RestorePoint;
-import dev.penstock.spark.internal.stream.checkpoint.WindowProgress;
+import dev.penstock.spark.internal.stream.checkpoint.StateProgress;
 import dev.penstock.spark.internal.stream.source.QueryPlanTrace;
+import dev.penstock.spark.internal.stream.source.QueryWindows;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -25,74 +28,95 @@ import org.apache.kafka.common.TopicPartition;
  * again. If not, it would publish results that lack earlier records.
  */
 final class StateRecovery {
+  static final ResetTarget COMMITTED = ResetTarget.of(ResetTarget.ResetKind.COMMITTED);
+
+  private static final ResetTarget EARLIEST = ResetTarget.of(ResetTarget.ResetKind.EARLIEST);
   private static final Duration CLOCK_SKEW = Duration.ofMillis(NewestTimes.CLOCK_SKEW_MILLIS);
 
-  private final RunServices run;
+  private final String pipelineId;
   private final KafkaCluster cluster;
   private final List<String> topics;
-  private final QueryPlanTrace plan;
+  private final QueryWindows windows;
+  private final StreamPosition position;
+  private final SinkStanding output;
+  private final StateProgress before;
+  private final boolean hadState;
+  private final boolean hasState;
 
-  StateRecovery(RunServices run, InputWatch inputs, QueryPlanTrace plan) {
-    this.run = run;
-    this.plan = plan;
-    cluster = inputs.cluster();
-    topics = inputs.offsets().inputs();
+  /** Looks at the stream as the store has it now. */
+  StateRecovery(
+      RunServices run, StartingOffsets offsets, QueryPlanTrace plan, SinkStanding output) {
+    StreamState state = run.stream().state();
+    Optional<RestorePoint> point = state.latest().flatMap(RestorePoint::of);
+    this.output = output;
+    pipelineId = run.spec().pipelineId();
+    cluster = offsets.cluster();
+    topics = offsets.inputs();
+    windows = plan.windows();
+    position = state.position();
+    before = point.map(RestorePoint::progress).orElse(StateProgress.NONE);
+    hadState = point.filter(RestorePoint::stateful).isPresent();
+    hasState = plan.isStateful();
   }
 
   /** Whether the results after such a reset would lack nothing. */
   boolean isWhole(ResetTarget target) {
-    if (!plan.isStateful()) {
+    if (!hadState && !hasState) {
       return true;
     }
-    Optional<Instant> missing = missingBefore(target);
     return !hasNewTopic()
-        && (missing.isEmpty()
-            || oldestOpen().filter(start -> !start.isBefore(missing.get())).isPresent());
+        && missingBefore(target)
+            .map(missing -> neededFrom().filter(needed -> !needed.isBefore(missing)).isPresent())
+            .orElse(true);
   }
 
-  /**
-   * What the new checkpoint knows of its windows.
-   *
-   * @param read how far the stream has read
-   */
-  WindowProgress windowsAfter(ResetTarget target, StreamPosition read) {
-    WindowProgress before = progress();
-    Optional<Instant> endBy = Optional.empty();
-    if (plan.windows().isPresent() && before.closed().isPresent()) {
-      endBy =
-          missingBefore(target)
-              .or(target::time)
-              .map(plan.windows().get()::lastEndBefore)
-              .map(end -> Collections.min(List.of(end, before.closed().get())));
+  /** What the new checkpoint begins with. */
+  StateProgress after(ResetTarget target) {
+    Optional<Instant> closed = before.closed();
+    Optional<Instant> sealed = hasNewTopic() ? closed : before.restart().sealedUpTo();
+    // A restored store does not know which windows have closed since its backup.
+    Optional<Instant> mayBeClosed =
+        StateProgress.later(
+            closed,
+            output.aheadAt().filter(any -> windows.exist()).map(time -> time.plus(CLOCK_SKEW)));
+    Optional<Instant> cut = sealed;
+    if (hasState && mayBeClosed.isPresent()) {
+      Instant last = mayBeClosed.get();
+      cut =
+          StateProgress.later(
+              sealed,
+              missingBefore(target)
+                  .map(time -> windows.lastEndLacking(time).filter(last::isAfter).orElse(last))
+                  .or(
+                      () ->
+                          target
+                              .time()
+                              .flatMap(windows::lastEndLacking)
+                              .map(end -> Collections.min(List.of(end, last)))));
     }
-    StreamPosition ends = cluster.ends(topics);
-    StreamPosition earlier =
-        before.cut().map(cut -> cut.read().within(ends)).orElse(StreamPosition.NONE);
-    StreamPosition furthest =
-        Positions.map(
-            read.within(ends),
-            (partition, offset) ->
-                Math.max(offset, Positions.offset(earlier, partition).orElse(0L)));
-    return new WindowProgress(
-        endBy, before.leadMillis(), endBy.map(end -> new WindowProgress.CutWindows(end, furthest)));
+    return new StateProgress(
+        StateProgress.later(closed, cut),
+        cut.flatMap(windows::oldestOpen),
+        before.leadMillis(),
+        new StateProgress.QueryRestart(furthestRead(), cut, sealed));
   }
 
   /**
    * Tells an operator how to go on without the checkpoint.
    *
    * @param wanted the reset that would do if the query had no state
-   * @param sinkBehind whether the output lacks steps, so that closed windows are needed again too
    */
-  String waysOn(ResetTarget wanted, boolean sinkBehind) {
-    if (!plan.isStateful()) {
+  String waysOn(ResetTarget wanted) {
+    if (!hadState && !hasState) {
       return "To go on with a new checkpoint: " + command(wanted.describe());
     }
-    Stream<ResetTarget> openWindows =
-        oldestOpen()
-            .filter(any -> !sinkBehind)
-            .map(start -> ResetTarget.at(start.minusMillis(progress().leadMillis())))
-            .stream();
-    return Stream.concat(openWindows, Stream.of(ResetTarget.of(ResetTarget.ResetKind.EARLIEST)))
+    Optional<ResetTarget> openWindows =
+        neededFrom().map(time -> ResetTarget.at(time.minusMillis(before.leadMillis())));
+    ResetTarget nearest =
+        wanted.equals(COMMITTED)
+            ? openWindows.orElse(output.behind() ? EARLIEST : COMMITTED)
+            : wanted;
+    return Stream.concat(openWindows.stream(), Stream.of(EARLIEST))
             .filter(this::isWhole)
             .findFirst()
             .map(
@@ -100,29 +124,37 @@ final class StateRecovery {
                     "To compute the state again from the input: " + command(target.describe()))
             .orElse("Kafka may no longer have all the records that the state came from")
         + ". To go on without the state: "
-        + command(wanted.describe() + " --drop-state");
+        + command(nearest.describe() + " --drop-state");
   }
 
   private String command(String target) {
-    return "pipeline streams reset %s --to %s --reason TEXT"
-        .formatted(run.spec().pipelineId(), target);
+    return "pipeline streams reset %s --to %s --reason TEXT".formatted(pipelineId, target);
   }
 
-  private WindowProgress progress() {
-    return run.stream()
-        .state()
-        .latest()
-        .flatMap(RestorePoint::of)
-        .map(RestorePoint::windows)
-        .orElse(WindowProgress.NONE);
-  }
-
-  private Optional<Instant> oldestOpen() {
-    return plan.windows().flatMap(windows -> progress().closed().map(windows::oldestOpen));
+  /** From when the last query and this one need their records; empty if they may need any. */
+  private Optional<Instant> neededFrom() {
+    if (!hasState || output.behind()) {
+      return Optional.empty();
+    }
+    Optional<Instant> own = before.closed().flatMap(windows::oldestOpen);
+    return hadState
+        ? own.flatMap(time -> before.openFrom().map(it -> Collections.min(List.of(time, it))))
+        : own;
   }
 
   private boolean hasNewTopic() {
-    return run.stream().state().position().hasOtherTopicThan(cluster.earliest(topics));
+    return position.hasOtherTopicThan(cluster.earliest(topics));
+  }
+
+  private StreamPosition furthestRead() {
+    StreamPosition earliest = cluster.earliest(topics);
+    return Positions.map(
+        earliest,
+        (partition, first) ->
+            Stream.of(position, output.position().orElse(position), before.restart().read())
+                .mapToLong(read -> Positions.offset(read.within(earliest), partition).orElse(0L))
+                .max()
+                .orElseThrow());
   }
 
   /**
@@ -130,10 +162,8 @@ final class StateRecovery {
    * reset reads all that the topics ever had.
    */
   private Optional<Instant> missingBefore(ResetTarget target) {
-    boolean rereads = target.time().isPresent() || target.kind() == ResetTarget.ResetKind.EARLIEST;
     Instant now = Instant.now();
-    if (!rereads
-        || (target.time().isEmpty() && hasNewTopic())
+    if ((target.time().isEmpty() && target.kind() != ResetTarget.ResetKind.EARLIEST)
         || cluster.limits(topics).values().stream().anyMatch(TopicLimits::compacted)) {
       return Optional.of(now.plus(CLOCK_SKEW));
     }
@@ -152,6 +182,6 @@ final class StateRecovery {
                 stamps.add(oldest.getOrDefault(partition, now).plus(CLOCK_SKEW));
               }
             });
-    return Optional.of(Collections.max(stamps).plusMillis(progress().leadMillis()));
+    return Optional.of(Collections.max(stamps).plusMillis(before.leadMillis()));
   }
 }

@@ -15,7 +15,7 @@ import dev.penstock.spark.internal.files.SparkPaths;
 import dev.penstock.spark.internal.session.SparkSessions;
 import dev.penstock.spark.internal.stream.checkpoint.QueryCheckpoint;
 import dev.penstock.spark.internal.stream.checkpoint.RestorePoint;
-import dev.penstock.spark.internal.stream.checkpoint.WindowProgress;
+import dev.penstock.spark.internal.stream.checkpoint.StateProgress;
 import dev.penstock.spark.internal.stream.sink.FolderStepSink;
 import dev.penstock.spark.internal.stream.sink.IcebergStepSink;
 import dev.penstock.spark.internal.stream.sink.KafkaStepSink;
@@ -28,7 +28,6 @@ import java.io.IOException;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
 import org.apache.spark.sql.Dataset;
@@ -124,28 +123,26 @@ public final class StreamLaunch {
               + plan.untracedWatermark().get()
               + " of withWatermark does not follow from one record by column expressions, so late records could not be set aside. Call withWatermark before any map, explode, join or aggregation.");
     }
-    StateRecovery recovery = new StateRecovery(run, inputs, plan);
-    QueryCheckpoint checkpoint = first.commit(committer, plan.isStateful(), recovery);
+    QueryCheckpoint checkpoint = first.commit(committer, plan);
     inputs.startReports();
+    StateProgress.QueryRestart restart =
+        RestorePoint.of(committer.head()).orElseThrow().progress().restart();
+    sources.limitTimes(restart);
+    Dataset<Row> query =
+        restart.cutUpTo().isPresent()
+            ? plan.windows().endingAfter(restart.cutUpTo().get(), rows)
+            : rows;
     boolean hasWatermark =
         rows.queryExecution().analyzed().containsPattern(TreePattern.EVENT_TIME_WATERMARK());
     new StreamQuery(
             run,
             new BatchSteps(run, inputs, sources, letters, committer, checkpoint),
-            new BatchSteps.QueryShape(outputs, hasWatermark, plan.isStateful()),
-            recovery)
-        .run(withoutCutWindows(rows, plan).writeStream().outputMode(mode));
-  }
-
-  private Dataset<Row> withoutCutWindows(Dataset<Row> rows, QueryPlanTrace plan)
-      throws ReflectiveOperationException {
-    Optional<WindowProgress.CutWindows> cut =
-        RestorePoint.of(committer.head()).orElseThrow().windows().cut();
-    if (cut.isEmpty() || plan.windows().isEmpty()) {
-      return rows;
-    }
-    sources.limitTimes(cut.get());
-    return plan.windows().get().endingAfter(cut.get().endBy(), rows);
+            new BatchSteps.QueryShape(outputs, hasWatermark, plan.isStateful(), plan.windows()),
+            () ->
+                new StateRecovery(
+                        run, inputs.offsets(), plan, SinkStanding.level(run.stream().state()))
+                    .waysOn(StateRecovery.COMMITTED))
+        .run(query.writeStream().outputMode(mode));
   }
 
   private static boolean hasOuterJoinOfStreams(LogicalPlan plan) {

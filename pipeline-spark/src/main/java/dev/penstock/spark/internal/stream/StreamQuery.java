@@ -6,13 +6,13 @@ import dev.penstock.runtime.PipelineException;
 import dev.penstock.runtime.internal.attempt.RunServices;
 import dev.penstock.runtime.internal.concurrent.DaemonThreads;
 import dev.penstock.runtime.internal.failure.CauseChain;
-import dev.penstock.runtime.internal.model.stream.ResetTarget;
 import java.time.Duration;
 import java.util.Collections;
 import java.util.List;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeoutException;
 import java.util.concurrent.locks.ReentrantLock;
+import java.util.function.Supplier;
 import org.apache.spark.api.java.function.VoidFunction2;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
@@ -37,16 +37,19 @@ final class StreamQuery implements VoidFunction2<Dataset<Row>, Long> {
   private final RunServices run;
   private final BatchSteps steps;
   private final BatchSteps.QueryShape shape;
-  private final StateRecovery recovery;
+  private final Supplier<String> waysWithoutCheckpoint;
   private final ReentrantLock turn = new ReentrantLock(true);
   private final CountDownLatch never = new CountDownLatch(1);
   private volatile @Nullable Exception failure;
   private volatile boolean ending;
 
   StreamQuery(
-      RunServices run, BatchSteps steps, BatchSteps.QueryShape shape, StateRecovery recovery) {
+      RunServices run,
+      BatchSteps steps,
+      BatchSteps.QueryShape shape,
+      Supplier<String> waysWithoutCheckpoint) {
     this.shape = shape;
-    this.recovery = recovery;
+    this.waysWithoutCheckpoint = waysWithoutCheckpoint;
     this.run = run;
     this.steps = steps;
   }
@@ -57,6 +60,9 @@ final class StreamQuery implements VoidFunction2<Dataset<Row>, Long> {
     DataStreamWriter.class
         .getMethod("option", String.class, String.class)
         .invoke(writer, "checkpointLocation", steps.checkpoint().location());
+    if (shape.stateful() && steps.readsAgain()) {
+      planOneBatch(writer);
+    }
     StreamingQuery query =
         writer
             .trigger(Trigger.ProcessingTime(run.stream().settings().step().toMillis()))
@@ -93,6 +99,29 @@ final class StreamQuery implements VoidFunction2<Dataset<Row>, Long> {
       never.await();
     }
     throw new InterruptedException();
+  }
+
+  /**
+   * Has Spark plan all the waiting records as one batch, which the next query then runs. In smaller
+   * batches, the state would show in the results while it is only partly back, and the fastest
+   * partition would make the records of the others late.
+   */
+  @SuppressWarnings("deprecation") // No other trigger lifts the limit on a batch's records.
+  private void planOneBatch(DataStreamWriter<Row> writer) throws Exception {
+    CountDownLatch planned = new CountDownLatch(1);
+    VoidFunction2<Dataset<Row>, Long> hold =
+        (batch, id) -> {
+          planned.countDown();
+          never.await();
+        };
+    StreamingQuery query = writer.trigger(Trigger.Once()).foreachBatch(hold).start();
+    try {
+      while (planned.getCount() > 0) {
+        awaitBriefly(query);
+      }
+    } finally {
+      stop(query);
+    }
   }
 
   private void watch(StreamingQuery query) throws Exception {
@@ -162,9 +191,7 @@ final class StreamQuery implements VoidFunction2<Dataset<Row>, Long> {
     return new JobFailure(
         FailureClass.CONFIG_OR_BUG,
         "Cannot go on with %s: Kafka no longer has the records of a batch that Spark must repeat. %s"
-            .formatted(
-                run.spec().pipelineId(),
-                recovery.waysOn(ResetTarget.of(ResetTarget.ResetKind.COMMITTED), false)),
+            .formatted(run.spec().pipelineId(), waysWithoutCheckpoint.get()),
         thrown);
   }
 

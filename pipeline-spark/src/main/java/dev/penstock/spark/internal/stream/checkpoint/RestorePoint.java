@@ -13,17 +13,17 @@ import java.util.UUID;
  * @param batch the last batch that is committed, or {@link #NO_BATCH}
  * @param stateful whether the checkpoint has state as well as offsets
  */
-public record RestorePoint(String queryId, long batch, boolean stateful, WindowProgress windows) {
+public record RestorePoint(String queryId, long batch, boolean stateful, StateProgress progress) {
   public static final long NO_BATCH = -1;
 
   private static final String QUERY = "spark.query";
   private static final String BATCH = "spark.batch";
   private static final String STATEFUL = "spark.stateful";
-  private static final String WINDOWS = "spark.windows";
+  private static final String PROGRESS = "spark.progress";
 
   /** The restore point of a checkpoint that is yet to be made. */
-  public static RestorePoint fresh(boolean stateful, WindowProgress windows) {
-    return new RestorePoint(UUID.randomUUID().toString(), NO_BATCH, stateful, windows);
+  public static RestorePoint fresh(boolean stateful, StateProgress progress) {
+    return new RestorePoint(UUID.randomUUID().toString(), NO_BATCH, stateful, progress);
   }
 
   /** Empty if another engine made the step. */
@@ -37,9 +37,9 @@ public record RestorePoint(String queryId, long batch, boolean stateful, WindowP
                     UUID.fromString(id).toString(),
                     Long.parseLong(entries.getOrDefault(BATCH, "-1")),
                     Boolean.parseBoolean(entries.get(STATEFUL)),
-                    Optional.ofNullable(entries.get(WINDOWS))
-                        .map(json -> JsonCodec.read(json, WindowProgress.class))
-                        .orElse(WindowProgress.NONE)));
+                    Optional.ofNullable(entries.get(PROGRESS))
+                        .map(json -> JsonCodec.read(json, StateProgress.class))
+                        .orElse(StateProgress.NONE)));
   }
 
   public Map<String, String> entries() {
@@ -50,7 +50,7 @@ public record RestorePoint(String queryId, long batch, boolean stateful, WindowP
         Long.toString(batch),
         STATEFUL,
         Boolean.toString(stateful),
-        WINDOWS,
-        JsonCodec.write(windows));
+        PROGRESS,
+        JsonCodec.write(progress));
   }
 }

@@ -1,6 +1,8 @@
 package dev.penstock.spark.internal.stream.source;
 
 import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -12,6 +14,8 @@ import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.NamedExpression;
 import org.apache.spark.sql.catalyst.expressions.SessionWindow;
 import org.apache.spark.sql.catalyst.plans.logical.Aggregate;
+import org.apache.spark.sql.catalyst.plans.logical.CTERelationDef;
+import org.apache.spark.sql.catalyst.plans.logical.CTERelationRef;
 import org.apache.spark.sql.catalyst.plans.logical.Deduplicate;
 import org.apache.spark.sql.catalyst.plans.logical.Distinct;
 import org.apache.spark.sql.catalyst.plans.logical.EventTimeWatermark;
@@ -23,6 +27,7 @@ import org.apache.spark.sql.catalyst.plans.logical.MapPartitions;
 import org.apache.spark.sql.catalyst.plans.logical.Project;
 import org.apache.spark.sql.catalyst.plans.logical.SerializeFromObject;
 import org.apache.spark.sql.catalyst.plans.logical.Union;
+import org.apache.spark.sql.catalyst.plans.logical.WithCTE;
 import org.apache.spark.sql.streaming.OutputMode;
 import org.jspecify.annotations.Nullable;
 import scala.collection.JavaConverters;
@@ -34,9 +39,12 @@ import scala.collection.JavaConverters;
 public final class QueryPlanTrace {
   private final Map<Object, TimeLimits> inputs;
   private final boolean dropsLate;
+  private final Map<Long, LogicalPlan> commonTables = new HashMap<>();
+  private final Map<LogicalPlan, Expression> windowKeys = new IdentityHashMap<>();
+  private final List<WindowOfTime> windows = new ArrayList<>();
   private boolean stateful;
   private boolean hasOlderState;
-  private @Nullable QueryWindows windows;
+
   private @Nullable String untraced;
 
   /** The inputs are given by the function of the node that decodes each. */
@@ -52,12 +60,9 @@ public final class QueryPlanTrace {
     return stateful;
   }
 
-  /**
-   * Its windows, if each of its results follows from the records in one window's span of time.
-   * Other state, such as a total or a session, may depend on records of any age.
-   */
-  public Optional<QueryWindows> windows() {
-    return hasOlderState ? Optional.empty() : Optional.ofNullable(windows);
+  public QueryWindows windows() {
+    return new QueryWindows(
+        windowKeys, hasOlderState || windowKeys.size() > 1 ? List.of() : windows);
   }
 
   /** A column of {@code withWatermark} whose value cannot be told from a record alone. */
@@ -87,19 +92,25 @@ public final class QueryPlanTrace {
         && inputs.containsKey(decode.func())) {
       return List.of(RecordPath.from(inputs.get(decode.func()), output));
     }
+    if (node instanceof WithCTE with) {
+      QueryPlanTrace.<CTERelationDef>list(with, "cteDefs")
+          .forEach(table -> commonTables.put(table.id(), table.child()));
+      return paths(with.plan());
+    }
+    if (node instanceof CTERelationRef reference) {
+      children = List.of(Objects.requireNonNull(commonTables.get(reference.cteId())));
+    }
     List<RecordPath> paths = new ArrayList<>();
     for (LogicalPlan child : children) {
       List<Attribute> columns = list(child, "output");
       for (RecordPath path : paths(child)) {
         if (keepsState(node, children)) {
           stateful = true;
-          List<Expression> times = noteDrops(node, columns, path);
+          noteDrops(node, columns, path);
           hasOlderState |=
-              !(node instanceof Aggregate aggregation
-                  ? noteWindows(aggregation, times, path)
-                  : dropsDuplicatesByTime(node));
+              !(node instanceof Aggregate ? noteWindow(node, path) : dropsDuplicatesByTime(node));
         }
-        if (node instanceof Union) {
+        if (node instanceof Union || node instanceof CTERelationRef) {
           paths.add(path.through(output, columns));
         } else if (node instanceof Expand) {
           for (Object projection : list(node, "projections")) {
@@ -145,34 +156,31 @@ public final class QueryPlanTrace {
         || (node instanceof Deduplicate && !eventTimes(list(node, "keys")).isEmpty());
   }
 
-  /** Returns the event times by which a node drops rows. */
-  private List<Expression> noteDrops(LogicalPlan node, List<Attribute> columns, RecordPath path) {
+  /** A node drops a row by its event times. */
+  private void noteDrops(LogicalPlan node, List<Attribute> columns, RecordPath path) {
     TimeLimits.WatermarkClock clock = path.clock();
     if (clock == null
         || (node instanceof Aggregate && !dropsLate)
         || (node.nodeName().contains("WithState") && !goesByEventTime(node))) {
-      return List.of();
+      return;
     }
-    List<Expression> times =
-        eventTimes(node instanceof Aggregate ? list(node, "groupingExpressions") : columns);
-    times.forEach(
-        time -> clock.addDrop(path.overRecord(time).orElse(clock.time()), path.filters()));
-    return times;
+    eventTimes(node instanceof Aggregate ? list(node, "groupingExpressions") : columns)
+        .forEach(time -> clock.addDrop(path.overRecord(time).orElse(clock.time()), path.filters()));
   }
 
-  /** Returns whether the node is the query's one aggregation, by windows of a fixed length. */
-  private boolean noteWindows(Aggregate node, List<Expression> times, RecordPath path) {
-    if (times.size() != 1 || isMarked(times.get(0), SessionWindow.marker())) {
+  /** Returns whether an aggregation puts the records in windows of a fixed length. */
+  private boolean noteWindow(LogicalPlan node, RecordPath path) {
+    List<Expression> times = eventTimes(list(node, "groupingExpressions"));
+    if (!dropsLate || times.isEmpty()) {
       return false;
     }
+    windowKeys.put(node, times.get(0));
     Optional<Expression> window = path.overRecord(times.get(0));
-    if (window.isEmpty() || (windows != null && !windows.areOf(node))) {
+    TimeLimits.WatermarkClock clock = path.clock();
+    if (clock == null || window.isEmpty() || isMarked(times.get(0), SessionWindow.marker())) {
       return false;
     }
-    if (windows == null) {
-      windows = new QueryWindows(node, times.get(0));
-    }
-    windows.add(window.get(), Objects.requireNonNull(path.clock()).time());
+    windows.add(new WindowOfTime(window.get(), clock.time()));
     return true;
   }
 

@@ -1,7 +1,7 @@
 package dev.penstock.spark.internal.stream.source;
 
 import dev.penstock.kafka.internal.client.Positions;
-import dev.penstock.spark.internal.stream.checkpoint.WindowProgress;
+import dev.penstock.spark.internal.stream.checkpoint.StateProgress;
 import java.io.Serializable;
 import java.sql.Timestamp;
 import java.time.Instant;
@@ -78,9 +78,9 @@ final class TimeLimits implements Serializable {
   }
 
   /** Makes a record late that is new, and is for a window that the query no longer publishes. */
-  void set(WindowProgress.CutWindows cut) {
-    cutUpTo = DateTimeUtils.instantToMicros(cut.endBy());
-    readBefore = Positions.flat(cut.read());
+  void set(StateProgress.QueryRestart restart) {
+    cutUpTo = restart.cutUpTo().map(DateTimeUtils::instantToMicros).orElse(NONE);
+    readBefore = Positions.flat(restart.read());
   }
 
   /** The most by which a record that this copy has let in had a time after its Kafka timestamp. */

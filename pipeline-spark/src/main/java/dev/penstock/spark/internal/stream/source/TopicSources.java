@@ -13,7 +13,7 @@ import dev.penstock.runtime.internal.model.stream.StreamPosition;
 import dev.penstock.runtime.internal.spec.PipelineSpec;
 import dev.penstock.runtime.internal.spec.StreamSpec;
 import dev.penstock.spark.internal.stream.checkpoint.PlannedBatch;
-import dev.penstock.spark.internal.stream.checkpoint.WindowProgress;
+import dev.penstock.spark.internal.stream.checkpoint.StateProgress;
 import java.time.Instant;
 import java.util.HashMap;
 import java.util.List;
@@ -97,7 +97,10 @@ public final class TopicSources {
     int maxRecords = stream.stream().flatMap(StreamSpec::spark).orElseThrow().maxRecords();
     TimeLimits own = new TimeLimits(schema);
     Dataset<Row> rows =
-        records(source(input.topic(), maxRecords, false), functions.lit(false))
+        records(
+                source(input.topic(), maxRecords, false),
+                functions.expr("unix_millis(timestamp)"),
+                functions.lit(false))
             .union(lettersOf(asset, source(retryTopic, Math.min(maxRecords, MAX_REPLAYED), true)))
             .mapPartitions(
                 new DecodeTask(decoding, input.topic(), false, own, scans), Encoders.row(schema));
@@ -152,8 +155,8 @@ public final class TopicSources {
   }
 
   /** Sets aside the new records of windows that a reset has cut. Call it before any batch. */
-  public void limitTimes(WindowProgress.CutWindows cut) {
-    limits.values().forEach(each -> each.set(cut));
+  public void limitTimes(StateProgress.QueryRestart restart) {
+    limits.values().forEach(each -> each.set(restart));
   }
 
   /**
@@ -181,15 +184,20 @@ public final class TopicSources {
   }
 
   private static Dataset<Row> lettersOf(String asset, Dataset<Row> retried) {
-    return records(retried.where(hasHeader("asset", asset)), hasHeader("omitted", "true"));
+    Column originalMillis =
+        functions.expr(
+            "coalesce(try_cast(string(get(filter(headers, h -> h.key = '%stimestamp'), 0).value) AS bigint), unix_millis(timestamp))"
+                .formatted(LETTER_HEADER));
+    return records(
+        retried.where(hasHeader("asset", asset)), originalMillis, hasHeader("omitted", "true"));
   }
 
   /** Gives the columns that {@link DecodeTask} takes. */
-  private static Dataset<Row> records(Dataset<Row> source, Column omitted) {
+  private static Dataset<Row> records(Dataset<Row> source, Column millis, Column omitted) {
     return source
+        .withColumn("millis", millis)
         .withColumn("omitted", omitted)
-        .selectExpr(
-            "value", "topic", "partition", "offset", "unix_millis(timestamp) AS millis", "omitted");
+        .selectExpr("value", "topic", "partition", "offset", "millis", "omitted");
   }
 
   private static Column hasHeader(String name, String value) {
