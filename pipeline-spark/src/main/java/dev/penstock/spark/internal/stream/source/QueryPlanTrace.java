@@ -2,7 +2,6 @@ package dev.penstock.spark.internal.stream.source;
 
 import java.util.ArrayList;
 import java.util.HashMap;
-import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -40,7 +39,7 @@ public final class QueryPlanTrace {
   private final Map<Object, TimeLimits> inputs;
   private final boolean dropsLate;
   private final Map<Long, LogicalPlan> commonTables = new HashMap<>();
-  private final Map<LogicalPlan, Expression> windowKeys = new IdentityHashMap<>();
+  private final Map<LogicalPlan, Expression> windowKeys = new HashMap<>();
   private final List<WindowOfTime> windows = new ArrayList<>();
   private boolean stateful;
   private boolean hasOlderState;
