@@ -22,6 +22,7 @@ import java.util.stream.LongStream;
 import org.apache.commons.io.FileUtils;
 import org.apache.kafka.clients.admin.AlterConfigOp;
 import org.apache.kafka.clients.admin.ConfigEntry;
+import org.apache.kafka.clients.admin.NewPartitions;
 import org.apache.kafka.clients.admin.RecordsToDelete;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.clients.producer.ProducerRecord;
@@ -37,6 +38,7 @@ import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** A reset never has a query publish a result that lacks records, unless it drops the state. */
@@ -53,8 +55,10 @@ class SparkStateResetTest extends OnSparkStream {
     configure("retention.ms", "-1");
   }
 
-  @Test
-  void aResetToCommittedKeepsTheOpenWindows() throws Exception {
+  @ParameterizedTest
+  @EnumSource(SinkKind.class)
+  void aResetToCommittedKeepsTheOpenWindows(SinkKind kind) throws Exception {
+    use(kind);
     sendAt(10, 20);
     runUntil(2);
     reset(COMMITTED);
@@ -341,6 +345,7 @@ class SparkStateResetTest extends OnSparkStream {
     admin.deleteTopics(List.of(name)).all().get();
     createTopic(name);
     configure("retention.ms", "-1");
+    assertThat(refusal()).contains("made again", "add --drop-state");
     reset(ResetTarget.at(NOON).withDropState(true));
     sendAt(20);
     closeUpTo(70);
@@ -450,6 +455,54 @@ class SparkStateResetTest extends OnSparkStream {
     assertThat(refusal()).contains("--to " + after(53));
   }
 
+  @Test
+  void aResetToATimePassesOverNoUnreadRecord() throws Exception {
+    sendAt(10);
+    closeUpTo(65);
+    loseCheckpoint();
+    admin.createPartitions(Map.of(name, NewPartitions.increaseTo(3))).all().get();
+    sendStamped(2, 20, 20);
+    sendStamped(2, 62, 55);
+    reset(ResetTarget.at(after(60)));
+    sendStamped(2, 130, 130);
+    closeUpTo(120);
+
+    assertThat(windows()).containsExactly("60: 1", "120: 3");
+    assertThat(letters())
+        .extracting(ConsumerRecord::value)
+        .containsExactly(json(1, after(20), "fine"));
+  }
+
+  @Test
+  void retentionMayHaveTakenARecordThatCameEarly() throws Exception {
+    sendAt(10, 62, 58, 70);
+    closeUpTo(120);
+    expire(2);
+    reset(EARLIEST);
+    closeUpTo(180);
+
+    assertThat(windows()).containsExactly("60: 2", "120: 2", "180: 2");
+  }
+
+  @Test
+  void anOpenDayKeepsTheClosedHoursThatAreReadAgain() throws Exception {
+    logic =
+        stream ->
+            stream.write(
+                OUTPUT,
+                counts(stream.read(INPUT, CASE), "1 hour")
+                    .groupBy(functions.expr("window(at, '1 day')"))
+                    .agg(functions.sum("id").as("id"))
+                    .selectExpr("id", "window_time(window) AS at", "'day' AS note"));
+    sendAt(-800, 10, 40);
+    closeUpTo(65);
+    expire(1);
+    reset(EARLIEST.withDropState(true));
+    closeUpTo(720);
+
+    assertThat(windows()).containsExactly("-720: 1", "720: 4");
+  }
+
   private static Dataset<Row> grouped(SparkStream stream, String key) {
     return stream
         .read(INPUT, CASE)
@@ -486,7 +539,9 @@ class SparkStateResetTest extends OnSparkStream {
     return published().orderBy("at").collectAsList().stream()
         .map(
             row ->
-                Duration.between(NOON, row.getTimestamp(1).toInstant().plusSeconds(1)).toMinutes()
+                Math.round(
+                        Duration.between(NOON, row.getTimestamp(1).toInstant()).toMillis()
+                            / 60_000.0)
                     + ": "
                     + row.getLong(0))
         .toList();

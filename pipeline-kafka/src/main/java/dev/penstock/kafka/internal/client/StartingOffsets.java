@@ -14,8 +14,10 @@ import java.util.stream.Stream;
  * Works out where a stream goes on in its topics.
  *
  * @param inputs the names of its input topics, without the retry topic
+ * @param mayKeepState whether its engine runs queries with state, which a reset may have to drop
  */
-public record StartingOffsets(KafkaCluster cluster, StreamTopics own, List<String> inputs) {
+public record StartingOffsets(
+    KafkaCluster cluster, StreamTopics own, List<String> inputs, boolean mayKeepState) {
 
   /** The inputs and the retry topic. */
   public List<String> topics() {
@@ -135,6 +137,7 @@ public record StartingOffsets(KafkaCluster cluster, StreamTopics own, List<Strin
   private String resetCommand() {
     return "pipeline streams reset "
         + own.pipelineId()
-        + " --to earliest|latest|TIME --reason TEXT";
+        + " --to earliest|latest|TIME --reason TEXT"
+        + (mayKeepState ? ". If its query keeps state, add --drop-state." : "");
   }
 }

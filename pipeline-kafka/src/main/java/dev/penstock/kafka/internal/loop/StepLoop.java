@@ -96,7 +96,8 @@ final class StepLoop {
         new StartingOffsets(
             cluster,
             new StreamTopics(run.spec().pipelineId()),
-            inputs.stream().map(InputTopic::topic).toList());
+            inputs.stream().map(InputTopic::topic).toList(),
+            false);
     sink = StepSinks.open(session, cluster);
     committer = new StepCommitter(session, gate, sink, stages, commits::isClosed);
     monitor = new InputMonitor(run, cluster, offsets.topics());

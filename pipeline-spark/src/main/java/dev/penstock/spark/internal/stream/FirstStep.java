@@ -1,5 +1,6 @@
 package dev.penstock.spark.internal.stream;
 
+import dev.penstock.kafka.internal.client.Positions;
 import dev.penstock.kafka.internal.client.StartingOffsets;
 import dev.penstock.runtime.FailureClass;
 import dev.penstock.runtime.JobFailure;
@@ -47,8 +48,32 @@ final class FirstStep {
     boolean atLatest = run.stream().settings().startsAtLatest();
     start =
         reset.isPresent()
-            ? offsets.reset(reset.get(), state.resumePosition(), output.position(), atLatest)
+            ? withUnread(
+                offsets.reset(reset.get(), state.resumePosition(), output.position(), atLatest))
             : offsets.resume(state.resumePosition(), atLatest);
+  }
+
+  /**
+   * A reset that gives a query its state back must not pass over records that it has yet to read.
+   */
+  private StreamPosition withUnread(StreamPosition moved) {
+    ResetTarget target = reset.orElseThrow();
+    if (target.time().isEmpty()
+        || target.dropState()
+        || earlier.filter(RestorePoint::stateful).isEmpty()) {
+      return moved;
+    }
+    StreamPosition earliest = offsets.cluster().earliest(offsets.inputs());
+    StreamPosition read = state.position().within(earliest);
+    return Positions.map(
+        moved,
+        (partition, offset) ->
+            Positions.offset(earliest, partition)
+                .map(
+                    first ->
+                        Math.max(
+                            first, Math.min(offset, Positions.offset(read, partition).orElse(0L))))
+                .orElse(offset));
   }
 
   StreamPosition start() {

@@ -58,7 +58,8 @@ final class InputWatch implements RunServices.AttemptResource {
     }
     cluster = new KafkaCluster(KafkaConnection.of(run.connections(), topics.get(0).connection()));
     own = new StreamTopics(spec.pipelineId());
-    offsets = new StartingOffsets(cluster, own, topics.stream().map(InputTopic::topic).toList());
+    offsets =
+        new StartingOffsets(cluster, own, topics.stream().map(InputTopic::topic).toList(), true);
   }
 
   List<InputTopic> topics() {

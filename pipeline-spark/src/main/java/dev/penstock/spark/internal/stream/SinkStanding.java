@@ -5,6 +5,7 @@ import dev.penstock.runtime.internal.model.stream.StreamPosition;
 import dev.penstock.runtime.internal.model.stream.StreamState;
 import dev.penstock.runtime.internal.text.UniqueIds;
 import java.time.Instant;
+import java.util.List;
 import java.util.Optional;
 
 /**
@@ -26,7 +27,10 @@ record SinkStanding(Optional<StreamPosition> position, boolean behind, Optional<
     }
     StepMarker marker = last.get();
     // Steps with no rows leave the sink alone, so the store may rightly be ahead of the marker.
-    if (state.latest().filter(head -> head.sinkVersion().equals(marker.version())).isPresent()) {
+    if (state
+        .latest()
+        .filter(head -> List.of(head.version(), head.sinkVersion()).contains(marker.version()))
+        .isPresent()) {
       return level(state);
     }
     boolean behind = state.latest().filter(head -> marker.step() < head.number()).isPresent();

@@ -5,6 +5,7 @@ import dev.penstock.kafka.internal.client.Positions;
 import dev.penstock.kafka.internal.client.StartingOffsets;
 import dev.penstock.kafka.internal.client.TopicLimits;
 import dev.penstock.kafka.internal.step.NewestTimes;
+import dev.penstock.runtime.JobFailure;
 import dev.penstock.runtime.internal.attempt.RunServices;
 import dev.penstock.runtime.internal.model.stream.ResetTarget;
 import dev.penstock.runtime.internal.model.stream.StreamPosition;
@@ -74,26 +75,8 @@ final class StateRecovery {
   StateProgress after(ResetTarget target) {
     Optional<Instant> closed = before.closed();
     Optional<Instant> sealed = hasNewTopic() ? closed : before.restart().sealedUpTo();
-    // A restored store does not know which windows have closed since its backup.
-    Optional<Instant> mayBeClosed =
-        StateProgress.later(
-            closed,
-            output.aheadAt().filter(any -> windows.exist()).map(time -> time.plus(CLOCK_SKEW)));
-    Optional<Instant> cut = sealed;
-    if (hasState && mayBeClosed.isPresent()) {
-      Instant last = mayBeClosed.get();
-      cut =
-          StateProgress.later(
-              sealed,
-              missingBefore(target)
-                  .map(time -> windows.lastEndLacking(time).filter(last::isAfter).orElse(last))
-                  .or(
-                      () ->
-                          target
-                              .time()
-                              .flatMap(windows::lastEndLacking)
-                              .map(end -> Collections.min(List.of(end, last)))));
-    }
+    Optional<Instant> cut =
+        StateProgress.later(sealed, hasState ? lastCutWindow(target) : Optional.empty());
     return new StateProgress(
         StateProgress.later(closed, cut),
         cut.flatMap(windows::oldestOpen),
@@ -116,15 +99,44 @@ final class StateRecovery {
         wanted.equals(COMMITTED)
             ? openWindows.orElse(output.behind() ? EARLIEST : COMMITTED)
             : wanted;
-    return Stream.concat(openWindows.stream(), Stream.of(EARLIEST))
-            .filter(this::isWhole)
-            .findFirst()
-            .map(
-                target ->
-                    "To compute the state again from the input: " + command(target.describe()))
-            .orElse("Kafka may no longer have all the records that the state came from")
-        + ". To go on without the state: "
+    return wholeReset(openWindows)
+        + " To go on without the state: "
         + command(nearest.describe() + " --drop-state");
+  }
+
+  /** The end of the last closed window that a reset leaves as it was published. */
+  private Optional<Instant> lastCutWindow(ResetTarget target) {
+    Optional<Instant> missing = missingBefore(target);
+    if (missing.isEmpty()) {
+      return target
+          .time()
+          .flatMap(windows::lastEndLacking)
+          .flatMap(end -> before.closed().map(closed -> earlier(end, closed)));
+    }
+    // A restored store does not know which windows have closed since its backup.
+    Optional<Instant> unknown =
+        output.aheadAt().filter(any -> windows.exist()).map(time -> time.plus(CLOCK_SKEW));
+    return StateProgress.later(before.closed(), unknown)
+        .map(closed -> earlier(windows.lastEndLacking(missing.get()).orElse(closed), closed));
+  }
+
+  private static Instant earlier(Instant one, Instant other) {
+    return one.isBefore(other) ? one : other;
+  }
+
+  private String wholeReset(Optional<ResetTarget> openWindows) {
+    try {
+      return Stream.concat(openWindows.stream(), Stream.of(EARLIEST))
+          .filter(this::isWhole)
+          .findFirst()
+          .map(
+              target ->
+                  "To compute the state again from the input: " + command(target.describe()) + ".")
+          .orElse("Kafka may no longer have all the records that the state came from.");
+    } catch (JobFailure e) {
+      // What Kafka will not tell must not hide why the launch is refused.
+      return String.valueOf(e.getMessage());
+    }
   }
 
   private String command(String target) {
@@ -137,9 +149,7 @@ final class StateRecovery {
       return Optional.empty();
     }
     Optional<Instant> own = before.closed().flatMap(windows::oldestOpen);
-    return hadState
-        ? own.flatMap(time -> before.openFrom().map(it -> Collections.min(List.of(time, it))))
-        : own;
+    return hadState ? own.flatMap(time -> before.openFrom().map(it -> earlier(time, it))) : own;
   }
 
   private boolean hasNewTopic() {
@@ -178,8 +188,9 @@ final class StateRecovery {
         .forEach(
             (partition, first) -> {
               if (first > 0 && Positions.offset(start, partition).orElse(first) <= first) {
-                // The expired records came before the oldest one, by clocks that may differ.
-                stamps.add(oldest.getOrDefault(partition, now).plus(CLOCK_SKEW));
+                // The expired records came before the oldest one, but may be out of order.
+                stamps.add(
+                    oldest.getOrDefault(partition, now).plus(CLOCK_SKEW).plus(windows.delay()));
               }
             });
     return Optional.of(Collections.max(stamps).plusMillis(before.leadMillis()));

@@ -60,9 +60,17 @@ final class StreamQuery implements VoidFunction2<Dataset<Row>, Long> {
     DataStreamWriter.class
         .getMethod("option", String.class, String.class)
         .invoke(writer, "checkpointLocation", steps.checkpoint().location());
-    if (shape.stateful() && steps.readsAgain()) {
-      planOneBatch(writer);
+    try {
+      if (!shape.stateful() || !steps.readsAgain() || planOneBatch(writer)) {
+        runBatches(writer);
+      }
+    } catch (StreamingQueryException e) {
+      run.throwIfStopped();
+      throw explained(e.getCause() instanceof Exception cause ? cause : e);
     }
+  }
+
+  private void runBatches(DataStreamWriter<Row> writer) throws Exception {
     StreamingQuery query =
         writer
             .trigger(Trigger.ProcessingTime(run.stream().settings().step().toMillis()))
@@ -71,9 +79,6 @@ final class StreamQuery implements VoidFunction2<Dataset<Row>, Long> {
     try {
       watch(query);
       finishStep(query);
-    } catch (StreamingQueryException e) {
-      run.throwIfStopped();
-      throw explained(e.getCause() instanceof Exception cause ? cause : e);
     } finally {
       ending = true;
       stop(query);
@@ -105,9 +110,11 @@ final class StreamQuery implements VoidFunction2<Dataset<Row>, Long> {
    * Has Spark plan all the waiting records as one batch, which the next query then runs. In smaller
    * batches, the state would show in the results while it is only partly back, and the fastest
    * partition would make the records of the others late.
+   *
+   * @return false if the stream was told to stop meanwhile
    */
   @SuppressWarnings("deprecation") // No other trigger lifts the limit on a batch's records.
-  private void planOneBatch(DataStreamWriter<Row> writer) throws Exception {
+  private boolean planOneBatch(DataStreamWriter<Row> writer) throws Exception {
     CountDownLatch planned = new CountDownLatch(1);
     VoidFunction2<Dataset<Row>, Long> hold =
         (batch, id) -> {
@@ -116,9 +123,10 @@ final class StreamQuery implements VoidFunction2<Dataset<Row>, Long> {
         };
     StreamingQuery query = writer.trigger(Trigger.Once()).foreachBatch(hold).start();
     try {
-      while (planned.getCount() > 0) {
+      while (planned.getCount() > 0 && !run.stream().isStopOrdered()) {
         awaitBriefly(query);
       }
+      return planned.getCount() == 0;
     } finally {
       stop(query);
     }

@@ -13,6 +13,8 @@ import org.apache.spark.sql.Row;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.GetStructField;
 import org.apache.spark.sql.catalyst.expressions.GreaterThan;
+import org.apache.spark.sql.catalyst.expressions.NamedExpression;
+import org.apache.spark.sql.catalyst.plans.logical.EventTimeWatermark;
 import org.apache.spark.sql.catalyst.plans.logical.Filter;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.apache.spark.sql.types.StructType;
@@ -37,6 +39,16 @@ public final class QueryWindows {
 
   public boolean exist() {
     return !keys.isEmpty();
+  }
+
+  /** By how much the query allows its records to be out of order. */
+  public Duration delay() {
+    return Duration.ofMillis(
+        keys.values().stream()
+            .mapToLong(
+                key -> ((NamedExpression) key).metadata().getLong(EventTimeWatermark.delayKey()))
+            .max()
+            .orElse(0));
   }
 
   /** When the oldest window begins that a watermark has not closed; empty if state may be older. */
@@ -71,15 +83,15 @@ public final class QueryWindows {
             query.encoder());
   }
 
+  /** An aggregation that feeds another keeps its windows, since the other's open ones need them. */
   private LogicalPlan filtered(LogicalPlan node, Instant time) {
-    LogicalPlan next = node.mapChildren(child -> filtered(child, time));
     Expression key = keys.get(node);
     if (key == null) {
-      return next;
+      return node.mapChildren(child -> filtered(child, time));
     }
     Expression end =
         key.dataType() instanceof StructType ? new GetStructField(key, 1, Option.empty()) : key;
-    return next.mapChildren(
+    return node.mapChildren(
         child -> new Filter(new GreaterThan(end, WindowOfTime.literal(time)), child));
   }
 }
