@@ -99,9 +99,22 @@ final class StateRecovery {
         wanted.equals(COMMITTED)
             ? openWindows.orElse(output.behind() ? EARLIEST : COMMITTED)
             : wanted;
-    return wholeReset(openWindows)
-        + " To go on without the state: "
-        + command(nearest.describe() + " --drop-state");
+    String without = "To go on without the state: " + command(nearest.describe() + " --drop-state");
+    Optional<ResetTarget> whole;
+    try {
+      whole =
+          Stream.concat(openWindows.stream(), Stream.of(EARLIEST))
+              .filter(this::isWhole)
+              .findFirst();
+    } catch (JobFailure e) {
+      // What Kafka will not tell must not hide why the launch is refused.
+      return String.valueOf(e.getMessage());
+    }
+    if (whole.isEmpty()) {
+      return "Kafka may no longer have all the records that the state came from. " + without;
+    }
+    String again = "To compute the state again from the input: " + command(whole.get().describe());
+    return whole.get().equals(nearest) ? again : again + ". " + without;
   }
 
   /** The end of the last closed window that a reset leaves as it was published. */
@@ -122,21 +135,6 @@ final class StateRecovery {
 
   private static Instant earlier(Instant one, Instant other) {
     return one.isBefore(other) ? one : other;
-  }
-
-  private String wholeReset(Optional<ResetTarget> openWindows) {
-    try {
-      return Stream.concat(openWindows.stream(), Stream.of(EARLIEST))
-          .filter(this::isWhole)
-          .findFirst()
-          .map(
-              target ->
-                  "To compute the state again from the input: " + command(target.describe()) + ".")
-          .orElse("Kafka may no longer have all the records that the state came from.");
-    } catch (JobFailure e) {
-      // What Kafka will not tell must not hide why the launch is refused.
-      return String.valueOf(e.getMessage());
-    }
   }
 
   private String command(String target) {

@@ -43,7 +43,6 @@ public final class QueryPlanTrace {
   private final List<WindowOfTime> windows = new ArrayList<>();
   private boolean stateful;
   private boolean hasOlderState;
-
   private @Nullable String untraced;
 
   /** The inputs are given by the function of the node that decodes each. */
