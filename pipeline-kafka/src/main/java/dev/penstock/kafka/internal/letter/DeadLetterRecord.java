@@ -44,7 +44,9 @@ public record DeadLetterRecord(
     int replays,
     boolean omitted,
     StepOutcomes.@Nullable SendingStep step) {
-  private static final String PREFIX = "penstock.letter.";
+  /** What the names of our headers begin with. */
+  public static final String HEADER_PREFIX = "penstock.letter.";
+
   private static final int MAX_TEXT = 1_000;
 
   /** What Kafka adds to each header, at most. */
@@ -58,7 +60,7 @@ public record DeadLetterRecord(
   }
 
   public DeadLetterRecord {
-    headers = headers.stream().filter(header -> !header.key().startsWith(PREFIX)).toList();
+    headers = headers.stream().filter(header -> !header.key().startsWith(HEADER_PREFIX)).toList();
     reason = SafeText.shorten(reason, MAX_TEXT);
     detail = SafeText.shorten(detail, MAX_TEXT);
   }
@@ -98,8 +100,8 @@ public record DeadLetterRecord(
   public static Optional<DeadLetterRecord> read(ConsumerRecord<byte[], byte[]> record) {
     Map<String, String> ours = new HashMap<>();
     for (Header header : record.headers()) {
-      if (header.key().startsWith(PREFIX) && header.value() != null) {
-        ours.put(header.key().substring(PREFIX.length()), new String(header.value(), UTF_8));
+      if (header.key().startsWith(HEADER_PREFIX) && header.value() != null) {
+        ours.put(header.key().substring(HEADER_PREFIX.length()), new String(header.value(), UTF_8));
       }
     }
     try {
@@ -196,7 +198,8 @@ public record DeadLetterRecord(
   public List<Header> allHeaders() {
     List<Header> all = new ArrayList<>(headers);
     BiConsumer<String, Object> add =
-        (name, text) -> all.add(new RecordHeader(PREFIX + name, text.toString().getBytes(UTF_8)));
+        (name, text) ->
+            all.add(new RecordHeader(HEADER_PREFIX + name, text.toString().getBytes(UTF_8)));
     add.accept("asset", asset);
     add.accept("topic", origin.topic());
     add.accept("topic-id", origin.topicId());

@@ -22,8 +22,8 @@ import org.apache.kafka.common.header.Header;
  * other part is named by the one after it, so records in between do no harm.
  */
 public final class LetterParts {
-  private static final String PART = "penstock.letter.part";
-  private static final String PREVIOUS = "penstock.letter.previous";
+  private static final String PART = DeadLetterRecord.HEADER_PREFIX + "part";
+  private static final String PREVIOUS = DeadLetterRecord.HEADER_PREFIX + "previous";
   private static final int HEADER_BYTES = 128;
 
   private LetterParts() {}

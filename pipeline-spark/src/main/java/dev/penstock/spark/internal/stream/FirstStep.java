@@ -84,23 +84,23 @@ final class FirstStep {
   QueryCheckpoint commit(SparkStepCommitter committer, QueryPlanTrace plan)
       throws IOException, InterruptedException {
     boolean stateful = plan.isStateful();
-    StateRecovery recovery = new StateRecovery(run, offsets, plan, output);
+
     Optional<RestorePoint> kept =
         earlier.filter(it -> reset.isEmpty() || (stateful && keepsState(it)));
     StepDraft.StepRole role =
         reset.isPresent() ? StepDraft.StepRole.RESET : StepDraft.StepRole.FIRST;
     StepDraft draft;
     if (kept.isPresent()) {
-      requireMatch(kept.get(), recovery);
+      Optional<String> mismatch = mismatch(kept.get());
+      if (mismatch.isPresent()) {
+        throw refusal(mismatch.get(), recovery(plan));
+      }
       Map<String, String> restorePoint = new HashMap<>(committer.head().restorePoint());
       restorePoint.remove(StepSubmission.SINK_VERSION);
       draft = StepDraft.empty(role, state.position(), state.watermark(), restorePoint);
     } else {
-      if (reset.filter(target -> !target.dropState() && !recovery.isWhole(target)).isPresent()) {
-        throw refusal(
-            "the query would not get its state back, such as its open windows or totals", recovery);
-      }
-      StateProgress progress = reset.map(recovery::after).orElse(StateProgress.NONE);
+      StateProgress progress =
+          reset.map(target -> restart(target, recovery(plan))).orElse(StateProgress.NONE);
       draft =
           StepDraft.empty(
               role, start, state.watermark(), RestorePoint.fresh(stateful, progress).entries());
@@ -120,24 +120,31 @@ final class FirstStep {
     return point.stateful() && reset.orElseThrow().equals(StateRecovery.COMMITTED);
   }
 
-  private void requireMatch(RestorePoint point, StateRecovery recovery) throws IOException {
+  private StateRecovery recovery(QueryPlanTrace plan) {
+    return new StateRecovery(run, offsets, plan, output);
+  }
+
+  private StateProgress restart(ResetTarget target, StateRecovery recovery) {
+    if (!target.dropState() && !recovery.isWhole(target)) {
+      throw refusal(
+          "the query would not get its state back, such as its open windows or totals", recovery);
+    }
+    return recovery.after(target);
+  }
+
+  /** Says why the stream cannot go on from its checkpoint. */
+  private Optional<String> mismatch(RestorePoint point) throws IOException {
     StreamPosition position = state.position();
     if (!position.topics().keySet().equals(start.topics().keySet())) {
-      throw refusal(
-          "its checkpoint is that of a query with other inputs. Launch the earlier definition",
-          recovery);
+      return Optional.of(
+          "its checkpoint is that of a query with other inputs. Launch the earlier definition");
     }
     if (output.behind() || output.aheadAt().isPresent()) {
-      throw refusal("its output and the store differ, so the checkpoint cannot be used", recovery);
+      return Optional.of("its output and the store differ, so the checkpoint cannot be used");
     }
-    Optional<String> objection =
-        new QueryCheckpoint(disk, point.queryId(), state.nextStep())
-            .objection(point.batch(), position);
-    if (objection.isPresent()) {
-      throw refusal(
-          objection.get() + ". Put the right one back, or set 'stream.checkpoint' to where it is",
-          recovery);
-    }
+    return new QueryCheckpoint(disk, point.queryId(), state.nextStep())
+        .objection(point.batch(), position)
+        .map(why -> why + ". Put the right one back, or set 'stream.checkpoint' to where it is");
   }
 
   private JobFailure refusal(String cause, StateRecovery recovery) {

@@ -37,6 +37,7 @@ final class StateRecovery {
   private final String pipelineId;
   private final KafkaCluster cluster;
   private final List<String> topics;
+  private final StreamPosition earliest;
   private final QueryWindows windows;
   private final StreamPosition position;
   private final SinkStanding output;
@@ -44,7 +45,7 @@ final class StateRecovery {
   private final boolean hadState;
   private final boolean hasState;
 
-  /** Looks at the stream as the store has it now. */
+  /** Looks at the stream as the store and Kafka have it now. */
   StateRecovery(
       RunServices run, StartingOffsets offsets, QueryPlanTrace plan, SinkStanding output) {
     StreamState state = run.stream().state();
@@ -53,6 +54,7 @@ final class StateRecovery {
     pipelineId = run.spec().pipelineId();
     cluster = offsets.cluster();
     topics = offsets.inputs();
+    earliest = cluster.earliest(topics);
     windows = plan.windows();
     position = state.position();
     before = point.map(RestorePoint::progress).orElse(StateProgress.NONE);
@@ -151,11 +153,10 @@ final class StateRecovery {
   }
 
   private boolean hasNewTopic() {
-    return position.hasOtherTopicThan(cluster.earliest(topics));
+    return position.hasOtherTopicThan(earliest);
   }
 
   private StreamPosition furthestRead() {
-    StreamPosition earliest = cluster.earliest(topics);
     return Positions.map(
         earliest,
         (partition, first) ->
@@ -175,7 +176,6 @@ final class StateRecovery {
         || cluster.limits(topics).values().stream().anyMatch(TopicLimits::compacted)) {
       return Optional.of(now.plus(CLOCK_SKEW));
     }
-    StreamPosition earliest = cluster.earliest(topics);
     StreamPosition start = target.time().map(time -> cluster.at(topics, time)).orElse(earliest);
     if (start.total() == 0) {
       return Optional.empty();

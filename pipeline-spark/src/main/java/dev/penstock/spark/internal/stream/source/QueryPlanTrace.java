@@ -42,7 +42,10 @@ public final class QueryPlanTrace {
   private final Map<LogicalPlan, Expression> windowKeys = new HashMap<>();
   private final List<WindowOfTime> windows = new ArrayList<>();
   private boolean stateful;
+
+  /** Whether any state, such as a total or a session, may depend on records of any age. */
   private boolean hasOlderState;
+
   private @Nullable String untraced;
 
   /** The inputs are given by the function of the node that decodes each. */

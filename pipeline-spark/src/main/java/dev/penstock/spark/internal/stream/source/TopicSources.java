@@ -6,6 +6,7 @@ import dev.penstock.kafka.internal.client.InputTopic;
 import dev.penstock.kafka.internal.client.KafkaConnection;
 import dev.penstock.kafka.internal.client.Positions;
 import dev.penstock.kafka.internal.client.StreamTopics;
+import dev.penstock.kafka.internal.letter.DeadLetterRecord;
 import dev.penstock.kafka.internal.step.NewestTimes;
 import dev.penstock.runtime.PipelineException;
 import dev.penstock.runtime.internal.json.JsonCodec;
@@ -39,8 +40,6 @@ import org.apache.spark.util.CollectionAccumulator;
 public final class TopicSources {
   /** The driver reads a step's replayed letters too, so a step takes only some. */
   private static final int MAX_REPLAYED = 10_000;
-
-  private static final String LETTER_HEADER = "penstock.letter.";
 
   private final SparkSession spark;
   private final PipelineSpec stream;
@@ -187,7 +186,7 @@ public final class TopicSources {
     Column originalMillis =
         functions.expr(
             "coalesce(try_cast(string(get(filter(headers, h -> h.key = '%stimestamp'), 0).value) AS bigint), unix_millis(timestamp))"
-                .formatted(LETTER_HEADER));
+                .formatted(DeadLetterRecord.HEADER_PREFIX));
     return records(
         retried.where(hasHeader("asset", asset)), originalMillis, hasHeader("omitted", "true"));
   }
@@ -204,7 +203,7 @@ public final class TopicSources {
     return functions.array_contains(
         functions.col("headers"),
         functions.struct(
-            functions.lit(LETTER_HEADER + name).as("key"),
+            functions.lit(DeadLetterRecord.HEADER_PREFIX + name).as("key"),
             functions.lit(value.getBytes(UTF_8)).as("value")));
   }
 
