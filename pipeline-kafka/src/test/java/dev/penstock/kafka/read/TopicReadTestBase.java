@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.penstock.controlplane.JdbcControlPlane;
 import dev.penstock.kafka.internal.client.KafkaCluster;
 import dev.penstock.kafka.internal.client.KafkaConnection;
+import dev.penstock.kafka.stream.SharedTopics;
 import dev.penstock.runtime.ExitCode;
 import dev.penstock.runtime.PipelineRuntime;
 import dev.penstock.runtime.RunResult;
@@ -55,13 +56,7 @@ abstract class TopicReadTestBase {
   void close() throws Exception {
     try (admin;
         ControlPlane closing = store) {
-      admin
-          .deleteTopics(
-              admin.listTopics().names().get().stream()
-                  .filter(name -> name.startsWith(id))
-                  .toList())
-          .all()
-          .get();
+      SharedTopics.delete(admin, id);
     }
   }
 

@@ -124,11 +124,7 @@ abstract class BrokerTestBase {
     DaemonThreads.join(launches.stream().map(Launch::thread).toList(), Duration.ofSeconds(10));
     store.close();
     producer.close(Duration.ZERO);
-    admin
-        .deleteTopics(
-            admin.listTopics().names().get().stream().filter(it -> it.startsWith(name)).toList())
-        .all()
-        .get();
+    SharedTopics.delete(admin, name);
     admin.close(Duration.ZERO);
     cluster.close();
   }

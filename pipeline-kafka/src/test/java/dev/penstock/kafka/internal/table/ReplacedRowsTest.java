@@ -7,6 +7,7 @@ import dev.penstock.kafka.internal.client.KafkaCluster;
 import dev.penstock.kafka.internal.client.KafkaConnection;
 import dev.penstock.kafka.internal.loop.PlainStreamJob;
 import dev.penstock.kafka.internal.loop.StepStage;
+import dev.penstock.kafka.stream.SharedTopics;
 import dev.penstock.runtime.ExitCode;
 import dev.penstock.runtime.Partition;
 import dev.penstock.runtime.PipelineRuntime;
@@ -64,11 +65,7 @@ class ReplacedRowsTest extends TableStreamTestBase {
   @AfterEach
   void delete() throws Exception {
     try (Admin admin = Admin.create(settings)) {
-      admin
-          .deleteTopics(
-              admin.listTopics().names().get().stream().filter(it -> it.startsWith(name)).toList())
-          .all()
-          .get();
+      SharedTopics.delete(admin, name);
     }
   }
 

@@ -8,6 +8,7 @@ import dev.penstock.kafka.internal.client.KafkaConnection;
 import dev.penstock.kafka.internal.loop.PlainStreamJob;
 import dev.penstock.kafka.internal.loop.StepStage;
 import dev.penstock.kafka.internal.operation.StreamOperations;
+import dev.penstock.kafka.stream.SharedTopics;
 import dev.penstock.runtime.FailureClass;
 import dev.penstock.runtime.Job;
 import dev.penstock.runtime.JobFailure;
@@ -73,11 +74,7 @@ class TableStreamTest extends TableStreamTestBase {
   @AfterEach
   void delete() throws Exception {
     try (admin) {
-      admin
-          .deleteTopics(
-              admin.listTopics().names().get().stream().filter(it -> it.startsWith(name)).toList())
-          .all()
-          .get();
+      SharedTopics.delete(admin, name);
     }
   }
 
