@@ -484,6 +484,22 @@ class SparkStateResetTest extends OnSparkStream {
     assertThat(windows()).containsExactly("60: 2", "120: 2", "180: 2");
   }
 
+  @ParameterizedTest
+  @ValueSource(booleans = {false, true})
+  void theOldestRecordLeftMayBeFarOutOfOrder(boolean inALaterStep) throws Exception {
+    sendAt(10, 100);
+    if (inALaterStep) {
+      runUntil(2);
+    }
+    sendAt(20, 110);
+    closeUpTo(120);
+    expire(2);
+    reset(EARLIEST);
+    closeUpTo(180);
+
+    assertThat(windows()).filteredOn(it -> it.startsWith("120")).containsExactly("120: 2");
+  }
+
   @Test
   void anOpenDayKeepsTheClosedHoursThatAreReadAgain() throws Exception {
     logic =

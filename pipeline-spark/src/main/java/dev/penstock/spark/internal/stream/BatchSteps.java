@@ -140,6 +140,7 @@ final class BatchSteps {
                           .after(
                               planned.watermark(),
                               intake.leadMillis(),
+                              intake.timestamps(),
                               query.windows()::oldestOpen))),
               intake.records() + again.count(),
               outputs,

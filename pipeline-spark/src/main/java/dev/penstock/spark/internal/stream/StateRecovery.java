@@ -83,6 +83,7 @@ final class StateRecovery {
         StateProgress.later(closed, cut),
         cut.flatMap(windows::oldestOpen),
         before.leadMillis(),
+        goesBack(target) ? before.spread().rewound() : before.spread(),
         new StateProgress.QueryRestart(furthestRead(), cut, sealed));
   }
 
@@ -135,6 +136,10 @@ final class StateRecovery {
         .map(closed -> earlier(windows.lastEndLacking(missing.get()).orElse(closed), closed));
   }
 
+  private static boolean goesBack(ResetTarget target) {
+    return target.time().isPresent() || target.kind() == ResetTarget.ResetKind.EARLIEST;
+  }
+
   private static Instant earlier(Instant one, Instant other) {
     return one.isBefore(other) ? one : other;
   }
@@ -172,7 +177,7 @@ final class StateRecovery {
    */
   private Optional<Instant> missingBefore(ResetTarget target) {
     Instant now = Instant.now();
-    if ((target.time().isEmpty() && target.kind() != ResetTarget.ResetKind.EARLIEST)
+    if (!goesBack(target)
         || cluster.limits(topics).values().stream().anyMatch(TopicLimits::compacted)) {
       return Optional.of(now.plus(CLOCK_SKEW));
     }
@@ -186,9 +191,17 @@ final class StateRecovery {
         .forEach(
             (partition, first) -> {
               if (first > 0 && Positions.offset(start, partition).orElse(first) <= first) {
-                // The expired records came before the oldest one, but may be out of order.
+                // Only if the oldest record was read is it known how far it is out of order.
+                boolean wasRead =
+                    Stream.of(position, before.restart().read())
+                        .anyMatch(
+                            read ->
+                                Positions.offset(read.within(earliest), partition).orElse(0L)
+                                    > first);
                 stamps.add(
-                    oldest.getOrDefault(partition, now).plus(CLOCK_SKEW).plus(windows.delay()));
+                    wasRead && oldest.containsKey(partition)
+                        ? oldest.get(partition).plusMillis(before.spread().disorderMillis() + 1)
+                        : now.plus(CLOCK_SKEW));
               }
             });
     return Optional.of(Collections.max(stamps).plusMillis(before.leadMillis()));

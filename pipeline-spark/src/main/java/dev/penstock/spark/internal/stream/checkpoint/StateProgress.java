@@ -3,6 +3,8 @@ package dev.penstock.spark.internal.stream.checkpoint;
 import dev.penstock.runtime.internal.model.stream.StreamPosition;
 import java.time.Instant;
 import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
 import java.util.stream.Stream;
@@ -14,15 +16,21 @@ import java.util.stream.Stream;
  * @param openFrom the state depends on no record with an earlier time; empty if it may depend on
  *     any
  * @param leadMillis the most by which a record's time in the query was after its Kafka timestamp
+ * @param spread how far the Kafka timestamps have been out of order
  * @param restart what the reset that began the checkpoint has laid down
  */
 public record StateProgress(
-    Optional<Instant> closed, Optional<Instant> openFrom, long leadMillis, QueryRestart restart) {
+    Optional<Instant> closed,
+    Optional<Instant> openFrom,
+    long leadMillis,
+    TimestampSpread spread,
+    QueryRestart restart) {
   public static final StateProgress NONE =
       new StateProgress(
           Optional.empty(),
           Optional.empty(),
           0,
+          TimestampSpread.NONE,
           new QueryRestart(StreamPosition.NONE, Optional.empty(), Optional.empty()));
 
   /**
@@ -46,11 +54,13 @@ public record StateProgress(
   public StateProgress after(
       Optional<Instant> watermark,
       long batchLeadMillis,
+      Map<String, List<TimestampSpread.TimestampRun>> timestamps,
       Function<Instant, Optional<Instant>> oldestOpen) {
     return new StateProgress(
         later(closed, watermark),
         later(restart.cutUpTo(), watermark).flatMap(oldestOpen),
         Math.max(leadMillis, batchLeadMillis),
+        spread.after(timestamps),
         restart);
   }
 

@@ -2,6 +2,7 @@ package dev.penstock.spark.internal.stream.source;
 
 import dev.penstock.kafka.internal.codec.BadRecordException;
 import dev.penstock.kafka.internal.letter.OmittedValues;
+import dev.penstock.spark.internal.stream.checkpoint.TimestampSpread;
 import java.util.HashMap;
 import java.util.Iterator;
 import java.util.Map;
@@ -33,6 +34,7 @@ record DecodeTask(
     long horizon = limits.horizon();
     return new Iterator<>() {
       private final Map<Long, String> undecodable = new HashMap<>();
+      private final TimestampSpread.TimestampRun timestamps = new TimestampSpread.TimestampRun();
       private @Nullable Row record;
       private @Nullable Row next;
       private long count;
@@ -43,6 +45,7 @@ record DecodeTask(
         while (next == null && records.hasNext()) {
           record = records.next();
           count++;
+          timestamps.add(record.getLong(4));
           try {
             Row row =
                 decoder.decode(record.getBoolean(5) ? original(record) : (byte[]) record.get(0));
@@ -70,6 +73,7 @@ record DecodeTask(
                   count,
                   newest,
                   limits.leadMillis(),
+                  timestamps,
                   undecodable));
           record = null;
         }

@@ -1,5 +1,6 @@
 package dev.penstock.spark.internal.stream.source;
 
+import dev.penstock.spark.internal.stream.checkpoint.TimestampSpread;
 import java.io.Serializable;
 import java.util.Map;
 
@@ -19,5 +20,6 @@ record PartitionScan(
     long records,
     long newest,
     long leadMillis,
+    TimestampSpread.TimestampRun timestamps,
     Map<Long, String> undecodable)
     implements Serializable {}

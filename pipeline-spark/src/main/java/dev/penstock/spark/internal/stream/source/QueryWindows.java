@@ -13,8 +13,6 @@ import org.apache.spark.sql.Row;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.GetStructField;
 import org.apache.spark.sql.catalyst.expressions.GreaterThan;
-import org.apache.spark.sql.catalyst.expressions.NamedExpression;
-import org.apache.spark.sql.catalyst.plans.logical.EventTimeWatermark;
 import org.apache.spark.sql.catalyst.plans.logical.Filter;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.apache.spark.sql.types.StructType;
@@ -39,16 +37,6 @@ public final class QueryWindows {
 
   public boolean exist() {
     return !keys.isEmpty();
-  }
-
-  /** By how much the query allows its records to be out of order. */
-  public Duration delay() {
-    return Duration.ofMillis(
-        keys.values().stream()
-            .mapToLong(
-                key -> ((NamedExpression) key).metadata().getLong(EventTimeWatermark.delayKey()))
-            .max()
-            .orElse(0));
   }
 
   /** When the oldest window begins that a watermark has not closed; empty if state may be older. */
