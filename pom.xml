@@ -31,6 +31,10 @@
     <module>pipeline-testkit</module>
     <module>pipeline-controlplane-server</module>
     <module>pipeline-spark</module>
+    <module>pipeline-flink</module>
+    <module>pipeline-kafka-streams</module>
+    <module>pipeline-beam</module>
+    <module>pipeline-debezium</module>
     <module>pipeline-cli</module>
     <module>examples</module>
     <module>examples/custom-sink</module>
@@ -51,6 +55,12 @@
     <excludedGroups>long,release</excludedGroups>
     <kafka.version>4.1.2</kafka.version>
     <kafka.oldest.version>3.4.1</kafka.oldest.version>
+    <flink.version>2.2.0</flink.version>
+    <flink.kafka.version>5.0.0-2.2</flink.kafka.version>
+    <!-- The version that Flink's connector brings. -->
+    <flink.kafka.clients.version>4.2.0</flink.kafka.clients.version>
+    <beam.version>2.77.0</beam.version>
+    <debezium.version>3.7.1.Final</debezium.version>
     <spark.version>3.5.10</spark.version>
     <spark.line>3.5</spark.line>
     <spark.scala>2.12</spark.scala>
@@ -114,6 +124,26 @@
       <dependency>
         <groupId>dev.penstock</groupId>
         <artifactId>pipeline-spark</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.penstock</groupId>
+        <artifactId>pipeline-flink</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.penstock</groupId>
+        <artifactId>pipeline-kafka-streams</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.penstock</groupId>
+        <artifactId>pipeline-beam</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.penstock</groupId>
+        <artifactId>pipeline-debezium</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

@@ -36,6 +36,13 @@ record JdbcStreams(StoreDatabase database) implements StreamStore {
   }
 
   @Override
+  public StreamReply restore(
+      AttemptStore.AttemptLease lease, String job, Optional<StepMarker> marker) {
+    NameRules.require("job", job);
+    return database.write(tx -> new StreamAttempt(tx, lease).restore(job, marker));
+  }
+
+  @Override
   public StreamReply decide(AttemptStore.AttemptLease lease, StepSubmission step) {
     return database.change(
         "report", lease.runId(), tx -> new StreamAttempt(tx, lease).decide(step));
@@ -45,6 +52,21 @@ record JdbcStreams(StoreDatabase database) implements StreamStore {
   public StreamReply confirm(
       AttemptStore.AttemptLease lease, long step, Map<String, OffsetRanges> written) {
     return database.write(tx -> new StreamAttempt(tx, lease).confirm(step, written));
+  }
+
+  @Override
+  public StreamReply invalidate(
+      AttemptStore.AttemptLease lease,
+      long step,
+      Map<String, OffsetRanges> written,
+      String reason) {
+    NameRules.requireText("reason", reason);
+    return database.write(tx -> new StreamAttempt(tx, lease).invalidate(step, written, reason));
+  }
+
+  @Override
+  public StreamSnapshot peek(String pipelineId) {
+    return database.read(tx -> StreamStatuses.snapshot(tx, pipelineId));
   }
 
   @Override

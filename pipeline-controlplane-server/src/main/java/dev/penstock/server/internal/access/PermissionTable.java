@@ -32,7 +32,7 @@ final class PermissionTable {
           CallPermission.WORK,
           """
           workers: launch renew fail decide
-          streams: state settle decide confirm report
+          streams: peek state settle restore decide confirm invalidate report
           ledger: begin beginDelivery end
           dispatch: openDue wake offer settle release refresh
           upkeep: endExpiredAttempts

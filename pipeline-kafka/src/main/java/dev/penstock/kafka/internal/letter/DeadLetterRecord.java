@@ -22,8 +22,8 @@ import org.jspecify.annotations.Nullable;
  * and a fixed set of headers of ours, so it does not grow however often it is replayed. A record of
  * the retry topic has the same form.
  *
- * @param asset the input that it came from. On Spark it may be an output, whose row is then the
- *     value
+ * @param asset the input that it came from. Except on plain Kafka it may be an output, whose row is
+ *     then the value
  * @param timestamp that of the original record, in milliseconds since 1970
  * @param reason a clause that holds no cell
  * @param detail the message of the handler's exception, which may; or empty text
@@ -91,6 +91,24 @@ public record DeadLetterRecord(
         record.value(),
         List.of(record.headers().toArray()),
         "",
+        "",
+        0,
+        false);
+  }
+
+  /**
+   * An output's row, as JSON. It has no place in any topic, so its letter names the step instead.
+   */
+  public static DeadLetterRecord ofRow(
+      String asset, long step, long timestamp, byte[] json, String reason) {
+    return new DeadLetterRecord(
+        asset,
+        new RecordOrigin("", "", -1, step),
+        timestamp,
+        null,
+        json,
+        List.of(),
+        reason,
         "",
         0,
         false);

@@ -31,8 +31,8 @@ public record PlainStreamJob(StreamJob stream, Consumer<StepStage> stages) imple
     PipelineSpec spec = run.spec();
     if (session.settings().engine() != StreamSpec.StreamEngine.KAFKA) {
       throw PipelineException.invalid(
-          "Cannot run %s with Streaming: it is a Spark stream. Start it with SparkStream, or set 'runtime: kafka'."
-              .formatted(spec.pipelineId()));
+          "Cannot run %s with Streaming: its definition has 'runtime: %s'. Start it on that engine, or set 'runtime: kafka'."
+              .formatted(spec.pipelineId(), session.settings().engine().runtime()));
     }
     List<InputTopic> inputs = InputTopic.allOf(spec, run::layoutOf);
     KafkaConnection connection =

@@ -2,11 +2,8 @@ package dev.penstock.kafka.internal.step;
 
 import dev.penstock.kafka.RecordHandler;
 import dev.penstock.kafka.StreamOutputs;
-import dev.penstock.kafka.internal.codec.BadRecordException;
 import dev.penstock.runtime.PipelineException;
 import dev.penstock.runtime.internal.text.SafeText;
-import java.util.Arrays;
-import java.util.List;
 import java.util.Map;
 import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
@@ -74,23 +71,9 @@ final class HandlerOutputs implements StreamOutputs {
       return;
     }
     try {
-      if (what == null || (deletion && Arrays.asList((Object[]) what).contains(null))) {
-        throw new BadRecordException("it is null");
-      } else if (deletion) {
-        lane.delete(record, List.of((Object[]) what));
-      } else {
-        lane.write(record, what);
-      }
-    } catch (BadRecordException e) {
-      record.fail(
-          "its %s for %s cannot be written: %s"
-              .formatted(deletion ? "deletion" : "row", asset, e.reason()));
+      lane.add(record, what, deletion);
     } catch (PipelineException e) {
       throw misused(e);
-    } catch (RuntimeException | StackOverflowError e) {
-      record.fail(
-          "its row for %s cannot be written: reading it threw %s"
-              .formatted(asset, e.getClass().getName()));
     }
     if (record.bytes > MAX_RECORD_OUTPUT) {
       record.fail("its rows take more than 64 MiB");

@@ -1,5 +1,6 @@
 package dev.penstock.kafka.internal.step;
 
+import dev.penstock.kafka.internal.codec.BadRecordException;
 import dev.penstock.kafka.internal.codec.RecordDecoder;
 import dev.penstock.kafka.internal.codec.RecordTimes;
 import dev.penstock.kafka.internal.sink.EncodedRow;
@@ -9,9 +10,11 @@ import dev.penstock.quality.internal.stream.RowField;
 import dev.penstock.quality.internal.stream.StepScreen;
 import dev.penstock.quality.internal.stream.StreamRules;
 import dev.penstock.quality.internal.stream.WindowGate;
+import dev.penstock.runtime.PipelineException;
 import dev.penstock.runtime.internal.model.stream.EventSpans;
 import dev.penstock.runtime.internal.spec.OutputSpec;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -29,18 +32,11 @@ final class OutputLane {
   private final List<PendingRow> pending = new ArrayList<>();
   private EventSpans.SpanCollector spans = new EventSpans.SpanCollector();
 
-  /** An input record whose rows have yet to be screened. */
-  static final class PendingRecord {
-    final ReadRecord read;
+  /** Rows that have yet to be screened, and pass or fail together. */
+  static class PendingRows {
     final List<EncodedRow> rows = new ArrayList<>(1);
-    long eventTime = RecordDecoder.NO_TIME;
     long bytes;
     @Nullable String fault;
-    String detail = "";
-
-    PendingRecord(ReadRecord read) {
-      this.read = read;
-    }
 
     /** The first reason is kept. */
     void fail(String reason) {
@@ -53,7 +49,18 @@ final class OutputLane {
     }
   }
 
-  private record PendingRow(PendingRecord from, Object cells, long time) {}
+  /** An input record whose rows have yet to be screened. */
+  static final class PendingRecord extends PendingRows {
+    final ReadRecord read;
+    long eventTime = RecordDecoder.NO_TIME;
+    String detail = "";
+
+    PendingRecord(ReadRecord read) {
+      this.read = read;
+    }
+  }
+
+  private record PendingRow(PendingRows from, Object cells, long time) {}
 
   OutputLane(OutputSpec spec, StreamRules rules, OutputEncoder encoder, boolean reportOnly) {
     this.spec = spec;
@@ -65,15 +72,36 @@ final class OutputLane {
     timeCell = rules.eventTime().map(column -> new RowField(column.name()));
   }
 
-  void write(PendingRecord from, Object row) {
-    EncodedRow encoded = encoder.write(row);
-    Object cells = encoder.asStored(row, encoded);
-    from.add(encoded);
-    pending.add(new PendingRow(from, cells, time(cells)));
-  }
-
-  void delete(PendingRecord from, List<Object> key) {
-    from.add(encoder.delete(key));
+  /**
+   * Encodes a row, or the deletion of a key, and marks its record as failed if the sink cannot take
+   * it.
+   *
+   * @param what for a deletion, an array with the values of the key
+   * @throws PipelineException if the job is at fault, and not the row
+   */
+  void add(PendingRows from, @Nullable Object what, boolean deletion) {
+    try {
+      if (what == null || (deletion && Arrays.asList((Object[]) what).contains(null))) {
+        throw new BadRecordException("it is null");
+      } else if (deletion) {
+        from.add(encoder.delete(List.of((Object[]) what)));
+      } else {
+        EncodedRow encoded = encoder.write(what);
+        Object cells = encoder.asStored(what, encoded);
+        from.add(encoded);
+        pending.add(new PendingRow(from, cells, time(cells)));
+      }
+    } catch (BadRecordException e) {
+      from.fail(
+          "its %s for %s cannot be written: %s"
+              .formatted(deletion ? "deletion" : "row", spec.asset(), e.reason()));
+    } catch (PipelineException e) {
+      throw e;
+    } catch (RuntimeException | StackOverflowError e) {
+      from.fail(
+          "its row for %s cannot be written: reading it threw %s"
+              .formatted(spec.asset(), e.getClass().getName()));
+    }
   }
 
   /** Marks the records that have a row which breaks a row rule. */

@@ -30,6 +30,14 @@ public interface StreamStore {
   StreamReply settle(AttemptStore.AttemptLease lease, Optional<StepMarker> marker);
 
   /**
+   * As {@link #settle}, for an engine whose restored state commits its steps. So the decided steps
+   * up to the one that the marker names stay decided, until the caller confirms them.
+   *
+   * @param job becomes the {@link StreamState#job}
+   */
+  StreamReply restore(AttemptStore.AttemptLease lease, String job, Optional<StepMarker> marker);
+
+  /**
    * Evaluates the gate. Either the step is among the reply's decided ones, or the attempt has
    * ended.
    */
@@ -42,6 +50,18 @@ public interface StreamStore {
    */
   StreamReply confirm(
       AttemptStore.AttemptLease lease, long step, Map<String, OffsetRanges> written);
+
+  /**
+   * As {@link #confirm}, for a step whose rows readers can see although they are wrong or some are
+   * missing. It also marks the stream's outputs as invalid, and fails the run.
+   *
+   * @param reason a clause that names the range, and holds no cell
+   */
+  StreamReply invalidate(
+      AttemptStore.AttemptLease lease, long step, Map<String, OffsetRanges> written, String reason);
+
+  /** Reads the state without a lease. A stream that has had no run has the state of a new one. */
+  StreamSnapshot peek(String pipelineId);
 
   /** Records the last stable offsets of the inputs, from which lag follows. */
   StreamReply report(AttemptStore.AttemptLease lease, StreamPosition ends);
@@ -95,4 +115,21 @@ public interface StreamStore {
    */
   record StreamReply(
       Optional<String> ended, String storeId, StreamState state, Map<String, StepRange> upstream) {}
+
+  /**
+   * A stream as a process without its lease sees it.
+   *
+   * @param runId its latest run
+   * @param holder the attempt that is running, if one is
+   */
+  record StreamSnapshot(
+      String storeId, StreamState state, Optional<String> runId, Optional<StreamHolder> holder) {}
+
+  /**
+   * The running attempt of a stream.
+   *
+   * @param live false once its lease has run out, though nobody has taken over yet
+   * @param settled whether it has fenced the sink, and so may submit steps
+   */
+  record StreamHolder(AttemptStore.AttemptLease lease, boolean live, boolean settled) {}
 }

@@ -104,7 +104,9 @@ public final class DefinitionDiff {
   private void program(PipelineSpec spec) {
     PipelineSpec.ProgramSpec program = spec.program();
     String plain =
-        spec.isStream() ? "kafka" : program.command().isEmpty() ? "java-batch" : "command";
+        spec.stream()
+            .map(it -> it.engine().runtime())
+            .orElse(program.command().isEmpty() ? "java-batch" : "command");
     put("runtime", program.onSpark() ? "spark" : plain);
     put("command", program.command());
     put("entrypoint", program.entrypoint());

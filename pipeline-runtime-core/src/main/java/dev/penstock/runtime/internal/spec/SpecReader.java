@@ -32,7 +32,9 @@ final class SpecReader {
     String owner = required(root, "owner", ValueParsers::literal);
     Optional<String> version = root.parsed("version", ValueParsers::literal);
     Optional<String> runtime =
-        root.choice("runtime", List.of("java-batch", "spark", "command", "kafka"));
+        root.choice(
+            "runtime",
+            List.of("java-batch", "spark", "command", "kafka", "flink", "kafka-streams", "beam"));
     PipelineSpec.ProgramSpec program = program(root, config, runtime);
     Optional<StreamSpec> stream = StreamReader.read(root, runtime);
     List<InputSpec> inputs =

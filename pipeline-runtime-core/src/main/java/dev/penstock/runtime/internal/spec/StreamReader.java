@@ -25,14 +25,15 @@ final class StreamReader {
 
   /** Empty for a batch pipeline. */
   static Optional<StreamSpec> read(YamlFields root, Optional<String> runtime) {
-    boolean onKafka = runtime.equals(Optional.of("kafka"));
-    boolean onSpark = runtime.equals(Optional.of("spark"));
-    if (!onKafka && !root.keys().contains("stream")) {
+    Optional<StreamSpec.StreamEngine> engine = runtime.flatMap(StreamSpec.StreamEngine::ofRuntime);
+    boolean onSpark = engine.equals(Optional.of(StreamSpec.StreamEngine.SPARK));
+    if ((engine.isEmpty() || onSpark) && !root.keys().contains("stream")) {
       root.node("stream");
       return Optional.empty();
     }
-    if (!onKafka && !onSpark) {
-      root.problem("stream", "'stream' needs 'runtime: kafka' or 'runtime: spark'");
+    if (engine.isEmpty()) {
+      root.problem(
+          "stream", "'stream' needs the 'runtime' kafka, spark, flink, kafka-streams or beam");
     }
     refuse(root, NOT_FOR_STREAMS, "after_publish");
     refuse(root.mapping("schedule"), NOT_FOR_STREAMS, "type", "expression", "grain", "deadline");
@@ -51,7 +52,7 @@ final class StreamReader {
     YamlFields fields = root.mapping("stream");
     StreamSpec spec =
         new StreamSpec(
-            onSpark ? StreamSpec.StreamEngine.SPARK : StreamSpec.StreamEngine.KAFKA,
+            engine.orElse(StreamSpec.StreamEngine.KAFKA),
             duration(fields, "step", Duration.ofMillis(10), Duration.ofDays(1))
                 .orElse(Duration.ofSeconds(onSpark ? 10 : 1)),
             duration(fields, "window", Duration.ofSeconds(1), Duration.ofDays(7))
@@ -142,12 +143,22 @@ final class StreamReader {
   /** Reads what a table or a folder has as the output of a stream. */
   static StreamSpec.StreamedOutput storedOutput(
       YamlFields output, StreamSpec stream, SinkReader sink) {
-    boolean onSpark = stream.engine() == StreamSpec.StreamEngine.SPARK;
+    boolean inPostgres = sink.sinkName().equals(BuiltInSinks.jdbc().name());
+    Optional<String> needed =
+        switch (stream.engine()) {
+          case KAFKA -> Optional.of("a 'topic' or a PostgreSQL 'table'").filter(any -> !inPostgres);
+          case FLINK ->
+              Optional.of("a 'topic', a folder or an Iceberg 'table'").filter(any -> inPostgres);
+          case KAFKA_STREAMS, BEAM -> Optional.of("a 'topic'");
+          case SPARK -> Optional.empty();
+        };
     if (sink.customSink().isPresent()) {
       output.problem("sink", "a stream cannot write to the custom sink " + sink.sinkName());
-    } else if (!onSpark && !sink.sinkName().equals(BuiltInSinks.jdbc().name())) {
+    } else if (needed.isPresent()) {
       output.problem(
-          "asset", "with 'runtime: kafka', an output needs a 'topic' or a PostgreSQL 'table'");
+          "asset",
+          "with 'runtime: %s', an output needs %s"
+              .formatted(stream.engine().runtime(), needed.get()));
     } else if (output.has("table") && !output.text("mode").orElse("").matches("(?i)append|merge")) {
       output.problem("mode", "a stream's table needs 'mode: append' or 'mode: merge'");
     } else if (!output.has("table")) {

@@ -4,6 +4,8 @@ import static dev.penstock.internal.shaded.jackson.annotation.JsonInclude.Includ
 
 import dev.penstock.internal.shaded.jackson.annotation.JsonInclude;
 import java.time.Duration;
+import java.util.Arrays;
+import java.util.Locale;
 import java.util.Optional;
 
 /**
@@ -37,7 +39,19 @@ public record StreamSpec(
   /** What runs a stream. */
   public enum StreamEngine {
     KAFKA,
-    SPARK
+    SPARK,
+    FLINK,
+    KAFKA_STREAMS,
+    BEAM;
+
+    /** Its name under a definition's {@code runtime}. */
+    public String runtime() {
+      return name().toLowerCase(Locale.ROOT).replace('_', '-');
+    }
+
+    public static Optional<StreamEngine> ofRuntime(String runtime) {
+      return Arrays.stream(values()).filter(it -> it.runtime().equals(runtime)).findFirst();
+    }
   }
 
   /** How the values of a topic's records are encoded. */

@@ -110,9 +110,19 @@ public final class StreamSession {
    * Fences the sink, has the store settle what was under way, and returns the state to go on from.
    */
   public StreamState recover(StepFence sink) throws IOException {
-    call(() -> store.state(claim.lease()));
-    Optional<StepMarker> marker = sink.fence(storeId(), state());
+    StreamState before = refresh();
+    Optional<StepMarker> marker = sink.fence(storeId(), before);
     return call(() -> store.settle(claim.lease(), marker)).state();
+  }
+
+  /** Reads the state anew. */
+  public StreamState refresh() {
+    return call(() -> store.state(claim.lease())).state();
+  }
+
+  /** Takes the place of {@link #recover} on an engine whose restored state commits its steps. */
+  public StreamState restore(String job, Optional<StepMarker> marker) {
+    return call(() -> store.restore(claim.lease(), job, marker)).state();
   }
 
   /** Returns only if the gate has allowed the step's commit. */

@@ -121,7 +121,14 @@ final class SparkLetters implements AutoCloseable {
       outputs.forEach(
           (asset, rows) ->
               rows.forEachFailed(
-                  (reason, json) -> out.accept(letterOfRow(step, asset, reason, json))));
+                  (reason, json) ->
+                      out.accept(
+                          DeadLetterRecord.ofRow(
+                              asset,
+                              step.number(),
+                              step.decidedAt().toEpochMilli(),
+                              json.getBytes(UTF_8),
+                              reason))));
       producer().flush();
     } catch (KafkaException e) {
       refusal.set(e);
@@ -178,24 +185,6 @@ final class SparkLetters implements AutoCloseable {
             requireNonNull(position.topics().get(record.topic())).topicId(),
             record);
     return asset.isPresent() ? plain : DeadLetterRecord.read(record).orElse(plain);
-  }
-
-  /** A row has no place in any topic, so its letter names the step instead. */
-  @SuppressWarnings("NullAway") // The key may be null, which javac 17 cannot read from a jar.
-  private static DeadLetterRecord letterOfRow(
-      DecidedStep step, String asset, String reason, String json) {
-    var origin = new DeadLetterRecord.RecordOrigin("", "", -1, step.number());
-    return new DeadLetterRecord(
-        asset,
-        origin,
-        step.decidedAt().toEpochMilli(),
-        null,
-        json.getBytes(UTF_8),
-        List.of(),
-        reason,
-        "",
-        0,
-        false);
   }
 
   private void send(DeadLetterRecord letter) {

@@ -88,17 +88,19 @@ record StepLedger(StoreTx tx, String pipelineId) {
     return next;
   }
 
-  /** Records that none of the decided steps will commit. */
-  void voidDecided(StreamState state) {
+  /** Records that none of the decided steps after a number will commit. */
+  void voidDecided(StreamState state, long after) {
     StreamPosition from = state.position();
     for (DecidedStep step : state.decided()) {
-      withhold(RunRepository.get(tx, step.runId()), step, from, Publication.VOID);
-      AuditTrail.change(
-          tx,
-          "stream.voided",
-          pipelineId,
-          "step %s of run %s did not commit, so its input is read again"
-              .formatted(step.number(), step.runId()));
+      if (step.number() > after) {
+        withhold(RunRepository.get(tx, step.runId()), step, from, Publication.VOID);
+        AuditTrail.change(
+            tx,
+            "stream.voided",
+            pipelineId,
+            "step %s of run %s did not commit, so its input is read again"
+                .formatted(step.number(), step.runId()));
+      }
       from = step.submission().position();
     }
   }

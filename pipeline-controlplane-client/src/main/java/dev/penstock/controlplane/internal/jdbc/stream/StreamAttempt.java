@@ -1,8 +1,10 @@
 package dev.penstock.controlplane.internal.jdbc.stream;
 
+import dev.penstock.controlplane.internal.jdbc.asset.PartitionSelection;
 import dev.penstock.controlplane.internal.jdbc.db.EpochMicros;
 import dev.penstock.controlplane.internal.jdbc.db.StoreSchema;
 import dev.penstock.controlplane.internal.jdbc.db.StoreTx;
+import dev.penstock.controlplane.internal.jdbc.invalidation.InvalidationCascade;
 import dev.penstock.controlplane.internal.jdbc.publication.PendingPublication;
 import dev.penstock.controlplane.internal.jdbc.run.NewRun;
 import dev.penstock.controlplane.internal.jdbc.run.RunRepository;
@@ -23,9 +25,11 @@ import dev.penstock.runtime.internal.model.stream.StreamState;
 import dev.penstock.runtime.internal.protocol.AttemptStore;
 import dev.penstock.runtime.internal.protocol.StreamStore;
 import dev.penstock.runtime.internal.spec.InputSpec;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
+import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 
@@ -63,18 +67,11 @@ public final class StreamAttempt {
   }
 
   public StreamStore.StreamReply settle(Optional<StepMarker> marker) {
-    return change(
-        () -> {
-          ledger.lockAssets(run, state);
-          StreamSettlement settlement = new StreamSettlement(tx, run, state, marker);
-          Optional<String> objection = settlement.objection().or(this::unfinishedBatch);
-          objection.ifPresent(
-              why ->
-                  new RunTransitions(tx, run).fail(StoredFailure.of(FailureClass.CONFLICT, why)));
-          return objection.isPresent()
-              ? state
-              : LostSteps.note(tx, settlement.settle(Optional.of(run.attemptName())), marker);
-        });
+    return settling(marker, settlement -> settlement.settle(Optional.of(run.attemptName())));
+  }
+
+  public StreamStore.StreamReply restore(String job, Optional<StepMarker> marker) {
+    return settling(marker, settlement -> settlement.restore(run.attemptName(), job));
   }
 
   public StreamStore.StreamReply decide(StepSubmission step) {
@@ -89,17 +86,25 @@ public final class StreamAttempt {
   }
 
   public StreamStore.StreamReply confirm(long step, Map<String, OffsetRanges> written) {
+    return change(() -> confirmed(step, written));
+  }
+
+  public StreamStore.StreamReply invalidate(
+      long step, Map<String, OffsetRanges> written, String reason) {
     return change(
         () -> {
-          if (Stream.concat(state.head().stream(), state.decided().stream())
-              .noneMatch(it -> it.number() == step)) {
-            throw new PipelineException(
-                ExitCode.RETRYABLE,
-                "Cannot confirm step %s of %s: it is not decided, as after a release. Launch the stream again."
-                    .formatted(step, run.pipelineId()));
-          }
-          ledger.lockAssets(run, state);
-          return ledger.confirmThrough(state, step, written);
+          StreamState next = confirmed(step, written);
+          List<String> outputs =
+              List.copyOf(next.head().orElseThrow().submission().outputs().keySet());
+          outputs.forEach(
+              asset -> InvalidationCascade.mark(tx, PartitionSelection.all(asset), true, reason));
+          new RunTransitions(tx, run)
+              .fail(
+                  StoredFailure.of(
+                      FailureClass.BAD_DATA,
+                      "Cannot go on with %s: %s. Batch runs do not read %s until you have repaired the rows, and run 'pipeline assets invalidate ASSET --undo'."
+                          .formatted(run.pipelineId(), reason, String.join(" or ", outputs))));
+          return next;
         });
   }
 
@@ -108,6 +113,34 @@ public final class StreamAttempt {
         () ->
             state.with(
                 state.lag().reported(ends, state.position(), EpochMicros.toInstant(tx.now()))));
+  }
+
+  private StreamStore.StreamReply settling(
+      Optional<StepMarker> marker, Function<StreamSettlement, StreamState> settle) {
+    return change(
+        () -> {
+          ledger.lockAssets(run, state);
+          StreamSettlement settlement = new StreamSettlement(tx, run, state, marker);
+          Optional<String> objection = settlement.objection().or(this::unfinishedBatch);
+          objection.ifPresent(
+              why ->
+                  new RunTransitions(tx, run).fail(StoredFailure.of(FailureClass.CONFLICT, why)));
+          return objection.isPresent()
+              ? state
+              : LostSteps.note(tx, settle.apply(settlement), marker);
+        });
+  }
+
+  private StreamState confirmed(long step, Map<String, OffsetRanges> written) {
+    if (Stream.concat(state.head().stream(), state.decided().stream())
+        .noneMatch(it -> it.number() == step)) {
+      throw new PipelineException(
+          ExitCode.RETRYABLE,
+          "Cannot confirm step %s of %s: it is not decided, as after a release. Launch the stream again."
+              .formatted(step, run.pipelineId()));
+    }
+    ledger.lockAssets(run, state);
+    return ledger.confirmThrough(state, step, written);
   }
 
   private Optional<String> unfinishedBatch() {

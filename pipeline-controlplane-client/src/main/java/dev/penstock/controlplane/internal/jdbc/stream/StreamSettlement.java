@@ -42,7 +42,19 @@ record StreamSettlement(StoreTx tx, RunRow run, StreamState state, Optional<Step
             .filter(it -> state.find(it.version()).isPresent())
             .map(it -> ledger.confirmThrough(state, it.step(), it.written()))
             .orElse(state);
-    ledger.voidDecided(known);
+    ledger.voidDecided(known, 0);
+    return goingOn(known, attempt);
+  }
+
+  /** Returns the state with only those steps left decided that the marker's state will commit. */
+  StreamState restore(String attempt, String job) {
+    long last = marker.flatMap(it -> state.find(it.version())).map(DecidedStep::number).orElse(0L);
+    new StepLedger(tx, run.pipelineId()).voidDecided(state, last);
+    return goingOn(state, Optional.of(attempt))
+        .restoredBy(job, state.decided().stream().filter(step -> step.number() <= last).toList());
+  }
+
+  private StreamState goingOn(StreamState known, Optional<String> attempt) {
     // A step's number is a generation, which must exceed any that a sink or a slot has seen.
     StreamState next =
         known

@@ -1,6 +1,7 @@
 package dev.penstock.controlplane.internal.jdbc.stream;
 
 import dev.penstock.controlplane.internal.jdbc.db.EpochMicros;
+import dev.penstock.controlplane.internal.jdbc.db.StoreSchema;
 import dev.penstock.controlplane.internal.jdbc.db.StoreTx;
 import dev.penstock.controlplane.internal.jdbc.pause.PauseRepository;
 import dev.penstock.controlplane.internal.jdbc.run.NewRun;
@@ -14,6 +15,8 @@ import dev.penstock.runtime.internal.model.stream.StepRecord;
 import dev.penstock.runtime.internal.model.stream.StreamOrders;
 import dev.penstock.runtime.internal.model.stream.StreamState;
 import dev.penstock.runtime.internal.model.stream.StreamStatus;
+import dev.penstock.runtime.internal.protocol.AttemptStore;
+import dev.penstock.runtime.internal.protocol.StreamStore;
 import dev.penstock.runtime.internal.spec.OutputSpec;
 import dev.penstock.runtime.internal.spec.PipelineSpec;
 import dev.penstock.runtime.internal.spec.StreamSpec;
@@ -96,6 +99,22 @@ public final class StreamStatuses {
         rules.lag(),
         state.totals(),
         approvalId);
+  }
+
+  public static StreamStore.StreamSnapshot snapshot(StoreTx tx, String pipelineId) {
+    Optional<RunRow> run = latestRun(tx, pipelineId);
+    StreamState state = StreamStateRepository.get(tx, pipelineId);
+    return new StreamStore.StreamSnapshot(
+        StoreSchema.storeId(tx),
+        state,
+        run.map(RunRow::runId),
+        run.filter(it -> it.status() == RunStatus.RUNNING)
+            .map(
+                it ->
+                    new StreamStore.StreamHolder(
+                        new AttemptStore.AttemptLease(it.runId(), it.attempt()),
+                        isHeld(tx, it),
+                        state.settledBy().equals(Optional.of(it.attemptName())))));
   }
 
   /** The newest versions of the outputs that the run has. */

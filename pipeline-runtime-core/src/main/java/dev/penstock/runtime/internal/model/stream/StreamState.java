@@ -13,6 +13,7 @@ import java.util.stream.Stream;
  * @param decided the steps that are neither confirmed nor void, oldest first
  * @param settledBy the name of the attempt that last fenced the sink, and so may submit steps
  * @param formerInputs how far the stream had read the topics that its definition no longer has
+ * @param job the id of the job on a cluster that was last let restore its state and start its sinks
  */
 public record StreamState(
     long nextStep,
@@ -22,7 +23,8 @@ public record StreamState(
     StreamOrders orders,
     LagHistory lag,
     StreamTotals totals,
-    StreamPosition formerInputs) {
+    StreamPosition formerInputs,
+    Optional<String> job) {
   public static final StreamState NEW =
       new StreamState(
           1,
@@ -32,7 +34,8 @@ public record StreamState(
           StreamOrders.NONE,
           LagHistory.NONE,
           new StreamTotals(0, 0, 0),
-          StreamPosition.NONE);
+          StreamPosition.NONE,
+          Optional.empty());
 
   /** Counts over all confirmed steps. */
   public record StreamTotals(long steps, long read, long letters) {}
@@ -74,23 +77,33 @@ public record StreamState(
   }
 
   public StreamState with(StreamOrders next) {
-    return new StreamState(nextStep, head, decided, settledBy, next, lag, totals, formerInputs);
+    return new StreamState(
+        nextStep, head, decided, settledBy, next, lag, totals, formerInputs, job);
   }
 
   public StreamState with(LagHistory next) {
-    return new StreamState(nextStep, head, decided, settledBy, orders, next, totals, formerInputs);
+    return new StreamState(
+        nextStep, head, decided, settledBy, orders, next, totals, formerInputs, job);
   }
 
   /** Passes over all numbers up to and including this one. */
   public StreamState skipping(long step) {
     return new StreamState(
-        Math.max(nextStep, step + 1), head, decided, settledBy, orders, lag, totals, formerInputs);
+        Math.max(nextStep, step + 1),
+        head,
+        decided,
+        settledBy,
+        orders,
+        lag,
+        totals,
+        formerInputs,
+        job);
   }
 
   public StreamState deciding(DecidedStep step) {
     List<DecidedStep> more = Stream.concat(decided.stream(), Stream.of(step)).toList();
     return new StreamState(
-        step.number() + 1, head, more, settledBy, orders, lag, totals, formerInputs);
+        step.number() + 1, head, more, settledBy, orders, lag, totals, formerInputs, job);
   }
 
   /** Makes the oldest decided step the head. */
@@ -105,11 +118,27 @@ public record StreamState(
         step.position().equals(position()) ? lag : lag.moved(step.position(), now),
         new StreamTotals(
             totals.steps() + 1, totals.read() + step.read(), totals.letters() + step.letters()),
-        resumePosition().without(step.position()));
+        resumePosition().without(step.position()),
+        job);
   }
 
   /** Drops the decided steps, since a fence has made them void. */
   public StreamState settled(Optional<String> attempt) {
-    return new StreamState(nextStep, head, List.of(), attempt, orders, lag, totals, formerInputs);
+    return new StreamState(
+        nextStep,
+        head,
+        List.of(),
+        attempt,
+        orders,
+        lag,
+        totals,
+        formerInputs,
+        attempt.equals(settledBy) ? job : Optional.empty());
+  }
+
+  /** Notes the job that has restored its state, and the decided steps which that state has. */
+  public StreamState restoredBy(String restoring, List<DecidedStep> kept) {
+    return new StreamState(
+        nextStep, head, kept, settledBy, orders, lag, totals, formerInputs, Optional.of(restoring));
   }
 }
