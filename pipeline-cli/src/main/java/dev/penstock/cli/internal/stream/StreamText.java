@@ -40,7 +40,9 @@ final class StreamText {
 
   /** The health, and what to do about it. */
   static String brief(StreamStatus stream) {
-    return headline(stream) + line("Next", stream.next());
+    return headline(stream)
+        + line("Savepoint", stream.savepoint().orElse(""))
+        + line("Next", stream.next());
   }
 
   /**
@@ -69,6 +71,7 @@ final class StreamText {
                             SafeText.count(totals.steps(), "step"),
                             SafeText.count(totals.read(), "record"),
                             SafeText.count(totals.letters(), "dead letter"))));
+    text.append(line("Savepoint", stream.savepoint().orElse("")));
     if (stream.decidedSteps() > 0 && !stream.health().isHeld()) {
       text.append(
           line(

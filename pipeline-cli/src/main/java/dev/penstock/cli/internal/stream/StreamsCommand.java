@@ -31,6 +31,7 @@ import picocli.CommandLine.Parameters;
         "See how streams are doing; stop, reset and release them, and replay their dead letters.")
 public final class StreamsCommand extends BaseCommand {
   private static final String NAME = "The stream's pipeline.";
+  private static final Duration SAVEPOINT_PATIENCE = Duration.ofMinutes(10);
   private static final Duration BETWEEN_LOOKS = Duration.ofMillis(250);
 
   @Command(name = "list", description = "List the streams, with their health and lag.")
@@ -96,6 +97,31 @@ public final class StreamsCommand extends BaseCommand {
   }
 
   @Command(
+      name = "savepoint",
+      description = "Have a stream on Flink take a savepoint, and show its path.")
+  void savepoint(@Parameters(paramLabel = "PIPELINE", description = NAME) String name)
+      throws InterruptedException {
+    StreamStatus before = store().streams().savepoint(name);
+    long start = System.nanoTime();
+    StreamStatus stream = before;
+    while (stream.savepoint().equals(before.savepoint())) {
+      if (!stream.health().isHeld() || System.nanoTime() - start > SAVEPOINT_PATIENCE.toNanos()) {
+        throw new PipelineException(
+            ExitCode.RETRYABLE,
+            "Cannot take a savepoint of %s: %s. For a job whose launcher has ended, use 'flink savepoint'."
+                .formatted(
+                    name,
+                    stream.health().isHeld()
+                        ? "none came within " + SafeText.duration(SAVEPOINT_PATIENCE)
+                        : "its job has ended"));
+      }
+      Thread.sleep(BETWEEN_LOOKS.toMillis());
+      stream = StoreRetry.briefly(() -> store().streams().status(name));
+    }
+    print(StreamViews.status(stream), StreamText.brief(stream));
+  }
+
+  @Command(
       name = "reset",
       description =
           "Ask to move a stopped stream to another place in its input. Exits 6 until that is approved.")
@@ -103,15 +129,15 @@ public final class StreamsCommand extends BaseCommand {
       @Parameters(paramLabel = "PIPELINE", description = NAME) String name,
       @Option(
               names = "--to",
-              paramLabel = "earliest|latest|committed|TIME",
+              paramLabel = "earliest|latest|committed|TIME|SAVEPOINT",
               required = true,
               description =
-                  "The start or the end of the input, the position in the sink's marker, or a time (UTC unless it has an offset).")
+                  "The start or the end of the input, the position in the sink's marker, a time (UTC unless it has an offset), or the path of a Flink savepoint.")
           String to,
       @Option(
               names = "--drop-state",
               description =
-                  "Let a query on Spark go on without its open windows, totals or other state.")
+                  "Let a stream on Spark or Flink go on without its open windows, totals or other state.")
           boolean dropState,
       @Option(names = "--reason", paramLabel = "TEXT", required = true, description = WHY)
           String reason) {
@@ -131,7 +157,9 @@ public final class StreamsCommand extends BaseCommand {
     StreamStatus stream = onBrokers(name).release();
     print(
         StreamViews.status(stream),
-        "Released. No transaction of it is open, and no step is in doubt.\n"
+        (stream.decidedSteps() == 0
+                ? "Released. No transaction of it is open, and no step is in doubt.\n"
+                : "Released, except for its decided steps. Only its next launch can commit those.\n")
             + StreamText.brief(stream));
   }
 

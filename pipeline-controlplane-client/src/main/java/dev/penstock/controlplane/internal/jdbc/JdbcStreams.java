@@ -100,6 +100,11 @@ record JdbcStreams(StoreDatabase database) implements StreamStore {
   }
 
   @Override
+  public StreamStatus savepoint(String pipelineId) {
+    return control("take a savepoint of", pipelineId, StreamControl::requestSavepoint);
+  }
+
+  @Override
   public StoredApproval reset(String pipelineId, ResetTarget target, String reason) {
     NameRules.requireText("reason", reason);
     return control("reset", pipelineId, stream -> stream.requestReset(target, reason));

@@ -42,7 +42,7 @@ final class PermissionTable {
           CallPermission.STEER,
           """
           runs: request cancel retry
-          streams: stop reset abandoned release replaying
+          streams: stop savepoint reset abandoned release replaying
           backfills: open cancel retry
           costs: setBudget
           assets: addConsumer removeConsumer

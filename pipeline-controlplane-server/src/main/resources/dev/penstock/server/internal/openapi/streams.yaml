@@ -79,8 +79,8 @@ paths:
               additionalProperties: false
               required: [to, reason]
               properties:
-                to: {type: string, description: 'One of earliest, latest and committed, or a time.'}
-                dropState: {type: boolean, description: Lets a query on Spark go on without its state.}
+                to: {type: string, description: 'One of earliest, latest and committed, a time, or the path of a Flink savepoint.'}
+                dropState: {type: boolean, description: Lets a stream on Spark or Flink go on without its state.}
                 reason: {$ref: '#/components/schemas/Why'}
       responses:
         '200':
@@ -118,6 +118,7 @@ components:
         records: {type: integer, description: The input records of those steps.}
         deadLetters: {type: integer, description: The dead letters of those steps.}
         approvalId: {type: [string, 'null'], description: The pending approval of a reset or a blocked step.}
+        savepoint: {type: [string, 'null'], description: The path of the latest savepoint of a stream on Flink.}
     StreamPartition:
       type: object
       properties:

@@ -22,9 +22,12 @@ import org.apache.kafka.clients.admin.AlterConsumerGroupOffsetsOptions;
 import org.apache.kafka.clients.admin.Config;
 import org.apache.kafka.clients.admin.ListOffsetsOptions;
 import org.apache.kafka.clients.admin.ListOffsetsResult;
+import org.apache.kafka.clients.admin.ListTransactionsOptions;
 import org.apache.kafka.clients.admin.NewTopic;
 import org.apache.kafka.clients.admin.OffsetSpec;
 import org.apache.kafka.clients.admin.TopicDescription;
+import org.apache.kafka.clients.admin.TransactionListing;
+import org.apache.kafka.clients.admin.TransactionState;
 import org.apache.kafka.clients.consumer.KafkaConsumer;
 import org.apache.kafka.clients.consumer.OffsetAndMetadata;
 import org.apache.kafka.clients.producer.KafkaProducer;
@@ -39,6 +42,7 @@ import org.apache.kafka.common.errors.ApiException;
 import org.apache.kafka.common.errors.InterruptException;
 import org.apache.kafka.common.errors.RetriableException;
 import org.apache.kafka.common.errors.TopicExistsException;
+import org.apache.kafka.common.errors.TransactionalIdNotFoundException;
 import org.apache.kafka.common.errors.UnknownTopicOrPartitionException;
 import org.apache.kafka.common.serialization.ByteArrayDeserializer;
 import org.apache.kafka.common.serialization.ByteArraySerializer;
@@ -247,6 +251,36 @@ public final class KafkaCluster implements AutoCloseable {
     List<String> names = topics.stream().map(NewTopic::name).toList();
     for (int i = 0; i < 400 && find(names).size() < names.size(); i++) {
       pause(Duration.ofMillis(25));
+    }
+  }
+
+  /** The transactional ids, of those that we may see, that have an open transaction. */
+  public List<String> openTransactions() {
+    var ongoing = new ListTransactionsOptions().filterStates(List.of(TransactionState.ONGOING));
+    return await("list the open transactions", admin.listTransactions(ongoing).all()).stream()
+        .map(TransactionListing::transactionalId)
+        .toList();
+  }
+
+  /** Fences the producers with these transactional ids, which aborts their open transactions. */
+  public void abort(Collection<String> transactionalIds) {
+    await("abort open transactions", admin.fenceProducers(transactionalIds).all());
+  }
+
+  /** Whether the broker knows that the last transaction of this id has committed. */
+  public boolean hasCommitted(String transactionalId) {
+    try {
+      TransactionState state =
+          await(
+                  "look up the transaction " + transactionalId,
+                  admin.describeTransactions(List.of(transactionalId)).description(transactionalId))
+              .state();
+      return state == TransactionState.COMPLETE_COMMIT || state == TransactionState.PREPARE_COMMIT;
+    } catch (JobFailure e) {
+      if (e.getCause() instanceof TransactionalIdNotFoundException) {
+        return false;
+      }
+      throw e;
     }
   }
 

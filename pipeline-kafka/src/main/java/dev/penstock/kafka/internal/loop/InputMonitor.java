@@ -19,7 +19,7 @@ import org.slf4j.LoggerFactory;
  * Reports the ends of a stream's topics to the store, and mirrors its position to a consumer group.
  * It has a thread of its own, so that a job which hangs is seen to fall behind.
  */
-final class InputMonitor implements AutoCloseable {
+public final class InputMonitor implements AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger(Streaming.class);
   private static final Duration MIRROR_TIMEOUT = Duration.ofSeconds(2);
 
@@ -31,24 +31,24 @@ final class InputMonitor implements AutoCloseable {
   private volatile Map<String, StepRange> upstream = Map.of();
   private volatile boolean warned;
 
-  InputMonitor(RunServices run, KafkaCluster cluster, List<String> topics) {
+  public InputMonitor(RunServices run, KafkaCluster cluster, List<String> topics) {
     this.run = run;
     this.cluster = cluster;
     this.topics = topics;
     thread = DaemonThreads.make("stream-monitor", this::watch);
   }
 
-  void start() {
+  public void start() {
     thread.start();
   }
 
   /** The heads of the streams that write inputs, as of the last report. */
-  Map<String, StepRange> upstream() {
+  public Map<String, StepRange> upstream() {
     return upstream;
   }
 
   /** Lag goes by the store, so the stream does not depend on the group. */
-  void mirror() {
+  public void mirror() {
     StreamPosition position = run.stream().state().position();
     try {
       if (!position.topics().isEmpty()) {

@@ -56,8 +56,8 @@ public final class StepSinks {
   public static LetterSource letters(
       LaunchableRun run, KafkaCluster cluster, NamedConnections connections, long head) {
     PipelineSpec spec = run.definition().spec();
-    boolean onSpark = spec.stream().orElseThrow().engine() == StreamSpec.StreamEngine.SPARK;
-    return onSpark || areTopics(run.layouts())
+    boolean plain = spec.stream().orElseThrow().engine() == StreamSpec.StreamEngine.KAFKA;
+    return !plain || areTopics(run.layouts())
         ? new LetterTopic(cluster, new StreamTopics(spec.pipelineId()), head)
         : new TableLetterSource(
             spec.pipelineId(), run.layouts(), WorkerPlugins.find(List.of(), connections));

@@ -1,5 +1,6 @@
 package dev.penstock.kafka.internal.operation;
 
+import dev.penstock.kafka.internal.client.FlinkTransactions;
 import dev.penstock.kafka.internal.client.InputTopic;
 import dev.penstock.kafka.internal.client.KafkaCluster;
 import dev.penstock.kafka.internal.client.KafkaConnection;
@@ -63,6 +64,15 @@ public record StreamOperations(
           "Cannot release %s: a Spark stream leaves no transaction open. Its next launch settles its last step."
               .formatted(pipelineId));
     }
+    if (store.streams().status(pipelineId).settings().engine() == StreamSpec.StreamEngine.FLINK) {
+      // Only Flink can commit a decided step, by restoring its checkpoint.
+      return withCluster(
+          "release " + pipelineId,
+          (run, cluster) -> {
+            new FlinkTransactions(pipelineId).abort(cluster, this::isLeftOver);
+            return store.streams().status(pipelineId);
+          });
+    }
     Optional<StepMarker> marker =
         withCluster(
             "release " + pipelineId,
@@ -106,6 +116,13 @@ public record StreamOperations(
               .sorted(Comparator.comparingLong(LetterGroup::letters).reversed())
               .toList();
         });
+  }
+
+  /**
+   * The state is read after the transactions are listed, so a job that has just started is spared.
+   */
+  private boolean isLeftOver(FlinkTransactions.TransactionName name) {
+    return name.stepAmong(store.streams().abandoned(pipelineId).state().decided()).isEmpty();
   }
 
   private <T> T withLetters(String action, Function<LetterReplay, T> work) {

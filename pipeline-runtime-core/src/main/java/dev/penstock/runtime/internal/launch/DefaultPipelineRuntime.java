@@ -130,6 +130,12 @@ public final class DefaultPipelineRuntime implements PipelineRuntime {
         ((DefaultRunRequest) request).withParentFrom(site.environment()), job, new JvmOwner() {});
   }
 
+  /** Checks a request as a launch would, without opening a run, and returns its outputs' places. */
+  public List<AssetLayout> preflight(DefaultRunRequest request) {
+    return PreflightCheck.check(request, site, plugins, EnvReferences.from(site.environment()))
+        .layouts();
+  }
+
   /** Launches a run that the store has opened. */
   public RunResult execute(LaunchableRun order, Job job) {
     return execute(

@@ -143,7 +143,8 @@ public final class JobProcess {
         && !ShutdownHook.isExiting(thread.getStackTrace());
   }
 
-  private static void printReport(LaunchReport report, boolean json) {
+  /** Passes a report on to {@code pipeline run}, or else prints it. */
+  public static void printReport(LaunchReport report, boolean json) {
     String file = System.getenv(LaunchReport.FILE_VARIABLE);
     if (file != null) {
       // Truncating the file first would give up the room that the launcher has reserved in it.

@@ -13,6 +13,7 @@ import dev.penstock.runtime.internal.sink.SinkFailures;
 import dev.penstock.runtime.internal.spec.LoadedDefinition;
 import dev.penstock.runtime.internal.spec.OutputSpec;
 import dev.penstock.runtime.internal.spec.PipelineSpec;
+import dev.penstock.runtime.internal.spec.StreamSpec;
 import dev.penstock.runtime.internal.text.EnvReferences;
 import dev.penstock.runtime.internal.text.IoErrors;
 import dev.penstock.runtime.internal.text.LocationSyntax;
@@ -93,7 +94,9 @@ final class PreflightCheck {
               output.registerTable(),
               output.customSink(),
               output.streamed());
-      if (output.isTopic()) {
+      // Flink's own sinks write its outputs.
+      if (output.isTopic()
+          || spec.stream().filter(it -> it.engine() == StreamSpec.StreamEngine.FLINK).isPresent()) {
         layouts.add(layout);
         continue;
       }

@@ -83,6 +83,13 @@ public interface StreamStore {
   StreamStatus stop(String pipelineId, String reason);
 
   /**
+   * Asks for a savepoint of a stream on Flink, whose status has the path once it is taken.
+   *
+   * @throws PipelineException if no job holds the stream
+   */
+  StreamStatus savepoint(String pipelineId);
+
+  /**
    * Asks for the approval to move the stream's position, which its next launch then does.
    *
    * @throws PipelineException if a job holds the stream

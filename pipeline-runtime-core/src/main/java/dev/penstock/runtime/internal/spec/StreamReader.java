@@ -54,7 +54,11 @@ final class StreamReader {
         new StreamSpec(
             engine.orElse(StreamSpec.StreamEngine.KAFKA),
             duration(fields, "step", Duration.ofMillis(10), Duration.ofDays(1))
-                .orElse(Duration.ofSeconds(onSpark ? 10 : 1)),
+                .orElse(
+                    Duration.ofSeconds(
+                        onSpark || engine.equals(Optional.of(StreamSpec.StreamEngine.FLINK))
+                            ? 10
+                            : 1)),
             duration(fields, "window", Duration.ofSeconds(1), Duration.ofDays(7))
                 .orElse(Duration.ofMinutes(5)),
             duration(fields, "lateness", Duration.ZERO, YEAR).orElse(Duration.ofSeconds(30)),

@@ -57,7 +57,8 @@ public final class StreamViews {
         .with("steps", stream.totals().steps())
         .with("records", stream.totals().read())
         .with("deadLetters", stream.totals().letters())
-        .with("approvalId", stream.approvalId());
+        .with("approvalId", stream.approvalId())
+        .with("savepoint", stream.savepoint());
   }
 
   public static JsonObject step(StepRecord record) {

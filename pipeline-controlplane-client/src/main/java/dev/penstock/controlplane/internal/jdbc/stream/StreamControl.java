@@ -75,6 +75,24 @@ public final class StreamControl {
     return status();
   }
 
+  public StreamStatus requestSavepoint() {
+    if (RunRepository.definition(tx, run).stream().orElseThrow().engine()
+        != StreamSpec.StreamEngine.FLINK) {
+      throw PipelineException.invalid(
+          "Cannot take a savepoint of %s: only a stream on Flink has any.".formatted(pipelineId));
+    } else if (!isHeld()) {
+      throw new PipelineException(
+          ExitCode.FAILED,
+          "Cannot take a savepoint of %s: no job holds it. Launch it first.".formatted(pipelineId));
+    }
+    AuditTrail.change(tx, "stream.savepoint_asked", pipelineId, "run " + run.runId());
+    save(
+        state
+            .orders()
+            .withSavepoint(new StreamOrders.SavepointOrder(run.runId(), UniqueIds.next())));
+    return status();
+  }
+
   /**
    * The request names the head, so an approval never covers a position that its approver did not
    * see.
@@ -82,11 +100,7 @@ public final class StreamControl {
   public StoredApproval requestReset(ResetTarget target, String reason) {
     requireUnheld();
     PipelineSpec definition = RunRepository.definition(tx, run);
-    if (target.dropState() && definition.stream().flatMap(StreamSpec::spark).isEmpty()) {
-      throw PipelineException.invalid(
-          "Cannot drop the state of %s: only a stream on Spark has any. Ask for the reset without that."
-              .formatted(pipelineId));
-    }
+    requireSuited(target, definition.stream().orElseThrow().engine());
     Optional<StreamOrders.ResetOrder> earlier =
         state.orders().approvedReset().filter(it -> it.target().equals(target));
     if (earlier.isPresent()) {
@@ -98,7 +112,7 @@ public final class StreamControl {
                 SafeText.shorten(state.position().describe(), 1_000),
                 target.describe(),
                 target.dropState()
-                    ? " It drops the query's state, so open windows, totals, joins and known keys start from nothing there."
+                    ? " It drops the job's state, so open windows, totals, joins and known keys start from nothing there."
                     : "",
                 reason);
     StoredPolicyDecision ruling =
@@ -168,6 +182,27 @@ public final class StreamControl {
         pipelineId,
         "with " + SafeText.count(state.decided().size(), "decided step"));
     return status();
+  }
+
+  private void requireSuited(ResetTarget target, StreamSpec.StreamEngine engine) {
+    boolean onFlink = engine == StreamSpec.StreamEngine.FLINK;
+    boolean hasState =
+        target.savepoint().isPresent() || target.kind() == ResetTarget.ResetKind.COMMITTED;
+    if (target.savepoint().isPresent() && !onFlink) {
+      throw PipelineException.invalid(
+          "Cannot reset %s to a savepoint: only a stream on Flink has any. Give earliest, latest, committed or a time."
+              .formatted(pipelineId));
+    } else if (target.dropState() && !onFlink && engine != StreamSpec.StreamEngine.SPARK) {
+      throw PipelineException.invalid(
+          "Cannot drop the state of %s: Penstock handles that only on Spark and Flink. Ask for the reset without that."
+              .formatted(pipelineId));
+    } else if (onFlink && hasState == target.dropState()) {
+      throw PipelineException.invalid(
+          (hasState
+                  ? "Cannot drop the state of %s: that reset restores it. Ask for the reset without that."
+                  : "Cannot reset %s there and keep its state: Flink's state has its own offsets. Add --drop-state, or give a savepoint's path.")
+              .formatted(pipelineId));
+    }
   }
 
   private String scope(ResetTarget target) {

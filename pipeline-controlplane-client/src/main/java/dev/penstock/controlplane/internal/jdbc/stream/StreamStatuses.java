@@ -11,6 +11,7 @@ import dev.penstock.controlplane.internal.jdbc.step.StepRepository;
 import dev.penstock.controlplane.internal.jdbc.step.StreamStateRepository;
 import dev.penstock.runtime.PipelineException;
 import dev.penstock.runtime.internal.model.stream.DecidedStep;
+import dev.penstock.runtime.internal.model.stream.FlinkCheckpoint;
 import dev.penstock.runtime.internal.model.stream.StepRecord;
 import dev.penstock.runtime.internal.model.stream.StreamOrders;
 import dev.penstock.runtime.internal.model.stream.StreamState;
@@ -98,7 +99,11 @@ public final class StreamStatuses {
         state.watermark(),
         rules.lag(),
         state.totals(),
-        approvalId);
+        approvalId,
+        state
+            .head()
+            .flatMap(step -> FlinkCheckpoint.of(step.submission()))
+            .flatMap(FlinkCheckpoint::savepoint));
   }
 
   public static StreamStore.StreamSnapshot snapshot(StoreTx tx, String pipelineId) {

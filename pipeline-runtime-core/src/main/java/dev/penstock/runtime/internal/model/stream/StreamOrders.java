@@ -13,9 +13,11 @@ public record StreamOrders(
     Optional<StepWaiver> waiver,
     Optional<ResetOrder> askedReset,
     Optional<ResetOrder> approvedReset,
-    Optional<StopOrder> stop) {
+    Optional<StopOrder> stop,
+    Optional<SavepointOrder> savepoint) {
   public static final StreamOrders NONE =
-      new StreamOrders(Optional.empty(), Optional.empty(), Optional.empty(), Optional.empty());
+      new StreamOrders(
+          Optional.empty(), Optional.empty(), Optional.empty(), Optional.empty(), Optional.empty());
 
   /**
    * A move to another place in the input.
@@ -36,20 +38,27 @@ public record StreamOrders(
     }
   }
 
+  /** A request that the launcher of one run have Flink take a savepoint. */
+  public record SavepointOrder(String runId, String id) {}
+
+  public StreamOrders withSavepoint(SavepointOrder next) {
+    return new StreamOrders(waiver, askedReset, approvedReset, stop, Optional.of(next));
+  }
+
   public StreamOrders withWaiver(Optional<StepWaiver> next) {
-    return new StreamOrders(next, askedReset, approvedReset, stop);
+    return new StreamOrders(next, askedReset, approvedReset, stop, savepoint);
   }
 
   public StreamOrders withAskedReset(Optional<ResetOrder> next) {
-    return new StreamOrders(waiver, next, approvedReset, stop);
+    return new StreamOrders(waiver, next, approvedReset, stop, savepoint);
   }
 
   public StreamOrders withApprovedReset(ResetOrder next) {
-    return new StreamOrders(waiver, askedReset, Optional.of(next), stop);
+    return new StreamOrders(waiver, askedReset, Optional.of(next), stop, savepoint);
   }
 
   public StreamOrders withStop(StopOrder next) {
-    return new StreamOrders(waiver, askedReset, approvedReset, Optional.of(next));
+    return new StreamOrders(waiver, askedReset, approvedReset, Optional.of(next), savepoint);
   }
 
   public Optional<StepWaiver> approvedWaiver() {
@@ -69,6 +78,11 @@ public record StreamOrders(
         waiver.flatMap(it -> it.approved() ? it.after(step.submission()) : Optional.of(it)),
         askedReset,
         approvedReset.filter(it -> !step.approvalId().equals(Optional.of(it.approvalId()))),
-        stop);
+        stop,
+        savepoint.filter(
+            any ->
+                FlinkCheckpoint.of(step.submission())
+                    .filter(it -> it.kind().isSavepoint())
+                    .isEmpty()));
   }
 }

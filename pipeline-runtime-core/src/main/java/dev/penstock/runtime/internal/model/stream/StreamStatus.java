@@ -16,6 +16,7 @@ import java.util.Optional;
  * @param decidedSteps how many steps are neither confirmed nor void
  * @param lag empty while no live job has reported the ends of the inputs
  * @param approvalId the approval of a blocked step or of a reset, if one is still to be decided
+ * @param savepoint the path of the latest savepoint of a stream on Flink
  */
 public record StreamStatus(
     String pipelineId,
@@ -33,7 +34,8 @@ public record StreamStatus(
     Optional<Instant> watermark,
     Optional<StreamLag> lag,
     StreamState.StreamTotals totals,
-    Optional<String> approvalId) {
+    Optional<String> approvalId,
+    Optional<String> savepoint) {
 
   /** The first that applies wins. */
   public enum StreamHealth {

@@ -1,0 +1,56 @@
+package dev.penstock.runtime.internal.model.stream;
+
+import dev.penstock.runtime.internal.json.JsonCodec;
+import java.util.Map;
+import java.util.Optional;
+
+/**
+ * Where Flink keeps the state of one step. It is part of the step's restore point.
+ *
+ * @param job the id that Penstock gave the submitted job, which is in the names of its transactions
+ * @param number Flink's number for the checkpoint; 0 for an opening step
+ * @param path the savepoint, or for a plain checkpoint the folder of all the job's checkpoints. For
+ *     an opening step it is what the job was restored from, or empty text
+ * @param opens for an opening step, the version of the step that the restored state names; empty
+ *     text if the job started without state
+ * @param savepoint the latest savepoint up to this step
+ * @param floors by asset, for each topic that the step writes to, offsets that its rows are not
+ *     below
+ */
+public record FlinkCheckpoint(
+    CheckpointKind kind,
+    String job,
+    long number,
+    String path,
+    String opens,
+    Optional<String> savepoint,
+    Map<String, StreamPosition.TopicOffsets> floors) {
+  private static final String ENTRY = "flink";
+
+  /** What took a step's state. */
+  public enum CheckpointKind {
+    /** Nothing did. The step fixes where the stream first starts, or carries out a reset. */
+    OPENING,
+    CHECKPOINT,
+    /** A savepoint of a job that goes on. The next checkpoint commits its rows. */
+    SAVEPOINT,
+    /** The savepoint with which a job stops. */
+    STOP,
+    /** As {@link #STOP}, after the job was told that its input has ended. */
+    DRAIN;
+
+    public boolean isSavepoint() {
+      return this != OPENING && this != CHECKPOINT;
+    }
+  }
+
+  /** Empty for a step of another engine. */
+  public static Optional<FlinkCheckpoint> of(StepSubmission step) {
+    return Optional.ofNullable(step.restorePoint().get(ENTRY))
+        .map(json -> JsonCodec.read(json, FlinkCheckpoint.class));
+  }
+
+  public Map<String, String> restorePoint() {
+    return Map.of(ENTRY, JsonCodec.write(this));
+  }
+}
