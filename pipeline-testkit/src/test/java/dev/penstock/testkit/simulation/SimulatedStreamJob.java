@@ -128,7 +128,7 @@ final class SimulatedStreamJob {
         switch (target.kind()) {
           case EARLIEST -> 0;
           case LATEST, TIME -> topics.input.size();
-          case COMMITTED -> topics.position();
+          case COMMITTED, SAVEPOINT -> topics.position();
         };
     return submission(true, offset, Optional.empty(), StepSubmission.StepOutput.NONE);
   }

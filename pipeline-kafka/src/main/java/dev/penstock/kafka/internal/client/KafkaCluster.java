@@ -89,24 +89,12 @@ public final class KafkaCluster implements AutoCloseable {
                 settings, new ByteArrayDeserializer(), new ByteArrayDeserializer()));
   }
 
-  /**
-   * A transactional producer, which has yet to fence earlier ones.
-   *
-   * @param smallest the lowest limit among its topics. A producer whose batches are larger splits
-   *     them without end
-   */
+  /** A transactional producer, which has yet to fence earlier ones. */
   public KafkaProducer<byte[], byte[]> producer(String transactionalId, TopicLimits smallest) {
-    Map<String, String> given = connection.producerSettings();
-    Map<String, Object> settings = new HashMap<>(given);
-    settings.put("transactional.id", transactionalId);
-    // A commit sends what is waiting at once, so lingering only makes batches fuller.
-    settings.putIfAbsent("linger.ms", "100");
-    settings.putIfAbsent("retry.backoff.ms", "10");
-    settings.putIfAbsent("send.buffer.bytes", "-1");
     return open(
         () -> {
-          int batch = Integer.parseInt(given.getOrDefault("batch.size", "131072"));
-          settings.put("batch.size", Math.min(batch, smallest.recordBytes()));
+          Map<String, Object> settings = new HashMap<>(connection.transactionSettings(smallest));
+          settings.put("transactional.id", transactionalId);
           return new KafkaProducer<>(
               settings, new ByteArraySerializer(), new ByteArraySerializer());
         });
@@ -171,7 +159,11 @@ public final class KafkaCluster implements AutoCloseable {
 
   /** The last stable offsets, at which open transactions begin. */
   public StreamPosition ends(Collection<String> topics) {
-    return offsets(describe(topics), OffsetSpec.latest(), IsolationLevel.READ_COMMITTED);
+    return ends(describe(topics));
+  }
+
+  public StreamPosition ends(Map<String, TopicShape> topics) {
+    return offsets(topics, OffsetSpec.latest(), IsolationLevel.READ_COMMITTED);
   }
 
   /** The offsets after the last records, which may belong to open transactions. */

@@ -144,6 +144,23 @@ public final class KafkaConnection implements java.io.Serializable {
     return own;
   }
 
+  /**
+   * The settings of a producer that commits steps.
+   *
+   * @param smallest the lowest limit among its topics. A producer whose batches are larger splits
+   *     them without end
+   */
+  public Map<String, String> transactionSettings(TopicLimits smallest) {
+    Map<String, String> own = producerSettings();
+    // A commit sends what is waiting at once, so lingering only makes batches fuller.
+    own.putIfAbsent("linger.ms", "100");
+    own.putIfAbsent("retry.backoff.ms", "10");
+    own.putIfAbsent("send.buffer.bytes", "-1");
+    int batch = Integer.parseInt(own.getOrDefault("batch.size", "131072"));
+    own.put("batch.size", Integer.toString(Math.min(batch, smallest.recordBytes())));
+    return own;
+  }
+
   /** The settings for the schema registry, under the names that Confluent's clients use. */
   public Map<String, String> registrySettings() {
     Map<String, String> own = new TreeMap<>(settings);

@@ -79,6 +79,15 @@ public final class RecordCodecs {
             names.stream().map(name -> DataColumn.of(name, LogicalType.STRING)).toList()));
   }
 
+  /** Makes an encoder of JSON for an output that is not a topic. */
+  public RowEncoder jsonEncoder(OutputSpec output) {
+    return encoder(
+        "",
+        new StreamSpec.TopicEncoding(
+            StreamSpec.RecordFormat.JSON, Optional.empty(), Optional.empty()),
+        ContractNames.of(output));
+  }
+
   private RowEncoder encoder(String topic, StreamSpec.TopicEncoding encoding, ContractNames names) {
     RowColumns columns = new RowColumns();
     if (encoding.format() == StreamSpec.RecordFormat.JSON) {

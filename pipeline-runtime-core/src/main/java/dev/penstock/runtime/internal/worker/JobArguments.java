@@ -106,6 +106,22 @@ public final class JobArguments {
     return parameters;
   }
 
+  /** The flags that lead to the store and name the worker, for another process of the same job. */
+  public List<String> settingFlags() {
+    return Stream.of(
+            "as",
+            "home",
+            "store",
+            "store-password-file",
+            "token-file",
+            "env",
+            "git-sha",
+            "git-url",
+            "image-digest")
+        .flatMap(name -> flag(name).map(value -> PREFIX + name + "=" + value).stream())
+        .toList();
+  }
+
   /** The arguments that are the job's own. */
   public List<String> others() {
     return others;

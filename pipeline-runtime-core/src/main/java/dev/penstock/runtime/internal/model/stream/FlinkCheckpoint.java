@@ -9,8 +9,8 @@ import java.util.Optional;
  *
  * @param job the id that Penstock gave the submitted job, which is in the names of its transactions
  * @param number Flink's number for the checkpoint; 0 for an opening step
- * @param path the savepoint, or for a plain checkpoint the folder of all the job's checkpoints. For
- *     an opening step it is what the job was restored from, or empty text
+ * @param folder where Flink keeps the checkpoints of that job
+ * @param path the savepoint; for an opening step, what the job was restored from; or empty text
  * @param opens for an opening step, the version of the step that the restored state names; empty
  *     text if the job started without state
  * @param savepoint the latest savepoint up to this step
@@ -21,6 +21,7 @@ public record FlinkCheckpoint(
     CheckpointKind kind,
     String job,
     long number,
+    String folder,
     String path,
     String opens,
     Optional<String> savepoint,

@@ -1,0 +1,147 @@
+package dev.penstock.flink.internal.gate;
+
+import dev.penstock.flink.internal.plan.CheckpointFiles;
+import dev.penstock.flink.internal.plan.JobPlan;
+import dev.penstock.flink.internal.sink.OutputRanges;
+import dev.penstock.kafka.internal.client.KafkaCluster;
+import dev.penstock.quality.internal.stream.WindowGate;
+import dev.penstock.runtime.internal.model.stream.DecidedStep;
+import dev.penstock.runtime.internal.model.stream.FlinkCheckpoint;
+import dev.penstock.runtime.internal.model.stream.StepMarker;
+import dev.penstock.runtime.internal.model.stream.StepSubmission;
+import dev.penstock.runtime.internal.model.stream.StreamOrders;
+import dev.penstock.runtime.internal.model.stream.StreamPosition;
+import dev.penstock.runtime.internal.model.stream.StreamState;
+import dev.penstock.runtime.internal.stream.StreamSession;
+import dev.penstock.runtime.internal.text.UniqueIds;
+import java.io.IOException;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/**
+ * Takes a stream over for the job of a gate that has just claimed it. It voids the steps that the
+ * restored state lacks, aborts their transactions, and so admits the job's sinks. A stream's first
+ * start, and a reset, make an opening step.
+ */
+record StreamTakeover(
+    JobPlan plan,
+    StreamSession session,
+    KafkaCluster cluster,
+    WindowGate gate,
+    Optional<GateState> restored) {
+
+  /** Returns the state that the gate goes on from. */
+  GateState takeOver() throws IOException {
+    StreamState state = session.refresh();
+    Optional<StreamOrders.ResetOrder> reset = state.orders().approvedReset();
+    RestoreRules rules = new RestoreRules(plan, state, restored);
+    if (reset.isPresent()) {
+      rules.requireFitting(reset.get());
+      StreamPosition position = position();
+      settleForReset(state);
+      return open(position);
+    }
+    Optional<DecidedStep> last = rules.lastStep();
+    rules.requireNoneLater(last);
+    StreamPosition position = position();
+    abortOthers(
+        state.decided().stream()
+            .filter(step -> step.number() <= last.map(DecidedStep::number).orElse(0L))
+            .toList());
+    // A stale job may have completed its checkpoint, and committed, before its transactions were
+    // aborted.
+    rules.requireNoneLater(last);
+    var unused =
+        session.restore(plan.job(), last.map(step -> step.marker(session.storeId(), Map.of())));
+    return restored.isEmpty() || !state.find(restored.get().step().version()).equals(last)
+        ? open(position)
+        : at(last.orElseThrow(), position);
+  }
+
+  /** Fails if the inputs no longer have what comes next. */
+  private StreamPosition position() {
+    StreamPosition start = plan.facts().start().position();
+    return plan.offsets(cluster)
+        .resume(
+            start.overlaidWith(restored.map(GateState::position).orElse(StreamPosition.NONE)),
+            false);
+  }
+
+  /** Steps whose rows may be visible are confirmed, so that batch runs learn of them. */
+  private void settleForReset(StreamState state) throws IOException {
+    abortOthers(List.of());
+    OutputRanges ranges = OutputRanges.of(plan, cluster);
+    Optional<StepMarker> marker = Optional.empty();
+    for (DecidedStep step : state.decided()) {
+      FlinkCheckpoint taken = FlinkCheckpoint.of(step.submission()).orElse(null);
+      if (taken != null
+          && taken.kind() != FlinkCheckpoint.CheckpointKind.OPENING
+          && CheckpointFiles.committing(taken).isPresent()) {
+        marker = Optional.of(step.marker(session.storeId(), ranges.of(step)));
+      }
+    }
+    // By a step that it does not know, the store sees that it was restored from a backup.
+    Optional<StepMarker> shown =
+        marker.or(
+            () -> restored.map(GateState::step).filter(it -> state.find(it.version()).isEmpty()));
+    StreamState settled = session.recover((storeId, before) -> shown);
+    var unused =
+        session.restore(
+            plan.job(), settled.head().map(step -> step.marker(session.storeId(), Map.of())));
+  }
+
+  /** This job's own writers abort what it has left open. */
+  private void abortOthers(List<DecidedStep> kept) {
+    plan.transactions()
+        .abort(
+            cluster,
+            name ->
+                !name.job().equals(plan.job())
+                    && name.stepAmong(kept).isEmpty()
+                    && restored.filter(it -> name.isCommittedBy(it.taken())).isEmpty());
+  }
+
+  private GateState open(StreamPosition position) {
+    StreamState state = session.state();
+    FlinkCheckpoint opening =
+        new FlinkCheckpoint(
+            FlinkCheckpoint.CheckpointKind.OPENING,
+            plan.job(),
+            0,
+            "",
+            restored.flatMap(any -> plan.facts().start().state()).orElse(""),
+            restored.map(it -> it.step().version()).orElse(""),
+            state.latest().flatMap(FlinkCheckpoint::of).flatMap(FlinkCheckpoint::savepoint),
+            Map.of());
+    WindowGate.JudgedStep judged = gate.judge(state, Instant.now(), 0, 0, Map.of());
+    boolean reset = state.orders().approvedReset().isPresent();
+    DecidedStep step =
+        session.decide(
+            new StepSubmission(
+                state.nextStep(),
+                UniqueIds.next(),
+                reset,
+                position,
+                state.watermark(),
+                0,
+                0,
+                judged.outputs(),
+                opening.restorePoint(),
+                judged.window()));
+    OutputRanges ranges = OutputRanges.of(plan, cluster);
+    session.confirm(
+        step, reset ? ranges.above(ranges.floors(judged.outputs().keySet())) : Map.of());
+    return at(step, position);
+  }
+
+  private GateState at(DecidedStep step, StreamPosition position) {
+    return new GateState(
+        step.marker(session.storeId(), Map.of()),
+        FlinkCheckpoint.of(step.submission()).orElseThrow(),
+        position,
+        restored.flatMap(GateState::watermark),
+        restored.map(GateState::times).orElse(Map.of()));
+  }
+}

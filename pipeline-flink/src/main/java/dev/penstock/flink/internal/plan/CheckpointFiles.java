@@ -1,0 +1,92 @@
+package dev.penstock.flink.internal.plan;
+
+import dev.penstock.runtime.internal.model.stream.DecidedStep;
+import dev.penstock.runtime.internal.model.stream.FlinkCheckpoint;
+import dev.penstock.runtime.internal.model.stream.StreamState;
+import java.io.FileNotFoundException;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.NavigableMap;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.apache.flink.core.fs.FileStatus;
+import org.apache.flink.core.fs.Path;
+
+/** Finds the checkpoints and savepoints that Flink has completed, by their metadata files. */
+public final class CheckpointFiles {
+  private static final Pattern CHECKPOINT = Pattern.compile("chk-(\\d{1,18})");
+
+  private CheckpointFiles() {}
+
+  /** The newest state that has a stream's head, and so can be restored. */
+  public static Optional<String> newest(StreamState state) throws IOException {
+    List<DecidedStep> steps = new ArrayList<>(state.decided());
+    Collections.reverse(steps);
+    state.head().ifPresent(steps::add);
+    for (DecidedStep step : steps) {
+      FlinkCheckpoint taken = FlinkCheckpoint.of(step.submission()).orElse(null);
+      Optional<String> found = taken == null ? Optional.empty() : completed(taken);
+      if (found.isPresent()) {
+        return found;
+      }
+    }
+    return Optional.empty();
+  }
+
+  /** The newest state that has this step. */
+  public static Optional<String> completed(FlinkCheckpoint step) throws IOException {
+    if (step.kind() != FlinkCheckpoint.CheckpointKind.OPENING) {
+      Optional<FileStatus> later = newestIn(new Path(step.folder()), step.number());
+      if (later.isPresent()) {
+        return later.map(CheckpointFiles::folderOf);
+      }
+    }
+    return step.path().isEmpty()
+        ? Optional.empty()
+        : metadata(new Path(step.path())).map(CheckpointFiles::folderOf);
+  }
+
+  /** As {@link #completed}, if Flink may have committed the step's rows by that state. */
+  public static Optional<String> committing(FlinkCheckpoint step) throws IOException {
+    return step.kind() == FlinkCheckpoint.CheckpointKind.SAVEPOINT
+        ? newestIn(new Path(step.folder()), step.number()).map(CheckpointFiles::folderOf)
+        : completed(step);
+  }
+
+  private static Optional<FileStatus> newestIn(Path folder, long least) throws IOException {
+    if (!folder.getFileSystem().exists(folder)) {
+      return Optional.empty();
+    }
+    NavigableMap<Long, Path> checkpoints = new TreeMap<>();
+    for (FileStatus entry : folder.getFileSystem().listStatus(folder)) {
+      Matcher name = CHECKPOINT.matcher(entry.getPath().getName());
+      if (name.matches()) {
+        checkpoints.put(Long.parseLong(name.group(1)), entry.getPath());
+      }
+    }
+    for (Path checkpoint : checkpoints.tailMap(least, true).descendingMap().values()) {
+      Optional<FileStatus> found = metadata(checkpoint);
+      if (found.isPresent()) {
+        return found;
+      }
+    }
+    return Optional.empty();
+  }
+
+  private static Optional<FileStatus> metadata(Path state) throws IOException {
+    Path file = state.getName().equals("_metadata") ? state : new Path(state, "_metadata");
+    try {
+      return Optional.of(file.getFileSystem().getFileStatus(file));
+    } catch (FileNotFoundException e) {
+      return Optional.empty();
+    }
+  }
+
+  private static String folderOf(FileStatus metadata) {
+    return metadata.getPath().getParent().toString();
+  }
+}
