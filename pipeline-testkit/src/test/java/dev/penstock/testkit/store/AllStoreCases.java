@@ -38,6 +38,7 @@ import dev.penstock.testkit.store.stream.StreamExplainCases;
 import dev.penstock.testkit.store.stream.StreamReaderCases;
 import dev.penstock.testkit.store.stream.StreamRollbackCases;
 import dev.penstock.testkit.store.stream.StreamRunCases;
+import dev.penstock.testkit.store.stream.VisibleStepCases;
 import org.junit.jupiter.api.Nested;
 
 /** The published contract, and the cases for each of the store's features. */
@@ -137,6 +138,9 @@ public abstract class AllStoreCases extends StoreContract {
 
   @Nested
   class StepTests extends StepCases {}
+
+  @Nested
+  class VisibleStepTests extends VisibleStepCases {}
 
   @Nested
   class StreamRunTests extends StreamRunCases {}

@@ -3,6 +3,8 @@ package dev.penstock.quality.internal.stream;
 import static java.util.stream.Collectors.toSet;
 
 import dev.penstock.quality.internal.measure.MetricPlan;
+import dev.penstock.quality.internal.measure.MetricValue;
+import dev.penstock.quality.internal.measure.MetricValues;
 import dev.penstock.quality.internal.model.ContractTable;
 import dev.penstock.quality.internal.model.DataColumn;
 import dev.penstock.quality.internal.model.DataMetric;
@@ -80,7 +82,13 @@ public final class StreamRules {
     Map<String, StreamRules> all = new LinkedHashMap<>();
     stream.outputs().forEach(output -> all.put(output.asset(), new StreamRules(stream, output)));
     List<String> problems =
-        all.values().stream().flatMap(it -> it.problems.stream()).distinct().toList();
+        Stream.concat(
+                all.values().stream().flatMap(it -> it.problems.stream()),
+                LetterLimits.of(stream)
+                    .flatMap(any -> tooLate(stream, "the limits under dead_letters", "remove them"))
+                    .stream())
+            .distinct()
+            .toList();
     if (!problems.isEmpty()) {
       throw PipelineException.invalid(
           "Cannot use the contracts of the stream %s, %s:\n  %s"
@@ -143,6 +151,21 @@ public final class StreamRules {
         rows -> {});
   }
 
+  /** Says which column these rows lack, if a blocking rule needs it. The clause holds no cell. */
+  public Optional<String> lackedColumn(MetricValues measured) {
+    return Stream.concat(heldRules.stream(), windowRules.stream())
+        .filter(rule -> rule.severity() == Severity.ERROR && !stream.policies().reportOnly())
+        .flatMap(
+            rule ->
+                (heldRules.contains(rule)
+                        ? presenceOf(rule).stream()
+                        : rule.constraint().needs().stream())
+                    .map(measured::of)
+                    .filter(MetricValue.NoColumn.class::isInstance)
+                    .map(found -> rule.id() + ": " + ((MetricValue.NoColumn) found).gap().cause()))
+        .findFirst();
+  }
+
   /** The output's {@code event_time}. Without a contract, it is taken to be a timestamp. */
   public Optional<DataColumn> eventTime() {
     return eventTimeName()
@@ -174,7 +197,7 @@ public final class StreamRules {
   }
 
   /** Tallies that were taken under another digest are of other rules. */
-  String digest() {
+  public String digest() {
     return UniqueIds.digest(
             output.contract().map(ContractText::text).orElse("")
                 + stream.policies().reportOnly()
@@ -201,6 +224,13 @@ public final class StreamRules {
       (demands.isEmpty() && obstacle.isEmpty() ? windowRules : heldRules).add(rule);
       if (enforced
           && rule.severity() == Severity.ERROR
+          && demands.isEmpty()
+          && !(rule.constraint() instanceof RuleCondition.HasColumn)) {
+        tooLate(stream, "the rule " + rule.id(), "give it the severity warning")
+            .ifPresent(why -> problems.add(where + why));
+      }
+      if (enforced
+          && rule.severity() == Severity.ERROR
           && rule.constraint() instanceof RuleCondition.FigureLimit limit) {
         // One NaN would fail the aggregate whatever the other rows hold, and so stop the stream.
         rowRules.add(
@@ -217,6 +247,16 @@ public final class StreamRules {
           "%sa stream cannot judge the rule %s, so it will have no result"
               .formatted(where, rule.id()));
     }
+  }
+
+  /** Objects to a blocking window rule whose author may believe that it keeps rows from readers. */
+  private static Optional<String> tooLate(PipelineSpec stream, String subject, String wayOut) {
+    return stream.stream()
+        .filter(it -> it.engine().commitsUnasked() && !it.judgedAfterwards())
+        .map(
+            it ->
+                "'runtime: %s' can judge %s only after readers see the rows. Accept that with 'stream: {window_rules: afterwards}', or %s."
+                    .formatted(it.engine().runtime(), subject, wayOut));
   }
 
   /** Says why a stream cannot judge a rule, and what to do about it. */

@@ -46,6 +46,8 @@ import dev.penstock.runtime.internal.scheduling.DueRunDispatcher;
 import dev.penstock.runtime.internal.scheduling.PeriodicTasks;
 import dev.penstock.runtime.internal.sink.SinkFailures;
 import dev.penstock.runtime.internal.spec.PipelineSpec;
+import dev.penstock.runtime.internal.stream.JoinedAttempt;
+import dev.penstock.runtime.internal.stream.SharedStreamJob;
 import dev.penstock.runtime.internal.text.EnvReferences;
 import dev.penstock.runtime.internal.text.IoErrors;
 import dev.penstock.runtime.internal.view.LaunchReport;
@@ -149,7 +151,7 @@ public final class DefaultPipelineRuntime implements PipelineRuntime {
         PreflightCheck.check(request, site, plugins, references).withTopics(plugins.connections());
     StoreRetry.briefly(deliveries::subscribe);
     alignCursors(launch);
-    AttemptStore.LaunchReply launched = launch(launch, request.waitForInputs());
+    AttemptStore.LaunchReply launched = launch(launch, request.waitForInputs(), job);
     deliveries.start();
     alerts.warnOfUnset(launched.definition());
     Path folder = request.definition().folder();
@@ -310,8 +312,8 @@ public final class DefaultPipelineRuntime implements PipelineRuntime {
             .isPresent();
   }
 
-  private AttemptStore.LaunchReply launch(LaunchCommand launch, boolean waitForInputs) {
-    AttemptStore.LaunchReply launched = launchOnce(launch);
+  private AttemptStore.LaunchReply launch(LaunchCommand launch, boolean waitForInputs, Job job) {
+    AttemptStore.LaunchReply launched = launchOrJoin(launch, job);
     Duration pause = Duration.ofMillis(200);
     if (waitForInputs && launched.run().status() == RunStatus.WAITING) {
       LOG.info("Waiting for {}", String.join(", ", launched.run().waitingFor()));
@@ -324,7 +326,23 @@ public final class DefaultPipelineRuntime implements PipelineRuntime {
         && StoreRetry.sleep(pause)) {
       Duration longest = StartHolds.isPool(launched.run().waitingFor()) ? POOL_POLL : LONGEST_POLL;
       pause = Collections.min(List.of(pause.multipliedBy(2), longest));
-      launched = launchOnce(launch);
+      launched = launchOrJoin(launch, job);
+    }
+    return launched;
+  }
+
+  /** A job that can share a stream works for its holder, and launches again when that is gone. */
+  private AttemptStore.LaunchReply launchOrJoin(LaunchCommand launch, Job job) {
+    AttemptStore.LaunchReply launched = launchOnce(launch);
+    while (job instanceof SharedStreamJob shared
+        && isStandby(launched)
+        && JoinedAttempt.admits(launched, launch)) {
+      Optional<String> ended = JoinedAttempt.share(store, launched, plugins.connections(), shared);
+      launched = launchOnce(ended.map(launch::forRun).orElse(launch));
+      if (isStandby(launched)) {
+        // Just after an outage, the store lets nobody take over a lease that has run out.
+        StoreRetry.sleep(Duration.ofMillis(200));
+      }
     }
     return launched;
   }

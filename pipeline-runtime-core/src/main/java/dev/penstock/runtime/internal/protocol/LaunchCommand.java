@@ -9,6 +9,7 @@ import dev.penstock.runtime.internal.spec.InputSpec;
 import dev.penstock.runtime.internal.spec.PipelineSpec;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.TreeMap;
 
 /**
@@ -57,5 +58,20 @@ public record LaunchCommand(
     }
     return new LaunchCommand(
         runId, attemptId, definition, folder, ask, layouts, worker, origin, names);
+  }
+
+  /** A launch of just that run, which opens no other. */
+  public LaunchCommand forRun(String id) {
+    RunOptions named =
+        new RunOptions(
+            ask.interval(),
+            ask.parameters(),
+            ask.key(),
+            ask.reprocess(),
+            ask.keepBlocked(),
+            ask.scheduled(),
+            Optional.of(id));
+    return new LaunchCommand(
+        runId, attemptId, definition, folder, named, layouts, worker, origin, topics);
   }
 }

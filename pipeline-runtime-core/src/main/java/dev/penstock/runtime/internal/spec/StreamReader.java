@@ -65,6 +65,7 @@ final class StreamReader {
             duration(fields, "idle", Duration.ofMillis(10), YEAR).orElse(Duration.ofMinutes(1)),
             duration(fields, "max_lag", Duration.ofSeconds(1), YEAR).orElse(Duration.ofMinutes(2)),
             fields.choice("start", List.of("earliest", "latest")).equals(Optional.of("latest")),
+            judgedAfterwards(fields, engine),
             sparkSettings(fields, onSpark));
     if (spec.window().compareTo(spec.step()) < 0) {
       fields.problem("window", "'window' (5m unless it is set) must be at least as long as 'step'");
@@ -74,6 +75,18 @@ final class StreamReader {
     }
     fields.refuseUnknownKeys();
     return Optional.of(spec);
+  }
+
+  private static boolean judgedAfterwards(
+      YamlFields fields, Optional<StreamSpec.StreamEngine> engine) {
+    if (engine.filter(StreamSpec.StreamEngine::commitsUnasked).isEmpty()) {
+      refuse(
+          fields,
+          "is only for kafka-streams and beam, since this runtime judges a step before its commit; remove it",
+          "window_rules");
+      return false;
+    }
+    return fields.choice("window_rules", List.of("afterwards")).isPresent();
   }
 
   private static Optional<StreamSpec.SparkSettings> sparkSettings(

@@ -16,6 +16,8 @@ import java.util.Optional;
  * @param lateness how far an event may lag behind the newest of its partition, and be on time
  * @param idle how long a partition that is fully read may hold the watermark back
  * @param startsAtLatest whether the first launch passes over what the topics already hold
+ * @param judgedAfterwards whether the definition accepts that a blocking window rule acts only once
+ *     the rows are visible
  * @param spark set if the engine is Spark
  */
 public record StreamSpec(
@@ -26,6 +28,7 @@ public record StreamSpec(
     Duration idle,
     Duration maxLag,
     boolean startsAtLatest,
+    @JsonInclude(JsonInclude.Include.NON_DEFAULT) boolean judgedAfterwards,
     @JsonInclude(NON_ABSENT) Optional<SparkSettings> spark) {
 
   /**
@@ -47,6 +50,13 @@ public record StreamSpec(
     /** Its name under a definition's {@code runtime}. */
     public String runtime() {
       return name().toLowerCase(Locale.ROOT).replace('_', '-');
+    }
+
+    /**
+     * Whether it commits rows by itself, so that a step can only record what is already visible.
+     */
+    public boolean commitsUnasked() {
+      return this == KAFKA_STREAMS || this == BEAM;
     }
 
     public static Optional<StreamEngine> ofRuntime(String runtime) {

@@ -34,6 +34,7 @@ class StreamDefinitionTest {
                 Duration.ofMinutes(1),
                 Duration.ofMinutes(2),
                 true,
+                false,
                 Optional.empty()));
     assertThat(spec.isIncremental()).isFalse();
     assertThat(JsonCodec.read(JsonCodec.write(spec), PipelineSpec.class)).isEqualTo(spec);

@@ -72,6 +72,7 @@ final class StreamRedirector {
                     stream.idle(),
                     stream.maxLag(),
                     false,
+                    stream.judgedAfterwards(),
                     Optional.empty()))),
         definition.folder());
   }

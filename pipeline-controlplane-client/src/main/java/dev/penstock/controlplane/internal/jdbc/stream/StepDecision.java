@@ -74,7 +74,8 @@ public final class StepDecision {
     }
     StepGate gate = new StepGate(definition, step);
     Map<String, List<String>> blockers = gate.blockers(orders.approvedWaiver());
-    if (!blockers.isEmpty()) {
+    // Where the rows are visible already, confirming the step invalidates them instead.
+    if (!blockers.isEmpty() && !definition.stream().orElseThrow().engine().commitsUnasked()) {
       return block(gate.toForgive(blockers));
     }
     if (Stream.concat(state.head().stream(), state.decided().stream())

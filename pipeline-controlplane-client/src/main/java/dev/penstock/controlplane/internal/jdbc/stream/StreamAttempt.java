@@ -25,6 +25,8 @@ import dev.penstock.runtime.internal.model.stream.StreamState;
 import dev.penstock.runtime.internal.protocol.AttemptStore;
 import dev.penstock.runtime.internal.protocol.StreamStore;
 import dev.penstock.runtime.internal.spec.InputSpec;
+import dev.penstock.runtime.internal.spec.PipelineSpec;
+import dev.penstock.runtime.internal.text.SafeText;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -86,7 +88,9 @@ public final class StreamAttempt {
   }
 
   public StreamStore.StreamReply confirm(long step, Map<String, OffsetRanges> written) {
-    return change(() -> confirmed(step, written));
+    return brokenRules(step)
+        .map(reason -> invalidate(step, written, reason))
+        .orElseGet(() -> change(() -> confirmed(step, written)));
   }
 
   public StreamStore.StreamReply invalidate(
@@ -141,6 +145,36 @@ public final class StreamAttempt {
     }
     ledger.lockAssets(run, state);
     return ledger.confirmThrough(state, step, written);
+  }
+
+  /**
+   * Says which rules the steps up to this one break, on an engine whose steps cannot be blocked.
+   */
+  private Optional<String> brokenRules(long last) {
+    PipelineSpec definition = RunRepository.definition(tx, run);
+    if (!definition.stream().orElseThrow().engine().commitsUnasked()) {
+      return Optional.empty();
+    }
+    return state.decided().stream()
+        .filter(step -> step.number() <= last && step.runId().equals(run.runId()))
+        .flatMap(
+            step ->
+                new StepGate(definition, step.submission())
+                    .blockers(Optional.empty()).values().stream()
+                        .flatMap(List::stream)
+                        .distinct()
+                        .reduce((some, more) -> some + ", " + more)
+                        .map(
+                            rules ->
+                                "step %s broke %s after its rows were visible, reading from %s to %s"
+                                    .formatted(
+                                        step.number(),
+                                        SafeText.shorten(rules, 300),
+                                        SafeText.shorten(state.position().describe(), 300),
+                                        SafeText.shorten(
+                                            step.submission().position().describe(), 300)))
+                        .stream())
+        .findFirst();
   }
 
   private Optional<String> unfinishedBatch() {

@@ -42,6 +42,9 @@ public record OffsetRanges(
         (partition, start) -> {
           if (Objects.equals(from.get(partition), to.get(partition))) {
             first.put(partition, start);
+          } else if (!start.equals(later.to.get(partition))) {
+            // Of two parallel transactions, the one that began first may commit last.
+            first.merge(partition, start, Math::min);
           }
         });
     last.putAll(later.to);
