@@ -1,5 +1,7 @@
 package dev.penstock.kafka.internal.client;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.penstock.runtime.FailureClass;
 import dev.penstock.runtime.JobFailure;
 import dev.penstock.runtime.internal.failure.CauseChain;
@@ -39,6 +41,7 @@ import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.config.ConfigResource;
 import org.apache.kafka.common.config.TopicConfig;
 import org.apache.kafka.common.errors.ApiException;
+import org.apache.kafka.common.errors.GroupIdNotFoundException;
 import org.apache.kafka.common.errors.InterruptException;
 import org.apache.kafka.common.errors.RetriableException;
 import org.apache.kafka.common.errors.TopicExistsException;
@@ -285,6 +288,39 @@ public final class KafkaCluster implements AutoCloseable {
     await(
         "set the offsets of the consumer group " + group,
         admin.alterConsumerGroupOffsets(group, offsets, options).all());
+  }
+
+  /** The offsets that a consumer group has committed. */
+  public Map<TopicPartition, Long> offsetsOf(String group) {
+    Map<TopicPartition, Long> offsets = new HashMap<>();
+    await(
+            "read the offsets of the consumer group " + group,
+            admin.listConsumerGroupOffsets(group).partitionsToOffsetAndMetadata())
+        .forEach(
+            (partition, offset) -> {
+              if (offset != null) {
+                offsets.put(partition, offset.offset());
+              }
+            });
+    return offsets;
+  }
+
+  /** How many consumers are in a group. One that does not exist has none. */
+  public int members(String group) {
+    try {
+      return requireNonNull(
+              await(
+                      "look up the consumer group " + group,
+                      admin.describeConsumerGroups(List.of(group)).all())
+                  .get(group))
+          .members()
+          .size();
+    } catch (JobFailure e) {
+      if (e.getCause() instanceof GroupIdNotFoundException) {
+        return 0;
+      }
+      throw e;
+    }
   }
 
   /**

@@ -1,0 +1,123 @@
+package dev.penstock.kafkastreams.internal;
+
+import dev.penstock.kafka.internal.client.KafkaConnection;
+import dev.penstock.kafka.internal.recording.WorkerPlan;
+import dev.penstock.kafkastreams.KafkaStreamsJob;
+import dev.penstock.runtime.FailureClass;
+import dev.penstock.runtime.JobFailure;
+import dev.penstock.runtime.PipelineException;
+import dev.penstock.runtime.internal.failure.CauseChain;
+import java.time.Duration;
+import java.util.HashSet;
+import java.util.Properties;
+import java.util.Set;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.atomic.AtomicReference;
+import org.apache.kafka.streams.KafkaStreams;
+import org.apache.kafka.streams.Topology;
+import org.apache.kafka.streams.TopologyDescription;
+import org.apache.kafka.streams.errors.StreamsUncaughtExceptionHandler.StreamThreadExceptionResponse;
+import org.jspecify.annotations.Nullable;
+
+/** This process's instance of Kafka Streams. */
+final class StreamsApplication implements AutoCloseable {
+  /** It is shorter than the time that a stopped job has to end. */
+  private static final Duration CLOSE_LIMIT = Duration.ofSeconds(15);
+
+  private final ReportingClients clients;
+  private final Properties settings;
+  private final Topology topology;
+  private final Set<String> sources = new HashSet<>();
+  private final int stages;
+  private final AtomicReference<@Nullable Throwable> failure = new AtomicReference<>();
+  private @Nullable KafkaStreams streams;
+
+  /** Has the job build its topology, and checks that and its settings. */
+  StreamsApplication(KafkaStreamsJob job, WorkerPlan plan, KafkaConnection connection)
+      throws Exception {
+    clients = new ReportingClients(plan, connection);
+    ScreenedTopology defined = new ScreenedTopology(plan, connection, clients::tally);
+    job.define(defined);
+    defined.requireAllUsed();
+    settings = defined.settings();
+    StreamsSettings.check(settings, plan.spec().pipelineId(), connection);
+    topology = defined.builder().build(settings);
+    Set<TopologyDescription.Subtopology> parts = topology.describe().subtopologies();
+    stages = parts.size();
+    parts.stream().flatMap(part -> part.nodes().stream()).forEach(node -> inspect(node, plan));
+  }
+
+  String id() {
+    return String.valueOf(settings.get("application.id"));
+  }
+
+  /** How many parts the topology has, which pass records to each other through topics. */
+  int stages() {
+    return stages;
+  }
+
+  /** Whether the topology reads a topic. Those of repartitions carry the application's id. */
+  boolean reads(String topic) {
+    return sources.contains(topic)
+        || (topic.startsWith(id() + "-") && sources.contains(topic.substring(id().length() + 1)));
+  }
+
+  void start() {
+    KafkaStreams started = new KafkaStreams(topology, settings, clients);
+    streams = started;
+    started.setUncaughtExceptionHandler(
+        thrown -> {
+          failure.compareAndSet(null, thrown);
+          return StreamThreadExceptionResponse.SHUTDOWN_CLIENT;
+        });
+    started.start();
+  }
+
+  /** Throws what has ended a thread of Kafka Streams. */
+  void check() throws Exception {
+    boolean ended = streams != null && streams.state() == KafkaStreams.State.ERROR;
+    Throwable thrown = failure.get();
+    if (thrown != null) {
+      throw CauseChain.of(thrown).stream()
+          .filter(it -> it instanceof PipelineException || it instanceof JobFailure)
+          .map(Exception.class::cast)
+          .findFirst()
+          .orElseGet(() -> new ExecutionException("Kafka Streams has failed.", thrown));
+    } else if (ended) {
+      throw new JobFailure(
+          FailureClass.TRANSIENT, "Cannot go on: Kafka Streams has shut down. Its log says why.");
+    }
+  }
+
+  /** Commits what has been processed, and leaves the group. */
+  @Override
+  public void close() {
+    boolean interrupted = Thread.interrupted();
+    if (streams != null) {
+      streams.close(CLOSE_LIMIT);
+      streams = null;
+    }
+    if (interrupted) {
+      Thread.currentThread().interrupt();
+    }
+  }
+
+  private void inspect(TopologyDescription.Node node, WorkerPlan plan) {
+    String cannot = "Cannot start " + plan.spec().pipelineId() + ": ";
+    if (node instanceof TopologyDescription.Source source) {
+      if (source.topicSet() == null) {
+        throw PipelineException.invalid(
+            cannot
+                + "it reads topics by a pattern, so Penstock cannot tell when their records are processed. Name each topic.");
+      }
+      sources.addAll(source.topicSet());
+    } else if (node instanceof TopologyDescription.Sink sink
+        && !sink.name().startsWith(ScreenedTopology.PREFIX)
+        && (sink.topic() == null || plan.topics().containsValue(sink.topic()))) {
+      throw PipelineException.invalid(
+          cannot
+              + "its sink %s can send rows to an output past the row rules. Use stream.write for an output, and a fixed name for any other topic."
+                  .formatted(sink.name()));
+    }
+  }
+}
