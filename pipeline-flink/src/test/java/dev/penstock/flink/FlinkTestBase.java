@@ -91,7 +91,7 @@ abstract class FlinkTestBase {
   public record Order(long id, long amount, Instant at) {}
 
   /** What a job does between {@code FlinkStream.of} and {@code execute}. */
-  interface Topology {
+  interface JobBody {
     void build(StreamExecutionEnvironment env, FlinkStream stream) throws Exception;
   }
 
@@ -106,7 +106,7 @@ abstract class FlinkTestBase {
     }
   }
 
-  static final Topology COPY =
+  static final JobBody COPY =
       (env, stream) -> stream.write("orders", stream.read("raw", Order.class));
 
   static {
@@ -193,7 +193,7 @@ abstract class FlinkTestBase {
   }
 
   /** Each setting is Flink's, as {@code NAME=VALUE}. */
-  Launch start(Topology topology, String... settings) {
+  Launch start(JobBody topology, String... settings) {
     Launch launch = new Launch(new CompletableFuture<>(), new CompletableFuture<>());
     DaemonThreads.start(
         "test-job",
@@ -222,7 +222,7 @@ abstract class FlinkTestBase {
         env, new String[] {"--pipeline.definition=" + folder.resolve("pipeline.yaml")}, variables);
   }
 
-  private LaunchReport execute(Topology topology, Launch launch, String... settings) {
+  private LaunchReport execute(JobBody topology, Launch launch, String... settings) {
     try {
       StreamExecutionEnvironment env = environment(settings);
       topology.build(env, stream(env));

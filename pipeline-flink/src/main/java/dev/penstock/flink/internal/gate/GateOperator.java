@@ -246,16 +246,17 @@ public final class GateOperator extends AbstractStreamOperator<byte[][]>
   private void reporting(RunnableWithException work) throws Exception {
     try {
       work.run();
-    } catch (JobFailure | PipelineException e) {
-      LaunchReport report = requireNonNull(attempt).end(Optional.of(e));
-      if (e instanceof JobFailure failure
-          ? failure.isRetryable()
-          : ((PipelineException) e).exitCode() == ExitCode.RETRYABLE) {
-        throw e;
-      }
-      endedForGood = true;
-      throw StreamEnded.of(report);
+    } catch (JobFailure e) {
+      throw ending(e, e.isRetryable());
+    } catch (PipelineException e) {
+      throw ending(e, e.exitCode() == ExitCode.RETRYABLE);
     }
+  }
+
+  private RuntimeException ending(RuntimeException cause, boolean restarts) {
+    LaunchReport report = requireNonNull(attempt).end(Optional.of(cause));
+    endedForGood = !restarts;
+    return restarts ? cause : StreamEnded.of(report);
   }
 
   /**

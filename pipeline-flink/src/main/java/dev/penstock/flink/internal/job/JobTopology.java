@@ -19,12 +19,10 @@ import dev.penstock.runtime.internal.worker.JobArguments;
 import java.io.File;
 import java.util.ArrayList;
 import java.util.HashMap;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.Stream;
 import org.apache.flink.api.common.eventtime.WatermarkStrategy;
@@ -49,14 +47,13 @@ import org.apache.flink.streaming.api.transformations.SinkTransformation;
 public final class JobTopology {
   private final StreamExecutionEnvironment env;
   private final JobPlan plan;
-  private final Set<String> missing;
+
   private final Map<Transformation<?>, TapOperator<?>> taps = new HashMap<>();
   private final List<DataStream<byte[][]>> reports = new ArrayList<>();
 
   private JobTopology(StreamExecutionEnvironment env, JobPlan plan) {
     this.env = env;
     this.plan = plan;
-    missing = new LinkedHashSet<>(plan.assets());
   }
 
   public static JobTopology of(
@@ -219,22 +216,9 @@ public final class JobTopology {
   }
 
   private void added(String asset, SingleOutputStreamOperator<?> operator) {
-    if (!missing.remove(asset)) {
-      throw PipelineException.invalid(
-          "Cannot use %s twice. Use one DataStream for it, with union if it has several parts."
-              .formatted(asset));
-    }
+    boolean complete = plan.use(asset);
     reports.add(operator.getSideOutput(GateMessage.TAG));
-    String lack =
-        "Cannot run %s: the job does not read or write %s. Call read or write for each asset, or remove it from the definition.";
-    taps.values()
-        .forEach(
-            tap ->
-                tap.setMissing(
-                    missing.isEmpty()
-                        ? ""
-                        : lack.formatted(plan.pipelineId(), String.join(" or ", missing))));
-    if (missing.isEmpty()) {
+    if (complete) {
       addGate();
     }
   }

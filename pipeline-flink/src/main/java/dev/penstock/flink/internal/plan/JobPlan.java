@@ -10,6 +10,7 @@ import dev.penstock.kafka.internal.client.StartingOffsets;
 import dev.penstock.kafka.internal.client.StreamTopics;
 import dev.penstock.kafka.internal.client.TopicLimits;
 import dev.penstock.kafka.internal.codec.RecordCodecs;
+import dev.penstock.runtime.PipelineException;
 import dev.penstock.runtime.internal.json.JsonCodec;
 import dev.penstock.runtime.internal.model.context.LaunchOrigin;
 import dev.penstock.runtime.internal.model.context.RunOptions;
@@ -23,6 +24,7 @@ import dev.penstock.runtime.internal.worker.WorkerSettings;
 import java.io.Serializable;
 import java.nio.file.Path;
 import java.util.HashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -41,6 +43,7 @@ public final class JobPlan implements Serializable {
   private final String[] flags;
   private final TreeMap<String, String> variables;
   private final KafkaConnection connection;
+  private final LinkedHashSet<String> unused;
   private transient @Nullable PlanFacts facts;
 
   /**
@@ -87,6 +90,7 @@ public final class JobPlan implements Serializable {
     this.flags = flags.toArray(String[]::new);
     this.variables = new TreeMap<>(variables);
     this.connection = connection;
+    unused = new LinkedHashSet<>(assets());
   }
 
   public PlanFacts facts() {
@@ -141,6 +145,30 @@ public final class JobPlan implements Serializable {
             facts().inputs().stream().map(InputTopic::asset),
             facts().outputs().stream().map(AssetLayout::asset))
         .toList();
+  }
+
+  /**
+   * Notes, while the job is built, that it reads or writes an asset.
+   *
+   * @return whether it now has them all, and so is to get its gate
+   */
+  public boolean use(String asset) {
+    if (!unused.remove(asset)) {
+      throw PipelineException.invalid(
+          "Cannot use %s twice. Use one DataStream for it, with union if it has several parts."
+              .formatted(asset));
+    }
+    return unused.isEmpty();
+  }
+
+  /** Ends a job that was submitted before it got its gate. */
+  public void requireGate() {
+    if (!unused.isEmpty()) {
+      throw StreamEnded.of(
+          PipelineException.invalid(
+              "Cannot run %s: the job does not read or write %s. Call read or write for each asset, or remove it from the definition."
+                  .formatted(pipelineId(), String.join(" or ", unused))));
+    }
   }
 
   /** The settings of this process, as far as the submitting process did not have its own. */

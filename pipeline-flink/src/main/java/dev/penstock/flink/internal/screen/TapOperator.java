@@ -32,7 +32,6 @@ public final class TapOperator<T> extends ReportingOperator<ConsumerRecord<byte[
 
   private final Class<T> type;
   private boolean setsLateAside;
-  private String missing = "";
 
   private transient InputTopic input;
   private transient String topicId;
@@ -52,16 +51,9 @@ public final class TapOperator<T> extends ReportingOperator<ConsumerRecord<byte[
     setsLateAside = true;
   }
 
-  /** Says what the job still lacks before it has a gate; empty text once it has one. */
-  public void setMissing(String what) {
-    missing = what;
-  }
-
   @Override
   public void open() {
-    if (!missing.isEmpty()) {
-      throw StreamEnded.of(PipelineException.invalid(missing));
-    }
+    plan.requireGate();
     input =
         plan.facts().inputs().stream()
             .filter(it -> it.asset().equals(asset))

@@ -23,6 +23,7 @@ final class JobAdmission implements AutoCloseable {
   private @Nullable RuntimeStore store;
 
   JobAdmission(JobPlan plan) {
+    plan.requireGate();
     this.plan = plan;
   }
 
