@@ -2,6 +2,7 @@ package dev.penstock.flink.internal.gate;
 
 import dev.penstock.flink.internal.plan.CheckpointFiles;
 import dev.penstock.flink.internal.plan.JobPlan;
+import dev.penstock.flink.internal.sink.BuiltSinks;
 import dev.penstock.flink.internal.sink.OutputRanges;
 import dev.penstock.kafka.internal.client.KafkaCluster;
 import dev.penstock.quality.internal.stream.WindowGate;
@@ -12,6 +13,7 @@ import dev.penstock.runtime.internal.model.stream.StepSubmission;
 import dev.penstock.runtime.internal.model.stream.StreamOrders;
 import dev.penstock.runtime.internal.model.stream.StreamPosition;
 import dev.penstock.runtime.internal.model.stream.StreamState;
+import dev.penstock.runtime.internal.protocol.AssetLayout;
 import dev.penstock.runtime.internal.stream.StreamSession;
 import dev.penstock.runtime.internal.text.UniqueIds;
 import java.io.IOException;
@@ -19,6 +21,7 @@ import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import org.apache.flink.core.fs.Path;
 
 /**
  * Takes a stream over for the job of a gate that has just claimed it. It voids the steps that the
@@ -36,6 +39,7 @@ record StreamTakeover(
   GateState takeOver() throws IOException {
     StreamState state = session.refresh();
     Optional<StreamOrders.ResetOrder> reset = state.orders().approvedReset();
+    makeNewFolders(state);
     RestoreRules rules = new RestoreRules(plan, state, restored);
     if (reset.isPresent()) {
       rules.requireFitting(reset.get());
@@ -58,6 +62,23 @@ record StreamTakeover(
     return restored.isEmpty() || !state.find(restored.get().step().version()).equals(last)
         ? open(position)
         : at(last.orElseThrow(), position);
+  }
+
+  /**
+   * Flink makes a folder only for its first row, and a reader takes a missing one for a disk that
+   * is not mounted.
+   */
+  private void makeNewFolders(StreamState state) throws IOException {
+    for (AssetLayout output : plan.facts().outputs()) {
+      Optional<Path> folder = BuiltSinks.folder(output);
+      if (folder.isPresent()
+          && state
+              .head()
+              .filter(step -> step.submission().outputs().containsKey(output.asset()))
+              .isEmpty()) {
+        folder.get().getFileSystem().mkdirs(folder.get());
+      }
+    }
   }
 
   /** Fails if the inputs no longer have what comes next. */

@@ -16,7 +16,6 @@ import dev.penstock.runtime.PipelineException;
 import dev.penstock.runtime.internal.protocol.AssetLayout;
 import dev.penstock.runtime.internal.text.SafeText;
 import dev.penstock.runtime.internal.worker.JobArguments;
-import java.io.File;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -137,14 +136,11 @@ public final class JobTopology {
     AssetLayout output =
         declared(
             "find the folder of", asset, "outputs", plan.facts().outputs(), AssetLayout::asset);
-    if (output.isTopic() || output.isInPlace()) {
-      throw PipelineException.invalid(
-          "Cannot find the folder of %s: it is a topic or a table.".formatted(asset));
-    }
-    return new Path(
-        output.isLocalFolder()
-            ? "file:" + new File(output.location()).toURI().getPath()
-            : output.location());
+    return BuiltSinks.folder(output)
+        .orElseThrow(
+            () ->
+                PipelineException.invalid(
+                    "Cannot find the folder of %s: it is a topic or a table.".formatted(asset)));
   }
 
   private AssetLayout output(String asset) {

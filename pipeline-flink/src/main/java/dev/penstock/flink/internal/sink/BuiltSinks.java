@@ -3,6 +3,9 @@ package dev.penstock.flink.internal.sink;
 import dev.penstock.flink.internal.plan.GateMessage;
 import dev.penstock.flink.internal.plan.JobPlan;
 import dev.penstock.kafka.internal.sink.TopicEncoder;
+import dev.penstock.runtime.internal.protocol.AssetLayout;
+import java.io.File;
+import java.util.Optional;
 import java.util.Properties;
 import org.apache.flink.api.common.serialization.Encoder;
 import org.apache.flink.api.connector.sink2.Sink;
@@ -32,6 +35,17 @@ public final class BuiltSinks {
   public static Sink<byte[][]> letters(JobPlan plan) {
     String topic = plan.own().deadLetters();
     return kafka(plan, topic, (letter, context, time) -> GateMessage.unpackLetter(topic, letter));
+  }
+
+  /** Empty for a topic or a table. */
+  public static Optional<Path> folder(AssetLayout output) {
+    return output.isInPlace()
+        ? Optional.empty()
+        : Optional.of(
+            new Path(
+                output.isLocalFolder()
+                    ? "file:" + new File(output.location()).toURI().getPath()
+                    : output.location()));
   }
 
   public static Sink<TopicEncoder.TopicRow> jsonLines(Path folder) {

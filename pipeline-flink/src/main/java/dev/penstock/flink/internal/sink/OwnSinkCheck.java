@@ -40,7 +40,7 @@ public record OwnSinkCheck(AssetLayout output) {
     }
     Object settings = requireNonNull(field(sink, "bucketsBuilder"));
     if (!qualified((Path) requireNonNull(field(settings, "basePath")))
-        .equals(qualified(new Path(output.location())))) {
+        .equals(BuiltSinks.folder(output).orElseThrow())) {
       throw refusal(
           "the sink writes to another folder than "
               + output.location()

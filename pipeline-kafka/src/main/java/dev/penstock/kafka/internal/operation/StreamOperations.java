@@ -59,12 +59,17 @@ public record StreamOperations(
   /** Ends the open transaction of a job that is gone, and settles its decided step. */
   public StreamStatus release() {
     StreamStore.StreamReply abandoned = store.streams().abandoned(pipelineId);
-    if (store.streams().status(pipelineId).settings().engine() == StreamSpec.StreamEngine.SPARK) {
+    if (engine() == StreamSpec.StreamEngine.SPARK) {
       throw PipelineException.invalid(
           "Cannot release %s: a Spark stream leaves no transaction open. Its next launch settles its last step."
               .formatted(pipelineId));
     }
-    if (store.streams().status(pipelineId).settings().engine() == StreamSpec.StreamEngine.FLINK) {
+    if (engine().commitsUnasked()) {
+      throw PipelineException.invalid(
+          "Cannot release %s: with 'runtime: %s', Penstock opens no transaction. Kafka ends those of a dead job after transaction.timeout.ms, and the next launch records what it had committed."
+              .formatted(pipelineId, engine().runtime()));
+    }
+    if (engine() == StreamSpec.StreamEngine.FLINK) {
       // Only Flink can commit a decided step, by restoring its checkpoint.
       return withCluster(
           "release " + pipelineId,
@@ -82,6 +87,12 @@ public record StreamOperations(
 
   /** Feeds the letters that are waiting back to the stream, and returns how many they were. */
   public long replay(String reason) {
+    if (engine().commitsUnasked()) {
+      throw PipelineException.invalid(
+          "Cannot replay the dead letters of %s: with 'runtime: %s', a record that came through a retry topic would miss the state of its key. Send the records in %s to their input topic again, or read the input again with 'pipeline streams reset'."
+              .formatted(
+                  pipelineId, engine().runtime(), new StreamTopics(pipelineId).deadLetters()));
+    }
     return withLetters(
         "replay the dead letters of ",
         replay -> replay.replay(count -> store.streams().replaying(pipelineId, count, reason)));
@@ -123,6 +134,10 @@ public record StreamOperations(
    */
   private boolean isLeftOver(FlinkTransactions.TransactionName name) {
     return name.stepAmong(store.streams().abandoned(pipelineId).state().decided()).isEmpty();
+  }
+
+  private StreamSpec.StreamEngine engine() {
+    return store.streams().status(pipelineId).settings().engine();
   }
 
   private <T> T withLetters(String action, Function<LetterReplay, T> work) {

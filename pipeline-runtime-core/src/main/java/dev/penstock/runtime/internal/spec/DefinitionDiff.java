@@ -98,6 +98,7 @@ public final class DefinitionDiff {
     put("stream.lateness", stream.lateness());
     put("stream.idle", stream.idle());
     put("stream.max_lag", stream.maxLag());
+    put("stream.window_rules", Optional.of("afterwards").filter(any -> stream.judgedAfterwards()));
     put("stream.start", stream.startsAtLatest() ? "latest" : "earliest");
   }
 

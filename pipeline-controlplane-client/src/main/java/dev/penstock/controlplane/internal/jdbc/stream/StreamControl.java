@@ -196,6 +196,11 @@ public final class StreamControl {
       throw PipelineException.invalid(
           "Cannot drop the state of %s: Penstock handles that only on Spark and Flink. Ask for the reset without that."
               .formatted(pipelineId));
+    } else if (target.kind() == ResetTarget.ResetKind.COMMITTED
+        && engine == StreamSpec.StreamEngine.BEAM) {
+      throw PipelineException.invalid(
+          "Cannot reset %s to committed: the output of a stream on Beam records no position. Choose earliest, latest or a time."
+              .formatted(pipelineId));
     } else if (onFlink && hasState == target.dropState()) {
       throw PipelineException.invalid(
           (hasState
