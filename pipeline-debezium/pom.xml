@@ -15,7 +15,7 @@
   <properties>
     <module.name>dev.penstock.debezium</module.name>
     <unpublished>false</unpublished>
-    <!-- A second JVM would need a second broker. -->
+    <!-- A second JVM would need a second database server. -->
     <test.forks>1</test.forks>
   </properties>
 
@@ -23,6 +23,13 @@
     <dependency>
       <groupId>dev.penstock</groupId>
       <artifactId>pipeline-kafka</artifactId>
+    </dependency>
+    <dependency>
+      <!-- Debezium's engine needs the version of the Kafka Connect that it brings. -->
+      <groupId>org.apache.kafka</groupId>
+      <artifactId>kafka-clients</artifactId>
+      <version>4.3.1</version>
+      <scope>provided</scope>
     </dependency>
     <dependency>
       <groupId>io.debezium</groupId>

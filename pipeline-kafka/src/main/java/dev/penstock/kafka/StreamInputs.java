@@ -22,4 +22,12 @@ public interface StreamInputs {
 
   /** As {@link #each}, for a handler that also needs keys, headers, positions or tombstones. */
   <T> void eachRecord(String asset, Class<T> type, RecordHandler<InputRecord<T>> handler);
+
+  /**
+   * Handles each change of an input with {@code mode: read_changes}: first the rows that its table
+   * has, and then what is committed to it, in the order of the commits.
+   *
+   * @throws PipelineException if the input does not have that mode, or has a handler already
+   */
+  <T> void eachChange(String asset, Class<T> type, RecordHandler<RowChange<T>> handler);
 }

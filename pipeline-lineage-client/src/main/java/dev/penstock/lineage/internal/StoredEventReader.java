@@ -11,6 +11,7 @@ import dev.penstock.runtime.internal.model.context.LineageRun;
 import dev.penstock.runtime.internal.model.dataset.DatasetAccess;
 import dev.penstock.runtime.internal.model.run.StoredAttempt;
 import dev.penstock.runtime.internal.model.run.StoredRun;
+import dev.penstock.runtime.internal.model.stream.LogPosition;
 import dev.penstock.runtime.internal.protocol.StoredEvent;
 import dev.penstock.runtime.internal.spec.PipelineSpec;
 import dev.penstock.runtime.internal.text.SafeText;
@@ -82,8 +83,7 @@ final class StoredEventReader {
 
   private LineageEvent running(StoredEvent.StreamProgress progress) {
     Map<String, Object> offsets = new TreeMap<>();
-    progress
-        .position()
+    LogPosition.shown(progress.position())
         .topics()
         .forEach((topic, position) -> offsets.put(topic, position.offsets()));
     return new LineageEvent(

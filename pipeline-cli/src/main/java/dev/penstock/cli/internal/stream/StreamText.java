@@ -4,6 +4,7 @@ import dev.penstock.cli.internal.terminal.TextTable;
 import dev.penstock.kafka.internal.operation.StreamOperations;
 import dev.penstock.runtime.CheckOutcome;
 import dev.penstock.runtime.Severity;
+import dev.penstock.runtime.internal.model.stream.LogPosition;
 import dev.penstock.runtime.internal.model.stream.StepRange;
 import dev.penstock.runtime.internal.model.stream.StepRecord;
 import dev.penstock.runtime.internal.model.stream.StreamState;
@@ -96,7 +97,11 @@ final class StreamText {
                                   step.version().asset(),
                                   check.message()))));
     }
-    return text + line("Next", stream.next()) + partitions(StreamViews.partitions(stream));
+    return text
+        + line("Next", stream.next())
+        + LogPosition.in(stream.position())
+            .map(log -> log(log, stream))
+            .orElseGet(() -> partitions(StreamViews.partitions(stream)));
   }
 
   static String history(List<StepRecord> records, int limit) {
@@ -137,6 +142,20 @@ final class StreamText {
                 group.first(),
                 SafeText.shorten(group.reason(), 200)));
     return table.render(NO_LETTERS);
+  }
+
+  private static String log(LogPosition log, StreamStatus stream) {
+    TextTable table = new TextTable("TABLES", "SNAPSHOT", "LSN", "END OF LOG");
+    table.add(
+        log.tables(),
+        SafeText.count(log.copiedRows(), "row") + (log.copied() ? "" : " so far"),
+        LogPosition.notation(log.lsn()),
+        stream
+            .lag()
+            .flatMap(lag -> LogPosition.in(lag.ends()))
+            .map(end -> LogPosition.notation(end.lsn()))
+            .orElse("unknown"));
+    return "\n\n" + table.render("");
   }
 
   private static String partitions(List<StreamViews.PartitionProgress> all) {

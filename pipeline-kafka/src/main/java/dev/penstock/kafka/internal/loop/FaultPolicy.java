@@ -10,6 +10,7 @@ import dev.penstock.runtime.spi.FailureClassifier;
 import java.time.Duration;
 import java.util.Collections;
 import java.util.List;
+import java.util.Optional;
 import org.apache.kafka.clients.consumer.OffsetOutOfRangeException;
 import org.apache.kafka.common.KafkaException;
 import org.slf4j.Logger;
@@ -31,12 +32,12 @@ final class FaultPolicy {
   private static final int MAX_DOUBTFUL = 3;
 
   private final RunServices run;
-  private final KafkaCluster cluster;
+  private final Optional<KafkaCluster> cluster;
   private long confirmedAtLastFault = -1;
   private int inARow;
   private int doubtful;
 
-  FaultPolicy(RunServices run, KafkaCluster cluster) {
+  FaultPolicy(RunServices run, Optional<KafkaCluster> cluster) {
     this.run = run;
     this.cluster = cluster;
   }
@@ -45,9 +46,11 @@ final class FaultPolicy {
   Exception explained(Exception thrown) {
     boolean ofCommit = thrown instanceof FailedCommitException;
     Exception fault = ofCommit && thrown.getCause() instanceof Exception cause ? cause : thrown;
-    return fault instanceof KafkaException
-        ? cluster.failure(
-            (ofCommit ? "commit a step of " : "go on with ") + run.spec().pipelineId(), fault)
+    return fault instanceof KafkaException && cluster.isPresent()
+        ? cluster
+            .get()
+            .failure(
+                (ofCommit ? "commit a step of " : "go on with ") + run.spec().pipelineId(), fault)
         : fault;
   }
 

@@ -1,7 +1,7 @@
 package dev.penstock.kafka.internal.loop;
 
+import java.util.function.Consumer;
 import dev.penstock.kafka.Streaming;
-import dev.penstock.kafka.internal.client.KafkaCluster;
 import dev.penstock.runtime.JobFailure;
 import dev.penstock.runtime.internal.attempt.RunServices;
 import dev.penstock.runtime.internal.concurrent.DaemonThreads;
@@ -16,25 +16,31 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * Reports the ends of a stream's topics to the store, and mirrors its position to a consumer group.
+ * Reports the ends of a stream's input to the store, and mirrors its position to a consumer group.
  * It has a thread of its own, so that a job which hangs is seen to fall behind.
  */
 public final class InputMonitor implements AutoCloseable {
-  private static final Logger LOG = LoggerFactory.getLogger(Streaming.class);
-  private static final Duration MIRROR_TIMEOUT = Duration.ofSeconds(2);
+  private static final Logger LOG = LoggerFactory.getLogger(Streaming.class); private static final Duration MIRROR_TIMEOUT = Duration.ofSeconds(2);
 
   private final RunServices run;
-  private final KafkaCluster cluster;
-  private final List<String> topics;
+  private final Supplier<StreamPosition> ends; private final Consumer<StreamPosition> mirror;
   private final Thread thread;
   private final CountDownLatch closed = new CountDownLatch(1);
   private volatile Map<String, StepRange> upstream = Map.of();
   private volatile boolean warned;
 
   public InputMonitor(RunServices run, KafkaCluster cluster, List<String> topics) {
+this(run, () -> cluster.ends(topics), position -> cluster.mirror(run.spec().pipelineId(), position, MIRROR_TIMEOUT)); }
+
+/**
+ * Watches any input.
+ *
+ * @param ends says how far a stream could have read by now
+ * @param mirror shows a confirmed position to the source's own tools
+ */
+public InputMonitor(RunServices run, Supplier<StreamPosition> ends, Consumer<StreamPosition> mirror) {
     this.run = run;
-    this.cluster = cluster;
-    this.topics = topics;
+    this.ends = ends; this.mirror = mirror;
     thread = DaemonThreads.make("stream-monitor", this::watch);
   }
 
@@ -52,7 +58,7 @@ public final class InputMonitor implements AutoCloseable {
     StreamPosition position = run.stream().state().position();
     try {
       if (!position.topics().isEmpty()) {
-        cluster.mirror(run.spec().pipelineId(), position, MIRROR_TIMEOUT);
+        mirror.accept(position);
       }
     } catch (JobFailure e) {
       if (!warned && closed.getCount() > 0 && !e.isRetryable()) {
@@ -81,7 +87,7 @@ public final class InputMonitor implements AutoCloseable {
 
   private void report() {
     try {
-      upstream = run.stream().report(cluster.ends(topics));
+      upstream = run.stream().report(ends.get());
       mirror();
     } catch (RuntimeException e) {
       // The loop meets the same fault, and says what it is.

@@ -9,11 +9,13 @@ import dev.penstock.runtime.Job;
 import dev.penstock.runtime.PipelineException;
 import dev.penstock.runtime.Run;
 import dev.penstock.runtime.internal.attempt.RunServices;
+import dev.penstock.runtime.internal.plugin.ServiceLookup;
 import dev.penstock.runtime.internal.spec.OutputSpec;
 import dev.penstock.runtime.internal.spec.PipelineSpec;
 import dev.penstock.runtime.internal.spec.StreamSpec;
 import dev.penstock.runtime.internal.stream.StreamSession;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
 
@@ -35,11 +37,41 @@ public record PlainStreamJob(StreamJob stream, Consumer<StepStage> stages) imple
               .formatted(spec.pipelineId(), session.settings().engine().runtime()));
     }
     List<InputTopic> inputs = InputTopic.allOf(spec, run::layoutOf);
-    KafkaConnection connection =
-        KafkaConnection.of(session.plugins().connections(), connectionOf(spec, inputs));
+    Optional<StepInput> changes =
+        spec.readsChanges()
+            ? Optional.of(
+                ServiceLookup.require(
+                        ChangeCapture.class, "read the changes of a table", "pipeline-debezium")
+                    .input(run))
+            : Optional.empty();
+    Optional<KafkaConnection> connection =
+        brokersOf(spec, inputs)
+            .map(name -> KafkaConnection.of(session.plugins().connections(), name));
     JobHandlers handlers =
-        JobHandlers.of(stream, run, inputs, RecordCodecs.of(connection, spec.timeline().zone()));
-    StepLoop.run(run, connection, inputs, handlers, stages);
+        spec.readsChanges()
+            ? JobHandlers.ofChanges(stream, run)
+            : JobHandlers.of(
+                stream,
+                run,
+                inputs,
+                RecordCodecs.of(connection.orElseThrow(), spec.timeline().zone()));
+    StepLoop.run(run, connection, inputs, changes, handlers, stages);
+  }
+
+  /** As {@link #connectionOf}, but empty for a stream that reads changes and writes tables. */
+  public static Optional<String> brokersOf(PipelineSpec spec, List<InputTopic> inputs) {
+    if (!spec.readsChanges()) {
+      return Optional.of(connectionOf(spec, inputs));
+    }
+    if (!inputs.isEmpty()) {
+      throw PipelineException.invalid(
+          "Cannot start %s: it reads the changes of tables, and its input %s is a topic. Split the pipeline."
+              .formatted(spec.pipelineId(), inputs.get(0).asset()));
+    }
+    return spec.outputs().stream()
+        .filter(OutputSpec::isTopic)
+        .flatMap(it -> it.connection().stream())
+        .findFirst();
   }
 
   /**

@@ -2,13 +2,11 @@ package dev.penstock.kafka.internal.loop;
 
 import dev.penstock.kafka.internal.sink.StepSink;
 import dev.penstock.kafka.internal.step.StepContent;
-import dev.penstock.kafka.internal.step.WatermarkTracker;
 import dev.penstock.quality.internal.stream.WindowGate;
 import dev.penstock.runtime.internal.model.stream.DecidedStep;
 import dev.penstock.runtime.internal.model.stream.EventSpans;
 import dev.penstock.runtime.internal.model.stream.OffsetRanges;
 import dev.penstock.runtime.internal.model.stream.StepSubmission;
-import dev.penstock.runtime.internal.model.stream.StreamPosition;
 import dev.penstock.runtime.internal.stream.StreamSession;
 import java.io.IOException;
 import java.time.InstantSource;
@@ -42,11 +40,15 @@ final class StepCommitter {
   }
 
   /** Returns once the step is confirmed, unless the job is ending. */
-  void commit(StepContent content, StreamPosition position, WatermarkTracker watermark)
-      throws FailedCommitException {
+  void commit(StepContent content, StepReader.StepEnd end) throws FailedCommitException {
     StepSubmission submission =
         content.submission(
-            session.state(), gate, InstantSource.system().instant(), position, watermark);
+            session.state(),
+            gate,
+            InstantSource.system().instant(),
+            end.position(),
+            end.watermark(),
+            end.restorePoint());
     stages.accept(StepStage.READ);
     sink.verify();
     Map<String, EventSpans> replaced;

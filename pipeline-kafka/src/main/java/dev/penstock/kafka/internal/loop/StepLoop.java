@@ -3,26 +3,22 @@ package dev.penstock.kafka.internal.loop;
 import dev.penstock.kafka.internal.client.InputTopic;
 import dev.penstock.kafka.internal.client.KafkaCluster;
 import dev.penstock.kafka.internal.client.KafkaConnection;
-import dev.penstock.kafka.internal.client.StartingOffsets;
 import dev.penstock.kafka.internal.client.StreamTopics;
 import dev.penstock.kafka.internal.sink.StepSink;
 import dev.penstock.kafka.internal.step.JobHandlers;
 import dev.penstock.kafka.internal.step.RecordProcessor;
 import dev.penstock.kafka.internal.step.StepContent;
 import dev.penstock.kafka.internal.step.StuckRecordException;
-import dev.penstock.kafka.internal.step.WatermarkTracker;
 import dev.penstock.quality.internal.stream.WindowGate;
 import dev.penstock.runtime.internal.attempt.RunServices;
 import dev.penstock.runtime.internal.failure.CauseChain;
 import dev.penstock.runtime.internal.model.stream.StepMarker;
 import dev.penstock.runtime.internal.model.stream.StepWaiver;
-import dev.penstock.runtime.internal.model.stream.StreamOrders;
 import dev.penstock.runtime.internal.model.stream.StreamPosition;
 import dev.penstock.runtime.internal.model.stream.StreamState;
 import dev.penstock.runtime.internal.stream.StreamSession;
 import java.io.IOException;
 import java.time.Duration;
-import java.time.Instant;
 import java.time.InstantSource;
 import java.util.HashMap;
 import java.util.List;
@@ -31,16 +27,13 @@ import java.util.Optional;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
+import java.util.function.Supplier;
 
 /**
  * Fences the sink, and then reads one step after another, each of which is committed while the next
  * is read. After a fault it starts again at the fence.
  */
 final class StepLoop {
-  /** A step ends early once it takes this much of the heap. Two are held at a time. */
-  private static final long MAX_STEP_BYTES =
-      Math.min(16 << 20, Runtime.getRuntime().maxMemory() / 16);
-
   private static final Duration LONGEST_POLL = Duration.ofMillis(100);
 
   /**
@@ -51,12 +44,12 @@ final class StepLoop {
 
   private final RunServices run;
   private final StreamSession session;
-  private final KafkaCluster cluster;
-  private final List<InputTopic> inputs;
+  private final Optional<KafkaCluster> cluster;
+  private final StepInput input;
   private final JobHandlers handlers;
   private final Consumer<StepStage> stages;
   private final WindowGate gate;
-  private final StartingOffsets offsets;
+
   private final StepSink sink;
   private final StepCommitter committer;
   private final CommitThread commits = new CommitThread();
@@ -73,51 +66,53 @@ final class StepLoop {
    */
   private final Map<StepContent.RecordPlace, Long> stuckSince = new HashMap<>();
 
-  /** The ends of the topics as the last commit saw them, which show partitions that are new. */
-  private StreamPosition ends = StreamPosition.NONE;
-
   private Optional<StepMarker> marker = Optional.empty();
   private boolean started;
 
   private StepLoop(
       RunServices run,
-      KafkaCluster cluster,
-      List<InputTopic> inputs,
+      Optional<KafkaCluster> cluster,
+      StepInput input,
       JobHandlers handlers,
       Consumer<StepStage> stages) {
     this.run = run;
     this.cluster = cluster;
-    this.inputs = inputs;
+    this.input = input;
     this.handlers = handlers;
     this.stages = stages;
     session = run.stream();
     gate = new WindowGate(run.spec());
-    offsets =
-        new StartingOffsets(
-            cluster,
-            new StreamTopics(run.spec().pipelineId()),
-            inputs.stream().map(InputTopic::topic).toList(),
-            false);
     sink = StepSinks.open(session, cluster);
     committer = new StepCommitter(session, gate, sink, stages, commits::isClosed);
-    monitor = new InputMonitor(run, cluster, offsets.topics());
+    monitor = input.monitor();
   }
 
-  /** Returns when somebody has ordered a stop. */
+  /**
+   * Returns when somebody has ordered a stop.
+   *
+   * @param connection empty for a stream that neither reads nor writes a topic
+   * @param changes empty for a stream that reads the topics
+   */
   static void run(
       RunServices run,
-      KafkaConnection connection,
-      List<InputTopic> inputs,
+      Optional<KafkaConnection> connection,
+      List<InputTopic> topics,
+      Optional<StepInput> changes,
       JobHandlers handlers,
       Consumer<StepStage> stages)
       throws Exception {
-    try (KafkaCluster cluster = new KafkaCluster(connection)) {
-      StepLoop loop = new StepLoop(run, cluster, inputs, handlers, stages);
+    Optional<KafkaCluster> cluster = connection.map(KafkaCluster::new);
+    try {
+      StepInput input =
+          changes.orElseGet(() -> new TopicStepInput(run, cluster.orElseThrow(), topics));
+      StepLoop loop = new StepLoop(run, cluster, input, handlers, stages);
       try (loop.sink;
           loop.commits;
           loop.monitor) {
         loop.untilStopped();
       }
+    } finally {
+      cluster.ifPresent(KafkaCluster::close);
     }
   }
 
@@ -179,7 +174,7 @@ final class StepLoop {
 
   private void fromFence() throws Exception {
     if (!started) {
-      cluster.describe(offsets.inputs());
+      input.verify();
     }
 
     StreamState state = session.recover(this::fence);
@@ -188,50 +183,35 @@ final class StepLoop {
       return;
     }
     sink.verify();
-    WatermarkTracker watermark =
-        new WatermarkTracker(session.settings(), inputs, state.latest(), clock);
     RecordProcessor processor =
         new RecordProcessor(run, handlers, gate, sink::encoder, clock, refused);
-    Optional<StreamOrders.ResetOrder> reset = state.orders().approvedReset();
-    boolean atLatest = session.settings().startsAtLatest();
-    StreamPosition start =
-        reset
-            .map(
-                order ->
-                    offsets.reset(
-                        order.target(),
-                        state.resumePosition(),
-                        marker.map(StepMarker::position),
-                        atLatest))
-            .orElseGet(() -> offsets.resume(state.resumePosition(), atLatest));
-    if (!started) {
-      started = true;
-      monitor.start();
-    }
-    if (reset.isPresent()) {
-      watermark.forget();
-      refused.clear();
-      rereadUntil = Optional.empty();
-    }
-    if (reset.isPresent() || !start.topics().keySet().equals(state.position().topics().keySet())) {
-      commits.start(() -> committer.commit(StepContent.NONE, start, watermark));
-      commits.finish();
-    }
-    ends = StreamPosition.NONE;
-    try (PartitionReader reader = new PartitionReader(cluster, inputs, start)) {
-      steps(reader, processor, watermark);
+    boolean reset = state.orders().approvedReset().isPresent();
+    try (StepReader reader = input.open(state, marker.map(StepMarker::position))) {
+      if (!started) {
+        started = true;
+        monitor.start();
+      }
+      if (reset) {
+        refused.clear();
+        rereadUntil = Optional.empty();
+      }
+      StepReader.StepEnd start = reader.start();
+      if (reset || !start.position().topics().keySet().equals(state.position().topics().keySet())) {
+        commits.start(() -> committer.commit(StepContent.NONE, start));
+        commits.finish();
+      }
+      steps(reader, processor);
     }
   }
 
   /** The store is asked before this, so an order to stop is noticed even while Kafka is down. */
   private Optional<StepMarker> fence(String storeId, StreamState state) throws IOException {
-    offsets.own().prepare(cluster);
+    cluster.ifPresent(new StreamTopics(run.spec().pipelineId())::prepare);
     marker = sink.fence(storeId, state);
     return marker;
   }
 
-  private void steps(PartitionReader reader, RecordProcessor processor, WatermarkTracker watermark)
-      throws Exception {
+  private void steps(StepReader reader, RecordProcessor processor) throws Exception {
     long checkedAt = System.nanoTime();
     while (!session.isStopOrdered()) {
       read(reader, processor);
@@ -240,33 +220,22 @@ final class StepLoop {
       if (session.state().orders().approvedReset().isPresent()) {
         return;
       }
-      reader.discover(ends);
-      StreamPosition position = reader.position();
-      if (!position.equals(session.state().position())
+      Supplier<StepReader.StepEnd> end = reader.endStep(content, monitor.upstream());
+      if (!reader.position().equals(session.state().position())
           || System.nanoTime() - checkedAt >= QUIET_CHECK.toNanos()) {
         checkedAt = System.nanoTime();
-        commits.start(() -> commitIfMoved(content, position, watermark));
+        commits.start(() -> commitIfMoved(content, end.get()));
       }
     }
     commits.finish();
   }
 
   /** Runs on the thread that commits. */
-  private void commitIfMoved(
-      StepContent content, StreamPosition position, WatermarkTracker watermark)
+  private void commitIfMoved(StepContent content, StepReader.StepEnd end)
       throws FailedCommitException {
-    // Only ends that are fetched after the reading can show that a partition is fully read, and
-    // that the records were of the same topic.
-    ends = cluster.logEnds(offsets.topics());
-    ends.topics()
-        .forEach(
-            (name, topic) ->
-                offsets.requireSameTopic(session.state().position(), name, topic.topicId()));
-    watermark.upstream(monitor.upstream());
-    watermark.upstream(session.upstream());
-    Optional<Instant> mark = watermark.advance(content.newest(), position, ends);
-    if (!position.equals(session.state().position()) || !mark.equals(session.state().watermark())) {
-      committer.commit(content, position, watermark);
+    if (!end.position().equals(session.state().position())
+        || !end.watermark().equals(session.state().watermark())) {
+      committer.commit(content, end);
     }
   }
 
@@ -274,10 +243,9 @@ final class StepLoop {
    * A step that is made again ends where it did before, so that the gate judges what the approver
    * saw.
    */
-  private void read(PartitionReader reader, RecordProcessor processor) throws Exception {
+  private void read(StepReader reader, RecordProcessor processor) throws Exception {
     StreamPosition confirmed = session.state().position();
-    Predicate<StepContent.RecordPlace> isPassed =
-        it -> it.offset() < confirmed.offset(it.topic(), it.partition()).orElse(0L);
+    Predicate<StepContent.RecordPlace> isPassed = it -> reader.isBefore(it, confirmed);
     refused.keySet().removeIf(isPassed);
     stuckSince.keySet().removeIf(isPassed);
     StreamPosition from = reader.position();
@@ -287,17 +255,18 @@ final class StepLoop {
             .map(end -> end.within(from))
             .filter(end -> from.distanceTo(end) > 0);
     rereadUntil = Optional.empty();
-    reader.limit(until);
+    boolean limited = reader.limit(until);
     long deadline = System.nanoTime() + session.settings().step().toNanos();
     BooleanSupplier isFull =
-        until.isPresent()
-            ? () -> processor.bytes() >= 2 * MAX_STEP_BYTES
-            : () -> processor.bytes() >= MAX_STEP_BYTES || System.nanoTime() - deadline >= 0;
+        limited
+            ? () -> processor.bytes() >= 2 * StepReader.MAX_STEP_BYTES
+            : () ->
+                processor.bytes() >= StepReader.MAX_STEP_BYTES || System.nanoTime() - deadline >= 0;
     do {
       run.throwIfStopped();
       commits.throwIfFailed();
       long longest = LONGEST_POLL.toNanos();
-      long left = until.isPresent() ? longest : Math.max(1_000_000, deadline - System.nanoTime());
+      long left = limited ? longest : Math.max(1_000_000, deadline - System.nanoTime());
       reader.read(Duration.ofNanos(Math.min(longest, left)), processor, isFull);
     } while (!isFull.getAsBoolean() && !reader.isAtLimit() && !session.isStopOrdered());
   }

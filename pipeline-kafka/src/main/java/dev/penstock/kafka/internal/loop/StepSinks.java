@@ -27,10 +27,10 @@ import java.util.Optional;
 public final class StepSinks {
   private StepSinks() {}
 
-  static StepSink open(StreamSession session, KafkaCluster cluster) {
+  static StepSink open(StreamSession session, Optional<KafkaCluster> cluster) {
     List<AssetLayout> outputs = session.claim().launched().layouts();
     return areTopics(outputs)
-        ? new TopicStepSink(cluster, session.claim().spec(), outputs)
+        ? new TopicStepSink(cluster.orElseThrow(), session.claim().spec(), outputs)
         : new PostgresSink(session);
   }
 
@@ -38,7 +38,7 @@ public final class StepSinks {
   public static Optional<StepMarker> fence(
       LaunchableRun run,
       StreamStore.StreamReply stream,
-      KafkaCluster cluster,
+      Optional<KafkaCluster> cluster,
       NamedConnections connections)
       throws IOException {
     StreamTopics own = new StreamTopics(run.definition().spec().pipelineId());
@@ -47,18 +47,19 @@ public final class StepSinks {
               own.pipelineId(), run.layouts(), WorkerPlugins.find(List.of(), connections))
           .fence(stream.storeId(), stream.state());
     }
-    try (MarkerTransactions<StepMarker> steps = MarkerTransactions.ofSteps(cluster, own)) {
+    try (MarkerTransactions<StepMarker> steps =
+        MarkerTransactions.ofSteps(cluster.orElseThrow(), own)) {
       return steps.fence(List.of());
     }
   }
 
   /** Where a stream's sink keeps its letters. */
   public static LetterSource letters(
-      LaunchableRun run, KafkaCluster cluster, NamedConnections connections, long head) {
+      LaunchableRun run, Optional<KafkaCluster> cluster, NamedConnections connections, long head) {
     PipelineSpec spec = run.definition().spec();
     boolean plain = spec.stream().orElseThrow().engine() == StreamSpec.StreamEngine.KAFKA;
     return !plain || areTopics(run.layouts())
-        ? new LetterTopic(cluster, new StreamTopics(spec.pipelineId()), head)
+        ? new LetterTopic(cluster.orElseThrow(), new StreamTopics(spec.pipelineId()), head)
         : new TableLetterSource(
             spec.pipelineId(), run.layouts(), WorkerPlugins.find(List.of(), connections));
   }

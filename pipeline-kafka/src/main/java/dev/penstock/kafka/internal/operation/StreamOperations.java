@@ -16,6 +16,7 @@ import dev.penstock.runtime.PipelineException;
 import dev.penstock.runtime.internal.failure.CauseChain;
 import dev.penstock.runtime.internal.jdbc.NamedConnections;
 import dev.penstock.runtime.internal.model.stream.StepMarker;
+import dev.penstock.runtime.internal.model.stream.StreamPosition;
 import dev.penstock.runtime.internal.model.stream.StreamStatus;
 import dev.penstock.runtime.internal.protocol.LaunchableRun;
 import dev.penstock.runtime.internal.protocol.RuntimeStore;
@@ -29,8 +30,8 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.BiFunction;
 import java.util.function.Consumer;
-import java.util.function.Function;
 import java.util.stream.Stream;
 import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.errors.InvalidProducerEpochException;
@@ -53,7 +54,7 @@ public record StreamOperations(
   public record LetterGroup(String asset, String reason, long letters, String first) {}
 
   private interface ClusterCall<T> {
-    T call(LaunchableRun run, KafkaCluster cluster) throws IOException;
+    T call(LaunchableRun run, Optional<KafkaCluster> cluster) throws IOException;
   }
 
   /** Ends the open transaction of a job that is gone, and settles its decided step. */
@@ -93,9 +94,16 @@ public record StreamOperations(
               .formatted(
                   pipelineId, engine().runtime(), new StreamTopics(pipelineId).deadLetters()));
     }
+    if (launched().definition().spec().readsChanges()) {
+      throw PipelineException.invalid(
+          "Cannot replay the dead letters of %s: they are changes that later ones may have overtaken. Have the rows sent again with an UPDATE that changes nothing, or all of them with 'pipeline streams reset %1$s --to earliest'."
+              .formatted(pipelineId));
+    }
     return withLetters(
         "replay the dead letters of ",
-        replay -> replay.replay(count -> store.streams().replaying(pipelineId, count, reason)));
+        (cluster, letters) ->
+            new LetterReplay(cluster.orElseThrow(), new StreamTopics(pipelineId), letters)
+                .replay(count -> store.streams().replaying(pipelineId, count, reason)));
   }
 
   /** The letters that a replay would take, with the largest group first. */
@@ -121,8 +129,13 @@ public record StreamOperations(
         };
     return withLetters(
         "list the dead letters of ",
-        replay -> {
-          replay.waiting(count);
+        (cluster, letters) -> {
+          if (cluster.isPresent()) {
+            new LetterReplay(cluster.get(), new StreamTopics(pipelineId), letters).waiting(count);
+          } else {
+            StreamPosition unused =
+                letters.read(StreamPosition.NONE, letters.end(), Integer.MAX_VALUE, count);
+          }
           return groups.values().stream()
               .sorted(Comparator.comparingLong(LetterGroup::letters).reversed())
               .toList();
@@ -140,24 +153,34 @@ public record StreamOperations(
     return store.streams().status(pipelineId).settings().engine();
   }
 
-  private <T> T withLetters(String action, Function<LetterReplay, T> work) {
+  private <T> T withLetters(
+      String action, BiFunction<Optional<KafkaCluster>, LetterSource, T> work) {
     return withCluster(
         action + pipelineId,
         (run, cluster) -> {
           long head = store.streams().status(pipelineId).head().orElse(0L);
           try (LetterSource letters = StepSinks.letters(run, cluster, connections, head)) {
-            return work.apply(new LetterReplay(cluster, new StreamTopics(pipelineId), letters));
+            return work.apply(cluster, letters);
           }
         });
   }
 
+  private LaunchableRun launched() {
+    return store.dispatch().order(store.streams().status(pipelineId).runId());
+  }
+
   private <T> T withCluster(String action, ClusterCall<T> work) {
-    LaunchableRun run = store.dispatch().order(store.streams().status(pipelineId).runId());
+    LaunchableRun run = launched();
     PipelineSpec spec = run.definition().spec();
-    String name = PlainStreamJob.connectionOf(spec, InputTopic.allOf(spec, store.upkeep()::layout));
-    try (KafkaCluster cluster = new KafkaCluster(KafkaConnection.of(connections, name))) {
-      try {
-        return work.call(run, cluster);
+    Optional<String> name =
+        PlainStreamJob.brokersOf(spec, InputTopic.allOf(spec, store.upkeep()::layout));
+    try {
+      if (name.isEmpty()) {
+        return work.call(run, Optional.empty());
+      }
+      KafkaCluster cluster = new KafkaCluster(KafkaConnection.of(connections, name.get()));
+      try (cluster) {
+        return work.call(run, Optional.of(cluster));
       } catch (KafkaException e) {
         if (Stream.of(
                 ProducerFencedException.class,

@@ -40,6 +40,7 @@ public final class RecordProcessor {
   private final Map<StepContent.RecordPlace, String> refused;
   private final Map<String, OutputLane> lanes = new HashMap<>();
   private final boolean keepsOrigins;
+  private final boolean readsChanges;
   private final List<OutputLane.PendingRecord> pending = new ArrayList<>();
   private final HandlerOutputs out = new HandlerOutputs(lanes);
   private List<EncodedRow> rows;
@@ -65,6 +66,7 @@ public final class RecordProcessor {
     this.handlers = handlers;
     times = new NewestTimes(clock);
     this.refused = refused;
+    readsChanges = run.spec().readsChanges();
     for (OutputSpec output : run.spec().outputs()) {
       String asset = output.asset();
       lanes.put(
@@ -171,7 +173,8 @@ public final class RecordProcessor {
     } else if (record.retried() != null && record.retried().omitted()) {
       return failed(record, "it was too large to copy, and its topic no longer has it");
     }
-    return process(record, handler);
+    String fault = readsChanges ? ChangeRecords.fault(record.raw()) : null;
+    return fault == null ? process(record, handler) : failed(record, fault);
   }
 
   private <T> OutputLane.PendingRecord process(ReadRecord record, JobHandlers.InputHandler<T> input)
@@ -188,7 +191,7 @@ public final class RecordProcessor {
         return failed(record, e.reason());
       }
       OutputLane.PendingRecord outcome = new OutputLane.PendingRecord(record);
-      if (input.input().eventTime().isPresent()) {
+      if (input.timed()) {
         outcome.eventTime = decoded == null ? RecordDecoder.NO_TIME : decoded.eventTime();
       } else if (record.raw().timestamp() >= 0) {
         outcome.eventTime = record.raw().timestamp();

@@ -10,6 +10,7 @@ import dev.penstock.runtime.internal.text.UniqueIds;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.common.TopicPartition;
 
@@ -46,17 +47,28 @@ public record StepContent(
       Instant now,
       StreamPosition position,
       WatermarkTracker watermark) {
+    return submission(state, gate, now, position, watermark.current(), watermark.restorePoint());
+  }
+
+  /** As the other, for an input that works out its watermark by itself. */
+  public StepSubmission submission(
+      StreamState state,
+      WindowGate gate,
+      Instant now,
+      StreamPosition position,
+      Optional<Instant> watermark,
+      Map<String, String> restorePoint) {
     WindowGate.JudgedStep judged = gate.judge(state, now, read, letters.size(), measured);
     return new StepSubmission(
         state.nextStep(),
         UniqueIds.next(),
         state.ordersForNextStep().approvedReset().isPresent(),
         position,
-        watermark.current(),
+        watermark,
         read,
         letters.size(),
         judged.outputs(),
-        watermark.restorePoint(),
+        restorePoint,
         judged.window());
   }
 }

@@ -4,6 +4,7 @@ import dev.penstock.runtime.Interval;
 import dev.penstock.runtime.internal.json.JsonObject;
 import dev.penstock.runtime.internal.model.context.ContextJson;
 import dev.penstock.runtime.internal.model.run.WorkerIdentity;
+import dev.penstock.runtime.internal.model.stream.LogPosition;
 import dev.penstock.runtime.internal.model.stream.StepRange;
 import dev.penstock.runtime.internal.view.GovernanceViews;
 import dev.penstock.runtime.internal.view.RunViews;
@@ -38,8 +39,7 @@ public final class ExplanationJson {
   private static JsonObject stretch(StreamEvidence.StepStretch stretch) {
     StepRange steps = stretch.steps();
     List<JsonObject> offsets = new ArrayList<>();
-    steps
-        .to()
+    LogPosition.shown(steps.to())
         .topics()
         .forEach(
             (topic, ends) ->

@@ -96,6 +96,17 @@ public final class NamedConnections {
                             variable)));
   }
 
+  /**
+   * The URL and the password of a connection, for a library that connects by itself. Empty unless a
+   * variable gives a PostgreSQL URL.
+   */
+  public Optional<PostgresUrl> postgresUrl(String name) {
+    String variable = variable(name);
+    return PostgresUrl.parse(
+        environment.getOrDefault(variable, ""),
+        password(variable + "_PASSWORD", "Cannot use the connection '" + name + "': "));
+  }
+
   /** What lineage calls a table. A pool is asked for its URL once, and may fail to answer. */
   public DatasetName dataset(String name, String table) {
     DataSource known = given.get(name);
@@ -120,7 +131,8 @@ public final class NamedConnections {
     }
   }
 
-  private static String variable(String name) {
+  /** The variable that sets a connection up. */
+  public static String variable(String name) {
     return "PIPELINE_CONNECTION_" + NameRules.asVariable(NameRules.require("connection", name));
   }
 

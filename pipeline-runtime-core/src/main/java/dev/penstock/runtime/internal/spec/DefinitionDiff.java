@@ -119,6 +119,14 @@ public final class DefinitionDiff {
   private void input(InputSpec input) {
     String item = "inputs[" + input.asset() + "]";
     put(item, "");
+    if (input.changes().isPresent()) {
+      InputSpec.ChangeInput changes = input.changes().get();
+      put(item + ".mode", "read_changes");
+      put(item + ".table", changes.table());
+      put(item + ".connection", changes.connection());
+      put(item + ".on_truncate", changes.ignoresTruncate() ? "ignore" : "fail");
+      return;
+    }
     if (input.topic().isPresent()) {
       StreamSpec.TopicInput topic = input.topic().get();
       put(item + ".topic", topic.topic());

@@ -167,4 +167,9 @@ public record PipelineSpec(
     }
     return given;
   }
+
+  /** Whether it is a stream of the changes of tables. */
+  public boolean readsChanges() {
+    return inputs.stream().anyMatch(input -> input.changes().isPresent());
+  }
 }

@@ -64,6 +64,7 @@ final class SpecReader {
     if (outputs.stream().map(OutputSpec::isTopic).distinct().count() <= 1) {
       SinkReader.requireAtomic(root, outputs, sinks);
     }
+    InputReader.requireOneLog(root, spec);
     if (spec.isStream()) {
       StreamReader.requireOneCluster(root, inputs, outputs);
     } else if (!spec.isIncremental() && inputs.stream().anyMatch(it -> it.topic().isPresent())) {

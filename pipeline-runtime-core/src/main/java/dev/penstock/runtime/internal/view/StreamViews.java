@@ -2,6 +2,7 @@ package dev.penstock.runtime.internal.view;
 
 import dev.penstock.runtime.internal.json.JsonObject;
 import dev.penstock.runtime.internal.model.asset.StoredVersion;
+import dev.penstock.runtime.internal.model.stream.LogPosition;
 import dev.penstock.runtime.internal.model.stream.StepRange;
 import dev.penstock.runtime.internal.model.stream.StepRecord;
 import dev.penstock.runtime.internal.model.stream.StreamPosition;
@@ -54,6 +55,7 @@ public final class StreamViews {
         .with("lagOffsets", stream.lag().map(StreamStatus.StreamLag::offsets))
         .with("lagSeconds", stream.lag().map(lag -> lag.time().toSeconds()))
         .with("partitions", partitions(stream).stream().map(StreamViews::partition).toList())
+        .with("lsn", LogPosition.in(stream.position()).map(it -> LogPosition.notation(it.lsn())))
         .with("steps", stream.totals().steps())
         .with("records", stream.totals().read())
         .with("deadLetters", stream.totals().letters())
@@ -90,7 +92,8 @@ public final class StreamViews {
         stream.lag().map(StreamStatus.StreamLag::ends).orElse(StreamPosition.NONE);
     Map<String, Set<Integer>> known = new TreeMap<>();
     for (StreamPosition each : List.of(stream.position(), ends)) {
-      each.topics()
+      LogPosition.shown(each)
+          .topics()
           .forEach(
               (name, topic) ->
                   known
@@ -117,7 +120,13 @@ public final class StreamViews {
         .lag()
         .map(
             lag ->
-                SafeText.count(lag.offsets(), "offset")
+                LogPosition.in(stream.position())
+                        .map(
+                            log ->
+                                log.copied()
+                                    ? SafeText.count(lag.offsets(), "byte") + " of log"
+                                    : "the rest of its snapshot")
+                        .orElseGet(() -> SafeText.count(lag.offsets(), "offset"))
                     + (lag.time().toSeconds() == 0
                         ? ""
                         : ", " + SafeText.duration(lag.time().truncatedTo(ChronoUnit.SECONDS))))
@@ -155,7 +164,9 @@ public final class StreamViews {
 
   private static Map<String, Map<Integer, Long>> offsets(StreamPosition position) {
     Map<String, Map<Integer, Long>> byTopic = new TreeMap<>();
-    position.topics().forEach((name, topic) -> byTopic.put(name, topic.offsets()));
+    LogPosition.shown(position)
+        .topics()
+        .forEach((name, topic) -> byTopic.put(name, topic.offsets()));
     return byTopic;
   }
 

@@ -101,6 +101,11 @@ public final class StreamControl {
     requireUnheld();
     PipelineSpec definition = RunRepository.definition(tx, run);
     requireSuited(target, definition.stream().orElseThrow().engine());
+    if (target.time().isPresent() && definition.readsChanges()) {
+      throw PipelineException.invalid(
+          "Cannot reset %s to a time: PostgreSQL keeps no changes that were read. Reset it to earliest for a new snapshot, or to latest."
+              .formatted(pipelineId));
+    }
     Optional<StreamOrders.ResetOrder> earlier =
         state.orders().approvedReset().filter(it -> it.target().equals(target));
     if (earlier.isPresent()) {

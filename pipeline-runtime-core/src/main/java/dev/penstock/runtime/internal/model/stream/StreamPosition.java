@@ -92,7 +92,7 @@ public record StreamPosition(Map<String, TopicOffsets> topics) {
         (name, topic) -> {
           StringJoiner one = new StringJoiner(" ").add(name);
           topic.offsets().forEach((partition, offset) -> one.add(partition + ":" + offset));
-          all.add(one.toString());
+          all.add(LogPosition.of(name, topic).map(LogPosition::describe).orElseGet(one::toString));
         });
     return all.toString();
   }
