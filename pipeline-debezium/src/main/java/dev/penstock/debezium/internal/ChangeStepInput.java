@@ -1,6 +1,7 @@
 package dev.penstock.debezium.internal;
 
 import dev.penstock.kafka.Streaming;
+import dev.penstock.kafka.internal.loop.InputMonitor;
 import dev.penstock.kafka.internal.loop.StepInput;
 import dev.penstock.kafka.internal.loop.StepReader;
 import dev.penstock.runtime.internal.attempt.RunServices;
@@ -106,9 +107,11 @@ final class ChangeStepInput implements StepInput {
   }
 
   @Override
-  public InputMonitor monitor() { return new InputMonitor(run, this::ends, position -> {}); }
+  public InputMonitor monitor() {
+    return new InputMonitor(run, this::ends, position -> {});
+  }
 
-private StreamPosition ends() {
+  private StreamPosition ends() {
     return LogPosition.in(run.stream().state().position())
         .orElseThrow()
         .endingAt(database.call(ReplicationSlot::endOfLog));

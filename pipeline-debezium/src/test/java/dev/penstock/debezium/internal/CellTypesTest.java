@@ -91,7 +91,9 @@ class CellTypesTest extends ChangeTestBase {
         Streaming.job(
             stream ->
                 stream.eachChange(
-                    "cases", Object.class, (change, out) -> rows.add((Map<?, ?>) change.row().orElseThrow()))));
+                    "cases",
+                    Object.class,
+                    (change, out) -> rows.add((Map<?, ?>) change.row().orElseThrow()))));
     awaitCaughtUp();
     execute("INSERT INTO \"Odd, one\".\"All.Types\" VALUES (2, DEFAULT, " + values + ")");
     awaitCaughtUp();

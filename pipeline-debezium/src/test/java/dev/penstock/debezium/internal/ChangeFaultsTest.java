@@ -59,7 +59,8 @@ class ChangeFaultsTest extends ChangeTestBase {
     assertThat(start().ended().exitCode()).isEqualTo(ExitCode.BLOCKED);
     assertThat(position().copiedRows()).isBetween(1L, 3999L);
     assertThat(status().watermark()).isEmpty();
-    // The snapshot goes on although rows on both sides of its cursor have changed. Row 2 moves ahead of it, and so is read twice.
+    // The snapshot goes on although rows on both sides of its cursor have changed. Row 2 moves
+    // ahead of it, and so is read twice.
     execute(
         "DELETE FROM cases WHERE id IN (1, 7000); UPDATE cases SET fine = 2 WHERE id IN (2, 7001)");
     approve(status().approvalId().orElseThrow());

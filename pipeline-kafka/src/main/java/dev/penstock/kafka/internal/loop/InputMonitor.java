@@ -1,7 +1,7 @@
 package dev.penstock.kafka.internal.loop;
 
-import java.util.function.Consumer;
 import dev.penstock.kafka.Streaming;
+import dev.penstock.kafka.internal.client.KafkaCluster;
 import dev.penstock.runtime.JobFailure;
 import dev.penstock.runtime.internal.attempt.RunServices;
 import dev.penstock.runtime.internal.concurrent.DaemonThreads;
@@ -12,6 +12,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -20,27 +22,35 @@ import org.slf4j.LoggerFactory;
  * It has a thread of its own, so that a job which hangs is seen to fall behind.
  */
 public final class InputMonitor implements AutoCloseable {
-  private static final Logger LOG = LoggerFactory.getLogger(Streaming.class); private static final Duration MIRROR_TIMEOUT = Duration.ofSeconds(2);
+  private static final Logger LOG = LoggerFactory.getLogger(Streaming.class);
+  private static final Duration MIRROR_TIMEOUT = Duration.ofSeconds(2);
 
   private final RunServices run;
-  private final Supplier<StreamPosition> ends; private final Consumer<StreamPosition> mirror;
+  private final Supplier<StreamPosition> ends;
+  private final Consumer<StreamPosition> mirror;
   private final Thread thread;
   private final CountDownLatch closed = new CountDownLatch(1);
   private volatile Map<String, StepRange> upstream = Map.of();
   private volatile boolean warned;
 
   public InputMonitor(RunServices run, KafkaCluster cluster, List<String> topics) {
-this(run, () -> cluster.ends(topics), position -> cluster.mirror(run.spec().pipelineId(), position, MIRROR_TIMEOUT)); }
+    this(
+        run,
+        () -> cluster.ends(topics),
+        position -> cluster.mirror(run.spec().pipelineId(), position, MIRROR_TIMEOUT));
+  }
 
-/**
- * Watches any input.
- *
- * @param ends says how far a stream could have read by now
- * @param mirror shows a confirmed position to the source's own tools
- */
-public InputMonitor(RunServices run, Supplier<StreamPosition> ends, Consumer<StreamPosition> mirror) {
+  /**
+   * Watches any input.
+   *
+   * @param ends says how far a stream could have read by now
+   * @param mirror shows a confirmed position to the source's own tools
+   */
+  public InputMonitor(
+      RunServices run, Supplier<StreamPosition> ends, Consumer<StreamPosition> mirror) {
     this.run = run;
-    this.ends = ends; this.mirror = mirror;
+    this.ends = ends;
+    this.mirror = mirror;
     thread = DaemonThreads.make("stream-monitor", this::watch);
   }
 

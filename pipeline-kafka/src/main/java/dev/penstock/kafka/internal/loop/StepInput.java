@@ -17,7 +17,6 @@ public interface StepInput {
    */
   StepReader open(StreamState state, Optional<StreamPosition> committed);
 
-/** Makes the monitor of its lag, which is not started yet. */
-InputMonitor monitor();
-
+  /** Makes the monitor of its lag, which is not started yet. */
+  InputMonitor monitor();
 }

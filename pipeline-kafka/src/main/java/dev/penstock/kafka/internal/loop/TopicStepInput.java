@@ -24,13 +24,15 @@ import java.util.function.Supplier;
 
 /** Topics as the input of the plain engine, together with the stream's retry topic. */
 final class TopicStepInput implements StepInput {
-  private final RunServices run; private final StreamSession session;
+  private final RunServices run;
+  private final StreamSession session;
   private final KafkaCluster cluster;
   private final List<InputTopic> inputs;
   private final StartingOffsets offsets;
 
   TopicStepInput(RunServices run, KafkaCluster cluster, List<InputTopic> inputs) {
-    this.run = run; this.cluster = cluster;
+    this.run = run;
+    this.cluster = cluster;
     this.inputs = inputs;
     session = run.stream();
     offsets =
@@ -64,7 +66,9 @@ final class TopicStepInput implements StepInput {
   }
 
   @Override
-public InputMonitor monitor() { return new InputMonitor(run, cluster, offsets.topics()); }
+  public InputMonitor monitor() {
+    return new InputMonitor(run, cluster, offsets.topics());
+  }
 
   private final class TopicStepReader implements StepReader {
     private final StreamPosition start;

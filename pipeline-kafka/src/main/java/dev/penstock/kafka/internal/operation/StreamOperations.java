@@ -75,7 +75,7 @@ public record StreamOperations(
       return withCluster(
           "release " + pipelineId,
           (run, cluster) -> {
-            new FlinkTransactions(pipelineId).abort(cluster, this::isLeftOver);
+            new FlinkTransactions(pipelineId).abort(cluster.orElseThrow(), this::isLeftOver);
             return store.streams().status(pipelineId);
           });
     }
