@@ -156,7 +156,7 @@ public final class FlinkBenchmark {
   private double rowsPerSecond(NamedJob contender) throws Exception {
     FlinkTrial trial = trial(BACKLOG);
     CustomerSales.FIRST_ORDER.set(0);
-    try (OutputReader reader = new OutputReader(kafka, trial)) {
+    try (SalesReader reader = new SalesReader(kafka, trial)) {
       long end;
       try (CommitWatch commits = new CommitWatch(kafka, reader.partitions());
           LocalCluster.RunningJob job = flink.submit(contender.job(), trial)) {
@@ -180,7 +180,7 @@ public final class FlinkBenchmark {
     int first = 1_000;
     int all = first + RATE * (1 + SECONDS);
     LongStream.Builder delays = LongStream.builder();
-    try (OutputReader reader = new OutputReader(kafka, trial);
+    try (SalesReader reader = new SalesReader(kafka, trial);
         OrderFeed feed = new OrderFeed(kafka.connection(), input)) {
       IntStream.range(0, first).forEach(feed::send);
       try (LocalCluster.RunningJob job = flink.submit(contender.job(), trial)) {

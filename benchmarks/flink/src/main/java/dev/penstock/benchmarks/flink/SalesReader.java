@@ -17,7 +17,7 @@ import org.apache.kafka.clients.consumer.KafkaConsumer;
 import org.apache.kafka.common.TopicPartition;
 
 /** A {@code read_committed} consumer of a trial's sales and letters, which sums up what it gets. */
-final class OutputReader implements AutoCloseable {
+final class SalesReader implements AutoCloseable {
   private final FlinkTrial trial;
   private final KafkaConsumer<byte[], byte[]> consumer;
   private final LongSummaryStatistics sales = new LongSummaryStatistics();
@@ -29,7 +29,7 @@ final class OutputReader implements AutoCloseable {
     void received(int order, long time);
   }
 
-  OutputReader(KafkaCluster cluster, FlinkTrial trial) {
+  SalesReader(KafkaCluster cluster, FlinkTrial trial) {
     this.trial = trial;
     consumer = cluster.consumer();
     consumer.assign(
