@@ -563,6 +563,12 @@
       </modules>
     </profile>
     <profile>
+      <id>flink-benchmark</id>
+      <modules>
+        <module>benchmarks/flink</module>
+      </modules>
+    </profile>
+    <profile>
       <id>store-benchmark</id>
       <modules>
         <module>benchmarks/spring</module>

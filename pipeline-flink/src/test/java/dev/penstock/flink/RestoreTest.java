@@ -398,4 +398,30 @@ class RestoreTest extends FlinkTestBase {
       throw new UncheckedIOException(e);
     }
   }
+
+  @Test
+  void aResetWhileAStepIsBeingCommittedInvalidatesTheOutput() {
+    topics(1);
+    Tripwire wire = new Tripwire(Tripwire.Moment.BEFORE_COMMIT, 1);
+    send(1);
+    Launch first = start(wire.copying());
+    wire.awaitTripped();
+    await(
+        () ->
+            store.streams().peek(name).state().decided().stream()
+                .anyMatch(RestoreTest::isComplete));
+    cancel(first);
+    reset(ResetTarget.of(ResetTarget.ResetKind.LATEST).withDropState(true));
+
+    assertEnd(start(), ExitCode.FAILED, "was being committed");
+    assertThat(store.assets().find("orders").orElseThrow().status().state())
+        .isEqualTo(AssetState.INVALID);
+
+    Launch next = start();
+    await(() -> store.streams().peek(name).state().orders().approvedReset().isEmpty());
+    send(2);
+    awaitRead(2);
+    stop(next);
+    assertThat(written()).containsExactly(2);
+  }
 }

@@ -10,9 +10,11 @@ import dev.penstock.testkit.store.stream.StreamTestBase;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 
 /**
  * The input and the output of a simulated stream. The output commits rows together with a marker,
@@ -28,6 +30,9 @@ final class ModelTopics {
 
   /** For each step that has committed, by its version, how many rows the output then had. */
   final Map<String, Integer> committed = new HashMap<>();
+
+  /** The versions of the steps whose checkpoints are complete. */
+  final Set<String> checkpoints = new HashSet<>();
 
   private Optional<StepMarker> marker = Optional.empty();
   private int epoch;
@@ -62,6 +67,14 @@ final class ModelTopics {
     marker = Optional.of(step.marker("store", Map.of(StreamTestBase.STREAMED, rows)));
     committed.put(step.version(), output.size());
     return marker;
+  }
+
+  /** Where the rows of a step are that has committed. */
+  Map<String, OffsetRanges> written(DecidedStep step) {
+    long end = committed.get(step.version());
+    return Map.of(
+        StreamTestBase.STREAMED,
+        new OffsetRanges("cases", "id", Map.of(0, end - step.submission().read()), Map.of(0, end)));
   }
 
   static long countBad(List<ModelRecord> records) {

@@ -25,7 +25,8 @@ import java.util.stream.Stream;
 
 /**
  * One launch of a stream, which moves on by a single call or write at a time. Between any two it
- * may stand still for good, or for long enough to be taken over.
+ * may stand still for good, or for long enough to be taken over. It commits either with a marker,
+ * or as Flink does: by checkpoints, which a successor restores and commits again.
  */
 final class SimulatedStreamJob {
   enum JobStage {
@@ -35,6 +36,12 @@ final class SimulatedStreamJob {
     DECIDE,
     COMMIT,
     CONFIRM,
+    FIND_CHECKPOINT,
+    RESTORE,
+    COMPLETE_CHECKPOINT,
+    ASK_TO_COMMIT,
+    COMMIT_CHECKPOINT,
+    CONFIRM_CHECKPOINT,
     ENDED
   }
 
@@ -43,6 +50,8 @@ final class SimulatedStreamJob {
   private final ModelTopics topics;
   private final Random random;
   private final Consumer<String> events;
+  private final boolean checkpoints;
+  private final String job = UniqueIds.next();
   private JobStage stage;
   private int epoch;
   private Optional<StepMarker> marker;
@@ -54,17 +63,26 @@ final class SimulatedStreamJob {
       StreamStore store,
       ModelTopics topics,
       Random random,
-      Consumer<String> events) {
+      Consumer<String> events,
+      boolean checkpoints) {
+    this.checkpoints = checkpoints;
     this.stream = stream;
     this.store = store;
     this.topics = topics;
     this.random = random;
     this.events = events;
-    stage = stream.isClaimed() ? JobStage.FENCE : JobStage.ENDED;
+    stage =
+        !stream.isClaimed()
+            ? JobStage.ENDED
+            : checkpoints ? JobStage.FIND_CHECKPOINT : JobStage.FENCE;
   }
 
   boolean hasEnded() {
     return stage == JobStage.ENDED;
+  }
+
+  boolean isBetweenSteps() {
+    return stage == JobStage.DECIDE && state.decided().isEmpty();
   }
 
   void shutDown() {
@@ -103,12 +121,66 @@ final class SimulatedStreamJob {
                   () ->
                       store.confirm(stream.lease(), step.number(), marker.orElseThrow().written()),
                   JobStage.DECIDE);
+          case FIND_CHECKPOINT -> findCheckpoint();
+          case RESTORE ->
+              call(() -> store.restore(stream.lease(), job, marker), JobStage.ASK_TO_COMMIT);
+          case COMPLETE_CHECKPOINT -> {
+            topics.checkpoints.add(step.version());
+            yield JobStage.ASK_TO_COMMIT;
+          }
+          case ASK_TO_COMMIT -> askToCommit();
+          case COMMIT_CHECKPOINT -> commitCheckpoint();
+          case CONFIRM_CHECKPOINT -> confirmOldest();
           case ENDED -> JobStage.ENDED;
         };
   }
 
+  private JobStage findCheckpoint() {
+    JobStage next = call(() -> store.state(stream.lease()), JobStage.RESTORE);
+    if (next == JobStage.RESTORE) {
+      marker =
+          state.decided().stream()
+              .filter(it -> topics.checkpoints.contains(it.version()))
+              .reduce((earlier, later) -> later)
+              .or(state::head)
+              .map(it -> it.marker("store", Map.of()));
+    }
+    return next;
+  }
+
+  /** The sinks of a job that has lost its lease go on, until its gate notices. */
+  private JobStage askToCommit() {
+    StreamStore.StreamSnapshot now = store.peek(StreamTestBase.STREAM);
+    if (now.state().job().equals(Optional.of(job))
+        && now.holder().map(StreamStore.StreamHolder::settled).orElse(true)) {
+      return JobStage.COMMIT_CHECKPOINT;
+    }
+    events.accept("held back");
+    return random.nextBoolean() ? JobStage.ASK_TO_COMMIT : JobStage.ENDED;
+  }
+
+  /** One step at a time, so that a job can die with some of them committed. */
+  private JobStage commitCheckpoint() {
+    Optional<DecidedStep> next =
+        state.decided().stream()
+            .filter(it -> !topics.committed.containsKey(it.version()))
+            .findFirst();
+    next.ifPresent(it -> topics.commit(topics.fence(), it));
+    return next.isPresent() ? JobStage.COMMIT_CHECKPOINT : JobStage.CONFIRM_CHECKPOINT;
+  }
+
+  private JobStage confirmOldest() {
+    if (state.decided().isEmpty()) {
+      return JobStage.DECIDE;
+    }
+    DecidedStep oldest = state.decided().get(0);
+    return call(
+        () -> store.confirm(stream.lease(), oldest.number(), topics.written(oldest)),
+        JobStage.CONFIRM_CHECKPOINT);
+  }
+
   private JobStage decide() {
-    if (state.orders().stopOf(stream.runId()).isPresent()) {
+    if (state.orders().stopOf(stream.runId()).isPresent() && state.decided().isEmpty()) {
       stream.finish();
       return JobStage.ENDED;
     }
@@ -118,7 +190,12 @@ final class SimulatedStreamJob {
             .approvedReset()
             .map(order -> reset(order.target()))
             .orElseGet(this::nextRecords);
-    JobStage after = call(() -> stream.submit(next), JobStage.COMMIT);
+    // One checkpoint in three is aborted, and the next takes its rows along.
+    JobStage commit =
+        !checkpoints
+            ? JobStage.COMMIT
+            : random.nextInt(3) == 0 ? JobStage.DECIDE : JobStage.COMPLETE_CHECKPOINT;
+    JobStage after = call(() -> stream.submit(next), commit);
     step = state.find(next.version()).orElse(null);
     return after;
   }
@@ -135,7 +212,8 @@ final class SimulatedStreamJob {
 
   /** Like Flink's, a repeated step may take in more than the blocked one did. */
   private StepSubmission nextRecords() {
-    int start = (int) ScriptedStream.offset(state.position());
+    int start =
+        (int) state.latest().map(it -> ScriptedStream.offset(it.position())).orElse(0L).longValue();
     int end = Math.min(topics.input.size(), start + 1 + random.nextInt(5));
     List<ModelTopics.ModelRecord> records = topics.input.subList(start, end);
     EventSpans.SpanCollector times = new EventSpans.SpanCollector();
@@ -143,7 +221,7 @@ final class SimulatedStreamJob {
     long bad = ModelTopics.countBad(records);
     boolean forgiven =
         state
-            .orders()
+            .ordersForNextStep()
             .approvedWaiver()
             .flatMap(it -> it.allowance(StreamTestBase.STREAMED, ScriptedStream.RULE))
             .filter(left -> bad <= left)
@@ -154,7 +232,8 @@ final class SimulatedStreamJob {
             : ScriptedStream.breaking(bad, Optional.of(bad).filter(any -> forgiven));
     Optional<Instant> watermark =
         Stream.concat(
-                state.watermark().stream(), records.stream().map(ModelTopics.ModelRecord::time))
+                state.latest().flatMap(StepSubmission::watermark).stream(),
+                records.stream().map(ModelTopics.ModelRecord::time))
             .max(Comparator.naturalOrder());
     return submission(
         false,

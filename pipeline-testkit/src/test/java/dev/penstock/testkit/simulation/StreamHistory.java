@@ -29,6 +29,7 @@ import java.util.Deque;
 import java.util.List;
 import java.util.Optional;
 import java.util.Random;
+import java.util.Set;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
@@ -74,6 +75,11 @@ final class StreamHistory implements AutoCloseable {
   /** What has happened, in order. */
   final List<String> events = new ArrayList<>();
 
+  /** What is left out of a history on Flink, whose resets and releases need Flink's own files. */
+  private static final Set<StreamAction> NOT_ON_FLINK =
+      Set.of(StreamAction.ASK_RESET, StreamAction.RELEASE, StreamAction.BACK_UP);
+
+  private final boolean onFlink;
   private final Random random;
   private final SimulationWorkbench bench;
   private final StoreSite site;
@@ -92,6 +98,7 @@ final class StreamHistory implements AutoCloseable {
 
   StreamHistory(long seed, SimulationWorkbench bench) throws IOException, SQLException {
     random = new Random(seed);
+    onFlink = seed % 3 == 2;
     this.bench = bench;
     bench.clear(OutputKind.FOLDER);
     site = bench.sites.get(0);
@@ -111,7 +118,7 @@ final class StreamHistory implements AutoCloseable {
       } catch (PipelineException e) {
         assertThat(e)
             .hasMessageMatching(
-                "(?s).*(a job holds it|has gone on|has moved on|already ended|Cannot retry|Cannot go on with).*");
+                "(?s).*(job holds it|has gone on|has moved on|already ended|Cannot retry|Cannot go on with).*");
         events.add("refused");
         release.clear();
       }
@@ -128,6 +135,10 @@ final class StreamHistory implements AutoCloseable {
 
   private void act(StreamAction action) throws IOException, SQLException {
     jobs.removeIf(SimulatedStreamJob::hasEnded);
+    if (onFlink && NOT_ON_FLINK.contains(action)) {
+      store.streams().savepoint(STREAM);
+      return;
+    }
     switch (action) {
       case PRODUCE -> produce();
       case LAUNCH -> launch();
@@ -177,8 +188,12 @@ final class StreamHistory implements AutoCloseable {
     ScriptedStream stream =
         new ScriptedStream(
             store,
-            bench.definition("owner: data\nversion: " + version + "\n" + ScriptedStream.YAML));
-    jobs.add(new SimulatedStreamJob(stream, store.streams(), topics, random, events::add));
+            bench.definition(
+                "owner: data\nversion: "
+                    + version
+                    + "\n"
+                    + ScriptedStream.YAML.replace("kafka", onFlink ? "flink" : "kafka")));
+    jobs.add(new SimulatedStreamJob(stream, store.streams(), topics, random, events::add, onFlink));
   }
 
   /** The latest launch is the likeliest, since it is the one that may hold the stream. */
@@ -313,10 +328,7 @@ final class StreamHistory implements AutoCloseable {
       SimulatedStreamJob job = jobs.remove(0);
       for (int calls = 1; !job.hasEnded(); calls++) {
         job.advance();
-        if (calls % 3 == 0
-            && calls >= 6
-            && !job.hasEnded()
-            && topics.position() == topics.input.size()) {
+        if (calls >= 6 && job.isBetweenSteps() && topics.position() == topics.input.size()) {
           check();
           assertThat(ScriptedStream.offset(status().position())).isEqualTo(topics.input.size());
           return;

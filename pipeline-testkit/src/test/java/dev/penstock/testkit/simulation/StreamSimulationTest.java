@@ -45,6 +45,8 @@ class StreamSimulationTest {
           .containsKeys(
               "committed",
               "fenced",
+              "COMMIT_CHECKPOINT",
+              "held back",
               "waived",
               "reset",
               "released",

@@ -33,6 +33,7 @@ import dev.penstock.testkit.store.scheduling.IsolatedBackfillCases;
 import dev.penstock.testkit.store.scheduling.PauseCases;
 import dev.penstock.testkit.store.scheduling.PoolCases;
 import dev.penstock.testkit.store.scheduling.ScheduleCases;
+import dev.penstock.testkit.store.stream.RestoredStepCases;
 import dev.penstock.testkit.store.stream.StepCases;
 import dev.penstock.testkit.store.stream.StreamExplainCases;
 import dev.penstock.testkit.store.stream.StreamReaderCases;
@@ -141,6 +142,9 @@ public abstract class AllStoreCases extends StoreContract {
 
   @Nested
   class VisibleStepTests extends VisibleStepCases {}
+
+  @Nested
+  class RestoredStepTests extends RestoredStepCases {}
 
   @Nested
   class StreamRunTests extends StreamRunCases {}

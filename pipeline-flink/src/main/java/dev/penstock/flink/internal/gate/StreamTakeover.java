@@ -90,23 +90,31 @@ record StreamTakeover(
             false);
   }
 
-  /** Steps whose rows may be visible are confirmed, so that batch runs learn of them. */
+  /**
+   * A step whose checkpoint is complete may have committed in part, and a reset keeps it from
+   * committing the rest.
+   */
   private void settleForReset(StreamState state) throws IOException {
     abortOthers(List.of());
-    OutputRanges ranges = OutputRanges.of(plan, cluster);
-    Optional<StepMarker> marker = Optional.empty();
+    Optional<DecidedStep> doubtful = Optional.empty();
     for (DecidedStep step : state.decided()) {
       FlinkCheckpoint taken = FlinkCheckpoint.of(step.submission()).orElse(null);
       if (taken != null
           && taken.kind() != FlinkCheckpoint.CheckpointKind.OPENING
           && CheckpointFiles.committing(taken).isPresent()) {
-        marker = Optional.of(step.marker(session.storeId(), ranges.of(step)));
+        doubtful = Optional.of(step);
       }
     }
+    doubtful.ifPresent(
+        step ->
+            session.invalidate(
+                step,
+                OutputRanges.of(plan, cluster).of(step),
+                "it was reset while step %s was being committed, which may so lack rows, and the next launch carries the reset out"
+                    .formatted(step.number())));
     // By a step that it does not know, the store sees that it was restored from a backup.
     Optional<StepMarker> shown =
-        marker.or(
-            () -> restored.map(GateState::step).filter(it -> state.find(it.version()).isEmpty()));
+        restored.map(GateState::step).filter(it -> state.find(it.version()).isEmpty());
     StreamState settled = session.recover((storeId, before) -> shown);
     var unused =
         session.restore(

@@ -18,6 +18,7 @@ import org.apache.flink.core.fs.Path;
 
 /** Finds the checkpoints and savepoints that Flink has completed, by their metadata files. */
 public final class CheckpointFiles {
+  private static final int MAX_LISTINGS = 10;
   private static final Pattern CHECKPOINT = Pattern.compile("chk-(\\d{1,18})");
 
   private CheckpointFiles() {}
@@ -57,24 +58,50 @@ public final class CheckpointFiles {
         : completed(step);
   }
 
+  /**
+   * A job that still runs deletes each checkpoint once the next is complete, which may happen
+   * during the search. So there is none only if two searches of the same listing have found none.
+   */
   private static Optional<FileStatus> newestIn(Path folder, long least) throws IOException {
-    if (!folder.getFileSystem().exists(folder)) {
-      return Optional.empty();
+    List<Path> searched = null;
+    while (true) {
+      List<Path> checkpoints = newestFirst(folder, least);
+      for (Path checkpoint : checkpoints) {
+        Optional<FileStatus> found = metadata(checkpoint);
+        if (found.isPresent()) {
+          return found;
+        }
+      }
+      if (checkpoints.equals(searched)) {
+        return Optional.empty();
+      }
+      searched = checkpoints;
     }
+  }
+
+  private static List<Path> newestFirst(Path folder, long least) throws IOException {
     NavigableMap<Long, Path> checkpoints = new TreeMap<>();
-    for (FileStatus entry : folder.getFileSystem().listStatus(folder)) {
+    for (FileStatus entry : entries(folder)) {
       Matcher name = CHECKPOINT.matcher(entry.getPath().getName());
       if (name.matches()) {
         checkpoints.put(Long.parseLong(name.group(1)), entry.getPath());
       }
     }
-    for (Path checkpoint : checkpoints.tailMap(least, true).descendingMap().values()) {
-      Optional<FileStatus> found = metadata(checkpoint);
-      if (found.isPresent()) {
-        return found;
+    return List.copyOf(checkpoints.tailMap(least, true).descendingMap().values());
+  }
+
+  private static List<FileStatus> entries(Path folder) throws IOException {
+    for (int tries = 1; folder.getFileSystem().exists(folder); tries++) {
+      try {
+        return List.of(folder.getFileSystem().listStatus(folder));
+      } catch (FileNotFoundException e) {
+        // A listing fails if one of its entries is deleted meanwhile.
+        if (tries == MAX_LISTINGS) {
+          throw e;
+        }
       }
     }
-    return Optional.empty();
+    return List.of();
   }
 
   private static Optional<FileStatus> metadata(Path state) throws IOException {

@@ -147,6 +147,15 @@ public final class StreamSession {
   }
 
   /**
+   * Records a step of which readers may see wrong or too few rows, and invalidates the outputs.
+   *
+   * @throws JobFailure always, since that ends the attempt
+   */
+  public void invalidate(DecidedStep step, Map<String, OffsetRanges> written, String reason) {
+    call(() -> store.invalidate(claim.lease(), step.number(), written, reason));
+  }
+
+  /**
    * Reports the last stable offsets of the inputs. Call it from a thread that the job's own code
    * cannot hold up, so that a job which hangs is seen to fall behind. It does not wait for a store
    * that is down.
