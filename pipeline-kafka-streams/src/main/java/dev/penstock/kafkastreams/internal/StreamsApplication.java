@@ -1,12 +1,12 @@
 package dev.penstock.kafkastreams.internal;
 
 import dev.penstock.kafka.internal.client.KafkaConnection;
+import dev.penstock.kafka.internal.recording.RunningEngine;
 import dev.penstock.kafka.internal.recording.WorkerPlan;
 import dev.penstock.kafkastreams.KafkaStreamsJob;
 import dev.penstock.runtime.FailureClass;
 import dev.penstock.runtime.JobFailure;
 import dev.penstock.runtime.PipelineException;
-import dev.penstock.runtime.internal.failure.CauseChain;
 import java.time.Duration;
 import java.util.HashSet;
 import java.util.Properties;
@@ -78,11 +78,7 @@ final class StreamsApplication implements AutoCloseable {
     boolean ended = streams != null && streams.state() == KafkaStreams.State.ERROR;
     Throwable thrown = failure.get();
     if (thrown != null) {
-      throw CauseChain.of(thrown).stream()
-          .filter(it -> it instanceof PipelineException || it instanceof JobFailure)
-          .map(Exception.class::cast)
-          .findFirst()
-          .orElseGet(() -> new ExecutionException("Kafka Streams has failed.", thrown));
+      throw RunningEngine.unwrapped(new ExecutionException("Kafka Streams has failed.", thrown));
     } else if (ended) {
       throw new JobFailure(
           FailureClass.TRANSIENT, "Cannot go on: Kafka Streams has shut down. Its log says why.");

@@ -1,6 +1,6 @@
 package dev.penstock.kafkastreams.internal;
 
-import dev.penstock.kafka.internal.recording.InputProgress;
+import dev.penstock.kafka.internal.recording.InputStanding;
 import dev.penstock.kafka.internal.recording.RunningEngine;
 import dev.penstock.kafka.internal.recording.WorkerReport;
 import dev.penstock.runtime.internal.json.JsonCodec;
@@ -54,7 +54,7 @@ final class StreamsEngine implements RunningEngine {
   }
 
   @Override
-  public InputProgress settled(InputProgress read) {
+  public InputStanding settled(InputStanding read) {
     Optional<Instant> passed = Optional.empty();
     if (waiting.isEmpty()) {
       passed = read.watermark();
@@ -69,7 +69,7 @@ final class StreamsEngine implements RunningEngine {
       stagesLeft--;
       awaited = new HashMap<>(waiting);
     }
-    return new InputProgress(read.position(), passed, read.times());
+    return new InputStanding(read.position(), passed, read.times());
   }
 
   @Override

@@ -196,9 +196,10 @@ public abstract class RecordedStreamCases extends RecordedStreamTestBase {
   void s17S22ADayIsNotCompleteWhileItsRowsWaitAndAHangIsStalled() {
     topics(2);
     Sale.hold = new CountDownLatch(1);
-    sell(NOON, Sale.HELD, 1);
-    sell(TOMORROW, 5, 2);
+    sell(NOON, 5, 1);
     launch(copying());
+    awaitRows(1);
+    sell(TOMORROW, Sale.HELD, 2);
     awaitRead(2);
     sell(TOMORROW, 5, 3);
     awaitStatus(name, status -> status.health() == StreamStatus.StreamHealth.STALLED);
@@ -285,7 +286,7 @@ public abstract class RecordedStreamCases extends RecordedStreamTestBase {
     awaitRows(1);
     admin.createPartitions(Map.of(in, NewPartitions.increaseTo(2))).all().get();
     try (Producer<byte[], byte[]> fresh = producer(Map.of("metadata.max.age.ms", "100"))) {
-      send(fresh, new ProducerRecord<>(in, 1, null, order(3, 1, NOON)));
+      send(fresh, new ProducerRecord<>(in, 1, "3".getBytes(UTF_8), order(3, 1, NOON)));
     }
     awaitRows(2);
     finish();

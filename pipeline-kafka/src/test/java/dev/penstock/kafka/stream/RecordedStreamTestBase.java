@@ -21,6 +21,7 @@ import dev.penstock.runtime.internal.protocol.StreamStore;
 import dev.penstock.runtime.store.AssetState;
 import dev.penstock.runtime.store.Publication;
 import dev.penstock.support.KafkaServer;
+import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -46,6 +47,7 @@ public abstract class RecordedStreamTestBase extends BrokerTestBase {
   final List<Long> daily = new ArrayList<>();
   private final List<Process> children = new ArrayList<>();
   private @Nullable Launch running;
+  private String extraJars = "";
 
   /** The engine's name in a definition. */
   protected abstract String runtime();
@@ -188,7 +190,7 @@ public abstract class RecordedStreamTestBase extends BrokerTestBase {
     command.addAll(
         List.of(
             "-cp",
-            System.getProperty("java.class.path"),
+            extraJars + System.getProperty("java.class.path"),
             RecordedStreamTestBase.class.getName(),
             getClass().getName(),
             folder.toString(),
@@ -268,5 +270,15 @@ public abstract class RecordedStreamTestBase extends BrokerTestBase {
 
   protected final int attempts() {
     return store.runs().find(status().runId()).orElseThrow().attempts().size();
+  }
+
+  /**
+   * Runs {@link #copying} in a child JVM that has this jar first on its classpath, and returns why
+   * it failed.
+   */
+  protected final String failureWith(String jar) throws Exception {
+    extraJars = jar + File.pathSeparator;
+    assertThat(child("none").waitFor()).isEqualTo(ExitCode.FAILED.value());
+    return store.runs().find(status().runId()).orElseThrow().failure().orElseThrow().message();
   }
 }

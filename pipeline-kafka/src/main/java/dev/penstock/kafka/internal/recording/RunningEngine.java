@@ -1,5 +1,8 @@
 package dev.penstock.kafka.internal.recording;
 
+import dev.penstock.runtime.JobFailure;
+import dev.penstock.runtime.PipelineException;
+import dev.penstock.runtime.internal.failure.CauseChain;
 import dev.penstock.runtime.internal.model.stream.StreamPosition;
 import java.util.Map;
 
@@ -12,7 +15,7 @@ public interface RunningEngine {
    * Returns the part of what the workers have read whose rows are all committed. It is called once
    * a step.
    */
-  InputProgress settled(InputProgress read);
+  InputStanding settled(InputStanding read);
 
   /** What the next launch gets from {@link StepRecorder#kept}. It must hold no cell. */
   Map<String, String> restorePoint();
@@ -30,4 +33,13 @@ public interface RunningEngine {
 
   /** Is told the confirmed position every few seconds. */
   default void confirmed(StreamPosition position) {}
+
+  /** Takes a refusal of ours out of the exceptions in which an engine has wrapped it. */
+  static Exception unwrapped(Exception thrown) {
+    return CauseChain.of(thrown).stream()
+        .filter(it -> it instanceof PipelineException || it instanceof JobFailure)
+        .map(Exception.class::cast)
+        .findFirst()
+        .orElse(thrown);
+  }
 }

@@ -200,6 +200,11 @@ public final class StepRecorder implements AutoCloseable {
     return start.within(cluster.logEnds(offsets.inputs()));
   }
 
+  /** The progress of a launch that has read nothing yet. */
+  public InputStanding startingAt(StreamPosition start) {
+    return new InputStanding(start, Optional.empty(), watermark.restorePoint());
+  }
+
   /** Moves a position in the inputs past what no reader of committed records gets. */
   public StreamPosition pastMarkers(StreamPosition from) {
     StreamPosition stable = cluster.ends(offsets.inputs());
@@ -220,7 +225,7 @@ public final class StepRecorder implements AutoCloseable {
   public void follow(StreamPosition start, RunningEngine engine) throws Exception {
     position = start;
     consumed.clear();
-    record(new InputProgress(start, Optional.empty(), watermark.restorePoint()), engine);
+    record(startingAt(start), engine);
     if (session.isStopOrdered()) {
       return;
     }
@@ -332,8 +337,8 @@ public final class StepRecorder implements AutoCloseable {
     watermark.upstream(session.upstream());
     Optional<Instant> mark = watermark.advance(newest, position, logEnds);
     newest.clear();
-    InputProgress settled =
-        engine.settled(new InputProgress(position, mark, watermark.restorePoint()));
+    InputStanding settled =
+        engine.settled(new InputStanding(position, mark, watermark.restorePoint()));
     StreamState state = session.state();
     boolean heard =
         !state
@@ -358,7 +363,7 @@ public final class StepRecorder implements AutoCloseable {
                 : skipper.next(partition, offset, Positions.offset(stable, partition).orElse(0L)));
   }
 
-  private void record(InputProgress progress, RunningEngine engine) {
+  private void record(InputStanding progress, RunningEngine engine) {
     StreamState state = session.state();
     Map<String, WindowGate.MeasuredOutput> measured = new HashMap<>();
     Map<String, OffsetRanges> written = new TreeMap<>();

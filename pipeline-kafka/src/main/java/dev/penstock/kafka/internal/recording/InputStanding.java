@@ -10,5 +10,5 @@ import java.util.Optional;
  *
  * @param times the {@link WatermarkTracker#restorePoint} at that position
  */
-public record InputProgress(
+public record InputStanding(
     StreamPosition position, Optional<Instant> watermark, Map<String, String> times) {}

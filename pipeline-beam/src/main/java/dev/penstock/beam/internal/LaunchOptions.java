@@ -1,0 +1,16 @@
+package dev.penstock.beam.internal;
+
+import org.apache.beam.sdk.options.Hidden;
+import org.apache.beam.sdk.options.PipelineOptions;
+
+/**
+ * Tells the sources of the current launch. A source that Flink restores from a savepoint is an
+ * earlier launch's.
+ */
+@Hidden
+public interface LaunchOptions extends PipelineOptions {
+  /** A {@link SourceLaunch} as JSON. */
+  String getPenstockLaunch();
+
+  void setPenstockLaunch(String json);
+}

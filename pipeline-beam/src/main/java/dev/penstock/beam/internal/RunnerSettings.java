@@ -1,0 +1,50 @@
+package dev.penstock.beam.internal;
+
+import dev.penstock.runtime.PipelineException;
+import org.apache.beam.sdk.options.PipelineOptions;
+
+/**
+ * Checks what a pipeline is to run on. The runners' classes are not on our classpath when we
+ * compile.
+ */
+final class RunnerSettings {
+  private static final String DIRECT = "org.apache.beam.runners.direct.Direct";
+  private static final String FLINK = "org.apache.beam.runners.flink.Flink";
+
+  private RunnerSettings() {}
+
+  static void requireClients(String pipelineId, String version) {
+    if (version.matches("([4-9]|\\d\\d+)\\..*")) {
+      throw PipelineException.invalid(
+          "Cannot start %s: with kafka-clients %s, Beam's KafkaIO reads nothing and reports no error. Use org.apache.kafka:kafka-clients:3.9.1."
+              .formatted(pipelineId, version));
+    }
+  }
+
+  /**
+   * Has the runner return once it has started the pipeline, and says whether it restores a
+   * savepoint.
+   */
+  static boolean prepare(String pipelineId, PipelineOptions options)
+      throws ReflectiveOperationException {
+    Class<?> runner = options.getRunner();
+    if (runner.getName().equals(DIRECT + "Runner")) {
+      Class<? extends PipelineOptions> direct = optionsOf(runner, DIRECT + "Options");
+      direct.getMethod("setBlockOnRun", boolean.class).invoke(options.as(direct), false);
+      return false;
+    }
+    if (!runner.getName().equals(FLINK + "Runner")) {
+      throw PipelineException.invalid(
+          "Cannot start %s: Penstock does not know when %s has written a row. Use DirectRunner or FlinkRunner."
+              .formatted(pipelineId, runner.getSimpleName()));
+    }
+    Class<? extends PipelineOptions> flink = optionsOf(runner, FLINK + "PipelineOptions");
+    flink.getMethod("setAttachedMode", boolean.class).invoke(options.as(flink), false);
+    return flink.getMethod("getSavepointPath").invoke(options.as(flink)) != null;
+  }
+
+  private static Class<? extends PipelineOptions> optionsOf(Class<?> runner, String name)
+      throws ClassNotFoundException {
+    return Class.forName(name, true, runner.getClassLoader()).asSubclass(PipelineOptions.class);
+  }
+}
