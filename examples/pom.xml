@@ -18,6 +18,7 @@
     <module>weather-stream</module>
     <module>customers</module>
     <module>case-snapshot</module>
+    <module>enforcement</module>
     <module>manual</module>
   </modules>
 </project>

@@ -1,0 +1,5 @@
+/** The Flink job that finds breached deadlines. */
+@NullMarked
+package dev.penstock.examples.deadlines;
+
+import org.jspecify.annotations.NullMarked;
