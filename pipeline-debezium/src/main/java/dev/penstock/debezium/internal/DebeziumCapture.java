@@ -6,6 +6,7 @@ import dev.penstock.runtime.PipelineException;
 import dev.penstock.runtime.internal.attempt.RunServices;
 import java.util.List;
 import java.util.Map;
+import org.apache.kafka.common.utils.AppInfoParser;
 
 /**
  * The service that reads changes. It mentions no class of Debezium's, so it can say that they are
@@ -21,6 +22,7 @@ public final class DebeziumCapture implements ChangeCapture {
   @Override
   public StepInput input(RunServices run) {
     requireJars(run.spec().pipelineId(), DebeziumCapture.class.getClassLoader());
+    requireClient(run.spec().pipelineId(), AppInfoParser.getVersion());
     return new ChangeStepInput(run);
   }
 
@@ -35,6 +37,15 @@ public final class DebeziumCapture implements ChangeCapture {
       throw PipelineException.invalid(
           "Cannot start %s: it reads changes with Debezium, which is not on the classpath. Add %s."
               .formatted(pipelineId, String.join(" and ", missing)));
+    }
+  }
+
+  /** A client whose jar does not say its version, as in some bundles, is let through. */
+  static void requireClient(String pipelineId, String version) {
+    if (version.matches("([0-3]\\.\\d+|4\\.[0-2])\\..*")) {
+      throw PipelineException.invalid(
+          "Cannot start %s: Debezium does not work with kafka-clients %s. Use the version that it brings, 4.3.1."
+              .formatted(pipelineId, version));
     }
   }
 }

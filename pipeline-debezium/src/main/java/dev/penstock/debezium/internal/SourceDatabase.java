@@ -32,6 +32,10 @@ final class SourceDatabase {
 
   private static final int TIMEOUT_SECONDS = 60;
 
+  /** The forms of text that Debezium reads correctly, whatever the database has as its defaults. */
+  private static final String TEXT_FORMATS =
+      "-c bytea_output=hex -c intervalstyle=postgres -c extra_float_digits=3";
+
   private final String pipelineId;
   private final PostgresUrl url;
   private final Properties parsed;
@@ -61,6 +65,7 @@ final class SourceDatabase {
     parsed =
         Optional.ofNullable(org.postgresql.Driver.parseURL(url.address(), url.properties()))
             .orElseThrow(unusable);
+    parsed.put("options", (parsed.getProperty("options", "") + " " + TEXT_FORMATS).strip());
   }
 
   /**
@@ -75,6 +80,7 @@ final class SourceDatabase {
   Connection connect() throws SQLException {
     Properties settings = (Properties) url.properties().clone();
     settings.put("binaryTransfer", "false");
+    settings.put("options", parsed.getProperty("options"));
     settings.putIfAbsent("socketTimeout", Integer.toString(2 * TIMEOUT_SECONDS));
     Connection connection =
         requireNonNull(new org.postgresql.Driver().connect(url.address(), settings));

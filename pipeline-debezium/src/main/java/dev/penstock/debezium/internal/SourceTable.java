@@ -37,6 +37,8 @@ record SourceTable(
         relkind = 'r' AND relpersistence = 'p' AS plain, relreplident, reltoastrelid <> 0 AS toasts,
         has_table_privilege(c.oid, 'SELECT') AS readable, row_security_active(c.oid) AS filtered,
         quote_ident(current_user) AS role,
+        (-1234.5)::money::text <> '-$1,234.50' AND EXISTS (SELECT FROM pg_attribute JOIN pg_type t ON t.oid = atttypid
+          WHERE attrelid = c.oid AND 'money'::regtype IN (t.oid, typbasetype)) AS local_money,
         ARRAY(SELECT attname::text FROM pg_index JOIN pg_attribute ON attrelid = indrelid AND attnum = ANY (indkey[0:indnkeyatts - 1])
           WHERE indrelid = c.oid AND indisprimary AND indimmediate ORDER BY attnum) AS key,
         EXISTS (SELECT FROM pg_index JOIN pg_attribute ON attrelid = indrelid AND attnum = ANY (indkey)
@@ -119,6 +121,11 @@ record SourceTable(
           name
               + " can hold long values, which the log leaves out of an update that does not change them."
               + full);
+    }
+    if (row.getBoolean("local_money")) {
+      problems.add(
+          name
+              + " has a column of the type money, which Debezium misreads under this lc_monetary. Make the column numeric.");
     }
     if (!row.getBoolean("readable")) {
       problems.add(

@@ -76,6 +76,9 @@ class CellTypesTest extends ChangeTestBase {
   void theSnapshotAndTheLogGiveTheSameExactValues() {
     List<String[]> cells = CELLS.lines().map(line -> line.split(" \\| ", -1)).toList();
     execute(
+        "ALTER DATABASE %s SET bytea_output = escape; ALTER DATABASE %1$s SET intervalstyle = sql_standard; ALTER DATABASE %1$s SET extra_float_digits = 0"
+            .formatted(name));
+    execute(
         "CREATE TYPE mood AS ENUM ('calm'); CREATE DOMAIN amount AS numeric(8,2); CREATE DOMAIN blob AS bytea; CREATE TYPE pair AS (n int, t text)");
     execute(
         "CREATE SCHEMA \"Odd, one\"; CREATE TABLE \"Odd, one\".\"All.Types\" (id int PRIMARY KEY, twice int GENERATED ALWAYS AS (id * 2) STORED, %s); ALTER TABLE \"Odd, one\".\"All.Types\" REPLICA IDENTITY FULL"

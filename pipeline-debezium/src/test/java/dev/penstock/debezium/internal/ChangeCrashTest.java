@@ -10,10 +10,11 @@ import dev.penstock.runtime.ExitCode;
 import dev.penstock.runtime.Job;
 import dev.penstock.runtime.PipelineRuntime;
 import dev.penstock.runtime.RunRequest;
-import dev.penstock.runtime.RunResult;
 import dev.penstock.runtime.definition.Definition;
 import dev.penstock.runtime.internal.concurrent.DaemonThreads;
-import dev.penstock.runtime.store.ControlPlane;
+import dev.penstock.runtime.internal.model.stream.LogPosition;
+import dev.penstock.runtime.internal.model.stream.StreamStatus;
+import dev.penstock.runtime.internal.protocol.RuntimeStore;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
@@ -24,7 +25,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
-import java.util.concurrent.atomic.AtomicInteger;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
@@ -41,46 +41,52 @@ class ChangeCrashTest extends ChangeTestBase {
   private final List<Process> children = new ArrayList<>();
 
   /**
-   * Takes the folder, and the stage at which its third step ends the JVM, or RETURN to end only
-   * {@code main} there.
+   * Takes the folder and a stage, at which it ends the JVM once the stream is part of the way
+   * through its snapshot or a transaction. With RETURN, only {@code main} ends, once four changes
+   * are read.
    */
   public static final class ChildStream {
     public static void main(String[] args) throws InterruptedException {
       Path folder = Path.of(args[0]);
-      boolean returns = args[1].equals("RETURN");
-      AtomicInteger steps = new AtomicInteger();
-      CountDownLatch reached = new CountDownLatch(1);
+      RuntimeStore store =
+          RuntimeStore.of(
+              JdbcControlPlane.builder("jdbc:sqlite:" + folder.resolve("store.db")).open());
+      CountDownLatch returns = new CountDownLatch(1);
       Job job =
           new PlainStreamJob(
               COPY,
               stage -> {
-                if (stage.name().equals(returns ? "CONFIRMED" : args[1])
-                    && steps.incrementAndGet() == 3) {
-                  if (!returns) {
-                    Runtime.getRuntime().halt(HALTED);
-                  }
-                  reached.countDown();
+                StreamStatus status = store.streams().list().get(0);
+                if (stage.name().equals(args[1])
+                    && LogPosition.in(status.position())
+                        .filter(ChangeCrashTest::isPartWay)
+                        .isPresent()) {
+                  Runtime.getRuntime().halt(HALTED);
+                } else if (args[1].equals("RETURN") && status.totals().read() == 4) {
+                  returns.countDown();
                 }
               });
+      RunRequest request =
+          RunRequest.builder(Definition.load(folder.resolve("pipeline.yaml")))
+              .waitUntilReady(true)
+              .build();
       DaemonThreads.start(
           "stream",
           () -> {
-            ControlPlane store =
-                JdbcControlPlane.builder("jdbc:sqlite:" + folder.resolve("store.db")).open();
-            RunResult result =
+            System.out.println(
                 PipelineRuntime.builder(store)
                     .home(folder)
                     .build()
-                    .execute(
-                        RunRequest.builder(Definition.load(folder.resolve("pipeline.yaml")))
-                            .waitUntilReady(true)
-                            .build(),
-                        job);
-            System.out.println(result.summary());
-            reached.countDown();
+                    .execute(request, job)
+                    .summary());
+            returns.countDown();
           });
-      reached.await();
+      returns.await();
     }
+  }
+
+  private static boolean isPartWay(LogPosition at) {
+    return at.copied() ? at.version() > at.versionAtLsn() : at.copiedRows() > 0;
   }
 
   @Override
@@ -102,8 +108,6 @@ class ChangeCrashTest extends ChangeTestBase {
     assertThat(position().copied()).isFalse();
     assertThat(status().watermark()).isEmpty();
 
-    // One COPY puts many rows into each entry of the log, and is too large for a step of the child.
-    execute("COPY cases FROM PROGRAM 'seq -f %g,2," + "y".repeat(2000) + " 6001 12000' CSV");
     Launch between =
         startWaiting(
             new PlainStreamJob(
@@ -114,7 +118,10 @@ class ChangeCrashTest extends ChangeTestBase {
                   }
                 }));
     assertThat(between.ended().exitCode()).isEqualTo(ExitCode.OK);
+    // One COPY puts many rows into each entry of the log, and is too large for a step of the child.
+    execute("COPY cases FROM PROGRAM 'seq -f %g,2," + "y".repeat(2000) + " 6001 12000' CSV");
     assertThat(child(stage).waitFor()).as(this::output).isEqualTo(HALTED);
+    assertThat(position().version()).isGreaterThan(position().versionAtLsn());
     assertThat(slotLsn()).isLessThanOrEqualTo(position().lsn());
 
     startWaiting(Streaming.job(COPY));
@@ -122,7 +129,7 @@ class ChangeCrashTest extends ChangeTestBase {
     assertCopied();
     assertThat(
             query(
-                "SELECT concat_ws(' ', operation, count(*), count(DISTINCT id), count(DISTINCT version)) FROM journal WHERE operation = 'INSERT' OR id <= 6000 GROUP BY operation ORDER BY 1"))
+                "SELECT concat_ws(' ', operation, count(*), count(DISTINCT id), count(DISTINCT version)) FROM journal GROUP BY operation ORDER BY 1"))
         .containsExactly("INSERT 6000 6000 6000", "SNAPSHOT 6000 6000 1");
   }
 

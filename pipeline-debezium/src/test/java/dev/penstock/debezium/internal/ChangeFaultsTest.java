@@ -289,6 +289,8 @@ class ChangeFaultsTest extends ChangeTestBase {
         .contains("there is no table casez");
     variables.put("PIPELINE_CONNECTION_SOURCE", PostgresServer.url("postgres"));
     assertThat(refusal.get()).contains("ALTER SYSTEM SET wal_level = logical");
+    assertThatThrownBy(() -> DebeziumCapture.requireClient(name, "4.1.2"))
+        .hasMessageEndingWith("that it brings, 4.3.1.");
     assertThatThrownBy(
             () -> DebeziumCapture.requireJars(name, ClassLoader.getPlatformClassLoader()))
         .hasMessageEndingWith(

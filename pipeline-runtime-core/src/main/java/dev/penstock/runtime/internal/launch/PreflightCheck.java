@@ -10,6 +10,7 @@ import dev.penstock.runtime.internal.protocol.LaunchCommand;
 import dev.penstock.runtime.internal.request.DefaultRunRequest;
 import dev.penstock.runtime.internal.sink.InstalledSinks;
 import dev.penstock.runtime.internal.sink.SinkFailures;
+import dev.penstock.runtime.internal.spec.InputSpec;
 import dev.penstock.runtime.internal.spec.LoadedDefinition;
 import dev.penstock.runtime.internal.spec.OutputSpec;
 import dev.penstock.runtime.internal.spec.PipelineSpec;
@@ -48,6 +49,13 @@ final class PreflightCheck {
     spec.inputs()
         .forEach(
             input -> input.topic().ifPresent(it -> plugins.connections().kafka(it.connection())));
+    spec.inputs()
+        .forEach(
+            input ->
+                input
+                    .changes()
+                    .map(InputSpec.ChangeInput::connection)
+                    .ifPresent(plugins.connections()::get));
     if (spec.deadLetters().isPresent() && !spec.isStream()) {
       Path unused = site.deadLetterFolder(spec, base, references);
     }
