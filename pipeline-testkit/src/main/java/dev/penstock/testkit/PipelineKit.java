@@ -54,7 +54,7 @@ public final class PipelineKit implements AutoCloseable {
                           definition.pipelineId(),
                           stream.engine() == StreamSpec.StreamEngine.KAFKA
                               ? "Use TestStream.of(kit, definition, job)"
-                              : "The kit runs no stream on Spark, so run it with PipelineRuntime, on a broker of the test's own"));
+                              : "Use TestStream.of(kit, definition)"));
             });
     plan.spec().inputs().stream()
         .filter(input -> input.topic().isPresent())

@@ -74,7 +74,7 @@ public final class StreamAssert extends AbstractAssert<StreamAssert, TestStreamR
    * Exactly the records at these positions became dead letters.
    *
    * @param positions each is an input and an offset, such as {@code raw.cases:0} for its first
-   *     record
+   *     record. Except on plain Kafka, a row that broke a rule has just the name of its output
    */
   public StreamAssert hasDeadLetters(String... positions) {
     requireKnownEnding();

@@ -4,6 +4,7 @@ import dev.penstock.kafka.StreamJob;
 import dev.penstock.kafka.Streaming;
 import dev.penstock.kafka.internal.client.KafkaConnection;
 import dev.penstock.kafka.internal.codec.RowEncoder;
+import dev.penstock.runtime.Job;
 import dev.penstock.runtime.PipelineException;
 import dev.penstock.runtime.internal.spec.DefinitionLoader;
 import dev.penstock.runtime.internal.spec.LoadedDefinition;
@@ -12,6 +13,7 @@ import dev.penstock.testkit.internal.sandbox.GivenInputs;
 import dev.penstock.testkit.internal.sandbox.LaunchSpec;
 import dev.penstock.testkit.internal.sandbox.TestSandbox;
 import dev.penstock.testkit.internal.stream.BrokerlessStream;
+import dev.penstock.testkit.internal.stream.EntrypointStream;
 import dev.penstock.testkit.internal.stream.StreamCrashProof;
 import dev.penstock.testkit.internal.stream.StreamPlan;
 import java.nio.file.Path;
@@ -21,10 +23,9 @@ import java.util.Optional;
 import java.util.stream.Stream;
 
 /**
- * A stream on plain Kafka in a kit, with the input that it is to read. It needs {@code
- * pipeline-kafka} and {@code kafka-clients} on the classpath. Methods that shape the test return a
- * changed copy. A run and a proof both start at the first record, and leave the kit as they found
- * it.
+ * A stream in a kit, with the input that it is to read. It needs {@code pipeline-kafka} and {@code
+ * kafka-clients} on the classpath. Methods that shape the test return a changed copy. A run and a
+ * proof both start at the first record, and leave the kit as they found it.
  */
 public final class TestStream {
   private final TestSandbox sandbox;
@@ -44,22 +45,54 @@ public final class TestStream {
    * @throws PipelineException if the definition is not that of a stream on plain Kafka
    */
   public static TestStream of(PipelineKit kit, String definition, StreamJob job) {
-    KafkaConnection.requireClients();
-    LoadedDefinition loaded = DefinitionLoader.fromName(definition);
-    Optional<StreamSpec> stream = loaded.spec().stream();
-    if (stream.filter(it -> it.engine() == StreamSpec.StreamEngine.KAFKA).isEmpty()) {
+    LoadedDefinition loaded = load(definition);
+    StreamSpec.StreamEngine engine = loaded.spec().stream().orElseThrow().engine();
+    if (engine != StreamSpec.StreamEngine.KAFKA) {
       throw PipelineException.invalid(
-          "Cannot test %s as a stream: %s."
-              .formatted(
-                  loaded.pipelineId(),
-                  stream.isEmpty()
-                      ? "it is a batch pipeline. Use kit.job(definition, job)"
-                      : "the kit runs no stream on Spark. Run it with PipelineRuntime, on a broker of the test's own"));
+          "Cannot test %s with a StreamJob: it has 'runtime: %s'. Use TestStream.of(kit, definition)."
+              .formatted(loaded.pipelineId(), engine.runtime()));
     }
     return new TestStream(
         kit.sandbox(),
         new StreamPlan(
-            new LaunchSpec(loaded, Streaming.job(job)), job, List.of(), Optional.empty()));
+            new LaunchSpec(loaded, Streaming.job(job)),
+            Optional.of(job),
+            List.of(),
+            Optional.empty()));
+  }
+
+  /**
+   * A stream on any engine. Each {@link #run} starts the definition's {@code entrypoint} in a JVM
+   * of its own, with the tests' classpath, the kit's store, and throwaway topics on a real broker.
+   *
+   * @throws PipelineException if the definition is not that of a stream, or has no entrypoint
+   */
+  public static TestStream of(PipelineKit kit, String definition) {
+    LoadedDefinition loaded = load(definition);
+    if (loaded.spec().program().entrypoint().isEmpty()) {
+      throw PipelineException.invalid(
+          "Cannot test %s: its definition names no main class. Add an 'entrypoint'."
+              .formatted(loaded.pipelineId()));
+    }
+    Job elsewhere =
+        run -> {
+          throw new IllegalStateException("This job runs in another JVM.");
+        };
+    return new TestStream(
+        kit.sandbox(),
+        new StreamPlan(
+            new LaunchSpec(loaded, elsewhere), Optional.empty(), List.of(), Optional.empty()));
+  }
+
+  private static LoadedDefinition load(String definition) {
+    KafkaConnection.requireClients();
+    LoadedDefinition loaded = DefinitionLoader.fromName(definition);
+    if (!loaded.spec().isStream()) {
+      throw PipelineException.invalid(
+          "Cannot test %s as a stream: it is a batch pipeline. Use kit.job(definition, job)."
+              .formatted(loaded.pipelineId()));
+    }
+    return loaded;
   }
 
   /**
@@ -99,9 +132,17 @@ public final class TestStream {
     return this;
   }
 
-  /** Runs the steps on this thread, with no broker, until all are committed or the stream ends. */
+  /**
+   * Runs the steps until all are committed or the stream ends. A {@link StreamJob} runs on this
+   * thread, with no broker.
+   *
+   * @throws AssertionError if an entrypoint ends before it has opened a run
+   */
   public TestStreamRun run() {
-    return new TestStreamRun(BrokerlessStream.run(sandbox, plan));
+    return new TestStreamRun(
+        plan.job().isPresent()
+            ? BrokerlessStream.run(sandbox, plan)
+            : EntrypointStream.run(sandbox, plan));
   }
 
   /** Has the proof leave out columns that are meant to differ, such as {@code loaded_at}. */
@@ -115,7 +156,7 @@ public final class TestStream {
   }
 
   /**
-   * Names the broker on which the proof makes and deletes its topics, in place of an embedded one.
+   * Names the broker on which the kit makes and deletes its topics, in place of an embedded one.
    *
    * @param bootstrapServers such as {@code localhost:9092}, with no authentication
    */
@@ -130,6 +171,11 @@ public final class TestStream {
    * @throws AssertionError if they differ, and also if the proof could not have shown that
    */
   public void proveSurvivesCrashes() {
+    if (plan.job().isEmpty()) {
+      throw PipelineException.invalid(
+          "Cannot prove that %s survives crashes: the proof stops a job at exact points, which it can do only on plain Kafka and in this JVM. Use TestStream.of(kit, definition, job)."
+              .formatted(plan.spec().pipelineId()));
+    }
     StreamCrashProof.prove(sandbox, plan);
   }
 

@@ -15,9 +15,11 @@ import dev.penstock.testkit.PipelineTest;
 import dev.penstock.testkit.TestRecord;
 import dev.penstock.testkit.TestStream;
 import dev.penstock.testkit.TestStreamRun;
+import dev.penstock.testkit.internal.rows.FileTrees;
 import dev.penstock.testkit.internal.stream.CrashStage;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
+import java.nio.file.Path;
 import java.time.Instant;
 import java.util.HashSet;
 import java.util.Set;
@@ -262,9 +264,11 @@ class TestStreamTest {
         .hasMessage(
             "Cannot run cases as a batch job: it is a stream. Use TestStream.of(kit, definition, job).");
     assertThatThrownBy(() -> kit.job(spark, run -> {}))
-        .hasMessageContaining("runs no stream on Spark");
+        .hasMessageEndingWith("Use TestStream.of(kit, definition).");
     assertThatThrownBy(() -> TestStream.of(kit, spark, COPY))
-        .hasMessageContaining("runs no stream on Spark");
+        .hasMessageEndingWith("it has 'runtime: spark'. Use TestStream.of(kit, definition).");
+    assertThatThrownBy(() -> TestStream.of(kit, stream))
+        .hasMessageEndingWith("Add an 'entrypoint'.");
     assertThatThrownBy(() -> TestStream.of(kit, batch, COPY))
         .hasMessageContaining("it is a batch pipeline");
     assertThatThrownBy(() -> kit.job(batch, run -> {}))
@@ -384,6 +388,65 @@ class TestStreamTest {
     return stream(TO_TABLE, job)
         .step(IN, new Case(1, "a", NOON))
         .step(IN, new Case(2, "a", NOON), new Case(3, "a", NOON), new Case(4, "a", NOON));
+  }
+
+  /** The entrypoint of the tests that run a stream in a JVM of its own. */
+  static final class CopyMain {
+    public static void main(String[] args) {
+      Streaming.main(args, COPY);
+    }
+  }
+
+  @Test
+  void anEntrypointRunsInAJvmOfItsOwn() {
+    assertThat(
+            entrypoint(CopyMain.class.getName(), TO_TOPIC)
+                .step(IN, new Case(1, "north", NOON), "{")
+                .step(IN, new Case(-1, "north", NOON), new Case(2, "south", NOON))
+                .run())
+        .hasDeadLetters("raw.cases:1", "raw.cases:2")
+        .hasWatermark(NOON.minusSeconds(300))
+        .output(OUT)
+        .hasRows("id,office", "1,north", "2,south");
+  }
+
+  @Test
+  @Tag("long")
+  void anEntrypointThatIsBlockedOrMissingSaysSo() {
+    assertThat(
+            entrypoint(CopyMain.class.getName(), TO_TOPIC)
+                .step(IN, new Case(1, "north", NOON))
+                .step(IN, new Case(2, null, NOON), new Case(3, null, NOON))
+                .run())
+        .isBlockedAt(2, "office_null_values")
+        .output(OUT)
+        .hasRows("id", "1");
+    TestStream missing = entrypoint("no.such.Main", TO_TOPIC);
+    assertThatThrownBy(missing::run)
+        .isInstanceOf(AssertionError.class)
+        .hasMessageContainingAll(
+            "ended before it had read its input", "ClassNotFoundException: no.such.Main");
+    assertThatThrownBy(missing::proveSurvivesCrashes)
+        .hasMessageEndingWith("Use TestStream.of(kit, definition, job).");
+  }
+
+  @Test
+  @Tag("long")
+  void anEntrypointWritesToTheKitsDatabase() {
+    var unused = toTable(COPY);
+    TestStreamRun run =
+        entrypoint(CopyMain.class.getName(), TO_TABLE)
+            .step(IN, new Case(1, "north", NOON), "{")
+            .run();
+
+    assertThat(run).hasDeadLetters("raw.cases:1").output(OUT).hasRows("id", "1");
+    assertThat(run).deadLetters().extracting(DeadLetter::content).containsExactly("{");
+  }
+
+  private TestStream entrypoint(String main, String output) {
+    String text = FileTrees.text(Path.of(definition(output))) + "entrypoint: " + main + "\n";
+    return TestStream.of(kit, kit.file("main.yaml", text).toString())
+        .useKafka(KafkaServer.sharedAddress());
   }
 
   private TestStream stream(String output, StreamJob job) {

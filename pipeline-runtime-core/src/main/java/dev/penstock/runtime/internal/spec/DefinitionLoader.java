@@ -1,6 +1,7 @@
 package dev.penstock.runtime.internal.spec;
 
 import dev.penstock.runtime.PipelineException;
+import dev.penstock.runtime.internal.json.JsonCodec;
 import dev.penstock.runtime.internal.plugin.ServiceLookup;
 import dev.penstock.runtime.internal.text.IoErrors;
 import dev.penstock.runtime.internal.text.TextFile;
@@ -11,6 +12,7 @@ import dev.penstock.runtime.internal.yaml.YamlProblems;
 import java.io.File;
 import java.io.IOException;
 import java.io.InputStream;
+import java.nio.file.Files;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import java.util.Map;
@@ -21,6 +23,9 @@ public final class DefinitionLoader {
   public static final String DEFAULT_RESOURCE = "pipeline.yaml";
 
   private static final String CLASSPATH = "classpath:";
+  private static final String SAVED = "saved:";
+
+  private record SavedDefinition(PipelineSpec spec, String folder) {}
 
   /** Reads a file that a definition names. */
   interface SiblingFiles {
@@ -29,14 +34,37 @@ public final class DefinitionLoader {
 
   private DefinitionLoader() {}
 
-  /** Reads a file, or a resource if the name starts with {@code classpath:}. */
+  /**
+   * Reads a file, a resource if the name starts with {@code classpath:}, or what {@link #save} has
+   * named.
+   */
   public static LoadedDefinition fromName(String name) {
     try {
+      if (name.startsWith(SAVED)) {
+        return fromSaved(Path.of(name.substring(SAVED.length())));
+      }
       return name.startsWith(CLASSPATH)
           ? fromResource(name.substring(CLASSPATH.length()))
           : fromFile(Path.of(name));
     } catch (InvalidPathException e) {
       throw IoErrors.badPath(e);
+    }
+  }
+
+  /** Writes a definition that has no text to a file, and returns its name for another process. */
+  public static String save(LoadedDefinition definition, Path file) throws IOException {
+    Files.writeString(
+        file,
+        JsonCodec.write(new SavedDefinition(definition.spec(), definition.folder().toString())));
+    return SAVED + file;
+  }
+
+  private static LoadedDefinition fromSaved(Path file) {
+    try {
+      SavedDefinition saved = JsonCodec.read(Files.readString(file), SavedDefinition.class);
+      return new LoadedDefinition(saved.spec(), Path.of(saved.folder()));
+    } catch (IOException e) {
+      throw unreadable(file.toString(), e);
     }
   }
 

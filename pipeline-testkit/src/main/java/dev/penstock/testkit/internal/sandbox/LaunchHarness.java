@@ -31,8 +31,6 @@ import org.jspecify.annotations.Nullable;
  * Intercepts one launch's boundary calls and commands, records them, and lets a test inject faults.
  */
 final class LaunchHarness extends IsolatedHarness {
-  private static final Pattern AMBIENT =
-      Pattern.compile("PIPELINE_.*|OPENLINEAGE.*|AIRFLOW_.*|DAGSTER_.*");
 
   /** The runtime has already set or cleared these variables for the command. */
   private static final Pattern OF_THE_RUN =
@@ -199,7 +197,8 @@ final class LaunchHarness extends IsolatedHarness {
     System.getenv()
         .forEach(
             (name, value) -> {
-              if (AMBIENT.matcher(name).matches() && !OF_THE_RUN.matcher(name).matches()) {
+              if (TestSandbox.AMBIENT.matcher(name).matches()
+                  && !OF_THE_RUN.matcher(name).matches()) {
                 variables.remove(name, value);
               }
             });

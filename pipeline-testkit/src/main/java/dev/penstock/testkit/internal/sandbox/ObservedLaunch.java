@@ -103,7 +103,10 @@ public record ObservedLaunch(
   /** Describes how the launch ended, for the end of a failed assertion's message. */
   public String describeEnding() {
     String threw = result().cause().map(thrown -> "\nThe job threw " + thrown).orElse("");
-    String output = printed.isBlank() ? "" : "\nThe command printed:\n" + printed.strip();
+    String output =
+        printed.isBlank()
+            ? ""
+            : "\nThe " + (spec.isStream() ? "job" : "command") + " printed:\n" + printed.strip();
     return "\n" + result().summary().strip() + threw + output;
   }
 

@@ -27,7 +27,7 @@ public final class SqliteStoreFile {
     this.file = file;
   }
 
-  String url() {
+  public String url() {
     return "jdbc:sqlite:" + file.toUri();
   }
 

@@ -19,11 +19,16 @@ import java.time.temporal.ChronoUnit;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.regex.Pattern;
 
 /** All that one test's jobs can change: a store, folders and databases. */
 public final class TestSandbox implements AutoCloseable {
   /** This empty file hides any openlineage.yml in the working or the home directory. */
   private static final String NO_SETTINGS = "openlineage.yml";
+
+  /** The variables of this process that a job under test must not see. */
+  public static final Pattern AMBIENT =
+      Pattern.compile("PIPELINE_.*|OPENLINEAGE.*|AIRFLOW_.*|DAGSTER_.*");
 
   private final Path root;
   private final Path live;

@@ -1,7 +1,5 @@
 package dev.penstock.testkit.internal.stream;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import dev.penstock.kafka.internal.client.InputTopic;
 import dev.penstock.kafka.internal.letter.DeadLetterRecord;
 import dev.penstock.kafka.internal.sink.RefusedRowsException;
@@ -12,22 +10,17 @@ import dev.penstock.kafka.internal.step.StepContent;
 import dev.penstock.kafka.internal.step.WatermarkTracker;
 import dev.penstock.kafka.internal.table.PostgresSink;
 import dev.penstock.quality.internal.stream.WindowGate;
-import dev.penstock.runtime.CheckOutcome;
 import dev.penstock.runtime.DeadLetter;
 import dev.penstock.runtime.Job;
 import dev.penstock.runtime.Run;
-import dev.penstock.runtime.Severity;
 import dev.penstock.runtime.internal.attempt.RunServices;
 import dev.penstock.runtime.internal.model.stream.DecidedStep;
-import dev.penstock.runtime.internal.model.stream.StepRecord;
 import dev.penstock.runtime.internal.model.stream.StreamPosition;
 import dev.penstock.runtime.internal.model.stream.StreamState;
-import dev.penstock.runtime.internal.protocol.RuntimeStore;
 import dev.penstock.runtime.internal.spec.LoadedDefinition;
 import dev.penstock.runtime.internal.spec.OutputSpec;
 import dev.penstock.runtime.internal.spec.PipelineSpec;
 import dev.penstock.runtime.internal.stream.StreamSession;
-import dev.penstock.runtime.store.Publication;
 import dev.penstock.testkit.internal.sandbox.LaunchSpec;
 import dev.penstock.testkit.internal.sandbox.ObservedLaunch;
 import dev.penstock.testkit.internal.sandbox.PublishedRowReader;
@@ -39,8 +32,6 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
-import java.util.TreeSet;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.common.header.internals.RecordHeaders;
 import org.apache.kafka.common.record.TimestampType;
@@ -50,7 +41,6 @@ import org.apache.kafka.common.record.TimestampType;
  * store and the sink for tables are the real ones. Each input has one partition.
  */
 public final class BrokerlessStream implements Job {
-  private static final int MAX_HISTORY = 1_000;
 
   private final TestSandbox sandbox;
   private final StreamPlan plan;
@@ -97,7 +87,7 @@ public final class BrokerlessStream implements Job {
     RunServices run = RunServices.of(given);
     StreamSession session = run.stream();
     List<InputTopic> inputs = InputTopic.allOf(spec, run::layoutOf);
-    JobHandlers handlers = JobHandlers.of(plan.job(), run, inputs, topics.codecs());
+    JobHandlers handlers = JobHandlers.of(plan.job().orElseThrow(), run, inputs, topics.codecs());
     WindowGate gate = new WindowGate(spec);
     Map<StepContent.RecordPlace, String> refused = new HashMap<>();
     try (StepSink sink =
@@ -179,11 +169,7 @@ public final class BrokerlessStream implements Job {
     offsets.replaceAll(
         (topic, before) -> step.submission().position().offset(topic, 0).orElseThrow());
     for (DeadLetterRecord letter : content.letters()) {
-      letters.add(
-          new ObservedLaunch.RejectedRecord(
-              letter.asset() + ":" + letter.origin().offset(),
-              letter.reason() + (letter.detail().isEmpty() ? "" : ": " + letter.detail()),
-              letter.value() == null ? "" : new String(letter.value(), UTF_8)));
+      letters.add(ObservedStream.letter(letter));
     }
     watermark = session.state().watermark();
     committedSteps++;
@@ -204,21 +190,14 @@ public final class BrokerlessStream implements Job {
                 sandbox, output, sandbox.store().assets().currentVersions(output.asset(), 1)));
       }
     }
-    Set<String> blockedBy = new TreeSet<>();
-    for (StepRecord step :
-        RuntimeStore.of(sandbox.store())
-            .streams()
-            .history(spec.pipelineId(), Optional.empty(), MAX_HISTORY)) {
-      if (step.version().publication() == Publication.BLOCKED) {
-        step.version().checks().stream()
-            .filter(
-                check ->
-                    check.outcome() != CheckOutcome.PASSED && check.severity() == Severity.ERROR)
-            .forEach(check -> blockedBy.add(check.id()));
-      }
-    }
     return new ObservedStream(
-        launch, committedSteps, blockedBy, watermark, rows, deletedKeys, List.copyOf(letters));
+        launch,
+        committedSteps,
+        ObservedStream.blockingRules(sandbox, spec),
+        watermark,
+        rows,
+        deletedKeys,
+        List.copyOf(letters));
   }
 
   private String topic(String asset) {

@@ -14,11 +14,15 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The broker that the proofs of this JVM share. It runs in a JVM of its own, which ends with this
+ * The broker that the tests of this JVM share. It runs in a JVM of its own, which ends with this
  * one, since a broker's threads would keep the tests' JVM from exiting.
  */
 final class ChildBroker {
   private static final String BROKER = "dev.penstock.broker.EmbeddedKafka";
+
+  /** The system property that gives the broker jars of its own, where the job's would clash. */
+  private static final String CLASSPATH = "penstock.broker.classpath";
+
   private static @Nullable String address;
 
   private ChildBroker() {}
@@ -35,9 +39,12 @@ final class ChildBroker {
   }
 
   private static String start() throws IOException {
-    if (ChildBroker.class.getResource("/" + BROKER.replace('.', '/') + ".class") == null) {
+    String ownJars = System.getProperty(CLASSPATH);
+    if (ownJars == null
+        && ChildBroker.class.getResource("/" + BROKER.replace('.', '/') + ".class") == null) {
       throw PipelineException.invalid(
-          "Cannot start Kafka for the proof: there is no broker on the classpath. Add dev.penstock:pipeline-kafka-broker in test scope, or call useKafka.");
+          "Cannot start Kafka for the test: there is no broker on the classpath. Add dev.penstock:pipeline-kafka-broker in test scope, name its jars in the system property %s, or call useKafka."
+              .formatted(CLASSPATH));
     }
     Path folder = Files.createTempDirectory("penstock-kafka-");
     Path log = folder.resolve("broker.log");
@@ -49,7 +56,9 @@ final class ChildBroker {
             BROKER,
             folder.resolve("data").toString(),
             "0");
-    builder.environment().put("CLASSPATH", System.getProperty("java.class.path"));
+    builder
+        .environment()
+        .put("CLASSPATH", ownJars == null ? System.getProperty("java.class.path") : ownJars);
     Process broker = builder.redirectError(log.toFile()).start();
     Runtime.getRuntime()
         .addShutdownHook(
@@ -65,7 +74,7 @@ final class ChildBroker {
     DaemonThreads.start("test-broker", () -> drain(printed));
     return found.orElseThrow(
         () ->
-            new IllegalStateException("Cannot start Kafka for the proof:\n" + FileTrees.text(log)));
+            new IllegalStateException("Cannot start Kafka for the test:\n" + FileTrees.text(log)));
   }
 
   private static void drain(BufferedReader printed) {

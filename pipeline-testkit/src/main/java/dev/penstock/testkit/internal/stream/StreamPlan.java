@@ -16,10 +16,11 @@ import org.jspecify.annotations.Nullable;
  * A stream under test, and the input that it is given.
  *
  * @param launch its definition and request, and the settings for its proof
+ * @param job empty if the definition's entrypoint is to be run
  * @param broker the address of the test's own broker
  */
 public record StreamPlan(
-    LaunchSpec launch, StreamJob job, List<GivenStep> steps, Optional<String> broker) {
+    LaunchSpec launch, Optional<StreamJob> job, List<GivenStep> steps, Optional<String> broker) {
   /** The records of one input that arrive together. */
   public record GivenStep(String asset, List<GivenRecord> records) {}
 
@@ -30,6 +31,10 @@ public record StreamPlan(
 
   public PipelineSpec spec() {
     return launch.spec();
+  }
+
+  StreamSpec.StreamEngine engine() {
+    return spec().stream().orElseThrow().engine();
   }
 
   /**

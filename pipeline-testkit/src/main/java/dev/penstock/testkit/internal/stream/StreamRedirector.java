@@ -24,6 +24,7 @@ final class StreamRedirector {
   static final String VARIABLE = "PIPELINE_CONNECTION_" + NameRules.asVariable(CONNECTION);
 
   private static final Duration SHORTEST_STEP = Duration.ofMillis(10);
+  private static final Duration ENGINE_STEP = Duration.ofMillis(200);
   private static final int MAX_ATTEMPTS = 100;
 
   private StreamRedirector() {}
@@ -66,14 +67,18 @@ final class StreamRedirector {
             Optional.of(
                 new StreamSpec(
                     stream.engine(),
-                    onBroker ? SHORTEST_STEP : stream.step(),
+                    onBroker ? shortStep(stream) : stream.step(),
                     stream.window(),
                     stream.lateness(),
                     stream.idle(),
                     stream.maxLag(),
                     false,
                     stream.judgedAfterwards(),
-                    Optional.empty()))),
+                    stream
+                        .spark()
+                        .map(
+                            it ->
+                                new StreamSpec.SparkSettings(Optional.empty(), it.maxRecords()))))),
         definition.folder());
   }
 
@@ -84,6 +89,11 @@ final class StreamRedirector {
         .flatMap(output -> output.connection().stream())
         .distinct()
         .toList();
+  }
+
+  /** The other engines do work for each step, even for an empty one. */
+  private static Duration shortStep(StreamSpec stream) {
+    return stream.engine() == StreamSpec.StreamEngine.KAFKA ? SHORTEST_STEP : ENGINE_STEP;
   }
 
   private static InputSpec input(InputSpec input, String pipelineId) {

@@ -4,18 +4,23 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.penstock.kafka.internal.client.StreamTopics;
 import dev.penstock.kafka.internal.letter.DeadLetterRecord;
+import dev.penstock.runtime.DeadLetter;
 import dev.penstock.runtime.RunRequest;
+import dev.penstock.runtime.internal.model.stream.StreamPosition;
 import dev.penstock.runtime.internal.spec.LoadedDefinition;
 import dev.penstock.runtime.internal.spec.OutputSpec;
+import dev.penstock.runtime.internal.spec.StreamSpec;
 import dev.penstock.runtime.internal.text.UniqueIds;
 import dev.penstock.testkit.internal.rows.FileRowReader;
 import dev.penstock.testkit.internal.rows.TableRowReader;
 import dev.penstock.testkit.internal.sandbox.LocationRedirector;
+import dev.penstock.testkit.internal.sandbox.ObservedLaunch;
 import dev.penstock.testkit.internal.sandbox.PolledWait;
 import dev.penstock.testkit.internal.sandbox.PublishedRowReader;
 import dev.penstock.testkit.internal.sandbox.TestSandbox;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HexFormat;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -37,6 +42,7 @@ final class StreamTrial implements AutoCloseable {
   private final ThrowawayTopics topics;
   private final List<StreamWorker> workers = new ArrayList<>();
   private long sent;
+  private boolean abandoned;
 
   StreamTrial(TestSandbox sandbox, StreamPlan plan, String broker) {
     this.sandbox = sandbox;
@@ -55,6 +61,31 @@ final class StreamTrial implements AutoCloseable {
         .filter(OutputSpec::isTopic)
         .forEach(output -> partitions.put(topic(output.asset()), 1));
     topics = new ThrowawayTopics(broker, pipelineId, partitions);
+  }
+
+  /** The definition, with the trial's own name, topics and places. */
+  LoadedDefinition definition() {
+    return definition;
+  }
+
+  /** What a launch needs in its environment. */
+  Map<String, String> variables() {
+    return variables;
+  }
+
+  /** Whether a position is after all that was fed. */
+  boolean isAtEnd(StreamPosition position) {
+    return position.total() == sent;
+  }
+
+  /** The committed records of an output that is a topic. */
+  List<ConsumerRecord<byte[], byte[]>> records(String asset) {
+    return committed(topic(asset));
+  }
+
+  /** Has readers no longer wait for open transactions, which a job that failed may have left. */
+  void abandon() {
+    abandoned = true;
   }
 
   /** Makes the next launch, which the caller starts. */
@@ -92,7 +123,7 @@ final class StreamTrial implements AutoCloseable {
   void await(StreamWorker worker) {
     PolledWait.until(
         "the stream has read its input",
-        () -> worker.isFrozen() || worker.hasEnded() || worker.position().total() == sent);
+        () -> worker.isFrozen() || worker.hasEnded() || isAtEnd(worker.position()));
   }
 
   /** Kills a worker, and lets its lease run out. */
@@ -107,12 +138,17 @@ final class StreamTrial implements AutoCloseable {
     for (OutputSpec output : plan.spec().outputs()) {
       List<Map<String, String>> rows =
           output.isTopic()
-              ? topics.settled(topic(output.asset())).stream().map(StreamTrial::row).toList()
+              ? records(output.asset()).stream().map(StreamTrial::row).toList()
               : PublishedRowReader.of(
                   sandbox, output, sandbox.store().assets().currentVersions(output.asset(), 1));
       results.put("the output " + output.asset(), rows.stream().map(this::withoutIgnored).toList());
     }
-    results.put(LETTERS, letters());
+    // What follows a reason is the message of an exception, which may differ from launch to launch.
+    results.put(
+        LETTERS,
+        letters().stream()
+            .map(letter -> Map.of(letter.position(), letter.reason().split(": ", 2)[0]))
+            .toList());
     return results;
   }
 
@@ -123,12 +159,13 @@ final class StreamTrial implements AutoCloseable {
     }
   }
 
-  private List<Map<String, String>> letters() {
+  /** The committed dead letters. Only a stream on plain Kafka keeps them beside its tables. */
+  List<DeadLetter> letters() {
     List<String> databases = StreamRedirector.databases(plan.spec());
-    if (databases.isEmpty()) {
-      return topics.settled(new StreamTopics(pipelineId).deadLetters()).stream()
+    if (databases.isEmpty() || plan.engine() != StreamSpec.StreamEngine.KAFKA) {
+      return committed(new StreamTopics(pipelineId).deadLetters()).stream()
           .flatMap(record -> DeadLetterRecord.read(record).stream())
-          .map(letter -> Map.of(letter.asset() + ":" + letter.origin().offset(), letter.reason()))
+          .map(ObservedStream::letter)
           .toList();
     }
     DataSource database = sandbox.databases().get(databases.get(0));
@@ -140,11 +177,25 @@ final class StreamTrial implements AutoCloseable {
                     + "'")
             .get(0)
             .get("name");
-    return TableRowReader.of(database, "SELECT asset, record_offset, reason FROM " + table);
+    return TableRowReader.of(
+            database,
+            "SELECT asset || ':' || record_offset AS position, reason, encode(value, 'hex') AS hex FROM "
+                + table)
+        .stream()
+        .<DeadLetter>map(
+            row ->
+                new ObservedLaunch.RejectedRecord(
+                    row.getOrDefault("position", ""),
+                    row.getOrDefault("reason", ""),
+                    new String(HexFormat.of().parseHex(row.getOrDefault("hex", "")), UTF_8)))
+        .toList();
+  }
+
+  private List<ConsumerRecord<byte[], byte[]>> committed(String topic) {
+    return abandoned ? topics.visible(topic) : topics.settled(topic);
   }
 
   private static Map<String, String> row(ConsumerRecord<byte[], byte[]> record) {
-
     return record.value() == null
         ? Map.of("deleted key", new String(record.key(), UTF_8))
         : FileRowReader.jsonRow(record.value());
