@@ -1,6 +1,7 @@
 package dev.penstock.spark.stream;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.penstock.runtime.ExitCode;
 import dev.penstock.runtime.Job;
@@ -8,13 +9,20 @@ import dev.penstock.runtime.RunRequest;
 import dev.penstock.runtime.RunResult;
 import dev.penstock.spark.SparkAssets;
 import java.io.IOException;
+import java.nio.file.DirectoryStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.UnaryOperator;
+import org.apache.spark.sql.Dataset;
+import org.apache.spark.sql.Row;
 import org.apache.spark.sql.functions;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
@@ -55,6 +63,44 @@ class SparkStreamReadersTest extends OnSparkStream {
     streamThreeDays();
 
     assertThat(read(DAY)).containsExactly(2L, 3L);
+  }
+
+  @Test
+  void filesThatFlinkHasCommittedAreReadWithOrWithoutStepsAndAreLeftAlone() throws Exception {
+    outputs = "{asset: gold.cases, event_time: at, location: out}";
+    streamThreeDays();
+    Path out = folder.resolve("out");
+    Map<String, String> files =
+        Map.of(
+            "part-a-0.json", json(10, NOON, "fine") + "\n" + json(11, MIDNIGHT, "fine"),
+            "2026-07-03--12/part-b-0.json", json(12, NOON, "fine"),
+            ".part-a-1.json.inprogress.1", json(13, NOON, "fine"),
+            "2026-07-03--12/.part-b-1.json.inprogress.2", json(14, NOON, "fine"),
+            "2026-07-03--11/.part-c-0.json.inprogress.3", "{");
+    for (Map.Entry<String, String> file : files.entrySet()) {
+      Files.createDirectories(out.resolve(file.getKey()).getParent());
+      Files.writeString(out.resolve(file.getKey()), file.getValue() + "\n");
+    }
+
+    assertThat(read(DAY)).containsExactly(2L, 3L, 10L, 12L);
+    assertThat(read(DAY, rows -> rows.selectExpr("unix_millis(at) AS id")))
+        .contains(NOON.toEpochMilli());
+
+    try (DirectoryStream<Path> steps = Files.newDirectoryStream(out, "penstock_step=*")) {
+      for (Path step : steps) {
+        Files.move(step, folder.resolve(step.getFileName()));
+      }
+    }
+    assertThat(read(DAY)).containsExactly(10L, 12L);
+
+    assertThat(runtime(store).recover()).isEmpty();
+    assertThatThrownBy(() -> runtime(store).verify(OUTPUT))
+        .hasMessageContaining("a stream writes it");
+    files.forEach((file, text) -> assertThat(out.resolve(file)).hasContent(text));
+
+    Files.delete(out.resolve("part-a-0.json"));
+    Files.delete(out.resolve("2026-07-03--12/part-b-0.json"));
+    assertThat(read(DAY, rows -> spark.range(rows.count()).toDF())).isEmpty();
   }
 
   @Test
@@ -132,12 +178,16 @@ class SparkStreamReadersTest extends OnSparkStream {
   }
 
   private List<Long> read(LocalDate day) throws IOException {
+    return read(day, rows -> rows);
+  }
+
+  private List<Long> read(LocalDate day, UnaryOperator<Dataset<Row>> query) throws IOException {
     List<Long> ids = new ArrayList<>();
     RunResult result =
         batch(
             "{pipeline: report, owner: tests, inputs: [{asset: gold.cases}]}",
             day,
-            run -> ids.addAll(ids(SparkAssets.read(run, spark, OUTPUT))));
+            run -> ids.addAll(ids(query.apply(SparkAssets.read(run, spark, OUTPUT)))));
     end(CompletableFuture.completedFuture(result), ExitCode.OK);
     return ids;
   }

@@ -11,8 +11,10 @@ import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.StandardCopyOption;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Predicate;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.apache.hadoop.conf.Configuration;
@@ -61,6 +63,20 @@ public record RenamingDisk(FileSystem files, Path root) {
     } catch (FileNotFoundException e) {
       return List.of();
     }
+  }
+
+  /** The entries of a folder that have the wanted names. Others may come and go meanwhile. */
+  public List<FileStatus> entries(Path folder, Predicate<String> wanted) throws IOException {
+    if (!isLocal()) {
+      return List.of(files.listStatus(folder, path -> wanted.test(path.getName())));
+    }
+    List<FileStatus> entries = new ArrayList<>();
+    for (String name : names(folder)) {
+      if (wanted.test(name)) {
+        entries.add(files.getFileStatus(new Path(folder, new Path(null, null, name))));
+      }
+    }
+    return entries;
   }
 
   /** A file's text; empty if there is no such file. */

@@ -37,9 +37,11 @@ import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.api.java.UDF1;
 import org.apache.spark.sql.functions;
+import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.DataTypes;
 import org.apache.spark.sql.types.NumericType;
 import org.apache.spark.sql.types.StructField;
+import org.apache.spark.sql.types.StructType;
 import org.jspecify.annotations.Nullable;
 
 /** Reads what a stream has written to a folder or an Iceberg table, for a batch run. */
@@ -48,11 +50,9 @@ record StreamedFrames(RunServices run, SparkSession spark, AssetLayout layout, S
   /** Empty if the folder has no files at all, and so no columns. */
   Optional<Dataset<Row>> read(Optional<UnaryOperator<DataFrameReader>> settings) {
     // The stream keeps no snapshot for each reader, so the rows are those of main as it is now.
-    Optional<Dataset<Row>> rows =
-        layout.isInPlace()
-            ? Optional.of(table(settings.orElse(reader -> reader)))
-            : folder(settings);
-    return rows.map(this::inInterval);
+    return layout.isInPlace()
+        ? Optional.of(inInterval(table(settings.orElse(reader -> reader))))
+        : folder(settings);
   }
 
   /** The rows whose event time, as the stream has read it, is in the run's interval. */
@@ -156,29 +156,78 @@ record StreamedFrames(RunServices run, SparkSession spark, AssetLayout layout, S
     }
   }
 
+  /**
+   * A stream on Spark adds a folder for each step, and one on Flink adds files of no known step.
+   */
   private Optional<Dataset<Row>> folder(Optional<UnaryOperator<DataFrameReader>> settings) {
     NavigableSet<Long> steps;
+    List<String> others;
     try {
-      steps = StepFolders.shown(RenamingDisk.at(layout.location(), SparkSessions.hadoop(spark)));
+      RenamingDisk output = RenamingDisk.at(layout.location(), SparkSessions.hadoop(spark));
+      steps = StepFolders.shown(output);
+      others = StepFolders.otherFiles(output);
     } catch (IOException e) {
       throw PinnedRows.cannot("read", layout, e);
     }
     if (steps.isEmpty()) {
-      return Optional.empty();
+      return others.isEmpty() ? Optional.empty() : Optional.of(entries(others, settings));
     }
-    List<Long> pinned =
-        steps.stream().filter(step -> step >= pin.firstStep() && step <= pin.step()).toList();
-    List<InputAsset> folders =
-        (pinned.isEmpty() ? List.of(steps.last()) : pinned)
-            .stream()
-                .<InputAsset>map(
-                    step ->
-                        new PinnedInput(
-                            AssetSlot.whole(layout.asset()),
-                            Optional.of(""),
-                            layout.location() + "/" + StepFolders.name(step)))
-                .toList();
-    Dataset<Row> rows = new FileInput(spark, layout.asset(), folders, Map.of()).read(settings);
-    return Optional.of(pinned.isEmpty() ? rows.limit(0) : rows);
+    List<String> pinned =
+        steps.stream()
+            .filter(step -> step >= pin.firstStep() && step <= pin.step())
+            .map(StepFolders::name)
+            .toList();
+    Dataset<Row> ofSteps =
+        pinned.isEmpty()
+            ? entries(List.of(StepFolders.name(steps.last())), settings).limit(0)
+            : entries(pinned, settings);
+    return Optional.of(
+        others.isEmpty()
+            ? ofSteps
+            : ofSteps.unionByName(withTimesOf(ofSteps.schema(), entries(others, settings)), true));
+  }
+
+  /** The interval's rows in some files or folders of the output. */
+  private Dataset<Row> entries(
+      List<String> names, Optional<UnaryOperator<DataFrameReader>> settings) {
+    List<InputAsset> places =
+        names.stream()
+            .<InputAsset>map(
+                name ->
+                    new PinnedInput(
+                        AssetSlot.whole(layout.asset()),
+                        Optional.of(""),
+                        layout.location() + "/" + name))
+            .toList();
+    return inInterval(new FileInput(spark, layout.asset(), places, Map.of()).read(settings));
+  }
+
+  /**
+   * JSON has its times as text, and a union would turn the steps' times into text of another form.
+   */
+  private static Dataset<Row> withTimesOf(StructType steps, Dataset<Row> rows) {
+    Dataset<Row> typed = rows;
+    for (StructField text : rows.schema().fields()) {
+      Optional<DataType> time =
+          SparkColumns.find(steps, text.name())
+              .map(StructField::dataType)
+              .filter(type -> type.typeName().matches("date|timestamp(_ntz)?"));
+      if (time.isPresent() && text.dataType().equals(DataTypes.StringType)) {
+        Column value = SparkColumns.named(text.name());
+        Column cast = value.cast(time.get());
+        typed =
+            typed.withColumn(
+                text.name(),
+                functions
+                    .when(
+                        value.isNotNull().and(cast.isNull()),
+                        functions.raise_error(
+                            functions.lit(
+                                "The column %s has text that is no %s. Give the reader a schema and its format."
+                                    .formatted(text.name(), time.get().typeName()))))
+                    .otherwise(cast));
+      }
+    }
+    return typed;
   }
 }

@@ -77,7 +77,7 @@ public record HadoopFolders(FileSystem disk, String root) {
    * Whether the name is that of a marker, a checksum or a committer's work folder, which no reader
    * takes for data.
    */
-  static boolean isHidden(String name) {
+  public static boolean isHidden(String name) {
     return name.startsWith(".") || (name.startsWith("_") && !name.contains("="));
   }
 
