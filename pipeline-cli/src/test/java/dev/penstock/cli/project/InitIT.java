@@ -118,8 +118,8 @@ class InitIT extends WorkspaceTestBase {
 
   @Test
   void aRefusalIsJsonToo() throws Exception {
-    assertThat(here.run("init a --runtime flink --json").exits(2).at("/error"))
-        .contains("'flink' is not java-batch, spark or command");
+    assertThat(here.run("init a --runtime storm --json").exits(2).at("/error"))
+        .contains("'storm' is not java-batch, spark, command, kafka, flink, kafka-streams or beam");
     assertThat(here.path("a")).doesNotExist();
   }
 

@@ -9,6 +9,8 @@ import dev.penstock.cli.fixture.WorkspaceTestBase;
 import java.util.List;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Builds new projects with Maven, from the jars of this build. */
 @Tag("long")
@@ -16,21 +18,29 @@ import org.junit.jupiter.api.Test;
 class NewProjectsIT extends WorkspaceTestBase {
   @Test
   void aJavaProjectBuildsAndRuns() throws Exception {
-    build("java-batch");
+    build("java-batch", 2);
     assertPublishes();
   }
 
   @Test
   void aSparkProjectBuildsAndRunsWhereThereIsASpark() throws Exception {
     here.set("SPARK_LOCAL_IP", "127.0.0.1");
-    build("spark");
+    build("spark", 2);
     String home = System.getProperty("penstock.spark.home", "");
     assumeTrue(!home.isEmpty(), "it is built; running it needs -Dpenstock.spark.home");
     here.set("SPARK_HOME", home);
     assertPublishes();
   }
 
-  private void build(String runtime) throws Exception {
+  /** Each project's own test runs its job on a real broker. */
+  @ParameterizedTest
+  @ValueSource(strings = {"kafka", "flink", "kafka-streams", "beam", "spark --stream"})
+  void aStreamProjectBuildsAndPassesItsTest(String runtime) throws Exception {
+    here.set("SPARK_LOCAL_IP", "127.0.0.1");
+    build(runtime, 1);
+  }
+
+  private void build(String runtime, int tests) throws Exception {
     here.run("init 2nd.daily-orders --dir project --runtime " + runtime).exits(0);
 
     ProcessResult built =
@@ -38,7 +48,7 @@ class NewProjectsIT extends WorkspaceTestBase {
             .maven(here, here.path("project"), "verify");
 
     assertThat(built.out())
-        .contains("Tests run: 2, Failures: 0, Errors: 0, Skipped: 0", "BUILD SUCCESS");
+        .contains("Tests run: " + tests + ", Failures: 0, Errors: 0, Skipped: 0", "BUILD SUCCESS");
   }
 
   private void assertPublishes() throws Exception {

@@ -1,6 +1,7 @@
 package dev.penstock.cli.internal.project;
 
 import dev.penstock.runtime.internal.spec.PipelineSpec;
+import dev.penstock.runtime.internal.spec.StreamSpec;
 import dev.penstock.runtime.internal.text.NameRules;
 import java.nio.file.Path;
 import java.util.LinkedHashMap;
@@ -9,6 +10,7 @@ import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
@@ -49,6 +51,14 @@ public final class AddInputCommand extends AddCommand {
   @Option(names = "--table", paramLabel = "NAME", description = "The table of external data.")
   private Optional<String> table = Optional.empty();
 
+  @Mixin private final TopicOptions topic = new TopicOptions();
+
+  @Option(
+      names = "--connection",
+      paramLabel = "NAME",
+      description = "The Kafka cluster of the topic. Default: that of the other topics.")
+  private Optional<String> connection = Optional.empty();
+
   @Override
   @Nullable Path named() {
     return definition;
@@ -71,6 +81,8 @@ public final class AddInputCommand extends AddCommand {
     }
     location.ifPresent(place -> keys.put("location", file.location(place)));
     table.ifPresent(name -> keys.put("table", name));
+    topic.addTo(keys);
+    connection.ifPresent(name -> keys.put("connection", name));
     return DefinitionEditor.input(file, asset, keys);
   }
 
@@ -84,6 +96,19 @@ public final class AddInputCommand extends AddCommand {
     PipelineSpec.ProgramSpec program = added.spec().program();
     if (!program.command().isEmpty()) {
       return "The command finds it at $PIPELINE_INPUT_" + NameRules.asVariable(asset) + ".";
+    }
+    Optional<StreamSpec> stream = added.spec().stream();
+    if (stream.isPresent() && !isExternal()) {
+      String call =
+          switch (stream.get().engine()) {
+            case KAFKA -> "stream.each(\"%s\", type, handler)";
+            case SPARK -> "stream.read(\"%s\", schema)";
+            case FLINK, KAFKA_STREAMS, BEAM -> "stream.read(\"%s\", type)";
+          };
+      return (topic.isNamed() ? "" : "With no --topic, it must be another pipeline's output. ")
+          + "The job must read its records with "
+          + call.replace("%s", asset)
+          + "; its test gives them with step.";
     }
     return "The job reads it with %s; its test gives it with %s."
         .formatted(

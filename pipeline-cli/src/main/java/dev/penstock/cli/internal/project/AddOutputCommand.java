@@ -1,6 +1,8 @@
 package dev.penstock.cli.internal.project;
 
+import dev.penstock.runtime.internal.spec.OutputSpec;
 import dev.penstock.runtime.internal.spec.PipelineSpec;
+import dev.penstock.runtime.internal.spec.StreamSpec;
 import dev.penstock.runtime.internal.text.NameRules;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -53,7 +55,7 @@ public final class AddOutputCommand extends AddCommand {
   @Option(
       names = "--connection",
       paramLabel = "NAME",
-      description = "The database of a PostgreSQL table.")
+      description = "The database of a PostgreSQL table, or the Kafka cluster of a topic.")
   private Optional<String> connection = Optional.empty();
 
   @Option(
@@ -68,6 +70,14 @@ public final class AddOutputCommand extends AddCommand {
       split = ",",
       description = "The columns that a merge matches on.")
   private List<String> mergeKeys = new ArrayList<>();
+
+  @Mixin private final TopicOptions topic = new TopicOptions();
+
+  @Option(
+      names = "--key",
+      paramLabel = "COLUMN",
+      description = "The column that gives a topic's records their keys.")
+  private Optional<String> recordKey = Optional.empty();
 
   @Mixin private final ContractOptions contract = new ContractOptions();
 
@@ -85,7 +95,9 @@ public final class AddOutputCommand extends AddCommand {
     location.ifPresent(place -> keys.put("location", file.location(place)));
     sink.ifPresent(word -> keys.put("sink", word.toLowerCase(Locale.ROOT)));
     table.ifPresent(name -> keys.put("table", name));
+    topic.addTo(keys);
     connection.ifPresent(name -> keys.put("connection", name));
+    recordKey.ifPresent(column -> keys.put("key", column));
     mode.ifPresent(word -> keys.put("mode", word.toLowerCase(Locale.ROOT)));
     if (!mergeKeys.isEmpty()) {
       keys.put("keys", mergeKeys);
@@ -103,6 +115,26 @@ public final class AddOutputCommand extends AddCommand {
     PipelineSpec.ProgramSpec program = added.spec().program();
     if (!program.command().isEmpty()) {
       return "The command must write it into $PIPELINE_OUTPUT_" + NameRules.asVariable(asset) + ".";
+    }
+    Optional<StreamSpec> stream = added.spec().stream();
+    if (stream.isPresent()) {
+      String call =
+          switch (stream.get().engine()) {
+            case KAFKA -> "out.write(\"%s\", row)";
+            case SPARK -> "stream.write(rows, batch -> Map.of(\"%s\", batch, ...))";
+            case FLINK, KAFKA_STREAMS -> "stream.write(\"%s\", rows)";
+            case BEAM -> "rows.apply(stream.write(\"%s\"))";
+          };
+      return added
+              .spec()
+              .output(asset)
+              .filter(OutputSpec::isTopic)
+              .flatMap(OutputSpec::location)
+              .map(name -> "Create the topic " + name + ". ")
+              .orElse("")
+          + "The job must write it with "
+          + call.replace("%s", asset)
+          + ".";
     }
     return program.onSpark() && connection.isEmpty()
         ? "The job must write it with SparkAssets.write(run, \"" + asset + "\", rows)."

@@ -16,10 +16,13 @@ import dev.penstock.runtime.internal.text.SpellingHint;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -32,6 +35,8 @@ final class DefinitionEditor {
   private static final String OUTPUTS = "outputs";
   private static final String ASSET = "asset";
   private static final String CONTRACT = "contract";
+  private static final String TOPIC = "topic";
+  private static final String CONNECTION = "connection";
   private static final String NULLS = "null_values";
   private static final String ENCODING = "encoding";
 
@@ -127,8 +132,24 @@ final class DefinitionEditor {
       return;
     }
     Map<String, Object> item = new LinkedHashMap<>(Map.of(ASSET, asset));
+    // A stream that writes topics can write nothing else, and all its topics have one connection.
+    if (list.equals(OUTPUTS)
+        && topics(OUTPUTS).findAny().isPresent()
+        && Collections.disjoint(keys.keySet(), Set.of("location", "table", "sink"))) {
+      item.put(TOPIC, asset);
+    }
     item.putAll(keys);
+    if (item.containsKey(TOPIC)) {
+      Stream.concat(topics(INPUTS), topics(OUTPUTS))
+          .flatMap(other -> Stream.ofNullable(other.get(CONNECTION)))
+          .findFirst()
+          .ifPresent(name -> item.putIfAbsent(CONNECTION, name));
+    }
     draft = draft.withItem(list, item);
+  }
+
+  private Stream<Map<String, Object>> topics(String list) {
+    return draft.items(list).stream().filter(item -> item.containsKey(TOPIC));
   }
 
   private static boolean covers(@Nullable Object written, Object wanted) {
@@ -140,7 +161,7 @@ final class DefinitionEditor {
 
   /** Declares the sample's nulls and encoding, so that the gate reads text files the same way. */
   private void declareText(TextOptions text) {
-    if (!item(OUTPUTS).containsKey("table")) {
+    if (!item(OUTPUTS).containsKey("table") && !item(OUTPUTS).containsKey(TOPIC)) {
       declareNulls(text.nulls());
       text.encoding().ifPresent(this::declareEncoding);
     }
@@ -217,18 +238,32 @@ final class DefinitionEditor {
                 + " exists, and differs from the draft. Delete it first, or print the draft with 'pipeline contract infer'.");
       }
     } else if (source instanceof StarterContract && Files.notExists(contract)) {
-      toWrite =
-          Optional.of(
-              new NewContract(
-                  contract,
-                  ProjectTemplates.fill(
-                      "starter.odcs.yaml", Map.of("yamlName", InlineYaml.inline(asset)))));
+      toWrite = Optional.of(new NewContract(contract, starterContract()));
     } else {
       requireDescribesAsset(OdcsLoader.read(contract));
     }
     if (current.isEmpty()) {
       setOnOutput(CONTRACT, reference);
     }
+  }
+
+  /** A quiet stream has no rows, and a stream's contract must name its key and its event time. */
+  private String starterContract() {
+    if (!draft.isStream()) {
+      return ProjectTemplates.fill(
+          "starter.odcs.yaml", Map.of("yamlName", InlineYaml.inline(asset)));
+    }
+    String properties =
+        Stream.of("key", "event_time")
+            .flatMap(key -> Stream.ofNullable(item(OUTPUTS).get(key)))
+            .distinct()
+            .map(
+                column ->
+                    "      - name: " + InlineYaml.inline(column) + "\n        required: true\n")
+            .collect(Collectors.joining());
+    return ProjectTemplates.fill(
+        "stream/starter.odcs.yaml",
+        Map.of("yamlName", InlineYaml.inline(asset), "properties", properties));
   }
 
   private void requireDescribesAsset(ContractText contract) {

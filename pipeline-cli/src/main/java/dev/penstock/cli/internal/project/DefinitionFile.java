@@ -6,6 +6,7 @@ import static java.util.stream.Collectors.joining;
 import dev.penstock.cli.internal.project.yaml.DefinitionDraft;
 import dev.penstock.runtime.PipelineException;
 import dev.penstock.runtime.internal.spec.DefinitionLoader;
+import dev.penstock.runtime.internal.spec.LoadedDefinition;
 import dev.penstock.runtime.internal.spec.PipelineSpec;
 import dev.penstock.runtime.internal.text.IoErrors;
 import dev.penstock.runtime.internal.text.TextFile;
@@ -144,7 +145,12 @@ final class DefinitionFile {
   private PipelineSpec load(byte[] bytes, String action) throws IOException {
     Path copy = writeBeside(path, bytes);
     try {
-      return DefinitionLoader.fromFile(copy).spec();
+      PipelineSpec spec = DefinitionLoader.fromFile(copy).spec();
+      if (spec.isStream()) {
+        // A contract that suits a batch job may have rules for which a stream is refused.
+        List<String> unused = LoadedDefinition.streamWarnings(spec);
+      }
+      return spec;
     } catch (PipelineException e) {
       // If the saved file already has mistakes, this reports them with their real line numbers.
       PipelineSpec unused = DefinitionLoader.fromFile(path).spec();

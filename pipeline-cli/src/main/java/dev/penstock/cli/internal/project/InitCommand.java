@@ -29,8 +29,11 @@ public final class InitCommand extends BaseCommand implements Callable<Integer> 
       required = true,
       paramLabel = "KIND",
       converter = RuntimeConverter.class,
-      description = "java-batch, spark or command.")
+      description = JobRuntime.WORDS + ". The last four are streams.")
   private JobRuntime runtime = JobRuntime.JAVA_BATCH;
+
+  @Option(names = "--stream", description = "With spark: make a stream, and not a batch job.")
+  private boolean stream;
 
   @Option(
       names = "--dir",
@@ -48,7 +51,10 @@ public final class InitCommand extends BaseCommand implements Callable<Integer> 
   public Integer call() throws URISyntaxException {
     NewProject project =
         new NewProject(
-            name, runtime, owner, InitCommand.class.getPackage().getImplementationVersion());
+            name,
+            stream ? runtime.asStream() : runtime,
+            owner,
+            InitCommand.class.getPackage().getImplementationVersion());
     Path folder = dir == null ? Path.of(name) : dir;
     List<NextSteps.ShellStep> steps =
         NextSteps.of(project, folder, sources(), LocalDate.now(ZoneOffset.UTC).minusDays(1));
@@ -66,7 +72,8 @@ public final class InitCommand extends BaseCommand implements Callable<Integer> 
     print(
         new JsonObject()
             .with("pipeline", name)
-            .with("runtime", runtime.toString())
+            .with("runtime", runtime.word())
+            .with("stream", project.runtime().isStream())
             .with("directory", folder.toAbsolutePath().normalize().toString())
             .with("created", made.created())
             .with("kept", made.kept())
@@ -91,12 +98,12 @@ public final class InitCommand extends BaseCommand implements Callable<Integer> 
     @Override
     public JobRuntime convert(String word) {
       return Stream.of(JobRuntime.values())
-          .filter(known -> known.toString().equalsIgnoreCase(word))
+          .filter(known -> known.word().equalsIgnoreCase(word))
           .findFirst()
           .orElseThrow(
               () ->
                   new CommandLine.TypeConversionException(
-                      SafeText.quote(word) + " is not java-batch, spark or command"));
+                      SafeText.quote(word) + " is not " + JobRuntime.WORDS));
     }
   }
 }

@@ -4,12 +4,14 @@ import dev.penstock.cli.internal.project.yaml.InlineYaml;
 import dev.penstock.runtime.PipelineException;
 import dev.penstock.runtime.definition.Definition;
 import dev.penstock.runtime.internal.spec.DefinitionLoader;
+import dev.penstock.runtime.internal.spec.StreamSpec;
 import dev.penstock.runtime.internal.text.IoErrors;
 import dev.penstock.runtime.internal.text.NameRules;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.LinkOption;
 import java.nio.file.Path;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -23,6 +25,9 @@ import java.util.Set;
 record NewProject(String name, JobRuntime runtime, String owner, String penstockVersion) {
   /** A new repository often has these files already, and the project works without ours. */
   private static final Set<String> DISPENSABLE = Set.of("README.md", ".gitignore");
+
+  /** With its ending, the name of a stream's input has at most the 200 characters of any name. */
+  private static final int MAX_INPUT_STEM = 194;
 
   /** The files that were written, and those that already existed and were left alone. */
   public record CreatedFiles(List<String> created, List<String> kept) {}
@@ -65,39 +70,68 @@ record NewProject(String name, JobRuntime runtime, String owner, String penstock
             .formatted(name, folder, cause));
   }
 
+  /** The asset and the topic that a stream reads. */
+  String input() {
+    return name.substring(0, Math.min(name.length(), MAX_INPUT_STEM)) + ".input";
+  }
+
   private Map<String, String> files() {
     JavaNames java = JavaNames.of(name);
     String contract = ContractSource.fileNameFor(name);
+    String shared = runtime.isStream() ? "stream/" : "";
+    String build = runtime.isStream() ? shared : runtime + "/";
     Map<String, String> files = new LinkedHashMap<>();
-    files.put(DefinitionLoader.DEFAULT_RESOURCE, runtime + "/pipeline.yaml");
-    files.put(contract, "sample.odcs.yaml");
+    files.put(DefinitionLoader.DEFAULT_RESOURCE, build + "pipeline.yaml");
+    files.put(contract, shared + "sample.odcs.yaml");
     if (runtime == JobRuntime.COMMAND) {
       files.put("job.sh", "command/job.sh");
       files.put("test.sh", "command/test.sh");
       files.put("README.md", "command/README.md");
     } else {
-      files.put("pom.xml", runtime + "/pom.xml.txt");
+      files.put("pom.xml", build + "pom.xml.txt");
       files.put("src/main/java/" + java.path() + ".java", runtime + "/Job.java.txt");
-      files.put("src/test/java/" + java.path() + "Test.java", "JobTest.java.txt");
-      if (runtime == JobRuntime.SPARK) {
+      files.put("src/test/java/" + java.path() + "Test.java", shared + "JobTest.java.txt");
+      if (runtime.isOnSpark()) {
         files.put("src/test/resources/log4j2.properties", "spark/log4j2.properties");
+      } else if (runtime.isStream()) {
+        files.put("src/main/resources/simplelogger.properties", "stream/simplelogger.properties");
       }
-      files.put("README.md", "README.md");
+      if (runtime.isStream()) {
+        files.put("kafka.sh", "stream/kafka.sh");
+      }
+      files.put("README.md", shared + "README.md");
       files.put(".gitignore", "gitignore");
     }
     // Only YAML needs quoting: a name has no special characters, and the owner is only in YAML.
     Map<String, String> values =
-        Map.of(
-            "name", name,
-            "contract", contract,
-            "yamlName", InlineYaml.inline(name),
-            "yamlContract", InlineYaml.inline(contract),
-            "yamlOwner", InlineYaml.inline(owner),
-            "package", java.packageName(),
-            "class", java.className(),
-            "outputVariable", "PIPELINE_OUTPUT_" + NameRules.asVariable(name),
-            "penstockVersion", penstockVersion);
+        new HashMap<>(
+            Map.of(
+                "name", name,
+                "contract", contract,
+                "yamlName", InlineYaml.inline(name),
+                "yamlContract", InlineYaml.inline(contract),
+                "yamlOwner", InlineYaml.inline(owner),
+                "package", java.packageName(),
+                "class", java.className(),
+                "outputVariable", "PIPELINE_OUTPUT_" + NameRules.asVariable(name),
+                "penstockVersion", penstockVersion));
+    if (runtime.isStream()) {
+      values.putAll(streamValues());
+    }
     files.replaceAll((file, template) -> ProjectTemplates.fill(template, values));
     return files;
+  }
+
+  /** What sets one engine's project apart in the templates that all streams share. */
+  private Map<String, String> streamValues() {
+    boolean afterwards =
+        StreamSpec.StreamEngine.ofRuntime(runtime.word()).orElseThrow().commitsUnasked();
+    return Map.of(
+        "runtime", runtime.word(),
+        "input", input(),
+        "yamlInput", InlineYaml.inline(input()),
+        "windowRules", afterwards ? ProjectTemplates.fill("stream/afterwards.yaml", Map.of()) : "",
+        "engineDependencies", ProjectTemplates.fill(runtime + "/dependencies.xml.txt", Map.of()),
+        "engineNotes", ProjectTemplates.fill(runtime + "/notes.md", Map.of()));
   }
 }

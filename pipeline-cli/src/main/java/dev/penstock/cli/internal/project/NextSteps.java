@@ -36,17 +36,32 @@ final class NextSteps {
           new ShellStep(
               "Build and test it", "mvn -f " + word(folder.resolve("pom.xml")) + " verify"));
     }
-    steps.add(
-        new ShellStep(
-            project.runtime() == JobRuntime.SPARK
-                ? "Run it, with SPARK_HOME set or spark-submit on the PATH"
-                : "Run it",
-            pipeline
-                + " run "
-                + word(folder.resolve(DefinitionLoader.DEFAULT_RESOURCE))
-                + " --date "
-                + day));
-    steps.add(new ShellStep("See what it published", pipeline + " assets show " + project.name()));
+    String run = pipeline + " run " + word(folder.resolve(DefinitionLoader.DEFAULT_RESOURCE));
+    String runIt =
+        project.runtime().isOnSpark()
+            ? "Run it, with SPARK_HOME set or spark-submit on the PATH"
+            : "Run it";
+    if (project.runtime().isStream()) {
+      String kafka = "sh " + word(folder.resolve("kafka.sh"));
+      steps.add(
+          new ShellStep(
+              "In a second terminal, start a Kafka broker to try it on", kafka + " broker"));
+      steps.add(
+          new ShellStep(
+              "Create its topics", kafka + " create " + project.input() + " " + project.name()));
+      steps.add(
+          new ShellStep(
+              runIt + ". Its README says how to send it records",
+              "PIPELINE_CONNECTION_MAIN=kafka://127.0.0.1:9092 " + run));
+      steps.add(
+          new ShellStep(
+              "In a third terminal, see how it does",
+              pipeline + " streams show " + project.name()));
+    } else {
+      steps.add(new ShellStep(runIt, run + " --date " + day));
+      steps.add(
+          new ShellStep("See what it published", pipeline + " assets show " + project.name()));
+    }
     return steps;
   }
 

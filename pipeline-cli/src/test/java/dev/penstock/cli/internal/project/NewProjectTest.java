@@ -5,12 +5,16 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.penstock.quality.internal.odcs.OdcsLoader;
 import dev.penstock.runtime.internal.spec.DefinitionLoader;
+import dev.penstock.runtime.internal.spec.LoadedDefinition;
+import dev.penstock.runtime.internal.spec.OutputSpec;
 import dev.penstock.runtime.internal.spec.PipelineSpec;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import javax.tools.ToolProvider;
@@ -18,6 +22,7 @@ import javax.xml.parsers.DocumentBuilderFactory;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class NewProjectTest {
@@ -89,6 +94,88 @@ class NewProjectTest {
                 .results())
         .hasSizeGreaterThan(5)
         .allSatisfy(version -> assertThat(ours).contains(version.group()));
+  }
+
+  @ParameterizedTest
+  @EnumSource(names = {"KAFKA", "FLINK", "KAFKA_STREAMS", "BEAM", "SPARK_STREAM"})
+  void aStreamsPomHasTheVersionsThatItsEngineIsTestedWith(JobRuntime runtime) throws IOException {
+    String ours =
+        Files.readString(Path.of("../pom.xml"))
+            + Files.readString(Path.of("../pipeline-beam/pom.xml"));
+    String pom = Files.readString(create("a", runtime).resolve("pom.xml")).replaceAll("\\s", "");
+    String clients =
+        switch (runtime) {
+          case FLINK -> "flink.kafka.clients";
+          case BEAM -> "beam.kafka";
+          default -> "kafka";
+        };
+    assertThat(
+            Pattern.compile(
+                    "org\\.apache\\.(\\w+)</groupId><artifactId>([^<]+)</artifactId><version>([^<]+)")
+                .matcher(pom)
+                .results())
+        .hasSizeGreaterThan(1)
+        .allSatisfy(
+            artifact -> {
+              String property =
+                  switch (artifact.group(2)) {
+                    case "kafka-clients" -> clients;
+                    case "flink-connector-kafka" -> "flink.kafka";
+                    default -> artifact.group(1);
+                  };
+              assertThat(ours).contains("<" + property + ".version>" + artifact.group(3) + "<");
+            });
+  }
+
+  @ParameterizedTest
+  @EnumSource(names = {"KAFKA", "FLINK", "KAFKA_STREAMS", "BEAM", "SPARK_STREAM"})
+  void aStreamIsValidAndTakesFurtherTopics(JobRuntime runtime) throws Exception {
+    Path project = create("a", runtime);
+    Path definition = project.resolve("pipeline.yaml");
+    TextOptions plain = new TextOptions(List.of(), Optional.empty());
+    assertThat(DefinitionLoader.fromFile(definition).validateContracts()).isEmpty();
+
+    DefinitionEditor.input(DefinitionFile.open(project), "refunds", Map.of("topic", "raw-refunds"));
+    DefinitionEditor.output(
+        DefinitionFile.open(project), "bare", Map.of(), Optional.empty(), plain);
+    DefinitionEditor.output(
+        DefinitionFile.open(project),
+        "keyed",
+        Map.of("key", "id", "event_time", "at"),
+        Optional.empty(),
+        plain);
+
+    LoadedDefinition edited = DefinitionLoader.fromFile(definition);
+    assertThat(edited.validateContracts()).isEmpty();
+    assertThat(edited.spec().stream().orElseThrow().engine().runtime()).isEqualTo(runtime.word());
+    assertThat(edited.spec().inputs().get(1).topic().orElseThrow().connection()).isEqualTo("main");
+    assertThat(edited.spec().outputs())
+        .allMatch(OutputSpec::isTopic)
+        .extracting(output -> output.location().orElseThrow())
+        .containsExactly("a", "bare", "keyed");
+
+    Path unique =
+        Files.writeString(
+            project.resolve("unique.yaml"),
+            "schema: [{name: b, properties: [{name: id, unique: true}]}]\n");
+    assertThatThrownBy(
+            () ->
+                DefinitionEditor.output(
+                    DefinitionFile.open(project),
+                    "b",
+                    Map.of(),
+                    Optional.of(new ContractSource.ExistingContract(unique)),
+                    plain))
+        .hasMessageContaining("Move it to the contract of a batch job")
+        .hasMessageEndingWith("Nothing was changed.");
+    assertThat(DefinitionLoader.fromFile(definition).spec()).isEqualTo(edited.spec());
+  }
+
+  @Test
+  void onlyAnEngineHasStreams() {
+    assertThat(JobRuntime.SPARK.asStream()).isEqualTo(JobRuntime.SPARK_STREAM);
+    assertThatThrownBy(JobRuntime.COMMAND::asStream)
+        .hasMessageStartingWith("Cannot make a stream with --runtime command");
   }
 
   @Test

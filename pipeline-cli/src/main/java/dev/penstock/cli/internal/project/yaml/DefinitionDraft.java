@@ -1,6 +1,7 @@
 package dev.penstock.cli.internal.project.yaml;
 
 import dev.penstock.runtime.PipelineException;
+import dev.penstock.runtime.internal.spec.StreamSpec;
 import dev.penstock.runtime.internal.yaml.YamlFields;
 import dev.penstock.runtime.internal.yaml.YamlNode;
 import dev.penstock.runtime.internal.yaml.YamlParser;
@@ -41,6 +42,14 @@ public final class DefinitionDraft {
   /** Returns a top-level mapping with its scalars as text, or an empty one if it is absent. */
   public Map<String, Object> section(String key) {
     return mapping(keys.get(key));
+  }
+
+  /** Whether the text means a stream, even if it does not load yet. */
+  public boolean isStream() {
+    return keys.containsKey("stream")
+        || StreamSpec.StreamEngine.ofRuntime(String.valueOf(keys.get("runtime")))
+            .filter(engine -> engine != StreamSpec.StreamEngine.SPARK)
+            .isPresent();
   }
 
   /** Returns the items of {@code inputs} or {@code outputs}. */
