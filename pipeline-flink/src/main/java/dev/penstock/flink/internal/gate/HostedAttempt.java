@@ -73,7 +73,7 @@ final class HostedAttempt implements AutoCloseable {
                     .holder()
                     .filter(StreamStore.StreamHolder::settled)
                     .isEmpty();
-        if (!mayBeOwn) {
+        if (!mayBeOwn && !(plan.facts().waits() && refusal.exitCode() == ExitCode.WAITING)) {
           throw refusal.exitCode() == ExitCode.RETRYABLE
               ? new FlinkRuntimeException(refusal.text())
               : StreamEnded.of(refusal);
@@ -83,7 +83,7 @@ final class HostedAttempt implements AutoCloseable {
         throw e;
       }
       attempt.close();
-      Thread.sleep(500);
+      Thread.sleep(1_000);
     }
   }
 

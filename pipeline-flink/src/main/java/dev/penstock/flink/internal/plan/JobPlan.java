@@ -178,9 +178,10 @@ public final class JobPlan implements Serializable {
     return new WorkerSettings(JobArguments.parse(flags, environment));
   }
 
+  /** It never stands by, since another job's steps would outdate the state that this one has. */
   public DefaultRunRequest request() {
     PlanFacts it = facts();
     return new DefaultRunRequest(
-        new LoadedDefinition(it.spec(), Path.of(it.folder())), it.ask(), it.waits(), it.origin());
+        new LoadedDefinition(it.spec(), Path.of(it.folder())), it.ask(), false, it.origin());
   }
 }
