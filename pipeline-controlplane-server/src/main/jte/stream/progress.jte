@@ -1,3 +1,4 @@
+@import dev.penstock.runtime.internal.model.stream.LogPosition
 @import dev.penstock.runtime.internal.view.StreamViews
 @import dev.penstock.server.internal.console.format.DisplayText
 @import dev.penstock.server.internal.console.format.StatusBadge
@@ -26,7 +27,13 @@
     `)
   @endif
 </section>
-@if(!partitions.isEmpty())
+!{var log = LogPosition.in(section.status().position());}
+@if(log.isPresent())
+  <section class="card" id="offsets">
+    <header><h2>Position in the log</h2></header>
+    <p class="note">${log.get().describe()}</p>
+  </section>
+@elseif(!partitions.isEmpty())
   <section class="card" id="offsets">
     <header><h2>Offsets</h2></header>
     @template.part.table(label = "Offsets by partition", leftOut = partitions.size() - RunPage.ROWS, head = @`
