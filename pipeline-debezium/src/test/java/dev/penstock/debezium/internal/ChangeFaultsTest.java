@@ -181,6 +181,31 @@ class ChangeFaultsTest extends ChangeTestBase {
   }
 
   @Test
+  void s24ASlotThatOutgrewItsLimitFailsTheStream() {
+    Launch first = start();
+    awaitCaughtUp();
+    stop(first);
+    execute("ALTER SYSTEM SET max_slot_wal_keep_size = 0");
+    try {
+      execute("SELECT pg_reload_conf()");
+      await(
+          () -> {
+            execute(
+                "INSERT INTO cases SELECT count(*) FROM cases; SELECT pg_switch_wal(); CHECKPOINT");
+            return query("SELECT wal_status FROM pg_replication_slots").equals(List.of("lost"));
+          });
+    } finally {
+      execute("ALTER SYSTEM RESET max_slot_wal_keep_size");
+      execute("SELECT pg_reload_conf()");
+    }
+    assertThat(failure(start())).contains("max_slot_wal_keep_size", "--to earliest");
+    reset(ResetTarget.ResetKind.EARLIEST);
+    start();
+    awaitCaughtUp();
+    assertCopied();
+  }
+
+  @Test
   void aTableThatLeavesThePublicationForAMomentFailsTheStream() {
     Launch launch = start();
     awaitCaughtUp();

@@ -114,6 +114,7 @@ components:
         lagOffsets: {type: [integer, 'null'], description: Null while no live job reports on its input.}
         lagSeconds: {type: [integer, 'null'], description: How long the oldest unread record has waited; null likewise.}
         partitions: {type: array, items: {$ref: '#/components/schemas/StreamPartition'}}
+        lsn: {type: [string, 'null'], description: 'How far a stream of changes has read the log of PostgreSQL, in its notation. Offsets are then bytes of that log.'}
         steps: {type: integer, description: 'Confirmed steps, over all of its runs.'}
         records: {type: integer, description: The input records of those steps.}
         deadLetters: {type: integer, description: The dead letters of those steps.}
