@@ -127,11 +127,21 @@ record NewProject(String name, JobRuntime runtime, String owner, String penstock
     boolean afterwards =
         StreamSpec.StreamEngine.ofRuntime(runtime.word()).orElseThrow().commitsUnasked();
     return Map.of(
-        "runtime", runtime.word(),
-        "input", input(),
-        "yamlInput", InlineYaml.inline(input()),
-        "windowRules", afterwards ? ProjectTemplates.fill("stream/afterwards.yaml", Map.of()) : "",
-        "engineDependencies", ProjectTemplates.fill(runtime + "/dependencies.xml.txt", Map.of()),
-        "engineNotes", ProjectTemplates.fill(runtime + "/notes.md", Map.of()));
+        "runtime",
+        runtime.word(),
+        "input",
+        input(),
+        "yamlInput",
+        InlineYaml.inline(input()),
+        "windowRules",
+        afterwards ? ProjectTemplates.fill("stream/afterwards.yaml", Map.of()) : "",
+        "engineLoggers",
+        runtime == JobRuntime.FLINK
+            ? ProjectTemplates.fill("flink/simplelogger.properties", Map.of())
+            : "",
+        "engineDependencies",
+        ProjectTemplates.fill(runtime + "/dependencies.xml.txt", Map.of()),
+        "engineNotes",
+        ProjectTemplates.fill(runtime + "/notes.md", Map.of()));
   }
 }
