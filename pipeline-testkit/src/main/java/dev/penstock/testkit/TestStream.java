@@ -92,6 +92,11 @@ public final class TestStream {
           "Cannot test %s as a stream: it is a batch pipeline. Use kit.job(definition, job)."
               .formatted(loaded.pipelineId()));
     }
+    if (loaded.spec().readsChanges()) {
+      throw PipelineException.invalid(
+          "Cannot test %s as a stream: the kit has no stand-in for a table's changes. Call its handler with a RowChange, or run it with PipelineRuntime on a database of the test's own."
+              .formatted(loaded.pipelineId()));
+    }
     return loaded;
   }
 

@@ -40,8 +40,24 @@ class NewProjectsIT extends WorkspaceTestBase {
     build(runtime, 1);
   }
 
+  @Test
+  void theKitWaitsForRecordsInRepartitionTopics() throws Exception {
+    here.run("init sales --dir project --runtime kafka-streams").exits(0);
+    String job = "project/src/main/java/com/example/sales/SalesJob.java";
+    String shuffle =
+        ".selectKey((key, total) -> total.item()).repartition(org.apache.kafka.streams.kstream.Repartitioned.with(stream.serde(String.class), stream.serde(Total.class)))";
+    assertThat(here.read(job)).contains("OUTPUT, totals");
+    here.write(job, here.read(job).replace("OUTPUT, totals", "OUTPUT, totals" + shuffle.repeat(4)));
+
+    verify(1);
+  }
+
   private void build(String runtime, int tests) throws Exception {
     here.run("init 2nd.daily-orders --dir project --runtime " + runtime).exits(0);
+    verify(tests);
+  }
+
+  private void verify(int tests) throws Exception {
 
     ProcessResult built =
         MavenRepository.ofThisBuild(here.path("repository"))

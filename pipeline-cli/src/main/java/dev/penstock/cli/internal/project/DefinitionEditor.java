@@ -230,6 +230,12 @@ final class DefinitionEditor {
                   new TextOptions(
                       Stream.concat(declaredNulls().stream(), given.nulls().stream()).toList(),
                       given.encoding().or(this::declaredEncoding)));
+      if (draft.isStream()) {
+        // A stream cannot judge a key, and a blocking demand for rows would stop it in a quiet
+        // window.
+        text = text.replaceFirst("(?m)^ *primaryKey: true\n", "");
+        text = text.replaceFirst("(?m)^( *)- metric: rowCount\n", "$0$1  severity: warning\n");
+      }
       if (Files.notExists(contract)) {
         toWrite = Optional.of(new NewContract(contract, text));
       } else if (!OdcsLoader.read(contract).text().equals(text)) {

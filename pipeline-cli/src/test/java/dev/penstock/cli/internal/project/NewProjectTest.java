@@ -3,6 +3,7 @@ package dev.penstock.cli.internal.project;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.penstock.cli.internal.quality.DataFileOptions;
 import dev.penstock.quality.internal.odcs.OdcsLoader;
 import dev.penstock.runtime.internal.spec.DefinitionLoader;
 import dev.penstock.runtime.internal.spec.LoadedDefinition;
@@ -16,6 +17,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import javax.tools.ToolProvider;
 import javax.xml.parsers.DocumentBuilderFactory;
@@ -169,6 +172,34 @@ class NewProjectTest {
         .hasMessageContaining("Move it to the contract of a batch job")
         .hasMessageEndingWith("Nothing was changed.");
     assertThat(DefinitionLoader.fromFile(definition).spec()).isEqualTo(edited.spec());
+  }
+
+  @Test
+  void aContractDraftedForAStreamHasNoKeyAndDoesNotBlockAQuietWindow() throws Exception {
+    Path project = create("a", JobRuntime.KAFKA);
+    Path sample =
+        Files.writeString(
+            folder.resolve("sample.csv"),
+            IntStream.range(0, 500)
+                .mapToObj(id -> id + "\n")
+                .collect(Collectors.joining("", "id\n", "")));
+    ContractSource drafted =
+        new ContractSource.InferredContract(
+            (asset, text) ->
+                DataFileOptions.draftContract(
+                    asset, sample, Optional.empty(), text.nulls(), text.encoding()));
+
+    DefinitionEditor.output(
+        DefinitionFile.open(project),
+        "b",
+        Map.of(),
+        Optional.of(drafted),
+        new TextOptions(List.of(), Optional.empty()));
+
+    assertThat(project.resolve("b.odcs.yaml"))
+        .content()
+        .contains("- metric: rowCount\n        severity: warning\n")
+        .doesNotContain("primaryKey");
   }
 
   @Test

@@ -2,8 +2,10 @@ package dev.penstock.testkit.internal.stream;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.penstock.kafka.internal.recording.RepartitionBacklog;
 import dev.penstock.runtime.ExitCode;
 import dev.penstock.runtime.RunResult;
+import dev.penstock.runtime.internal.model.stream.StreamState;
 import dev.penstock.runtime.internal.protocol.RuntimeStore;
 import dev.penstock.runtime.internal.protocol.StreamStore;
 import dev.penstock.runtime.internal.spec.OutputSpec;
@@ -20,6 +22,7 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.HashMap;
 import java.util.List;
@@ -34,6 +37,11 @@ import org.apache.kafka.clients.consumer.ConsumerRecord;
  * store has confirmed the one before, and then stops the stream as an operator would.
  */
 public final class EntrypointStream {
+  /** Spark's first step can take minutes on a build machine that is busy with other work. */
+  private static final Duration LONGEST_WAIT = Duration.ofMinutes(5);
+
+  private static final Duration PAUSE = Duration.ofMillis(100);
+
   private record ReportedResult(ExitCode exitCode, RunRecord run, String summary)
       implements RunResult {
     @Override
@@ -105,7 +113,8 @@ public final class EntrypointStream {
   }
 
   private boolean hasReadAll() {
-    return trial.isAtEnd(snapshot().state().position());
+    StreamState state = snapshot().state();
+    return trial.isAtEnd(state.position()) && RepartitionBacklog.isEmpty(state);
   }
 
   private StreamStore.StreamSnapshot snapshot() {
@@ -117,6 +126,8 @@ public final class EntrypointStream {
     try {
       PolledWait.until(
           "the stream " + plan.spec().pipelineId() + " " + what,
+          LONGEST_WAIT,
+          PAUSE,
           () -> job.hasEnded() || condition.getAsBoolean());
     } catch (AssertionError e) {
       throw new AssertionError(e.getMessage() + "." + printed(), e);

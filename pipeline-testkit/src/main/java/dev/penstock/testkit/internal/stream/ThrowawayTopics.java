@@ -5,11 +5,15 @@ import dev.penstock.testkit.internal.sandbox.PolledWait;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Future;
+import java.util.function.Predicate;
+import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.ListOffsetsOptions;
@@ -31,6 +35,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class ThrowawayTopics implements AutoCloseable {
   private final Map<String, Integer> partitions = new HashMap<>();
+  private final Predicate<String> ofEngine;
   private final Admin admin;
   private final KafkaProducer<byte[], byte[]> producer;
   private final KafkaConsumer<byte[], byte[]> consumer;
@@ -38,6 +43,10 @@ public final class ThrowawayTopics implements AutoCloseable {
   /** Creates a stream's own topics, and the others with the given numbers of partitions. */
   public ThrowawayTopics(String broker, String pipelineId, Map<String, Integer> others) {
     StreamTopics own = new StreamTopics(pipelineId);
+    // Kafka Streams and Beam make further topics when they start.
+    ofEngine =
+        Pattern.compile(Pattern.quote(pipelineId) + "(\\.progress|-.*-(changelog|repartition))")
+            .asMatchPredicate();
     partitions.putAll(others);
     partitions.putAll(Map.of(own.deadLetters(), 1, own.retry(), 1, own.steps(), 2));
     admin = Admin.create(Map.of("bootstrap.servers", broker, "retry.backoff.ms", "10"));
@@ -143,7 +152,9 @@ public final class ThrowawayTopics implements AutoCloseable {
   @Override
   public void close() {
     try {
-      await(admin.deleteTopics(partitions.keySet()).all());
+      Set<String> names = new HashSet<>(partitions.keySet());
+      await(admin.listTopics().names()).stream().filter(ofEngine).forEach(names::add);
+      await(admin.deleteTopics(names).all());
     } finally {
       closeClients();
     }
