@@ -6,7 +6,7 @@ import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.ArrayList;
+import java.nio.file.StandardOpenOption;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
@@ -28,12 +28,11 @@ class FlinkRunnerTest extends BeamStreamCases {
         settings.resolve("config.yaml"),
         "execution.checkpointing.dir: " + home().resolve("checkpoints").toUri());
     List<String> options =
-        new ArrayList<>(
-            List.of(
-                "--flinkConfDir=" + settings,
-                "--checkpointingInterval=300",
-                "--externalizedCheckpointsEnabled",
-                "--retainExternalizedCheckpointsOnCancellation"));
+        List.of(
+            "--flinkConfDir=" + settings,
+            "--checkpointingInterval=300",
+            "--externalizedCheckpointsEnabled",
+            "--retainExternalizedCheckpointsOnCancellation");
     createTopics(1);
     sell(DAY, 5, 1, 2);
     launch(job(BeamStreamCases::countByHour, options));
@@ -44,7 +43,14 @@ class FlinkRunnerTest extends BeamStreamCases {
     sell(DAY, 5, 3);
     sell(DAY.plusSeconds(7200), 5, 4);
 
-    options.add("--savepointPath=" + checkpoint().orElseThrow());
+    Path last = checkpoint().orElseThrow();
+    // Without a --flinkMaster, Beam ignores this option.
+    assertThat(refusal(job(BeamStreamCases::countByHour, List.of("--savepointPath=" + last))))
+        .contains("state would be lost");
+    Files.writeString(
+        settings.resolve("config.yaml"),
+        "\nexecution.state-recovery.path: " + last.toUri(),
+        StandardOpenOption.APPEND);
     launch(job(BeamStreamCases::countByHour, options));
     awaitRows(1);
     finish();

@@ -129,13 +129,14 @@ class KafkaStreamingTest extends RecordedStreamCases {
     launch(counting);
     awaitUntil(status -> status.watermark().isPresent());
     finish();
+    sell(Instant.parse("9000-01-01T00:00:00Z"), 5, 9);
     sell(DAY, 5, 3);
     sell(DAY.plusSeconds(7200), 5, 4);
     launch(counting);
     awaitRows(1);
     finish();
 
-    assertThat(rows()).singleElement().asString().contains("\"amount\":3", DAY.toString());
+    assertThat(rows()).singleElement().asString().contains("\"amount\":4", DAY.toString());
   }
 
   @Tag("long")

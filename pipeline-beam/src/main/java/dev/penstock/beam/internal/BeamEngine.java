@@ -23,6 +23,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
 import java.util.Optional;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
@@ -44,12 +45,15 @@ import org.slf4j.LoggerFactory;
 final class BeamEngine implements RunningEngine, AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger(BeamStreaming.class);
   private static final String STATE = "state";
+  private static final String RESET = "reset";
   private static final int MAX_AWAITED = 256;
 
   private final StepRecorder recorder;
   private final WorkerPlan plan;
   private final Pipeline pipeline;
   private final boolean keepsState;
+  private final boolean needsState;
+  private final long resetAt;
   private final Producer<byte[], byte[]> producer;
   private final NavigableMap<Long, InputStanding> awaited = new TreeMap<>();
   private final CompletableFuture<PipelineResult.State> ended = new CompletableFuture<>();
@@ -59,20 +63,22 @@ final class BeamEngine implements RunningEngine, AutoCloseable {
   private WatermarkOrder order;
   private long haltedAt = Long.MAX_VALUE;
   private boolean holdsRecords;
+  private boolean wrongState;
   private boolean stopping;
+  private boolean hasPassed;
   private boolean drained;
   private boolean warned;
 
-  BeamEngine(
-      StepRecorder recorder,
-      Pipeline pipeline,
-      StreamPosition start,
-      boolean keepsState,
-      boolean restores) {
+  BeamEngine(StepRecorder recorder, Pipeline pipeline, StreamPosition start, boolean keepsState) {
     this.recorder = recorder;
     this.pipeline = pipeline;
     this.keepsState = keepsState;
-    holdsRecords = restores;
+    holdsRecords = needsState(recorder);
+    needsState = holdsRecords;
+    resetAt =
+        recorder.reset().isPresent()
+            ? recorder.plan().epoch()
+            : recorder.kept().map(kept -> kept.get(RESET)).map(Long::parseLong).orElse(0L);
     plan = recorder.plan();
     passed = recorder.startingAt(start);
     TopicPartition orders = new TopicPartition(plan.progressTopic(), ProgressTopic.ORDERS);
@@ -88,21 +94,33 @@ final class BeamEngine implements RunningEngine, AutoCloseable {
                     start,
                     orders.topic(),
                     firstOrder,
-                    plan.spec().limits().lease())));
+                    plan.spec().limits().lease(),
+                    needsState ? recorder.position().topics().keySet() : Set.of(),
+                    resetAt)));
     order =
         new WatermarkOrder(
             plan.epoch(), BoundedWindow.TIMESTAMP_MIN_VALUE.getMillis(), start, false);
     producer = ReportingFn.producer(recorder.cluster().connection());
   }
 
-  /** Whether the launch that left this restore point had records in the runner's state. */
-  static boolean hadState(Map<String, String> kept) {
-    return Boolean.parseBoolean(kept.get(STATE));
+  /** Whether the position is past records that are only in the state of the last launch. */
+  static boolean needsState(StepRecorder recorder) {
+    return recorder.reset().isEmpty()
+        && recorder.kept().filter(kept -> Boolean.parseBoolean(kept.get(STATE))).isPresent();
+  }
+
+  static JobFailure wrongState(String pipelineId, boolean needsState) {
+    String message =
+        !needsState
+            ? "Cannot go on with %s: it has restored a checkpoint from before its last reset, or of a launch that was refused. Launch it without that."
+            : "Cannot go on with %s: its open windows or other state would be lost. On Flink, give its last good checkpoint as execution.state-recovery.path, or as --savepointPath with --flinkMaster. Otherwise compute the state again: pipeline streams reset %1$s --to earliest|TIME --reason TEXT";
+    return new JobFailure(FailureClass.CONFIG_OR_BUG, message.formatted(pipelineId));
   }
 
   @Override
   public void saw(WorkerReport report) {
     holdsRecords |= report.read() > 0;
+    wrongState |= report.wrongState();
     report
         .passed()
         .ifPresent(
@@ -111,6 +129,7 @@ final class BeamEngine implements RunningEngine, AutoCloseable {
                   .ifPresent(last -> passed = last.getValue());
               awaited.headMap(watermark, true).clear();
               drained |= watermark >= haltedAt;
+              hasPassed = true;
             });
   }
 
@@ -137,7 +156,11 @@ final class BeamEngine implements RunningEngine, AutoCloseable {
 
   @Override
   public Map<String, String> restorePoint() {
-    return Map.of(STATE, Boolean.toString(keepsState && holdsRecords));
+    return Map.of(
+        RESET,
+        Long.toString(resetAt),
+        STATE,
+        Boolean.toString((keepsState && holdsRecords) || (needsState && !hasPassed)));
   }
 
   @Override
@@ -150,6 +173,9 @@ final class BeamEngine implements RunningEngine, AutoCloseable {
 
   @Override
   public void check() throws Exception {
+    if (wrongState) {
+      throw wrongState(plan.spec().pipelineId(), needsState);
+    }
     if (!ended.isDone()) {
       return;
     }

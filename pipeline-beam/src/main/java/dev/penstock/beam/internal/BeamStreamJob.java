@@ -3,10 +3,7 @@ package dev.penstock.beam.internal;
 import dev.penstock.beam.BeamJob;
 import dev.penstock.kafka.internal.client.KafkaConnection;
 import dev.penstock.kafka.internal.recording.StepRecorder;
-import dev.penstock.runtime.FailureClass;
 import dev.penstock.runtime.Job;
-import dev.penstock.runtime.JobFailure;
-import dev.penstock.runtime.PipelineException;
 import dev.penstock.runtime.Run;
 import dev.penstock.runtime.internal.attempt.RunServices;
 import dev.penstock.runtime.internal.model.stream.StreamPosition;
@@ -25,7 +22,7 @@ public record BeamStreamJob(PipelineOptions options, BeamJob stream) implements 
     String pipelineId = RunServices.of(run).spec().pipelineId();
     KafkaConnection.requireClients();
     RunnerSettings.requireClients(pipelineId, AppInfoParser.getVersion());
-    boolean restores = RunnerSettings.prepare(pipelineId, options);
+    boolean canRestore = RunnerSettings.prepare(pipelineId, options);
     StepRecorder.run(
         run,
         StreamSpec.StreamEngine.BEAM,
@@ -36,30 +33,14 @@ public record BeamStreamJob(PipelineOptions options, BeamJob stream) implements 
           stream.define(defined);
           boolean keepsState = StateFinder.findsAny(defined.pipeline());
           defined.finish();
-          requireState(recorder, restores);
+          if (!canRestore && BeamEngine.needsState(recorder)) {
+            throw BeamEngine.wrongState(pipelineId, true);
+          }
           StreamPosition start = recorder.start(recorder.position(), Optional.empty());
           try (BeamEngine engine =
-              new BeamEngine(recorder, defined.pipeline(), start, keepsState, restores)) {
+              new BeamEngine(recorder, defined.pipeline(), start, keepsState)) {
             recorder.follow(start, engine);
           }
         });
-  }
-
-  /** The position is past records that may be only in the runner's state. */
-  private static void requireState(StepRecorder recorder, boolean restores) {
-    String pipelineId = recorder.plan().spec().pipelineId();
-    if (restores && recorder.reset().isPresent()) {
-      throw PipelineException.invalid(
-          "Cannot reset %s: a savepoint has offsets of its own. Launch it once without --savepointPath."
-              .formatted(pipelineId));
-    }
-    if (!restores
-        && recorder.reset().isEmpty()
-        && recorder.kept().filter(BeamEngine::hadState).isPresent()) {
-      throw new JobFailure(
-          FailureClass.CONFIG_OR_BUG,
-          "Cannot go on with %s: its open windows or other state would be lost. On Flink, give its last checkpoint or savepoint as --savepointPath. Otherwise compute the state again: pipeline streams reset %1$s --to earliest|TIME --reason TEXT"
-              .formatted(pipelineId));
-    }
   }
 }

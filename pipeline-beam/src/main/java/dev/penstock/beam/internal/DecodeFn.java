@@ -4,6 +4,7 @@ import dev.penstock.kafka.internal.client.KafkaConnection;
 import dev.penstock.kafka.internal.codec.RecordDecoder;
 import dev.penstock.kafka.internal.recording.InputDecoder;
 import dev.penstock.kafka.internal.recording.WorkerPlan;
+import dev.penstock.kafka.internal.recording.WorkerReport;
 import java.util.HashMap;
 import java.util.Objects;
 import java.util.concurrent.ExecutionException;
@@ -43,8 +44,12 @@ final class DecodeFn<T> extends ReportingFn<FetchedRecord, T> {
   }
 
   @ProcessElement
-  public void process(ProcessContext context) {
+  public void process(ProcessContext context) throws ExecutionException, InterruptedException {
     FetchedRecord record = context.element();
+    if (record.kind() == FetchedRecord.FetchKind.WRONG_STATE) {
+      link().report(WorkerReport.ofWrongState(link().plan().epoch()));
+      return;
+    }
     if (record.isWatermark()) {
       if (record.partition() >= 0) {
         consumed.put(new TopicPartition(topic, record.partition()), record.offset());

@@ -17,7 +17,7 @@ import org.apache.kafka.common.header.internals.RecordHeader;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What a source emits: a record of its topic, or the news that it has taken a watermark.
+ * What a source emits: a record of its topic, or news of the source itself.
  *
  * @param partition -1 in the watermark of a source that has no partition
  * @param offset for a watermark, that of the next record
@@ -25,16 +25,31 @@ import org.jspecify.annotations.Nullable;
  */
 @SuppressWarnings("ArrayRecordComponent")
 record FetchedRecord(
-    boolean isWatermark,
+    FetchKind kind,
     int partition,
     long offset,
     long timestamp,
     byte @Nullable [] key,
     byte @Nullable [] value,
     List<Header> headers) {
+  static final FetchedRecord WRONG_STATE =
+      new FetchedRecord(FetchKind.WRONG_STATE, -1, 0, 0, null, null, List.of());
+
+  enum FetchKind {
+    RECORD,
+    /** The source has taken a watermark. */
+    WATERMARK,
+    /** The source does not suit its launch, and reads nothing. */
+    WRONG_STATE
+  }
+
+  boolean isWatermark() {
+    return kind == FetchKind.WATERMARK;
+  }
+
   static FetchedRecord of(ConsumerRecord<byte[], byte[]> record) {
     return new FetchedRecord(
-        false,
+        FetchKind.RECORD,
         record.partition(),
         record.offset(),
         record.timestamp(),
@@ -44,7 +59,8 @@ record FetchedRecord(
   }
 
   static FetchedRecord ofWatermark(int partition, long next, long watermark) {
-    return new FetchedRecord(true, partition, next, watermark, null, null, List.of());
+    return new FetchedRecord(
+        FetchKind.WATERMARK, partition, next, watermark, null, null, List.of());
   }
 
   /** Writes the fields one after another. */
@@ -55,7 +71,7 @@ record FetchedRecord(
     @Override
     public void encode(FetchedRecord record, OutputStream out) throws IOException {
       DataOutputStream data = new DataOutputStream(out);
-      data.writeBoolean(record.isWatermark);
+      data.writeUTF(record.kind.name());
       data.writeInt(record.partition);
       data.writeLong(record.offset);
       data.writeLong(record.timestamp);
@@ -71,7 +87,7 @@ record FetchedRecord(
     @Override
     public FetchedRecord decode(InputStream in) throws IOException {
       DataInputStream data = new DataInputStream(in);
-      boolean isWatermark = data.readBoolean();
+      FetchKind kind = FetchKind.valueOf(data.readUTF());
       int partition = data.readInt();
       long offset = data.readLong();
       long timestamp = data.readLong();
@@ -82,7 +98,7 @@ record FetchedRecord(
       while (headers.size() < count) {
         headers.add(new RecordHeader(StringUtf8Coder.of().decode(in), BYTES.decode(in)));
       }
-      return new FetchedRecord(isWatermark, partition, offset, timestamp, key, value, headers);
+      return new FetchedRecord(kind, partition, offset, timestamp, key, value, headers);
     }
   }
 }

@@ -22,8 +22,7 @@ final class RunnerSettings {
   }
 
   /**
-   * Has the runner return once it has started the pipeline, and says whether it restores a
-   * savepoint.
+   * Has the runner return once it has started the pipeline, and says whether it can restore state.
    */
   static boolean prepare(String pipelineId, PipelineOptions options)
       throws ReflectiveOperationException {
@@ -40,7 +39,7 @@ final class RunnerSettings {
     }
     Class<? extends PipelineOptions> flink = optionsOf(runner, FLINK + "PipelineOptions");
     flink.getMethod("setAttachedMode", boolean.class).invoke(options.as(flink), false);
-    return flink.getMethod("getSavepointPath").invoke(options.as(flink)) != null;
+    return true;
   }
 
   private static Class<? extends PipelineOptions> optionsOf(Class<?> runner, String name)

@@ -44,6 +44,7 @@ final class SplitFetcher extends UnboundedSource.UnboundedReader<FetchedRecord> 
   private final Deque<FetchedRecord> fetched = new ArrayDeque<>();
   private final Deque<FetchedRecord> announced = new ArrayDeque<>();
   private final NavigableMap<Long, WatermarkOrder> orders = new TreeMap<>();
+  private final boolean admitted;
   private long lastOrder;
   private long watermark = BoundedWindow.TIMESTAMP_MIN_VALUE.getMillis();
   private long heardAt = System.nanoTime();
@@ -57,6 +58,10 @@ final class SplitFetcher extends UnboundedSource.UnboundedReader<FetchedRecord> 
     this.launch = launch;
     orderPartition = new TopicPartition(launch.progressTopic(), ProgressTopic.ORDERS);
     lastOrder = launch.firstOrder();
+    admitted = launch.admits(source.topic, mark);
+    if (!admitted) {
+      announced.add(FetchedRecord.WRONG_STATE);
+    }
     next.putAll(own(launch.start()));
     if (mark != null) {
       // The state has no record of a partition that it does not know.
@@ -82,7 +87,7 @@ final class SplitFetcher extends UnboundedSource.UnboundedReader<FetchedRecord> 
 
   @Override
   public boolean advance() {
-    if (announced.isEmpty()) {
+    if (announced.isEmpty() && admitted) {
       if (fetched.isEmpty() || !mayRead()) {
         poll();
       }
@@ -91,7 +96,7 @@ final class SplitFetcher extends UnboundedSource.UnboundedReader<FetchedRecord> 
     current = !announced.isEmpty() ? announced.remove() : mayRead() ? fetched.poll() : null;
     if (current != null && current.isWatermark()) {
       watermark = announced.isEmpty() ? current.timestamp() : watermark;
-    } else if (current != null) {
+    } else if (current != null && admitted) {
       next.put(current.partition(), current.offset() + 1);
     }
     return current != null;
@@ -118,7 +123,8 @@ final class SplitFetcher extends UnboundedSource.UnboundedReader<FetchedRecord> 
 
   @Override
   public UnboundedSource.CheckpointMark getCheckpointMark() {
-    return new SplitSource.ReaderMark(launch.epoch(), new HashMap<>(next), lastOrder, watermark);
+    return new SplitSource.ReaderMark(
+        launch.epoch(), new HashMap<>(next), lastOrder, watermark, admitted);
   }
 
   @Override

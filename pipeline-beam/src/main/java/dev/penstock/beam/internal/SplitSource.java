@@ -28,8 +28,10 @@ final class SplitSource extends UnboundedSource<FetchedRecord, SplitSource.Reade
    *
    * @param offsets those of the next records, by partition
    * @param order the offset of the last order that it has carried out
+   * @param admitted false in the checkpoints of a launch that was refused, which lack the state
    */
-  record ReaderMark(long epoch, HashMap<Integer, Long> offsets, long order, long watermark)
+  record ReaderMark(
+      long epoch, HashMap<Integer, Long> offsets, long order, long watermark, boolean admitted)
       implements UnboundedSource.CheckpointMark, Serializable {
     /** The store has the position, so there is nothing to commit. */
     @Override

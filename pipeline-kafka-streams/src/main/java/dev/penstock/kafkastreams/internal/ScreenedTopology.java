@@ -8,6 +8,7 @@ import dev.penstock.kafka.internal.recording.InputDecoder;
 import dev.penstock.kafka.internal.recording.WorkerPlan;
 import dev.penstock.kafka.internal.recording.WorkerScreen;
 import dev.penstock.kafka.internal.recording.WorkerTally;
+import dev.penstock.kafka.internal.step.NewestTimes;
 import dev.penstock.kafkastreams.StreamTopology;
 import dev.penstock.runtime.PipelineException;
 import java.util.HashSet;
@@ -227,18 +228,19 @@ final class ScreenedTopology implements StreamTopology {
       this.decoded = decoded;
     }
 
-    /** Kafka Streams drops a record whose time is negative, so such a record gets 0. */
+    /**
+     * Kafka Streams drops a record whose time is negative, so such a record gets 0. One time in the
+     * future would close every window for good, so it moves no time on.
+     */
     private static long stamp(ConsumerRecord<Object, Object> record, long partitionTime) {
       TimedValue<?> value = (TimedValue<?>) record.value();
       value.timestamp = record.timestamp();
-      if (value.decoded.fault() != null) {
-        return Math.max(0, partitionTime);
-      }
-      return Math.max(
-          0,
-          value.decoded.time() != RecordDecoder.NO_TIME
-              ? value.decoded.time()
-              : record.timestamp());
+      long time =
+          value.decoded.time() != RecordDecoder.NO_TIME ? value.decoded.time() : record.timestamp();
+      boolean doubtful =
+          value.decoded.fault() != null
+              || time > System.currentTimeMillis() + NewestTimes.CLOCK_SKEW_MILLIS;
+      return Math.max(0, doubtful ? partitionTime : time);
     }
   }
 }

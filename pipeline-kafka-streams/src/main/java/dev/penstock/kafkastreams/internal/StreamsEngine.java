@@ -94,6 +94,11 @@ final class StreamsEngine implements RunningEngine {
   @Override
   public boolean windDown() {
     application.close();
-    return group.isEmpty();
+    return true;
+  }
+
+  @Override
+  public boolean isShared() {
+    return !group.isEmpty();
   }
 }

@@ -27,9 +27,15 @@ public interface RunningEngine {
   void check() throws Exception;
 
   /**
-   * Has the workers finish what they have read. It is called again until it answers that they have.
+   * Has this job's workers finish what they have read. It is called again until it answers that
+   * they have.
    */
-  boolean windDown() throws Exception;
+  boolean windDown();
+
+  /** Whether other processes still work for the attempt. They learn of a stop from the store. */
+  default boolean isShared() {
+    return false;
+  }
 
   /** Is told the confirmed position every few seconds. */
   default void confirmed(StreamPosition position) {}

@@ -76,6 +76,7 @@ public final class StepRecorder implements AutoCloseable {
   private ReportedRows rows = new ReportedRows();
   private StreamPosition position;
   private long reportedAt;
+  private boolean running;
 
   /** What an engine does with the recorder of its attempt. */
   public interface RecordedJob {
@@ -180,8 +181,17 @@ public final class StepRecorder implements AutoCloseable {
 
   /** The position of the last step, moved on by the reports that have been read since. */
   public StreamPosition position() {
-    return Positions.map(
-        position, (partition, offset) -> Math.max(offset, consumed.getOrDefault(partition, 0L)));
+    Map<String, StreamPosition.TopicOffsets> topics = new TreeMap<>(position.topics());
+    consumed.forEach(
+        (partition, offset) ->
+            topics.computeIfPresent(
+                partition.topic(),
+                (name, known) -> {
+                  Map<Integer, Long> moved = new TreeMap<>(known.offsets());
+                  moved.merge(partition.partition(), offset, Math::max);
+                  return new StreamPosition.TopicOffsets(known.topicId(), moved);
+                }));
+    return new StreamPosition(topics);
   }
 
   /**
@@ -231,11 +241,12 @@ public final class StepRecorder implements AutoCloseable {
     }
     reportEnds(engine);
     engine.start();
+    running = true;
     while (!session.isStopOrdered()) {
       step(engine, session.settings().step());
     }
     long deadline = System.nanoTime() + LONGEST_WIND_DOWN.toNanos();
-    while (!engine.windDown() && System.nanoTime() - deadline < 0) {
+    while ((!engine.windDown() || engine.isShared()) && System.nanoTime() - deadline < 0) {
       step(engine, LONGEST_POLL);
     }
     catchUp(engine);
@@ -265,6 +276,9 @@ public final class StepRecorder implements AutoCloseable {
       } while (System.nanoTime() - deadline < 0 && stopping == session.isStopOrdered());
       recordIfMoved(engine);
     } catch (UnansweredException e) {
+      if (!running) {
+        throw (JobFailure) requireNonNull(e.getCause());
+      }
       LOG.warn("No step is recorded until Kafka answers. {}", e.getMessage());
     }
   }
@@ -319,7 +333,7 @@ public final class StepRecorder implements AutoCloseable {
     engine.confirmed(session.state().position());
   }
 
-  private void recordIfMoved(RunningEngine engine) {
+  private InputStanding advance(RunningEngine engine) {
     // Only ends that are fetched after the reading can show that a partition is fully read.
     StreamPosition logEnds = ask(() -> cluster.logEnds(offsets.inputs()));
     logEnds
@@ -337,8 +351,11 @@ public final class StepRecorder implements AutoCloseable {
     watermark.upstream(session.upstream());
     Optional<Instant> mark = watermark.advance(newest, position, logEnds);
     newest.clear();
-    InputStanding settled =
-        engine.settled(new InputStanding(position, mark, watermark.restorePoint()));
+    return engine.settled(new InputStanding(position, mark, watermark.restorePoint()));
+  }
+
+  private void recordIfMoved(RunningEngine engine) {
+    InputStanding settled = advance(engine);
     StreamState state = session.state();
     boolean heard =
         !state
@@ -363,20 +380,19 @@ public final class StepRecorder implements AutoCloseable {
                 : skipper.next(partition, offset, Positions.offset(stable, partition).orElse(0L)));
   }
 
-  private void record(InputStanding progress, RunningEngine engine) {
+  private void record(InputStanding settled, RunningEngine engine) {
     StreamState state = session.state();
     Map<String, WindowGate.MeasuredOutput> measured = new HashMap<>();
-    Map<String, OffsetRanges> written = new TreeMap<>();
-    ends.forEach(
-        (asset, before) -> {
-          measured.put(asset, rows.measured(asset, gate.rules(asset)));
-          written.put(asset, rows.ranges(before));
-        });
-    written.forEach((asset, ranges) -> ends.put(asset, ranges.atEnd()));
+    ends.keySet().forEach(asset -> measured.put(asset, rows.measured(asset, gate.rules(asset))));
     WindowGate.JudgedStep judged =
         gate.judge(state, Instant.now(), rows.read(), rows.letters(), measured);
+    boolean broken = breaksRule(judged);
+    InputStanding progress = broken && running ? drain(engine) : settled;
     Map<String, StepSubmission.StepOutput> outputs = new TreeMap<>(judged.outputs());
     outputs.replaceAll(rows::completed);
+    Map<String, OffsetRanges> written = new TreeMap<>(ends);
+    written.replaceAll((asset, before) -> rows.ranges(before));
+    written.forEach((asset, ranges) -> ends.put(asset, ranges.atEnd()));
     RecorderPoint point =
         new RecorderPoint(
             session.settings().engine(),
@@ -395,9 +411,24 @@ public final class StepRecorder implements AutoCloseable {
             rows.letters(),
             outputs,
             point.addedTo(progress.times()),
-            breaksRule(judged) ? "" : judged.window());
+            broken ? "" : judged.window());
     rows = new ReportedRows();
     session.confirm(session.decide(step), written);
+  }
+
+  /**
+   * Takes the rows that are under way into a step that has failed, so that the next launch does not
+   * write them again.
+   */
+  private InputStanding drain(RunningEngine engine) {
+    running = false;
+    long deadline = System.nanoTime() + LONGEST_WIND_DOWN.toNanos();
+    while (!engine.windDown() && System.nanoTime() - deadline < 0) {
+      InputStanding unused = advance(engine);
+      poll(engine, LONGEST_POLL);
+    }
+    catchUp(engine);
+    return advance(engine);
   }
 
   /** Such a step ends the run. Its rows leave the window, or they would also end the next one. */

@@ -19,6 +19,8 @@ import org.apache.kafka.common.TopicPartition;
  * @param tallies by asset
  * @param written one for each topic to which it has sent records
  * @param passed on Beam, a watermark before which all rows are written
+ * @param wrongState on Beam, that a source lacks the state which the launch needs, or has some
+ *     after a reset
  */
 public record WorkerReport(
     long epoch,
@@ -28,7 +30,8 @@ public record WorkerReport(
     List<PartitionMark> newest,
     Map<String, OutputTallies> tallies,
     List<WrittenRange> written,
-    Optional<Long> passed) {
+    Optional<Long> passed,
+    boolean wrongState) {
   /**
    * The tallies of one output, and the {@link StreamRules#digest} of the rules that they are for.
    */
@@ -62,7 +65,12 @@ public record WorkerReport(
 
   public static WorkerReport ofPassed(long epoch, long watermark) {
     return new WorkerReport(
-        epoch, 0, 0, List.of(), List.of(), Map.of(), List.of(), Optional.of(watermark));
+        epoch, 0, 0, List.of(), List.of(), Map.of(), List.of(), Optional.of(watermark), false);
+  }
+
+  public static WorkerReport ofWrongState(long epoch) {
+    return new WorkerReport(
+        epoch, 0, 0, List.of(), List.of(), Map.of(), List.of(), Optional.empty(), true);
   }
 
   public ProducerRecord<byte[], byte[]> toRecord(String topic) {

@@ -120,7 +120,8 @@ public final class WorkerTally {
             WorkerReport.PartitionMark.allOf(newest),
             tallies,
             List.copyOf(written.values()),
-            Optional.empty());
+            Optional.empty(),
+            false);
     readings.clear();
     written.clear();
     return report;
