@@ -78,7 +78,8 @@ final class StreamsApplication implements AutoCloseable {
     boolean ended = streams != null && streams.state() == KafkaStreams.State.ERROR;
     Throwable thrown = failure.get();
     if (thrown != null) {
-      throw RunningEngine.unwrapped(new ExecutionException("Kafka Streams has failed.", thrown));
+      throw RunningEngine.unwrapped(
+          thrown instanceof Exception fault ? fault : new ExecutionException(thrown));
     } else if (ended) {
       throw new JobFailure(
           FailureClass.TRANSIENT, "Cannot go on: Kafka Streams has shut down. Its log says why.");

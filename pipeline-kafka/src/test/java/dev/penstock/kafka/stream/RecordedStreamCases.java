@@ -107,7 +107,7 @@ public abstract class RecordedStreamCases extends RecordedStreamTestBase {
     topics(2);
     sell(NOON, 5, 1);
     Process first = child(stage, "-D" + Sale.FATAL + "=" + (stage.equals("handler") ? 40 : -1));
-    await(() -> store.streams().peek(name).state().totals().read() > 0);
+    awaitRecorded(1);
     sell(NOON, -1, 99);
     sell(NOON, 5, LongStream.rangeClosed(2, 60).toArray());
     assertThat(first.waitFor()).isEqualTo(9);

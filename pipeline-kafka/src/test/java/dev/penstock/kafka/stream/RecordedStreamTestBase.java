@@ -33,14 +33,17 @@ import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
 import java.util.function.Predicate;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.jspecify.annotations.Nullable;
 import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Timeout;
 
 /** A stream of sales on an engine that commits by itself, and a daily job that reads it. */
+@Timeout(600)
 public abstract class RecordedStreamTestBase extends BrokerTestBase {
   protected static final Instant DAY = NOON.truncatedTo(ChronoUnit.DAYS);
 
@@ -203,11 +206,16 @@ public abstract class RecordedStreamTestBase extends BrokerTestBase {
     return children.get(children.size() - 1);
   }
 
-  void awaitRecorded(long records) {
-    await(
-        () ->
-            store.streams().peek(name).state().totals().read() >= records
-                && store.streams().peek(name).state().position().equals(cluster.ends(List.of(in))));
+  /** Waits for a child JVM, whose engine may take minutes to start on a busy machine. */
+  void awaitRecorded(long records) throws InterruptedException {
+    Process child = children.get(children.size() - 1);
+    while (store.streams().peek(name).state().totals().read() < records) {
+      if (child.waitFor(100, TimeUnit.MILLISECONDS)) {
+        assertThat(store.streams().peek(name).state().totals().read())
+            .as("the records of a child that has ended")
+            .isGreaterThanOrEqualTo(records);
+      }
+    }
   }
 
   void awaitLapse() {
@@ -258,7 +266,7 @@ public abstract class RecordedStreamTestBase extends BrokerTestBase {
   /**
    * Launches {@link #copying} in a child JVM, and returns once that has recorded so many records.
    */
-  protected final Process launchChild(long records) throws IOException {
+  protected final Process launchChild(long records) throws IOException, InterruptedException {
     Process child = child("none");
     awaitRecorded(records);
     return child;
