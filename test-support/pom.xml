@@ -84,6 +84,30 @@
                   <outputFile>${project.build.outputDirectory}/dev/penstock/support/kafka.classpath</outputFile>
                 </configuration>
               </execution>
+              <!-- A Flink cluster of the tests logs through the slf4j that Flink's distribution has. -->
+              <execution>
+                <id>flink-logging</id>
+                <phase>generate-resources</phase>
+                <goals>
+                  <goal>copy</goal>
+                </goals>
+                <configuration>
+                  <artifactItems>
+                    <artifactItem>
+                      <groupId>org.slf4j</groupId>
+                      <artifactId>slf4j-api</artifactId>
+                      <version>1.7.36</version>
+                    </artifactItem>
+                    <artifactItem>
+                      <groupId>org.slf4j</groupId>
+                      <artifactId>slf4j-simple</artifactId>
+                      <version>1.7.36</version>
+                    </artifactItem>
+                  </artifactItems>
+                  <stripVersion>true</stripVersion>
+                  <outputDirectory>${project.build.outputDirectory}/dev/penstock/support/flink</outputDirectory>
+                </configuration>
+              </execution>
             </executions>
           </plugin>
         </plugins>
