@@ -119,21 +119,23 @@ public final class PlatformDemo {
     await(() -> assets.current("silver.case").isPresent());
 
     heading(
-        "Starting Flink. Today has to wait. The earlier day matches the source, and needs a sign-off");
+        "Starting Flink. That day matches the source, and needs a sign-off. Today still has to wait");
     commands.launch(EXAMPLE.resolve("deadlines/deadlines.yaml"));
     await(() -> assets.current("gold.breaches").isPresent());
-    awaitWatermark(Instant.now().minus(Duration.ofDays(1)));
+    await(() -> report(request()).exitCode() != ExitCode.WAITING);
+    signOff(report(request().keepBlocked(true)));
     expect(report(request().date(LocalDate.now(ZoneOffset.UTC))), ExitCode.WAITING);
-    signOff(report(request()));
     Path first = published();
     List<String> firstFigures = requireFigures(first, cases.report());
 
     heading("Correcting three of that day's cases. To restate a closed day needs an approval");
     String correctedAt = cases.correct();
-    awaitWatermark(Instant.now());
+    Instant corrected = Instant.now();
+    await(() -> assets.status(REPORT, partition).state() == AssetState.STALE);
+    awaitWatermark(corrected);
     AssetStatus status = assets.status(REPORT, partition);
     System.out.println("The report is " + status.state() + ": " + status.cause());
-    require(status.state() == AssetState.STALE, "the late events have not made the report stale");
+
     RunResult held =
         expect(report(request().reprocess("Three cases were corrected")), ExitCode.WAITING);
     approver.approve(held.run().runId(), "The corrections are on file");
@@ -209,7 +211,8 @@ public final class PlatformDemo {
     while (!condition.call()) {
       commands.requireRunning();
       require(
-          Instant.now().isBefore(deadline), "the streams do not move. Their logs are in " + home);
+          Instant.now().isBefore(deadline),
+          "the streams have not come as far as they should. Their logs are in " + home);
       Thread.sleep(500);
     }
   }
