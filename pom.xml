@@ -61,6 +61,7 @@
     <flink.kafka.clients.version>4.2.0</flink.kafka.clients.version>
     <beam.version>2.77.0</beam.version>
     <debezium.version>3.7.1.Final</debezium.version>
+    <debezium.kafka.clients.version>4.3.1</debezium.kafka.clients.version>
     <spark.version>3.5.10</spark.version>
     <spark.line>3.5</spark.line>
     <spark.scala>2.12</spark.scala>

@@ -28,7 +28,7 @@
       <!-- Debezium's engine needs the version of the Kafka Connect that it brings. -->
       <groupId>org.apache.kafka</groupId>
       <artifactId>kafka-clients</artifactId>
-      <version>4.3.1</version>
+      <version>${debezium.kafka.clients.version}</version>
       <scope>provided</scope>
     </dependency>
     <dependency>

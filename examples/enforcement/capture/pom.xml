@@ -36,7 +36,7 @@
     <dependency>
       <groupId>org.apache.kafka</groupId>
       <artifactId>kafka-clients</artifactId>
-      <version>4.3.1</version>
+      <version>${debezium.kafka.clients.version}</version>
       <scope>runtime</scope>
     </dependency>
   </dependencies>

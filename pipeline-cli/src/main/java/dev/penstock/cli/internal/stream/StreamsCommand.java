@@ -118,7 +118,10 @@ public final class StreamsCommand extends BaseCommand {
       Thread.sleep(BETWEEN_LOOKS.toMillis());
       stream = StoreRetry.briefly(() -> store().streams().status(name));
     }
-    print(StreamViews.status(stream), StreamText.brief(stream));
+    print(
+        StreamViews.status(stream),
+        "Took a savepoint. Once the stream has moved on, going back to it needs a reset.\n"
+            + StreamText.brief(stream));
   }
 
   @Command(

@@ -22,6 +22,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /**
  * Makes a step of each checkpoint, and confirms it once every sink has committed it. A checkpoint
@@ -31,6 +33,8 @@ import java.util.stream.Stream;
 final class CheckpointSteps implements AutoCloseable {
   /** How long a step that may be blocked waits for the commit of the one before. */
   private static final Duration LAST_COMMIT = Duration.ofSeconds(3);
+
+  private static final Logger LOG = LoggerFactory.getLogger("dev.penstock.flink.FlinkStream");
 
   private final JobPlan plan;
   private final StreamSession session;
@@ -80,6 +84,11 @@ final class CheckpointSteps implements AutoCloseable {
     inputs = new InputProgress(plan, cluster, last);
     monitor = new InputMonitor(run, cluster, plan.offsets(cluster).topics());
     monitor.start();
+    LOG.info(
+        "{} runs on Flink from step {}, {}.",
+        plan.pipelineId(),
+        session.state().nextStep(),
+        restored.isPresent() ? "with restored state" : "with no state");
   }
 
   /** Tells taps and screens what follows a checkpoint. */

@@ -57,6 +57,9 @@ public final class JobTopology {
 
   public static JobTopology of(
       StreamExecutionEnvironment env, String[] args, Map<String, String> environment) {
+    // Each of Kafka's clients prints all its settings when it starts, and a sink starts one for
+    // many a checkpoint.
+    System.getProperties().putIfAbsent("org.slf4j.simpleLogger.log.org.apache.kafka", "warn");
     JobArguments arguments = JobArguments.parse(args, environment);
     JobPlan plan = StreamPlanner.plan(env, arguments);
     String savepoints =
