@@ -12,6 +12,7 @@ import dev.penstock.runtime.definition.Definition;
 import dev.penstock.runtime.internal.model.stream.StreamStatus;
 import dev.penstock.runtime.store.AssetState;
 import java.io.IOException;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.time.Duration;
 import java.time.Instant;
@@ -23,10 +24,13 @@ import java.util.Optional;
 import java.util.stream.Stream;
 import org.apache.flink.api.common.operators.Order;
 import org.apache.flink.api.common.typeinfo.Types;
+import org.apache.flink.streaming.api.datastream.DataStream;
 import org.apache.flink.streaming.api.functions.ProcessFunction;
 import org.apache.flink.streaming.api.windowing.assigners.TumblingEventTimeWindows;
 import org.apache.flink.util.Collector;
+import org.apache.kafka.clients.admin.NewTopic;
 import org.apache.kafka.clients.admin.RecordsToDelete;
+import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.common.TopicPartition;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
@@ -84,15 +88,7 @@ class InputTest extends FlinkTestBase {
   void aRecordThatAWindowWouldDropIsADeadLetterAlsoAfterARestart() {
     topics(1);
     JobBody counting =
-        (env, stream) ->
-            stream.write(
-                "orders",
-                stream
-                    .read("raw", Order.class)
-                    .keyBy(Order::id, Types.LONG)
-                    .window(TumblingEventTimeWindows.of(Duration.ofMinutes(1)))
-                    .reduce((a, b) -> new Order(a.id(), a.amount() + b.amount(), a.at()))
-                    .uid("window"));
+        (env, stream) -> stream.write("orders", byMinute(stream.read("raw", Order.class)));
     send(1, 1);
     send(0, order(2, 1, NOON.plusSeconds(300)));
     Launch first = start(counting);
@@ -101,8 +97,10 @@ class InputTest extends FlinkTestBase {
     stop(first);
 
     send(1);
+    // This one is behind the watermark too, but within the window's allowed lateness.
+    send(0, order(3, 1, NOON.plusSeconds(270)));
     Launch second = start(counting);
-    awaitRead(4);
+    awaitRead(5);
     stop(second);
     assertThat(values(out)).containsExactly(order(1, 2, NOON));
     assertThat(letters())
@@ -238,5 +236,52 @@ class InputTest extends FlinkTestBase {
               Files.writeString(
                   run.output("daily").directory().resolve("n.csv"), "n\n" + read.size() + "\n");
             });
+  }
+
+  @Test
+  void anAddedInputOpensNoClosedWindowAndARemovedOneNamesItsSetting() {
+    topics(1);
+    send(1);
+    send(0, order(2, 1, NOON.plusSeconds(300)));
+    Launch first =
+        start((env, stream) -> stream.write("orders", byMinute(stream.read("raw", Order.class))));
+    awaitStatus(status -> status.watermark().equals(Optional.of(NOON.plusSeconds(290))));
+    stop(first);
+
+    cluster.create(List.of(new NewTopic(name + ".more", 1, (short) 1)));
+    var unused =
+        producer.send(
+            new ProducerRecord<>(
+                name + ".more", order(1, 5, NOON).getBytes(StandardCharsets.UTF_8)));
+    define(
+        yaml()
+            .replace(
+                "inputs: [",
+                "inputs: [{asset: more, topic: "
+                    + name
+                    + ".more, connection: main, event_time: at}, "));
+    Launch second =
+        start(
+            (env, stream) ->
+                stream.write(
+                    "orders",
+                    byMinute(
+                        stream.read("raw", Order.class).union(stream.read("more", Order.class)))));
+    awaitRead(3);
+    stop(second);
+    assertThat(values(out)).containsExactly(order(1, 1, NOON));
+    assertThat(letters()).extracting(DeadLetterRecord::asset).containsExactly("more");
+
+    define(yaml());
+    assertEnd(start(), ExitCode.INVALID, name + ".more", "ignore-unclaimed-state");
+  }
+
+  private static DataStream<Order> byMinute(DataStream<Order> orders) {
+    return orders
+        .keyBy(Order::id, Types.LONG)
+        .window(TumblingEventTimeWindows.of(Duration.ofMinutes(1)))
+        .allowedLateness(Duration.ofSeconds(30))
+        .reduce((a, b) -> new Order(a.id(), a.amount() + b.amount(), a.at()))
+        .uid("window");
   }
 }

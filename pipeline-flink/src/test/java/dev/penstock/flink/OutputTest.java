@@ -14,6 +14,7 @@ import java.util.Optional;
 import java.util.stream.Stream;
 import java.util.stream.StreamSupport;
 import org.apache.flink.api.common.operators.Order;
+import org.apache.flink.api.common.typeinfo.TypeInformation;
 import org.apache.flink.connector.file.sink.FileSink;
 import org.apache.flink.streaming.api.datastream.DataStream;
 import org.apache.flink.streaming.api.functions.sink.filesystem.rollingpolicies.OnCheckpointRollingPolicy;
@@ -21,6 +22,7 @@ import org.apache.flink.table.api.bridge.java.StreamTableEnvironment;
 import org.apache.flink.table.data.GenericRowData;
 import org.apache.flink.table.data.TimestampData;
 import org.apache.flink.table.runtime.typeutils.InternalTypeInfo;
+import org.apache.flink.types.Row;
 import org.apache.iceberg.Schema;
 import org.apache.iceberg.Table;
 import org.apache.iceberg.data.IcebergGenerics;
@@ -206,5 +208,23 @@ class OutputTest extends FlinkTestBase {
           .map(row -> (Long) row.getField("id"))
           .toList();
     }
+  }
+
+  @Test
+  void aFaultThatAScreenFindsReachesTheRunsRecord() {
+    topics(1);
+    send(1);
+    Launch job =
+        start(
+            (env, stream) ->
+                stream.write(
+                    "orders",
+                    stream
+                        .read("raw", Order.class)
+                        .map(order -> Row.of(order.id()), TypeInformation.of(Row.class))));
+
+    assertEnd(job, ExitCode.INVALID, "fields have no names");
+    assertThat(store.runs().find(status().runId()).orElseThrow().failure().orElseThrow().message())
+        .contains("fields have no names");
   }
 }

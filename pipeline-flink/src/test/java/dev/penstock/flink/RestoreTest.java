@@ -28,6 +28,7 @@ import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import org.apache.flink.api.common.JobID;
 import org.apache.flink.api.common.operators.Order;
 import org.apache.flink.api.common.state.ValueState;
 import org.apache.flink.api.common.state.ValueStateDescriptor;
@@ -123,7 +124,7 @@ class RestoreTest extends FlinkTestBase {
     assertEnd(
         start(NUMBERING, "execution.state-recovery.path=" + older),
         ExitCode.FAILED,
-        "rows would be written again",
+        "rows would be written again or lost",
         "--to SAVEPOINT");
     assertThat(written()).containsExactly(1, 11);
 
@@ -423,5 +424,76 @@ class RestoreTest extends FlinkTestBase {
     awaitRead(2);
     stop(next);
     assertThat(written()).containsExactly(2);
+  }
+
+  @Test
+  void aStoreThatWasRestoredFromABackupDoesNotGoBackToItsOldSavepoint() throws Exception {
+    topics(1);
+    send(1);
+    Launch first = start(NUMBERING);
+    awaitRead(1);
+    stop(first);
+    String file = "jdbc:sqlite:" + folder.resolve("store.db");
+    try (Connection connection = DriverManager.getConnection(file);
+        Statement statement = connection.createStatement()) {
+      statement.executeUpdate("backup to " + folder.resolve("backup.db"));
+      send(11);
+      Launch second = start(NUMBERING);
+      awaitRead(2);
+      stop(second);
+      statement.executeUpdate("restore from " + folder.resolve("backup.db"));
+    }
+
+    assertEnd(
+        start(NUMBERING),
+        ExitCode.FAILED,
+        "Flink has made steps that the store lacks",
+        "--to committed");
+
+    reset(ResetTarget.of(ResetTarget.ResetKind.COMMITTED));
+    send(21);
+    Launch last = start(NUMBERING);
+    awaitStatus(status -> status.position().offset(in, 0).equals(Optional.of(3L)));
+    stop(last);
+    assertThat(values(out))
+        .containsExactly(order(1, 1, NOON), order(11, 2, NOON), order(21, 3, NOON));
+  }
+
+  @Test
+  void aResetIsRefusedUnderTheJobIdOfTheLastJob() {
+    String sameId = "$internal.pipeline.job-id=" + new JobID();
+    topics(1);
+    Launch first = start(COPY, sameId);
+    awaitStatus(status -> status.head().isPresent());
+    stop(first);
+    reset(ResetTarget.of(ResetTarget.ResetKind.EARLIEST).withDropState(true));
+
+    assertEnd(start(COPY, sameId), ExitCode.FAILED, "Submit it under another job id");
+  }
+
+  @Test
+  void aSavepointThatNoCheckpointFollowedHoldsUpNoReaderAndIsNotRestored() {
+    define(yaml().replace("step: 200ms", "step: 1m"));
+    topics(1);
+    send(1);
+    Launch first = start(COPY, "execution.checkpointing.min-pause=1m");
+    await(() -> cluster.logEnds(List.of(out)).total() > 0);
+    await(
+        () ->
+            first
+                .client()
+                .triggerSavepoint(
+                    folder.resolve("kept").toUri().toString(), SavepointFormatType.CANONICAL)
+                .handle((path, failure) -> failure == null)
+                .join());
+    cancel(first);
+    operations().release();
+    assertThat(written()).isEmpty();
+
+    define(yaml());
+    Launch second = start();
+    awaitRead(1);
+    stop(second);
+    assertThat(written()).containsExactly(1);
   }
 }

@@ -1,19 +1,22 @@
 package dev.penstock.flink.internal.gate;
 
+import dev.penstock.flink.internal.plan.CheckpointFiles;
 import dev.penstock.flink.internal.plan.GateMessage;
 import dev.penstock.flink.internal.plan.JobBoard;
 import dev.penstock.flink.internal.plan.JobPlan;
+import dev.penstock.flink.internal.plan.StepTrace;
 import dev.penstock.flink.internal.sink.OutputRanges;
 import dev.penstock.kafka.internal.client.KafkaCluster;
 import dev.penstock.kafka.internal.loop.InputMonitor;
 import dev.penstock.quality.internal.stream.WindowGate;
 import dev.penstock.runtime.CheckOutcome;
 import dev.penstock.runtime.Severity;
-import dev.penstock.runtime.internal.attempt.RunServices;
 import dev.penstock.runtime.internal.model.stream.DecidedStep;
 import dev.penstock.runtime.internal.model.stream.FlinkCheckpoint;
 import dev.penstock.runtime.internal.model.stream.StepSubmission;
+import dev.penstock.runtime.internal.model.stream.StreamState;
 import dev.penstock.runtime.internal.protocol.AssetLayout;
+import dev.penstock.runtime.internal.protocol.StreamStore;
 import dev.penstock.runtime.internal.stream.StreamSession;
 import java.io.IOException;
 import java.time.Duration;
@@ -36,8 +39,11 @@ final class CheckpointSteps implements AutoCloseable {
 
   private static final Logger LOG = LoggerFactory.getLogger("dev.penstock.flink.FlinkStream");
 
+  private static final int MAX_LOOKS = 100;
+
   private final JobPlan plan;
   private final StreamSession session;
+  private final StreamStore store;
   private final KafkaCluster cluster;
   private final JobBoard board;
   private final String folder;
@@ -48,6 +54,11 @@ final class CheckpointSteps implements AutoCloseable {
   private GatheredStep gathered = new GatheredStep();
   private OutputRanges outputs;
   private GateState last;
+
+  /** The path of a savepoint that may yet fail, with how often it was looked for. */
+  private Optional<String> unproven = Optional.empty();
+
+  private int looks;
 
   /**
    * A later launch finds this job's checkpoints by its steps, so its first checkpoint always is
@@ -62,7 +73,7 @@ final class CheckpointSteps implements AutoCloseable {
    */
   CheckpointSteps(
       JobPlan plan,
-      RunServices run,
+      HostedAttempt attempt,
       KafkaCluster cluster,
       JobBoard board,
       String folder,
@@ -72,7 +83,8 @@ final class CheckpointSteps implements AutoCloseable {
     this.cluster = cluster;
     this.board = board;
     this.folder = folder;
-    session = run.stream();
+    session = attempt.run().stream();
+    store = attempt.streams();
     gate = new WindowGate(plan.spec());
     sinks =
         Stream.concat(
@@ -80,9 +92,9 @@ final class CheckpointSteps implements AutoCloseable {
                 Stream.of(GateOperator.LETTERS))
             .toList();
     outputs = OutputRanges.of(plan, cluster);
-    last = new StreamTakeover(plan, session, cluster, gate, restored).takeOver();
+    last = new StreamTakeover(plan, session, cluster, gate, folder, restored).takeOver(store);
     inputs = new InputProgress(plan, cluster, last);
-    monitor = new InputMonitor(run, cluster, plan.offsets(cluster).topics());
+    monitor = new InputMonitor(attempt.run(), cluster, plan.offsets(cluster).topics());
     monitor.start();
     LOG.info(
         "{} runs on Flink from step {}, {}.",
@@ -120,8 +132,14 @@ final class CheckpointSteps implements AutoCloseable {
     Optional<Instant> watermark = gathered.watermark(session.state(), inputs.watermark());
     inputs.advance(List.of(monitor.upstream(), session.upstream()));
     StepSubmission before = session.state().latest().orElseThrow();
+    Optional<String> complete = kind.stopsJob() ? savepoint : provenSavepoint();
+    if (kind == FlinkCheckpoint.CheckpointKind.SAVEPOINT) {
+      unproven = savepoint;
+      looks = 0;
+    }
     if (!hasStep
         || kind.isSavepoint()
+        || complete.isPresent()
         || !gathered.isEmpty()
         || !before.position().equals(inputs.position())
         || !before.watermark().equals(watermark)) {
@@ -133,7 +151,7 @@ final class CheckpointSteps implements AutoCloseable {
               folder,
               savepoint.orElse(""),
               "",
-              savepoint.or(() -> FlinkCheckpoint.of(before).flatMap(FlinkCheckpoint::savepoint)),
+              complete.or(() -> FlinkCheckpoint.of(before).flatMap(FlinkCheckpoint::savepoint)),
               outputs.floors(gathered.written()));
       StepSubmission step =
           gathered.submission(session.state(), gate, inputs.position(), watermark, taken);
@@ -146,11 +164,25 @@ final class CheckpointSteps implements AutoCloseable {
         var unused = awaitCommits(LAST_COMMIT);
       }
       last = inputs.state(session.decide(step).marker(session.storeId(), Map.of()), taken);
+      if (!hasStep || kind.isSavepoint()) {
+        new StepTrace(last.step(), taken)
+            .write(plan.facts().start().checkpoints(), plan.pipelineId());
+      }
       hasStep = true;
     }
     gathered = new GatheredStep();
     announce(checkpoint);
     return inputs.state(last.step(), last.taken());
+  }
+
+  /** Returns the path of the last savepoint once, when it has turned out to be complete. */
+  private Optional<String> provenSavepoint() throws IOException {
+    Optional<String> path = unproven;
+    boolean exists = path.isPresent() && CheckpointFiles.isComplete(path.get());
+    if (exists || ++looks > MAX_LOOKS) {
+      unproven = Optional.empty();
+    }
+    return path.filter(any -> exists);
   }
 
   /** Confirms the steps that all sinks have committed, and returns whether none is left. */
@@ -185,6 +217,29 @@ final class CheckpointSteps implements AutoCloseable {
   /** Does what need not hold a checkpoint up. */
   void tidy() {
     inputs.passOverMarkers();
+  }
+
+  /** Aborts the transactions that the sinks have prepared, for a job that will not be restarted. */
+  void releaseReaders() {
+    try {
+      StreamStore.StreamSnapshot stream = store.peek(plan.pipelineId());
+      StreamState state = stream.state();
+      // This gate may have been cut off, while Flink has restarted the job around another.
+      boolean replaced =
+          state.job().equals(Optional.of(plan.job()))
+              && !state.settledBy().equals(session.state().settledBy());
+      List<DecidedStep> kept = FlinkCheckpoint.restorable(state);
+      if (!replaced) {
+        plan.transactions()
+            .abort(
+                cluster, name -> name.job().equals(plan.job()) && name.stepAmong(kept).isEmpty());
+      }
+    } catch (RuntimeException e) {
+      LOG.warn(
+          "Readers may wait for open transactions until you run 'pipeline streams release {}'. {}",
+          plan.pipelineId(),
+          e.getMessage());
+    }
   }
 
   /** Shows the last position to Kafka's tools. */

@@ -13,7 +13,6 @@ import dev.penstock.runtime.JobFailure;
 import dev.penstock.runtime.PipelineException;
 import dev.penstock.runtime.internal.concurrent.ShutdownHook;
 import dev.penstock.runtime.internal.json.JsonCodec;
-import dev.penstock.runtime.internal.model.stream.DecidedStep;
 import dev.penstock.runtime.internal.model.stream.FlinkCheckpoint;
 import dev.penstock.runtime.internal.view.LaunchReport;
 import java.io.IOException;
@@ -37,8 +36,6 @@ import org.apache.flink.streaming.api.operators.OperatorSnapshotFutures;
 import org.apache.flink.streaming.runtime.streamrecord.StreamRecord;
 import org.apache.flink.util.function.RunnableWithException;
 import org.jspecify.annotations.Nullable;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
 /**
  * Holds a stream's lease, and lets a checkpoint complete only if the store allows its step. Sinks
@@ -55,13 +52,15 @@ public final class GateOperator extends AbstractStreamOperator<byte[][]>
   public static final String REPORT = "penstock-report";
 
   private static final long serialVersionUID = 1;
-  private static final Logger LOG = LoggerFactory.getLogger("dev.penstock.flink.FlinkStream");
   private static final long TICK_MILLIS = 20;
 
   /** While no commit is known to be under way, the sinks are asked only at each so many ticks. */
   private static final int SLOW_TICKS = 25;
 
-  /** How long a job that was told to stop waits for its launcher to ask for a savepoint. */
+  /**
+   * How long a job that was told to stop waits for its launcher to ask for a savepoint, beyond the
+   * time that barriers take.
+   */
   private static final Duration STOP_GRACE = Duration.ofSeconds(5);
 
   private static final Duration LAST_COMMIT = Duration.ofMinutes(2);
@@ -75,6 +74,7 @@ public final class GateOperator extends AbstractStreamOperator<byte[][]>
   private transient @Nullable KafkaCluster cluster;
   private transient CheckpointSteps steps;
   private transient CheckpointOptions options;
+  private transient Duration barrierDelay;
   private transient boolean drained;
   private transient boolean committing;
   private transient boolean endedForGood;
@@ -104,6 +104,7 @@ public final class GateOperator extends AbstractStreamOperator<byte[][]>
     HostedAttempt claimed =
         HostedAttempt.claim(plan, getRuntimeContext().getTaskInfo().getAttemptNumber() > 0);
     attempt = claimed;
+    barrierDelay = Duration.ZERO;
     reporting(
         () -> {
           KafkaCluster brokers = new KafkaCluster(plan.connection());
@@ -114,7 +115,7 @@ public final class GateOperator extends AbstractStreamOperator<byte[][]>
                   + getRuntimeContext().getJobInfo().getJobId();
           steps =
               new CheckpointSteps(
-                  plan, claimed.run(), brokers, JobBoard.of(getRuntimeContext()), folder, restored);
+                  plan, claimed, brokers, JobBoard.of(getRuntimeContext()), folder, restored);
           steps.announce(restoredCheckpoint);
         });
     var unused =
@@ -143,6 +144,7 @@ public final class GateOperator extends AbstractStreamOperator<byte[][]>
       long checkpointId, long timestamp, CheckpointOptions given, CheckpointStreamFactory factory)
       throws Exception {
     options = given;
+    barrierDelay = Duration.ofMillis(Math.max(0, System.currentTimeMillis() - timestamp));
     return super.snapshotState(checkpointId, timestamp, given, factory);
   }
 
@@ -166,8 +168,7 @@ public final class GateOperator extends AbstractStreamOperator<byte[][]>
                   : Optional.empty();
           state.update(
               List.of(JsonCodec.write(steps.decide(kind, context.getCheckpointId(), savepoint))));
-          if (kind == FlinkCheckpoint.CheckpointKind.STOP
-              || kind == FlinkCheckpoint.CheckpointKind.DRAIN) {
+          if (kind.stopsJob()) {
             stoppingAt = context.getCheckpointId();
           }
         });
@@ -196,9 +197,11 @@ public final class GateOperator extends AbstractStreamOperator<byte[][]>
     try (HostedAttempt held = attempt;
         KafkaCluster brokers = cluster;
         CheckpointSteps made = steps) {
-      if (endedForGood && held != null && brokers != null) {
-        releaseReaders(held, brokers);
+      if (held != null && made != null && (endedForGood || endForRefusal(held))) {
+        made.releaseReaders();
       }
+    } finally {
+      super.close();
     }
   }
 
@@ -216,9 +219,7 @@ public final class GateOperator extends AbstractStreamOperator<byte[][]>
     if (stoppingAt > 0) {
       return;
     } else if (held.hasEnded()) {
-      throw new JobFailure(
-          ShutdownHook.isShuttingDown() ? FailureClass.TRANSIENT : FailureClass.CONFLICT,
-          "The attempt has ended.");
+      throw new JobFailure(FailureClass.CONFLICT, "The attempt has ended.");
     }
     steps.tidy();
     if (!committing && ticks++ % SLOW_TICKS != 0) {
@@ -230,7 +231,9 @@ public final class GateOperator extends AbstractStreamOperator<byte[][]>
       stopSeenAt = System.nanoTime();
     } else if (stopSeenAt == 0) {
       stopSeenAt = System.nanoTime();
-    } else if (settled && System.nanoTime() - stopSeenAt > STOP_GRACE.toNanos()) {
+    } else if (settled
+        && System.nanoTime() - stopSeenAt
+            > STOP_GRACE.plus(barrierDelay.multipliedBy(3)).toNanos()) {
       // No launcher is attached. The last checkpoint is kept, and serves in place of a savepoint.
       endedForGood = true;
       throw StreamEnded.of(stop());
@@ -253,26 +256,23 @@ public final class GateOperator extends AbstractStreamOperator<byte[][]>
     }
   }
 
-  private RuntimeException ending(RuntimeException cause, boolean restarts) {
+  private RuntimeException ending(RuntimeException cause, boolean passing) {
+    // A TaskManager that shuts down ends its attempt, and the job goes on elsewhere.
+    boolean restarts = passing || ShutdownHook.isShuttingDown();
     LaunchReport report = requireNonNull(attempt).end(Optional.of(cause));
     endedForGood = !restarts;
     return restarts ? cause : StreamEnded.of(report);
   }
 
-  /**
-   * No restart follows, so nothing else would end the transactions that the sinks have prepared.
-   */
-  private void releaseReaders(HostedAttempt held, KafkaCluster brokers) {
+  /** Gives the run the reason for which a tap or a screen has ended the job, if one has. */
+  private boolean endForRefusal(HostedAttempt held) {
     try {
-      List<DecidedStep> decided = held.streams().peek(plan.pipelineId()).state().decided();
-      plan.transactions()
-          .abort(
-              brokers, name -> name.job().equals(plan.job()) && name.stepAmong(decided).isEmpty());
-    } catch (RuntimeException e) {
-      LOG.warn(
-          "Readers may wait for open transactions until you run 'pipeline streams release {}'. {}",
-          plan.pipelineId(),
-          e.getMessage());
+      Optional<String> refusal = JobBoard.of(getRuntimeContext()).refusal();
+      refusal.ifPresent(why -> held.fail(new JobFailure(FailureClass.CONFIG_OR_BUG, why)));
+      return refusal.isPresent();
+    } catch (IOException e) {
+      // The JobManager has gone, and the attempt ends as after any cancel.
+      return false;
     }
   }
 }

@@ -14,6 +14,7 @@ import dev.penstock.runtime.internal.concurrent.ShutdownHook;
 import dev.penstock.runtime.internal.launch.DefaultPipelineRuntime;
 import dev.penstock.runtime.internal.launch.JobProcess;
 import dev.penstock.runtime.internal.model.run.StoredFailure;
+import dev.penstock.runtime.internal.model.stream.StreamOrders;
 import dev.penstock.runtime.internal.protocol.AttemptProgress;
 import dev.penstock.runtime.internal.protocol.RuntimeStore;
 import dev.penstock.runtime.internal.protocol.StreamStore;
@@ -101,6 +102,11 @@ final class HostedAttempt implements AutoCloseable {
     return report.join();
   }
 
+  /** Has the attempt end, and does not wait for that. */
+  void fail(JobFailure failure) {
+    outcome.complete(Optional.of(failure));
+  }
+
   /** Whether it has ended by itself, as after a cancel or a takeover. */
   boolean hasEnded() {
     return report.isDone();
@@ -108,7 +114,7 @@ final class HostedAttempt implements AutoCloseable {
 
   @Override
   public void close() {
-    outcome.complete(Optional.of(new JobFailure(FailureClass.TRANSIENT, RESTARTED)));
+    fail(new JobFailure(FailureClass.TRANSIENT, RESTARTED));
     if (!started.isDone()) {
       thread.interrupt();
     }
@@ -122,7 +128,7 @@ final class HostedAttempt implements AutoCloseable {
 
   /** A TaskManager that was killed still holds the lease, which its successor need not wait out. */
   private static HostedAttempt launchAfterOwn(JobPlan plan) {
-    RuntimeStore store = plan.settings().openStore();
+    RuntimeStore store = plan.openStore();
     try {
       StreamStore.StreamSnapshot stream = store.streams().peek(plan.pipelineId());
       if (!stream.storeId().equals(plan.facts().storeId())) {
@@ -143,15 +149,23 @@ final class HostedAttempt implements AutoCloseable {
                             own.lease(),
                             StoredFailure.of(FailureClass.TRANSIENT, RESTARTED),
                             AttemptProgress.NONE));
-        RunRecord last = store.runs().find(stream.runId().orElseThrow()).orElseThrow();
-        if (last.status().isFinal() && stream.state().orders().stopOf(last.runId()).isPresent()) {
-          throw StreamEnded.of(
-              new LaunchReport(
-                  ExitCode.OK,
-                  false,
-                  plan.pipelineId() + " was stopped while Flink restarted it.",
-                  last.toJson()));
-        }
+      }
+      Optional<RunRecord> stopped =
+          stream
+              .state()
+              .orders()
+              .stop()
+              .map(StreamOrders.StopOrder::runId)
+              .filter(id -> !plan.facts().start().stopped().equals(Optional.of(id)))
+              .flatMap(store.runs()::find)
+              .filter(run -> run.status().isFinal());
+      if (stopped.isPresent()) {
+        throw StreamEnded.of(
+            new LaunchReport(
+                ExitCode.OK,
+                false,
+                plan.pipelineId() + " was stopped while Flink started it.",
+                stopped.get().toJson()));
       }
       return new HostedAttempt(plan, store);
     } catch (RuntimeException e) {

@@ -32,6 +32,7 @@ final class InputProgress implements AutoCloseable {
   private final KafkaCluster cluster;
   private final StartingOffsets offsets;
   private final WatermarkTracker watermark;
+  private final Optional<Instant> restored;
   private final Map<TopicPartition, Long> reached = new HashMap<>();
   private final Map<TopicPartition, Long> newest = new HashMap<>();
   private final Map<String, Long> replayed = new HashMap<>();
@@ -49,6 +50,7 @@ final class InputProgress implements AutoCloseable {
     this.cluster = cluster;
     offsets = plan.offsets(cluster);
     position = start.position();
+    restored = start.watermark();
     watermark =
         new WatermarkTracker(
             plan.spec().stream().orElseThrow(),
@@ -160,6 +162,7 @@ final class InputProgress implements AutoCloseable {
     return new JobBoard.GateNotice(
         checkpoint,
         watermark.current().map(Instant::toEpochMilli),
+        restored.map(Instant::toEpochMilli),
         nextStep,
         position.offset(plan.own().retry(), 0).orElse(0L),
         replayTo);

@@ -2,6 +2,7 @@ package dev.penstock.flink.internal.gate;
 
 import dev.penstock.flink.internal.plan.CheckpointFiles;
 import dev.penstock.flink.internal.plan.JobPlan;
+import dev.penstock.flink.internal.plan.StepTrace;
 import dev.penstock.flink.internal.sink.BuiltSinks;
 import dev.penstock.flink.internal.sink.OutputRanges;
 import dev.penstock.kafka.internal.client.KafkaCluster;
@@ -14,13 +15,17 @@ import dev.penstock.runtime.internal.model.stream.StreamOrders;
 import dev.penstock.runtime.internal.model.stream.StreamPosition;
 import dev.penstock.runtime.internal.model.stream.StreamState;
 import dev.penstock.runtime.internal.protocol.AssetLayout;
+import dev.penstock.runtime.internal.protocol.StreamStore;
 import dev.penstock.runtime.internal.stream.StreamSession;
 import dev.penstock.runtime.internal.text.UniqueIds;
+import dev.penstock.runtime.store.Publication;
 import java.io.IOException;
 import java.time.Instant;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Stream;
 import org.apache.flink.core.fs.Path;
 
 /**
@@ -33,18 +38,23 @@ record StreamTakeover(
     StreamSession session,
     KafkaCluster cluster,
     WindowGate gate,
+    String folder,
     Optional<GateState> restored) {
 
   /** Returns the state that the gate goes on from. */
-  GateState takeOver() throws IOException {
+  GateState takeOver(StreamStore store) throws IOException {
     StreamState state = session.refresh();
     Optional<StreamOrders.ResetOrder> reset = state.orders().approvedReset();
     makeNewFolders(state);
-    RestoreRules rules = new RestoreRules(plan, state, restored);
+    Optional<StepTrace> lost =
+        StepTrace.latest(plan.facts().start().checkpoints(), plan.pipelineId(), session.storeId())
+            .filter(it -> it.isAheadOf(state));
+    RestoreRules rules = new RestoreRules(plan, state, restored, lost);
     if (reset.isPresent()) {
-      rules.requireFitting(reset.get());
+      rules.requireFitting(
+          reset.get(), folder, restored.filter(it -> wasVoid(store, it.step())).isPresent());
       StreamPosition position = position();
-      settleForReset(state);
+      settleForReset(state, lost);
       return open(position);
     }
     Optional<DecidedStep> last = rules.lastStep();
@@ -81,6 +91,14 @@ record StreamTakeover(
     }
   }
 
+  private boolean wasVoid(StreamStore store, StepMarker step) {
+    return store.history(plan.pipelineId(), Optional.of(step.step() + 1), 1).stream()
+        .anyMatch(
+            it ->
+                it.version().version().equals(step.version())
+                    && it.version().publication() == Publication.VOID);
+  }
+
   /** Fails if the inputs no longer have what comes next. */
   private StreamPosition position() {
     StreamPosition start = plan.facts().start().position();
@@ -94,14 +112,14 @@ record StreamTakeover(
    * A step whose checkpoint is complete may have committed in part, and a reset keeps it from
    * committing the rest.
    */
-  private void settleForReset(StreamState state) throws IOException {
+  private void settleForReset(StreamState state, Optional<StepTrace> lost) throws IOException {
     abortOthers(List.of());
     Optional<DecidedStep> doubtful = Optional.empty();
     for (DecidedStep step : state.decided()) {
       FlinkCheckpoint taken = FlinkCheckpoint.of(step.submission()).orElse(null);
       if (taken != null
           && taken.kind() != FlinkCheckpoint.CheckpointKind.OPENING
-          && CheckpointFiles.committing(taken).isPresent()) {
+          && CheckpointFiles.committing(state, taken).isPresent()) {
         doubtful = Optional.of(step);
       }
     }
@@ -114,7 +132,9 @@ record StreamTakeover(
                     .formatted(step.number())));
     // By a step that it does not know, the store sees that it was restored from a backup.
     Optional<StepMarker> shown =
-        restored.map(GateState::step).filter(it -> state.find(it.version()).isEmpty());
+        Stream.concat(lost.map(StepTrace::step).stream(), restored.map(GateState::step).stream())
+            .filter(it -> state.find(it.version()).isEmpty())
+            .max(Comparator.comparingLong(StepMarker::step));
     StreamState settled = session.recover((storeId, before) -> shown);
     var unused =
         session.restore(
@@ -139,7 +159,7 @@ record StreamTakeover(
             FlinkCheckpoint.CheckpointKind.OPENING,
             plan.job(),
             0,
-            "",
+            folder,
             restored.flatMap(any -> plan.facts().start().state()).orElse(""),
             restored.map(it -> it.step().version()).orElse(""),
             state.latest().flatMap(FlinkCheckpoint::of).flatMap(FlinkCheckpoint::savepoint),

@@ -107,6 +107,19 @@ record CheckpointSettings(StreamExecutionEnvironment env, PipelineSpec spec) {
         .orElse(checkpoints + "/savepoints");
   }
 
+  /** Flink would refuse the state of our own operators for these, and name only a hash. */
+  void requireDroppable(List<String> removed) {
+    if (!removed.isEmpty()
+        && !env.getConfiguration().get(StateRecoveryOptions.SAVEPOINT_IGNORE_UNCLAIMED_STATE)) {
+      throw PipelineException.invalid(
+          "Cannot restore %s: its state has a part for %s, which the definition no longer has. Set %s to true for this launch, and keep the uids of your own operators."
+              .formatted(
+                  spec.pipelineId(),
+                  String.join(" and ", removed),
+                  StateRecoveryOptions.SAVEPOINT_IGNORE_UNCLAIMED_STATE.key()));
+    }
+  }
+
   /**
    * Turns checkpoints on.
    *

@@ -174,11 +174,14 @@ public final class JobTopology {
           "Cannot write %s: its rows come from none of the stream's inputs. Make them from FlinkStream.read."
               .formatted(asset));
     }
-    upstream.stream()
-        .filter(LateRecords::areDroppedBy)
-        .flatMap(step -> step.getTransitivePredecessors().stream())
-        .flatMap(step -> Stream.ofNullable(taps.get(step)))
-        .forEach(TapOperator::setLateRecordsAside);
+    for (Transformation<?> step : upstream) {
+      LateRecords.allowedBy(step)
+          .ifPresent(
+              millis ->
+                  step.getTransitivePredecessors().stream()
+                      .flatMap(source -> Stream.ofNullable(taps.get(source)))
+                      .forEach(tap -> tap.allowLateness(millis)));
+    }
     // A KeyedStream would give the screen keyed state, which it has no use for.
     SingleOutputStreamOperator<S> screened =
         new DataStream<>(env, rows.getTransformation())

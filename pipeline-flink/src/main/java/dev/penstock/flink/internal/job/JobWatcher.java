@@ -12,6 +12,7 @@ import dev.penstock.runtime.internal.concurrent.ShutdownHook;
 import dev.penstock.runtime.internal.failure.CauseChain;
 import dev.penstock.runtime.internal.json.JsonCodec;
 import dev.penstock.runtime.internal.launch.JobProcess;
+import dev.penstock.runtime.internal.model.stream.FlinkCheckpoint;
 import dev.penstock.runtime.internal.model.stream.StreamOrders;
 import dev.penstock.runtime.internal.protocol.RuntimeStore;
 import dev.penstock.runtime.internal.protocol.StoreRetry;
@@ -149,8 +150,20 @@ public final class JobWatcher implements JobListener {
   }
 
   private void obey(StreamStore.StreamSnapshot stream, JobClient job) {
-    if (!stream.state().job().equals(Optional.of(plan.job()))
-        || stream.holder().filter(StreamStore.StreamHolder::settled).isEmpty()) {
+    // After a JobManager's failover in application mode, this process has planned anew, and Flink
+    // has
+    // recovered the earlier job. So that is known by Flink's id.
+    boolean ours =
+        stream
+            .state()
+            .latest()
+            .flatMap(FlinkCheckpoint::of)
+            .filter(
+                it ->
+                    stream.state().job().equals(Optional.of(it.job()))
+                        && it.folder().endsWith("/" + job.getJobID()))
+            .isPresent();
+    if (!ours || stream.holder().filter(StreamStore.StreamHolder::settled).isEmpty()) {
       return;
     }
     String runId = stream.runId().orElseThrow();

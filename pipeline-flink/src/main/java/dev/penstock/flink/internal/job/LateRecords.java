@@ -2,6 +2,7 @@ package dev.penstock.flink.internal.job;
 
 import dev.penstock.flink.internal.sink.PrivateFields;
 import java.util.Locale;
+import java.util.Optional;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.apache.flink.api.dag.Transformation;
@@ -20,7 +21,11 @@ final class LateRecords {
 
   private LateRecords() {}
 
-  static boolean areDroppedBy(Transformation<?> step) {
+  /**
+   * How many milliseconds a record may be behind the watermark and still be taken; empty for any
+   * number.
+   */
+  static Optional<Long> allowedBy(Transformation<?> step) {
     StreamOperatorFactory<?> factory =
         step instanceof OneInputTransformation<?, ?> one
             ? one.getOperatorFactory()
@@ -28,20 +33,30 @@ final class LateRecords {
     Object operator =
         factory instanceof SimpleOperatorFactory<?> simple ? simple.getOperator() : factory;
     if (operator == null) {
-      return false;
+      return Optional.empty();
     } else if (DROPPING.matcher(step.getName()).matches()) {
-      return !String.valueOf(step.getDescription())
-          .toLowerCase(Locale.ROOT)
-          .matches("(?s).*(proctime|isrowtime=false).*");
+      return Optional.of(0L)
+          .filter(
+              any ->
+                  !String.valueOf(step.getDescription())
+                      .toLowerCase(Locale.ROOT)
+                      .matches("(?s).*(proctime|isrowtime=false).*"));
     }
     // Windows, interval joins and patterns keep late records only if they have a side output for
     // them.
     PrivateFields fields = new PrivateFields(operator);
-    return Stream.of("lateDataOutputTag", "leftLateDataOutputTag", "rightLateDataOutputTag")
-            .anyMatch(tag -> fields.has(tag) && fields.get(tag) == null)
-        && !(fields.has("windowAssigner")
-            && fields.get("windowAssigner") instanceof WindowAssigner<?, ?> windows
-            && !windows.isEventTime())
-        && !(fields.has("isProcessingTime") && Boolean.TRUE.equals(fields.get("isProcessingTime")));
+    boolean drops =
+        Stream.of("lateDataOutputTag", "leftLateDataOutputTag", "rightLateDataOutputTag")
+                .anyMatch(tag -> fields.has(tag) && fields.get(tag) == null)
+            && !(fields.has("windowAssigner")
+                && fields.get("windowAssigner") instanceof WindowAssigner<?, ?> windows
+                && !windows.isEventTime())
+            && !(fields.has("isProcessingTime")
+                && Boolean.TRUE.equals(fields.get("isProcessingTime")));
+    return Optional.of(
+            fields.has("allowedLateness") && fields.get("allowedLateness") instanceof Long millis
+                ? millis
+                : 0L)
+        .filter(any -> drops);
   }
 }

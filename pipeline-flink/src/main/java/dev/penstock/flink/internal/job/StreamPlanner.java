@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.penstock.flink.internal.plan.CheckpointFiles;
 import dev.penstock.flink.internal.plan.JobPlan;
+import dev.penstock.flink.internal.plan.StepTrace;
 import dev.penstock.kafka.internal.client.InputTopic;
 import dev.penstock.kafka.internal.client.KafkaCluster;
 import dev.penstock.kafka.internal.client.KafkaConnection;
@@ -20,6 +21,7 @@ import dev.penstock.runtime.internal.launch.DefaultPipelineRuntime;
 import dev.penstock.runtime.internal.logs.LogRequestFile;
 import dev.penstock.runtime.internal.model.stream.DecidedStep;
 import dev.penstock.runtime.internal.model.stream.ResetTarget;
+import dev.penstock.runtime.internal.model.stream.StepSubmission;
 import dev.penstock.runtime.internal.model.stream.StreamOrders;
 import dev.penstock.runtime.internal.model.stream.StreamPosition;
 import dev.penstock.runtime.internal.model.stream.StreamState;
@@ -133,7 +135,7 @@ final class StreamPlanner {
           own.deadLetters(),
           requireNonNull(limits.get(own.retry())),
           (a, b) -> a.batchBytes() < b.batchBytes() ? a : b);
-      JobPlan.StartingPoint start = start(stream.state(), offsets, checkpoints, folder);
+      JobPlan.StartingPoint start = start(stream, offsets, checkpoints, folder);
       JobPlan.PlanFacts facts =
           new JobPlan.PlanFacts(
               UniqueIds.digest(UniqueIds.next()).substring(0, 12),
@@ -182,7 +184,11 @@ final class StreamPlanner {
   }
 
   private JobPlan.StartingPoint start(
-      StreamState state, StartingOffsets offsets, CheckpointSettings checkpoints, String folder) {
+      StreamStore.StreamSnapshot stream,
+      StartingOffsets offsets,
+      CheckpointSettings checkpoints,
+      String folder) {
+    StreamState state = stream.state();
     boolean atLatest = spec.stream().orElseThrow().startsAtLatest();
     Optional<StreamOrders.ResetOrder> reset = state.orders().approvedReset();
     Optional<ResetTarget> target = reset.map(StreamOrders.ResetOrder::target);
@@ -195,7 +201,10 @@ final class StreamPlanner {
               .formatted(spec.pipelineId(), given.get(), target.orElseThrow().describe()));
     }
     Optional<String> restored =
-        stateless ? Optional.empty() : given.or(() -> approved).or(() -> newest(state));
+        stateless ? Optional.empty() : given.or(() -> approved).or(() -> newest(stream, folder));
+    if (restored.isPresent()) {
+      state.latest().ifPresent(step -> checkpoints.requireDroppable(removedSince(step, offsets)));
+    }
     // With a state, these offsets count only for inputs that it lacks, and the gate checks the
     // others.
     StreamPosition position =
@@ -214,12 +223,32 @@ final class StreamPlanner {
         state.head().map(DecidedStep::version),
         reset.map(StreamOrders.ResetOrder::approvalId),
         restored,
-        folder);
+        folder,
+        state
+            .orders()
+            .stop()
+            .map(StreamOrders.StopOrder::runId)
+            .filter(id -> store.runs().find(id).map(run -> run.status().isFinal()).orElse(true)));
   }
 
-  private Optional<String> newest(StreamState state) {
+  /** The topics and outputs that a step had, and the definition no longer has. */
+  private List<String> removedSince(StepSubmission step, StartingOffsets offsets) {
+    return Stream.concat(
+            step.position().topics().keySet().stream()
+                .filter(topic -> !offsets.topics().contains(topic)),
+            step.outputs().keySet().stream()
+                .filter(asset -> spec.outputs().stream().noneMatch(it -> it.asset().equals(asset))))
+        .toList();
+  }
+
+  private Optional<String> newest(StreamStore.StreamSnapshot stream, String folder) {
     try {
-      return CheckpointFiles.newest(state);
+      Optional<StepTrace> lost =
+          StepTrace.latest(folder, spec.pipelineId(), stream.storeId())
+              .filter(it -> it.isAheadOf(stream.state()));
+      return lost.isPresent()
+          ? CheckpointFiles.completed(lost.get().taken())
+          : CheckpointFiles.newest(stream.state());
     } catch (IOException e) {
       throw new PipelineException(
           ExitCode.RETRYABLE,

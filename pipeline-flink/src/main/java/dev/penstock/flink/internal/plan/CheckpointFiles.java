@@ -30,12 +30,19 @@ public final class CheckpointFiles {
     state.head().ifPresent(steps::add);
     for (DecidedStep step : steps) {
       FlinkCheckpoint taken = FlinkCheckpoint.of(step.submission()).orElse(null);
-      Optional<String> found = taken == null ? Optional.empty() : completed(taken);
+      Optional<String> found =
+          taken == null
+              ? Optional.empty()
+              : state.decided().contains(step) ? committing(state, taken) : completed(taken);
       if (found.isPresent()) {
         return found;
       }
     }
     return Optional.empty();
+  }
+
+  public static boolean isComplete(String state) throws IOException {
+    return metadata(new Path(state)).isPresent();
   }
 
   /** The newest state that has this step. */
@@ -51,9 +58,12 @@ public final class CheckpointFiles {
         : metadata(new Path(step.path())).map(CheckpointFiles::folderOf);
   }
 
-  /** As {@link #completed}, if Flink may have committed the step's rows by that state. */
-  public static Optional<String> committing(FlinkCheckpoint step) throws IOException {
-    return step.kind() == FlinkCheckpoint.CheckpointKind.SAVEPOINT
+  /**
+   * As {@link #completed}, for a decided step, if Flink may have committed its rows by that state.
+   */
+  public static Optional<String> committing(StreamState state, FlinkCheckpoint step)
+      throws IOException {
+    return step.commitsNothing(state)
         ? newestIn(new Path(step.folder()), step.number()).map(CheckpointFiles::folderOf)
         : completed(step);
   }
@@ -90,7 +100,7 @@ public final class CheckpointFiles {
     return List.copyOf(checkpoints.tailMap(least, true).descendingMap().values());
   }
 
-  private static List<FileStatus> entries(Path folder) throws IOException {
+  static List<FileStatus> entries(Path folder) throws IOException {
     for (int tries = 1; folder.getFileSystem().exists(folder); tries++) {
       try {
         return List.of(folder.getFileSystem().listStatus(folder));

@@ -23,12 +23,18 @@ public record JobBoard(GlobalAggregateManager aggregates) {
    *
    * @param checkpoint 0 for a job that has no state
    * @param watermark holds once the input of that checkpoint is read
+   * @param restored the watermark of the state that the job was restored from
    * @param step the number of the next step
    * @param replayFrom how far all readers of the retry topic have come
    * @param replayTo where that topic ends
    */
   public record GateNotice(
-      long checkpoint, Optional<Long> watermark, long step, long replayFrom, long replayTo) {}
+      long checkpoint,
+      Optional<Long> watermark,
+      Optional<Long> restored,
+      long step,
+      long replayFrom,
+      long replayTo) {}
 
   public static JobBoard of(StreamingRuntimeContext context) {
     return new JobBoard(context.getGlobalAggregateManager());
@@ -43,6 +49,16 @@ public record JobBoard(GlobalAggregateManager aggregates) {
   public Optional<GateNotice> notice() throws IOException {
     String json = aggregates.updateGlobalAggregate("penstock-notice", "", new LatestText());
     return json.isEmpty() ? Optional.empty() : Optional.of(JsonCodec.read(json, GateNotice.class));
+  }
+
+  /** Says why an operator is about to end the job for good. */
+  public void postRefusal(String why) throws IOException {
+    var unused = aggregates.updateGlobalAggregate("penstock-refusal", why, new LatestText());
+  }
+
+  public Optional<String> refusal() throws IOException {
+    return Optional.of(aggregates.updateGlobalAggregate("penstock-refusal", "", new LatestText()))
+        .filter(why -> !why.isEmpty());
   }
 
   /** Says that one subtask of a sink has committed all checkpoints up to this one. */

@@ -10,12 +10,14 @@ import dev.penstock.kafka.internal.client.StartingOffsets;
 import dev.penstock.kafka.internal.client.StreamTopics;
 import dev.penstock.kafka.internal.client.TopicLimits;
 import dev.penstock.kafka.internal.codec.RecordCodecs;
+import dev.penstock.runtime.ExitCode;
 import dev.penstock.runtime.PipelineException;
 import dev.penstock.runtime.internal.json.JsonCodec;
 import dev.penstock.runtime.internal.model.context.LaunchOrigin;
 import dev.penstock.runtime.internal.model.context.RunOptions;
 import dev.penstock.runtime.internal.model.stream.StreamPosition;
 import dev.penstock.runtime.internal.protocol.AssetLayout;
+import dev.penstock.runtime.internal.protocol.RuntimeStore;
 import dev.penstock.runtime.internal.request.DefaultRunRequest;
 import dev.penstock.runtime.internal.spec.LoadedDefinition;
 import dev.penstock.runtime.internal.spec.PipelineSpec;
@@ -73,13 +75,15 @@ public final class JobPlan implements Serializable {
    * @param reset the approval of the reset that the job carries out
    * @param state the checkpoint or savepoint that Flink restores
    * @param checkpoints the folder in which Flink makes one for each job's checkpoints
+   * @param stopped the last run that an operator had stopped by then
    */
   public record StartingPoint(
       StreamPosition position,
       Optional<String> head,
       Optional<String> reset,
       Optional<String> state,
-      String checkpoints) {}
+      String checkpoints,
+      Optional<String> stopped) {}
 
   public JobPlan(
       PlanFacts facts,
@@ -176,6 +180,15 @@ public final class JobPlan implements Serializable {
     Map<String, String> environment = new HashMap<>(System.getenv());
     environment.putAll(variables);
     return new WorkerSettings(JobArguments.parse(flags, environment));
+  }
+
+  /** Opens the store on a TaskManager, and ends the job if a restart could not help. */
+  public RuntimeStore openStore() {
+    try {
+      return settings().openStore();
+    } catch (PipelineException e) {
+      throw e.exitCode() == ExitCode.RETRYABLE ? e : StreamEnded.of(e);
+    }
   }
 
   /** It never stands by, since another job's steps would outdate the state that this one has. */

@@ -10,6 +10,7 @@ import dev.penstock.kafka.internal.letter.RetryReader;
 import dev.penstock.runtime.ExitCode;
 import dev.penstock.runtime.PipelineException;
 import dev.penstock.runtime.internal.text.SafeText;
+import java.io.IOException;
 import java.util.List;
 import java.util.Optional;
 import org.apache.flink.api.common.state.ListState;
@@ -107,10 +108,21 @@ abstract class ReportingOperator<I, O> extends AbstractStreamOperator<O>
     sendReport();
   }
 
+  /** The exception that ends the job for a fault of its own, which the gate then records. */
+  RuntimeException refusing(PipelineException fault) {
+    RuntimeException end = StreamEnded.of(fault);
+    try {
+      JobBoard.of(getRuntimeContext()).postRefusal(String.valueOf(fault.getMessage()));
+    } catch (IOException e) {
+      end.addSuppressed(e);
+    }
+    return end;
+  }
+
   void setAside(DeadLetterRecord letter) {
     DeadLetterRecord fitting = letter.fitting(plan.limits(plan.own().deadLetters()));
     if (fitting.omitted() && !letter.omitted() && letter.origin().topic().isEmpty()) {
-      throw StreamEnded.of(
+      throw refusing(
           new PipelineException(
               ExitCode.FAILED,
               "Cannot set a row of %s aside: its letter takes %s, which is more than the topic %s has room for. Raise max.message.bytes of that topic and of %s."

@@ -2,7 +2,6 @@ package dev.penstock.flink.internal.screen;
 
 import dev.penstock.flink.internal.plan.GateMessage;
 import dev.penstock.flink.internal.plan.JobPlan;
-import dev.penstock.flink.internal.plan.StreamEnded;
 import dev.penstock.kafka.internal.codec.BadRecordException;
 import dev.penstock.kafka.internal.letter.DeadLetterRecord;
 import dev.penstock.kafka.internal.sink.EncodedRow;
@@ -60,7 +59,7 @@ public final class ScreenOperator<T, S> extends ReportingOperator<T, S> {
     try {
       screener = new RowScreener<>(plan.spec(), asset, form.encoder(plan, spec));
     } catch (PipelineException e) {
-      throw StreamEnded.of(e);
+      throw refusing(e);
     }
     letters = new LetterRows(plan, type.getTypeClass(), form.takesObjects());
     copier =
@@ -119,7 +118,7 @@ public final class ScreenOperator<T, S> extends ReportingOperator<T, S> {
         screener.delete(context, key.isPresent() ? TableRows.cell(change, key.get()) : "");
       }
     } catch (PipelineException e) {
-      throw StreamEnded.of(e);
+      throw refusing(e);
     }
     if (screener.isFull()) {
       screen();
@@ -130,7 +129,7 @@ public final class ScreenOperator<T, S> extends ReportingOperator<T, S> {
     try {
       screener.screen(this::pass, this::fail);
     } catch (PipelineException e) {
-      throw StreamEnded.of(e);
+      throw refusing(e);
     }
   }
 

@@ -3,14 +3,15 @@ package dev.penstock.flink.internal.screen;
 import static java.util.Objects.requireNonNull;
 
 import dev.penstock.flink.internal.plan.GateMessage;
+import dev.penstock.flink.internal.plan.JobBoard;
 import dev.penstock.flink.internal.plan.JobPlan;
-import dev.penstock.flink.internal.plan.StreamEnded;
 import dev.penstock.kafka.internal.client.InputTopic;
 import dev.penstock.kafka.internal.codec.BadRecordException;
 import dev.penstock.kafka.internal.codec.RecordDecoder;
 import dev.penstock.kafka.internal.letter.DeadLetterRecord;
 import dev.penstock.kafka.internal.step.NewestTimes;
 import dev.penstock.runtime.PipelineException;
+import java.io.IOException;
 import java.time.InstantSource;
 import java.util.Arrays;
 import java.util.HashMap;
@@ -31,7 +32,9 @@ public final class TapOperator<T> extends ReportingOperator<ConsumerRecord<byte[
   private static final long serialVersionUID = 1;
 
   private final Class<T> type;
-  private boolean setsLateAside;
+
+  /** How far behind the watermark a record is still taken by all operators, in milliseconds. */
+  private long allowedLateness = Long.MAX_VALUE;
 
   private transient InputTopic input;
   private transient String topicId;
@@ -46,13 +49,15 @@ public final class TapOperator<T> extends ReportingOperator<ConsumerRecord<byte[
     this.type = type;
   }
 
-  /** Has late records become dead letters, since an operator of the job would drop them. */
-  public void setLateRecordsAside() {
-    setsLateAside = true;
+  /**
+   * Has records that are later than this become dead letters, since an operator could drop them.
+   */
+  public void allowLateness(long millis) {
+    allowedLateness = Math.min(allowedLateness, millis);
   }
 
   @Override
-  public void open() {
+  public void open() throws IOException, InterruptedException {
     plan.requireGate();
     input =
         plan.facts().inputs().stream()
@@ -66,6 +71,14 @@ public final class TapOperator<T> extends ReportingOperator<ConsumerRecord<byte[
     offsets = new long[0];
     // Flink keeps no watermark in a checkpoint, so a late record would be on time after a restart.
     output.emitWatermark(new Watermark(watermark));
+    if (watermark == Long.MIN_VALUE) {
+      // An input that is new to a restored job would otherwise open its closed windows again.
+      JobBoard board = JobBoard.of(getRuntimeContext());
+      while (board.notice().isEmpty()) {
+        Thread.sleep(50);
+      }
+      board.notice().flatMap(JobBoard.GateNotice::restored).ifPresent(this::advance);
+    }
   }
 
   @Override
@@ -147,13 +160,13 @@ public final class TapOperator<T> extends ReportingOperator<ConsumerRecord<byte[
     } catch (BadRecordException e) {
       return e.reason();
     } catch (PipelineException e) {
-      throw StreamEnded.of(e);
+      throw refusing(e);
     }
     boolean hasField = input.eventTime().isPresent();
     long time = hasField ? decoded.eventTime() : timestamp;
     if (!hasField && timestamp < 0) {
       return "it has no timestamp, and the input has no event_time";
-    } else if (setsLateAside && time <= watermark) {
+    } else if (time <= watermark && watermark - time >= allowedLateness) {
       return "it is behind the watermark, so one of the job's windows or joins could drop it";
     }
     if (partition >= 0) {

@@ -42,7 +42,7 @@ final class JobAdmission implements AutoCloseable {
 
   StreamStore streams() {
     if (store == null) {
-      store = plan.settings().openStore();
+      store = plan.openStore();
     }
     return store.streams();
   }

@@ -15,6 +15,7 @@ import dev.penstock.runtime.JobFailure;
 import dev.penstock.runtime.PipelineException;
 import dev.penstock.runtime.internal.failure.CauseChain;
 import dev.penstock.runtime.internal.jdbc.NamedConnections;
+import dev.penstock.runtime.internal.model.stream.FlinkCheckpoint;
 import dev.penstock.runtime.internal.model.stream.StepMarker;
 import dev.penstock.runtime.internal.model.stream.StreamPosition;
 import dev.penstock.runtime.internal.model.stream.StreamStatus;
@@ -146,7 +147,8 @@ public record StreamOperations(
    * The state is read after the transactions are listed, so a job that has just started is spared.
    */
   private boolean isLeftOver(FlinkTransactions.TransactionName name) {
-    return name.stepAmong(store.streams().abandoned(pipelineId).state().decided()).isEmpty();
+    return name.stepAmong(FlinkCheckpoint.restorable(store.streams().abandoned(pipelineId).state()))
+        .isEmpty();
   }
 
   private StreamSpec.StreamEngine engine() {
