@@ -473,10 +473,10 @@ class RestoreTest extends FlinkTestBase {
 
   @Test
   void aSavepointThatNoCheckpointFollowedHoldsUpNoReaderAndIsNotRestored() {
-    define(yaml().replace("step: 200ms", "step: 1m"));
+    define(yaml().replace("step: 200ms", "step: 9m, max_lag: 1h"));
     topics(1);
     send(1);
-    Launch first = start(COPY, "execution.checkpointing.min-pause=1m");
+    Launch first = start(COPY, "execution.checkpointing.min-pause=9m");
     await(() -> cluster.logEnds(List.of(out)).total() > 0);
     await(
         () ->
