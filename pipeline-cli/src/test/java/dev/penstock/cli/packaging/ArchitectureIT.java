@@ -83,6 +83,21 @@ class ArchitectureIT {
                   "org.apache.avro..",
                   "javax.net.ssl..",
                   "dev.penstock.internal.shaded..")),
+          Map.entry(
+              "dev.penstock.flink..",
+              List.of(KAFKA, QUALITY, "org.apache.flink..", "org.apache.kafka..")),
+          Map.entry("dev.penstock.kafkastreams..", List.of(KAFKA, "org.apache.kafka..")),
+          Map.entry(
+              "dev.penstock.beam..",
+              List.of(KAFKA, "org.apache.beam..", "org.apache.kafka..", "org.joda.time..")),
+          Map.entry(
+              "dev.penstock.debezium..",
+              List.of(
+                  KAFKA,
+                  "io.debezium..",
+                  "org.apache.kafka..",
+                  "org.postgresql..",
+                  "dev.penstock.internal.shaded..")),
           Map.entry("dev.penstock.broker..", List.of("kafka.server..", "org.apache.kafka..")),
           Map.entry(LINEAGE, List.of("dev.penstock.internal.shaded..", "org.apache.kafka..")),
           Map.entry(
@@ -144,7 +159,8 @@ class ArchitectureIT {
           """
           AdoptionRequest Arrival BackfillRequest CheckResult ControlPlane Definition InputAsset
           Lineage Partition Pipeline PipelineRuntime RunContext RunRecord RunRequest SinkContract
-          SparkAssets SparkStream StoreContract Streaming Topics
+          SparkAssets SparkStream StoreContract Streaming Topics FlinkStream KafkaStreaming
+          BeamStreaming
           """);
 
   /** Any of our jars may use these internal packages of the runtime, and their subpackages. */
@@ -154,12 +170,12 @@ class ArchitectureIT {
 
   /** The further internal packages, after dev.penstock, that each module may use. */
   private static final Map<String, Set<String>> BORROWED_INTERNALS =
-      Map.of(
-          "boundary",
-          words("runtime.internal.attempt runtime.internal.publish"),
-          "cli",
-          words(
-              """
+      Map.ofEntries(
+          Map.entry("boundary", words("runtime.internal.attempt runtime.internal.publish")),
+          Map.entry(
+              "cli",
+              words(
+                  """
               controlplane.internal.calls controlplane.internal.jdbc controlplane.internal.jdbc.db
               controlplane.internal.jdbc.maintenance
               controlplane.internal.jdbc.token lineage.internal quality.internal.draft
@@ -169,21 +185,23 @@ class ArchitectureIT {
               runtime.internal.recovery runtime.internal.request runtime.internal.scheduling
               runtime.internal.view runtime.internal.yaml server.internal
               server.internal.background kafka.internal.operation
-              """),
-          "controlplane",
-          words("runtime.internal.explanation runtime.internal.plugin runtime.internal.yaml"),
-          "kafka",
-          words(
-              """
+              """)),
+          Map.entry(
+              "controlplane",
+              words("runtime.internal.explanation runtime.internal.plugin runtime.internal.yaml")),
+          Map.entry(
+              "kafka",
+              words(
+                  """
               boundary.internal.sink.jdbc quality.internal.model quality.internal.odcs
               quality.internal.rows quality.internal.stream quality.internal.value
-              runtime.internal.attempt runtime.internal.sink
-              """),
-          "quality",
-          words("runtime.internal.yaml"),
-          "server",
-          words(
-              """
+              runtime.internal.attempt runtime.internal.sink runtime.internal.plugin
+              """)),
+          Map.entry("quality", words("runtime.internal.yaml")),
+          Map.entry(
+              "server",
+              words(
+                  """
               controlplane.internal.calls controlplane.internal.http controlplane.internal.jdbc
               controlplane.internal.jdbc.alert controlplane.internal.jdbc.pause
               controlplane.internal.jdbc.pool controlplane.internal.jdbc.scheduling
@@ -195,10 +213,11 @@ class ArchitectureIT {
               runtime.internal.explanation runtime.internal.launch runtime.internal.recovery
               runtime.internal.scheduling runtime.internal.view
               controlplane.internal.jdbc.explain controlplane.internal.jdbc.stream
-              """),
-          "spark",
-          words(
-              """
+              """)),
+          Map.entry(
+              "spark",
+              words(
+                  """
               quality.internal quality.internal.csv quality.internal.files
               quality.internal.measure quality.internal.model quality.internal.odcs
               quality.internal.pattern quality.internal.rows quality.internal.scan
@@ -206,17 +225,38 @@ class ArchitectureIT {
               runtime.internal.publish quality.internal.stream boundary.internal.sink.jdbc
               kafka.internal.client kafka.internal.codec kafka.internal.letter kafka.internal.read
               kafka.internal.sink kafka.internal.step
-              """),
-          "testkit",
-          words(
-              """
+              """)),
+          Map.entry(
+              "testkit",
+              words(
+                  """
               controlplane.internal.calls lineage.internal quality.internal.csv
               quality.internal.files quality.internal.value runtime.internal.attempt
               runtime.internal.command runtime.internal.explanation runtime.internal.launch
               runtime.internal.publish quality.internal.stream kafka.internal.client
               kafka.internal.codec kafka.internal.letter kafka.internal.sink kafka.internal.step
-              kafka.internal.table
-              """));
+              kafka.internal.table kafka.internal.recording
+              """)),
+          Map.entry(
+              "flink",
+              words(
+                  """
+              kafka.internal.client kafka.internal.codec kafka.internal.letter kafka.internal.loop
+              kafka.internal.sink kafka.internal.step quality.internal.stream
+              runtime.internal.attempt runtime.internal.launch runtime.internal.request
+              runtime.internal.view
+              """)),
+          Map.entry(
+              "kafkastreams",
+              words(
+                  "kafka.internal.client kafka.internal.codec kafka.internal.recording kafka.internal.step runtime.internal.attempt")),
+          Map.entry(
+              "beam",
+              words(
+                  "kafka.internal.client kafka.internal.codec kafka.internal.recording runtime.internal.attempt")),
+          Map.entry(
+              "debezium",
+              words("kafka.internal.loop kafka.internal.step runtime.internal.attempt")));
 
   private static final Path ROOT = Path.of("..");
 

@@ -8,6 +8,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 import org.apache.flink.api.common.RuntimeExecutionMode;
 import org.apache.flink.configuration.CheckpointingOptions;
 import org.apache.flink.configuration.ConfigOption;
@@ -15,9 +16,12 @@ import org.apache.flink.configuration.Configuration;
 import org.apache.flink.configuration.DeploymentOptions;
 import org.apache.flink.configuration.ExecutionOptions;
 import org.apache.flink.configuration.ExternalizedCheckpointRetention;
+import org.apache.flink.configuration.JobManagerOptions;
 import org.apache.flink.configuration.PipelineOptions;
 import org.apache.flink.configuration.ReadableConfig;
+import org.apache.flink.configuration.RestOptions;
 import org.apache.flink.configuration.StateRecoveryOptions;
+import org.apache.flink.configuration.TaskManagerOptions;
 import org.apache.flink.core.execution.CheckpointingMode;
 import org.apache.flink.core.execution.RecoveryClaimMode;
 import org.apache.flink.streaming.api.environment.LocalStreamEnvironment;
@@ -73,9 +77,6 @@ record CheckpointSettings(StreamExecutionEnvironment env, PipelineSpec spec) {
    * another.
    */
   String folder(Path home) {
-    boolean local =
-        env instanceof LocalStreamEnvironment
-            || "local".equals(env.getConfiguration().get(DeploymentOptions.TARGET));
     return env.getConfiguration()
         .getOptional(CheckpointingOptions.CHECKPOINTS_DIRECTORY)
         .or(
@@ -86,7 +87,7 @@ record CheckpointSettings(StreamExecutionEnvironment env, PipelineSpec spec) {
                                 .resolve(spec.pipelineId())
                                 .toUri()
                                 .getPath())
-                    .filter(any -> local))
+                    .filter(any -> isLocal()))
         .map(folder -> folder.replaceFirst("(?<=[^:/])/+$", ""))
         .orElseThrow(
             () ->
@@ -94,6 +95,11 @@ record CheckpointSettings(StreamExecutionEnvironment env, PipelineSpec spec) {
                     "Cannot run %s on a cluster: %s is not set. Name a folder that the JobManager and all TaskManagers reach."
                         .formatted(
                             spec.pipelineId(), CheckpointingOptions.CHECKPOINTS_DIRECTORY.key())));
+  }
+
+  private boolean isLocal() {
+    return env instanceof LocalStreamEnvironment
+        || "local".equals(env.getConfiguration().get(DeploymentOptions.TARGET));
   }
 
   /** The state that the job was told to restore. */
@@ -139,6 +145,12 @@ record CheckpointSettings(StreamExecutionEnvironment env, PipelineSpec spec) {
           && env.getConfiguration().getOptional(StateRecoveryOptions.RESTORE_MODE).isEmpty()) {
         settings.set(StateRecoveryOptions.RESTORE_MODE, RecoveryClaimMode.CLAIM);
       }
+    }
+    if (isLocal()) {
+      // A cluster in this JVM would otherwise take jobs from the whole network, with no password.
+      Stream.of(JobManagerOptions.BIND_HOST, TaskManagerOptions.BIND_HOST, RestOptions.BIND_ADDRESS)
+          .filter(option -> env.getConfiguration().getOptional(option).isEmpty())
+          .forEach(option -> settings.set(option, "127.0.0.1"));
     }
     env.configure(settings);
   }

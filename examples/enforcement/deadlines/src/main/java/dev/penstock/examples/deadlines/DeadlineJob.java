@@ -4,13 +4,10 @@ import dev.penstock.flink.FlinkStream;
 import java.io.IOException;
 import java.math.BigDecimal;
 import java.time.Instant;
-import java.util.Map;
 import java.util.Optional;
 import org.apache.flink.api.common.functions.OpenContext;
 import org.apache.flink.api.common.state.ValueState;
 import org.apache.flink.api.common.state.ValueStateDescriptor;
-import org.apache.flink.configuration.Configuration;
-import org.apache.flink.streaming.api.environment.LocalStreamEnvironment;
 import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
 import org.apache.flink.streaming.api.functions.KeyedProcessFunction;
 import org.apache.flink.util.Collector;
@@ -18,8 +15,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Finds the cases that were not decided by their deadline. */
 public final class DeadlineJob {
-  private static final String LOOPBACK = "127.0.0.1";
-
   /** A case as it is after a change. Of one that is deleted, only the id is known. */
   public record CaseEvent(
       long id,
@@ -56,18 +51,6 @@ public final class DeadlineJob {
 
   public static void main(String[] args) throws Exception {
     StreamExecutionEnvironment env = StreamExecutionEnvironment.getExecutionEnvironment();
-    if (env instanceof LocalStreamEnvironment) {
-      // A cluster in this JVM would otherwise take jobs from any machine.
-      env.configure(
-          Configuration.fromMap(
-              Map.of(
-                  "jobmanager.bind-host",
-                  LOOPBACK,
-                  "taskmanager.bind-host",
-                  LOOPBACK,
-                  "rest.bind-address",
-                  LOOPBACK)));
-    }
     FlinkStream stream = FlinkStream.of(env, args);
     stream.write(
         "gold.breaches",

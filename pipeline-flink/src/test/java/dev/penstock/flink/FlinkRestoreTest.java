@@ -43,7 +43,7 @@ import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 @Tag("long")
-class RestoreTest extends FlinkTestBase {
+class FlinkRestoreTest extends FlinkTestBase {
   /**
    * Gives each order the number of orders so far that have its last digit, so lost or doubled state
    * shows.
@@ -205,7 +205,7 @@ class RestoreTest extends FlinkTestBase {
     await(
         () ->
             store.streams().peek(name).state().decided().stream()
-                .anyMatch(RestoreTest::isComplete));
+                .anyMatch(FlinkRestoreTest::isComplete));
     cancel(first);
     assertThat(written()).containsExactly(1);
 
@@ -410,7 +410,7 @@ class RestoreTest extends FlinkTestBase {
     await(
         () ->
             store.streams().peek(name).state().decided().stream()
-                .anyMatch(RestoreTest::isComplete));
+                .anyMatch(FlinkRestoreTest::isComplete));
     cancel(first);
     reset(ResetTarget.of(ResetTarget.ResetKind.LATEST).withDropState(true));
 

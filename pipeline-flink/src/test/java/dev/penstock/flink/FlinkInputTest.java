@@ -36,7 +36,7 @@ import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 @Tag("long")
-class InputTest extends FlinkTestBase {
+class FlinkInputTest extends FlinkTestBase {
   @Test
   void s16S21AnUnusedPartitionAndATransactionsMarkerHoldNothingBack() {
     topics(3);

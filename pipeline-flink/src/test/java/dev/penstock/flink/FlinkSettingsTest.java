@@ -1,10 +1,12 @@
 package dev.penstock.flink;
 
+import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.penstock.runtime.PipelineException;
 import org.apache.flink.api.common.operators.Order;
 import org.apache.flink.api.common.serialization.SimpleStringEncoder;
+import org.apache.flink.configuration.RestOptions;
 import org.apache.flink.connector.file.sink.FileSink;
 import org.apache.flink.core.fs.Path;
 import org.apache.flink.streaming.api.datastream.DataStream;
@@ -13,7 +15,7 @@ import org.apache.flink.streaming.api.functions.sink.v2.DiscardingSink;
 import org.junit.jupiter.api.Test;
 
 /** What is refused before a job is submitted. */
-class SettingsTest extends FlinkTestBase {
+class FlinkSettingsTest extends FlinkTestBase {
   @Test
   void s9SettingsThatWouldBreakAGuaranteeAreRefusedTogether() {
     StreamExecutionEnvironment env =
@@ -35,6 +37,7 @@ class SettingsTest extends FlinkTestBase {
     topics(1);
     StreamExecutionEnvironment env = environment();
     FlinkStream stream = stream(env);
+    assertThat(env.getConfiguration().get(RestOptions.BIND_ADDRESS)).isEqualTo("127.0.0.1");
     DataStream<Order> orders = stream.read("raw", Order.class);
     env.getCheckpointConfig().disableCheckpointing();
 

@@ -38,7 +38,7 @@ import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 @Tag("long")
-class OutputTest extends FlinkTestBase {
+class FlinkOutputTest extends FlinkTestBase {
   private static final String CHECKED = "event_time: at, contract: orders.odcs.yaml";
 
   private void outputs(String... outputs) {
