@@ -242,7 +242,7 @@ final class CrashLane implements AutoCloseable {
   private Callable<Boolean> checkpointing(Callable<Boolean> condition) {
     return () -> {
       boolean met = condition.call();
-      if (!met && stream.hasUndecided()) {
+      if (!met && stream.needsCheckpoint()) {
         send(host, "checkpoint", Optional.empty());
       }
       return met;

@@ -9,6 +9,7 @@ import dev.penstock.kafka.internal.client.KafkaCluster;
 import dev.penstock.kafka.internal.client.StreamTopics;
 import dev.penstock.kafka.internal.letter.DeadLetterRecord;
 import dev.penstock.runtime.internal.json.JsonCodec;
+import dev.penstock.runtime.internal.model.stream.FlinkCheckpoint;
 import dev.penstock.runtime.internal.model.stream.OffsetRanges;
 import dev.penstock.runtime.internal.model.stream.StepRecord;
 import dev.penstock.runtime.internal.model.stream.StepSubmission;
@@ -103,10 +104,14 @@ final class OrderLedger implements AutoCloseable {
     return store.peek(name);
   }
 
-  /** Whether some of the input is in no step yet. */
-  boolean hasUndecided() {
-    return peek().state().latest().map(step -> step.position().total()).orElse(0L)
-        < 2L * orders.size();
+  /** Whether some of the input is in no step yet, or in a savepoint that has yet to commit. */
+  boolean needsCheckpoint() {
+    Optional<StepSubmission> latest = peek().state().latest();
+    return latest.map(step -> step.position().total()).orElse(0L) < 2L * orders.size()
+        || latest
+            .flatMap(FlinkCheckpoint::of)
+            .filter(it -> it.kind() == FlinkCheckpoint.CheckpointKind.SAVEPOINT)
+            .isPresent();
   }
 
   boolean isCaughtUp() {
