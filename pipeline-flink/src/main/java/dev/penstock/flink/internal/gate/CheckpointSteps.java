@@ -169,6 +169,9 @@ final class CheckpointSteps implements AutoCloseable {
             .write(plan.facts().start().checkpoints(), plan.pipelineId());
       }
       hasStep = true;
+    } else if (!session.state().decided().isEmpty()) {
+      // Another job may have voided those steps, and then no further checkpoint may have them.
+      var unused = session.refresh();
     }
     gathered = new GatheredStep();
     announce(checkpoint);

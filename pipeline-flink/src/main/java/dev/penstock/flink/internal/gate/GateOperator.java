@@ -6,6 +6,7 @@ import dev.penstock.flink.internal.plan.GateMessage;
 import dev.penstock.flink.internal.plan.JobBoard;
 import dev.penstock.flink.internal.plan.JobPlan;
 import dev.penstock.flink.internal.plan.StreamEnded;
+import dev.penstock.flink.internal.sink.BuiltSinks;
 import dev.penstock.kafka.internal.client.KafkaCluster;
 import dev.penstock.runtime.ExitCode;
 import dev.penstock.runtime.FailureClass;
@@ -46,7 +47,7 @@ import org.jspecify.annotations.Nullable;
 public final class GateOperator extends AbstractStreamOperator<byte[][]>
     implements OneInputStreamOperator<byte[][], byte[][]> {
   /** The name of the sink of dead letters, which no asset has. */
-  public static final String LETTERS = "dead letters";
+  public static final String LETTERS = BuiltSinks.LETTERS;
 
   /** The accumulator in which a job that has stopped with a savepoint leaves its report. */
   public static final String REPORT = "penstock-report";

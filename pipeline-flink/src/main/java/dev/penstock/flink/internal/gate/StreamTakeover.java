@@ -60,6 +60,14 @@ record StreamTakeover(
     Optional<DecidedStep> last = rules.lastStep();
     rules.requireNoneLater(last);
     StreamPosition position = position();
+    for (DecidedStep step : state.decided()) {
+      FlinkCheckpoint taken = FlinkCheckpoint.of(step.submission()).orElseThrow();
+      if (step.number() > last.map(DecidedStep::number).orElse(0L)
+          && taken.kind() != FlinkCheckpoint.CheckpointKind.OPENING
+          && !taken.job().equals(plan.job())) {
+        CheckpointFiles.obstruct(taken);
+      }
+    }
     abortOthers(
         state.decided().stream()
             .filter(step -> step.number() <= last.map(DecidedStep::number).orElse(0L))

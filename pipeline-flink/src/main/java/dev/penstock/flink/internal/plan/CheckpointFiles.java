@@ -45,6 +45,25 @@ public final class CheckpointFiles {
     return metadata(new Path(state)).isPresent();
   }
 
+  /**
+   * Keeps a step's checkpoint from completing, if it has not. A stale job that completed it would
+   * delete the one before, which its successor has restored. Flink refuses to write a checkpoint's
+   * metadata where a folder of that name is.
+   */
+  public static void obstruct(FlinkCheckpoint step) throws IOException {
+    Path state =
+        step.kind().isSavepoint()
+            ? new Path(step.path())
+            : new Path(step.folder(), "chk-" + step.number());
+    try {
+      state.getFileSystem().mkdirs(new Path(state, "_metadata"));
+    } catch (IOException e) {
+      if (metadata(state).isEmpty()) {
+        throw e;
+      }
+    }
+  }
+
   /** The newest state that has this step. */
   public static Optional<String> completed(FlinkCheckpoint step) throws IOException {
     if (step.kind() != FlinkCheckpoint.CheckpointKind.OPENING) {
@@ -117,7 +136,7 @@ public final class CheckpointFiles {
   private static Optional<FileStatus> metadata(Path state) throws IOException {
     Path file = state.getName().equals("_metadata") ? state : new Path(state, "_metadata");
     try {
-      return Optional.of(file.getFileSystem().getFileStatus(file));
+      return Optional.of(file.getFileSystem().getFileStatus(file)).filter(it -> !it.isDir());
     } catch (FileNotFoundException e) {
       return Optional.empty();
     }

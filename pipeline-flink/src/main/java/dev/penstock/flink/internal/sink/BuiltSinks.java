@@ -22,6 +22,9 @@ import org.apache.kafka.clients.producer.ProducerRecord;
 
 /** Builds Flink's sinks for the outputs that a job brings none for. */
 public final class BuiltSinks {
+  /** The name of the sink of dead letters, which no asset has. */
+  public static final String LETTERS = "dead letters";
+
   /** The longest that a broker allows by default. */
   private static final String TRANSACTION_TIMEOUT_MILLIS = "900000";
 

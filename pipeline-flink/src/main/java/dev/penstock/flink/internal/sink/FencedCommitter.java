@@ -5,8 +5,8 @@ import java.util.Collection;
 import org.apache.flink.api.connector.sink2.Committer;
 
 /**
- * Commits files only while no other job has taken the stream over, since a folder or a table cannot
- * refuse a stale job by itself.
+ * Commits files and dead letters only while no other job has taken the stream over, since a folder
+ * or a table cannot refuse a stale job by itself.
  */
 record FencedCommitter<C>(JobAdmission admission, Committer<C> committer) implements Committer<C> {
   @Override

@@ -15,6 +15,8 @@ import org.apache.flink.api.connector.sink2.Committer;
 import org.apache.flink.api.connector.sink2.Sink;
 import org.apache.flink.connector.kafka.sink.KafkaCommittable;
 import org.apache.flink.connector.kafka.sink.KafkaSink;
+import org.apache.flink.connector.kafka.sink.KafkaWriterState;
+import org.apache.flink.connector.kafka.sink.TwoPhaseCommittingStatefulSink.PrecommittingStatefulSinkWriter;
 import org.apache.flink.streaming.api.connector.sink2.SupportsPostCommitTopology;
 import org.apache.flink.streaming.api.datastream.DataStream;
 import org.jspecify.annotations.Nullable;
@@ -64,6 +66,11 @@ public final class SinkGuard implements InvocationHandler, Serializable {
         try (JobAdmission admission = new JobAdmission(plan)) {
           admission.awaitStart();
         }
+        if (sink instanceof KafkaSink) {
+          return new FenceableWriter<>(
+              (PrecommittingStatefulSinkWriter<Object, KafkaWriterState, KafkaCommittable>)
+                  requireNonNull(call(method, arguments)));
+        }
       }
       case "createCommitter" -> {
         JobAdmission admission = new JobAdmission(plan);
@@ -71,9 +78,14 @@ public final class SinkGuard implements InvocationHandler, Serializable {
           admission.awaitStart();
         }
         Object committer = requireNonNull(call(method, arguments));
-        return sink instanceof KafkaSink
-            ? new KafkaCommitCheck(plan, (Committer<KafkaCommittable>) committer)
-            : new FencedCommitter<>(admission, (Committer<?>) committer);
+        if (!(sink instanceof KafkaSink)) {
+          return new FencedCommitter<>(admission, (Committer<?>) committer);
+        }
+        KafkaCommitCheck check =
+            new KafkaCommitCheck(plan, (Committer<KafkaCommittable>) committer);
+        // Rows are sent before their step is decided, so a takeover finds their transactions and
+        // aborts them. Letters may be sent later.
+        return name.equals(BuiltSinks.LETTERS) ? new FencedCommitter<>(admission, check) : check;
       }
       case "addPostCommitTopology" -> {
         CommitReceipt.addTo((DataStream<Object>) arguments[0], name);
