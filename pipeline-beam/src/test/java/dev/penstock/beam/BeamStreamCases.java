@@ -47,11 +47,17 @@ abstract class BeamStreamCases extends RecordedStreamCases {
 
     assertThat(refusal(job(BeamStreamCases::countByHour)))
         .contains("its open windows or other state would be lost");
+    resetTo(ResetTarget.ResetKind.LATEST);
+    assertThat(refusal(job(BeamStreamCases::countByHour))).contains("--drop-state");
     resetTo(ResetTarget.ResetKind.EARLIEST);
     launch(job(BeamStreamCases::countByHour));
     awaitUntil(status -> status.watermark().filter(DAY.plusSeconds(3600)::isBefore).isPresent());
     assertThat(rows()).singleElement().asString().contains("\"amount\":3");
+    sell(DAY, 5, 5);
+    sell(DAY.plusSeconds(3700), 5, 6);
+    awaitUntil(status -> status.position().total() == 6);
     finish();
+    assertThat(reasons()).containsExactly("it is too late for a window, which has closed");
   }
 
   Job job(BeamJob pipeline) {

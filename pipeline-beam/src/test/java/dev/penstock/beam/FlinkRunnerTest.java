@@ -26,7 +26,9 @@ class FlinkRunnerTest extends BeamStreamCases {
     Path settings = Files.createDirectory(home().resolve("flink"));
     Files.writeString(
         settings.resolve("config.yaml"),
-        "execution.checkpointing.dir: " + home().resolve("checkpoints").toUri());
+        "jobmanager.bind-host: 127.0.0.1\ntaskmanager.bind-host: 127.0.0.1\nrest.bind-address: 127.0.0.1\n"
+            + "execution.checkpointing.dir: "
+            + home().resolve("checkpoints").toUri());
     List<String> options =
         List.of(
             "--flinkConfDir=" + settings,

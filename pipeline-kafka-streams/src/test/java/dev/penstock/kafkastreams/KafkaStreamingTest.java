@@ -107,36 +107,79 @@ class KafkaStreamingTest extends RecordedStreamCases {
 
   @Tag("long")
   @Test
-  void windowsGoByEventTimeAndKeepTheirStateOverARestart() {
-    Job counting =
-        job(
-            stream ->
-                stream.write(
-                    "orders",
-                    stream
-                        .read("raw", Sale.class)
-                        .groupBy(
-                            (key, sale) -> "all",
-                            Grouped.with(Serdes.String(), stream.serde(Sale.class)))
-                        .windowedBy(TimeWindows.ofSizeWithNoGrace(Duration.ofHours(1)))
-                        .count()
-                        .suppress(Suppressed.untilWindowCloses(Suppressed.BufferConfig.unbounded()))
-                        .toStream()
-                        .mapValues(
-                            (window, count) -> new Sale(0, count, window.window().startTime()))));
+  void windowsGoByEventTimeKeepTheirStateAndDropNothingUnnoticed() {
     createTopics(1);
     sell(DAY, 5, 1, 2);
+    assertThat(refusal(job(stream -> countByHour(stream, ""))))
+        .contains("penstock.held.rows=accept");
+    assertThat(refusal(job(stream -> countByHour(stream, "named"))))
+        .contains("penstock.held.rows=accept");
+    Job counting =
+        job(
+            stream -> {
+              stream.settings().put("penstock.held.rows", "accept");
+              countByHour(stream, "named");
+            });
     launch(counting);
     awaitUntil(status -> status.watermark().isPresent());
     finish();
+    produce("8", null);
     sell(Instant.parse("9000-01-01T00:00:00Z"), 5, 9);
     sell(DAY, 5, 3);
     sell(DAY.plusSeconds(7200), 5, 4);
     launch(counting);
     awaitRows(1);
     finish();
-
     assertThat(rows()).singleElement().asString().contains("\"amount\":4", DAY.toString());
+
+    sell(DAY, 5, 5);
+    assertThat(refusal(counting)).contains("Kafka Streams dropped 1 record");
+    resetTo(ResetTarget.ResetKind.EARLIEST);
+    assertThat(refusal(counting)).contains("Give it a new application.id");
+  }
+
+  @Tag("long")
+  @Test
+  void aKeyThatCannotBeDecodedMakesADeadLetter() {
+    createTopics(1);
+    sell(DAY, 5, 1, 1234);
+    launch(job(stream -> stream.write("orders", stream.read("raw", Serdes.Integer(), Sale.class))));
+    awaitRows(1);
+    finish();
+
+    assertThat(reasons()).singleElement().asString().contains("its key cannot be decoded");
+  }
+
+  @Tag("long")
+  @Test
+  void aFailedWindowEndsEveryProcessBeforeItsStepIsRecorded() throws Exception {
+    createTopics(2);
+    sell(DAY, 5, 1);
+    CompletableFuture<RunResult> holder = launchBeside(copying());
+    awaitRows(1);
+    CompletableFuture<RunResult> other = launchBeside(copying());
+    awaitUntil(any -> kafka().members(pipelineId()) == 2);
+    sell(DAY, 5000, LongStream.rangeClosed(2, 200).toArray());
+
+    assertThat(List.of(holder.get(), other.get()))
+        .extracting(RunResult::exitCode)
+        .containsOnly(ExitCode.FAILED);
+    assertThat(rows()).hasSize((int) recordedRows());
+  }
+
+  private static void countByHour(StreamTopology stream, String name) {
+    var closed = Suppressed.untilWindowCloses(Suppressed.BufferConfig.unbounded());
+    stream.write(
+        "orders",
+        stream
+            .read("raw", Sale.class)
+            .filter((key, sale) -> sale != null)
+            .groupBy((key, sale) -> "all", Grouped.with(Serdes.String(), stream.serde(Sale.class)))
+            .windowedBy(TimeWindows.ofSizeWithNoGrace(Duration.ofHours(1)))
+            .count()
+            .suppress(name.isEmpty() ? closed : closed.withName(name))
+            .toStream()
+            .mapValues((window, count) -> new Sale(0, count, window.window().startTime())));
   }
 
   @Tag("long")

@@ -19,6 +19,7 @@ import dev.penstock.runtime.internal.model.stream.StreamPosition;
 import java.io.IOException;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.Base64;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
@@ -31,6 +32,7 @@ import java.util.concurrent.Future;
 import org.apache.beam.sdk.Pipeline;
 import org.apache.beam.sdk.PipelineResult;
 import org.apache.beam.sdk.transforms.windowing.BoundedWindow;
+import org.apache.beam.sdk.util.SerializableUtils;
 import org.apache.kafka.clients.producer.Producer;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.common.TopicPartition;
@@ -97,6 +99,13 @@ final class BeamEngine implements RunningEngine, AutoCloseable {
                     plan.spec().limits().lease(),
                     needsState ? recorder.position().topics().keySet() : Set.of(),
                     resetAt)));
+    pipeline
+        .getOptions()
+        .as(LaunchOptions.class)
+        .setPenstockConnection(
+            Base64.getEncoder()
+                .encodeToString(
+                    SerializableUtils.serializeToByteArray(recorder.cluster().connection())));
     order =
         new WatermarkOrder(
             plan.epoch(), BoundedWindow.TIMESTAMP_MIN_VALUE.getMillis(), start, false);
@@ -113,12 +122,15 @@ final class BeamEngine implements RunningEngine, AutoCloseable {
     String message =
         !needsState
             ? "Cannot go on with %s: it has restored a checkpoint from before its last reset, or of a launch that was refused. Launch it without that."
-            : "Cannot go on with %s: its open windows or other state would be lost. On Flink, give its last good checkpoint as execution.state-recovery.path, or as --savepointPath with --flinkMaster. Otherwise compute the state again: pipeline streams reset %1$s --to earliest|TIME --reason TEXT";
+            : "Cannot go on with %s: its open windows or other state would be lost. On Flink, give its last good checkpoint as execution.state-recovery.path, or as --savepointPath with --flinkMaster. Otherwise compute the state again: pipeline streams reset %1$s --to earliest --reason TEXT";
     return new JobFailure(FailureClass.CONFIG_OR_BUG, message.formatted(pipelineId));
   }
 
   @Override
   public void saw(WorkerReport report) {
+    if (report.epoch() != plan.epoch()) {
+      return;
+    }
     holdsRecords |= report.read() > 0;
     wrongState |= report.wrongState();
     report

@@ -4,8 +4,10 @@ import dev.penstock.beam.BeamJob;
 import dev.penstock.kafka.internal.client.KafkaConnection;
 import dev.penstock.kafka.internal.recording.StepRecorder;
 import dev.penstock.runtime.Job;
+import dev.penstock.runtime.PipelineException;
 import dev.penstock.runtime.Run;
 import dev.penstock.runtime.internal.attempt.RunServices;
+import dev.penstock.runtime.internal.model.stream.ResetTarget;
 import dev.penstock.runtime.internal.model.stream.StreamPosition;
 import dev.penstock.runtime.internal.spec.StreamSpec;
 import java.util.Optional;
@@ -31,8 +33,18 @@ public record BeamStreamJob(PipelineOptions options, BeamJob stream) implements 
               new ScreenedPipeline(
                   Pipeline.create(options), recorder.plan(), recorder.cluster().connection());
           stream.define(defined);
-          boolean keepsState = StateFinder.findsAny(defined.pipeline());
-          defined.finish();
+          StateFinder state = StateFinder.of(defined.pipeline());
+          boolean keepsState = state.keepsState();
+          defined.finish(state.limits());
+          if (keepsState
+              && recorder
+                  .reset()
+                  .filter(it -> !it.dropState() && it.kind() != ResetTarget.ResetKind.EARLIEST)
+                  .isPresent()) {
+            throw PipelineException.invalid(
+                "Cannot reset %s there: its state would start from nothing, so a window that is cut would be written with a partial result. Reset it to earliest, or accept that with --drop-state."
+                    .formatted(pipelineId));
+          }
           if (!canRestore && BeamEngine.needsState(recorder)) {
             throw BeamEngine.wrongState(pipelineId, true);
           }

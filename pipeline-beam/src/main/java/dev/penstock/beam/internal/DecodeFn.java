@@ -5,7 +5,9 @@ import dev.penstock.kafka.internal.codec.RecordDecoder;
 import dev.penstock.kafka.internal.recording.InputDecoder;
 import dev.penstock.kafka.internal.recording.WorkerPlan;
 import dev.penstock.kafka.internal.recording.WorkerReport;
+import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.ExecutionException;
 import org.apache.beam.sdk.transforms.windowing.BoundedWindow;
@@ -27,6 +29,7 @@ final class DecodeFn<T> extends ReportingFn<FetchedRecord, T> {
   private final String topic;
   private final Class<T> type;
   private final HashMap<TopicPartition, Long> consumed = new HashMap<>();
+  private final ArrayList<WindowLimit> limits = new ArrayList<>();
   private transient @Nullable InputDecoder<T> decoder;
 
   DecodeFn(WorkerPlan plan, KafkaConnection connection, String asset, Class<T> type) {
@@ -34,6 +37,11 @@ final class DecodeFn<T> extends ReportingFn<FetchedRecord, T> {
     this.asset = asset;
     this.type = type;
     topic = plan.input(asset).topic();
+  }
+
+  /** Is told of the windows once the job has built its pipeline, and before that runs. */
+  void limitTo(List<WindowLimit> windows) {
+    limits.addAll(windows);
   }
 
   /** A source stamps each record with its watermark, and a late event is earlier than that. */
@@ -65,28 +73,31 @@ final class DecodeFn<T> extends ReportingFn<FetchedRecord, T> {
     link().tally().read(topic, record.partition(), record.offset(), time);
     consumed.put(new TopicPartition(topic, record.partition()), record.offset() + 1);
     T value = decoded.value();
-    if (value == null || time == RecordDecoder.NO_TIME) {
-      String reason =
+    org.joda.time.Instant stamp =
+        org.joda.time.Instant.ofEpochMilli(Math.max(FIRST_TIME, Math.min(time, LAST_TIME)));
+    String reason;
+    if (value == null) {
+      reason =
           Objects.requireNonNullElse(
-              decoded.fault(),
-              value == null
-                  ? "it is a tombstone, which a stream on Beam does not read"
-                  : "it has no timestamp, and the input has no event_time");
-      link()
-          .send(
-              decoder.letter(
-                  record.partition(),
-                  record.offset(),
-                  record.timestamp(),
-                  record.key(),
-                  record.value(),
-                  record.headers(),
-                  reason));
+              decoded.fault(), "it is a tombstone, which a stream on Beam does not read");
+    } else if (time == RecordDecoder.NO_TIME) {
+      reason = "it has no timestamp, and the input has no event_time";
+    } else if (limits.stream().anyMatch(limit -> limit.mayDrop(stamp, context.timestamp()))) {
+      reason = "it is too late for a window, which has closed";
     } else {
-      context.outputWithTimestamp(
-          value,
-          org.joda.time.Instant.ofEpochMilli(Math.max(FIRST_TIME, Math.min(time, LAST_TIME))));
+      context.outputWithTimestamp(value, stamp);
+      return;
     }
+    link()
+        .send(
+            decoder.letter(
+                record.partition(),
+                record.offset(),
+                record.timestamp(),
+                record.key(),
+                record.value(),
+                record.headers(),
+                reason));
   }
 
   @FinishBundle

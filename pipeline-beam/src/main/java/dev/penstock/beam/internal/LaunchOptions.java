@@ -13,4 +13,13 @@ public interface LaunchOptions extends PipelineOptions {
   String getPenstockLaunch();
 
   void setPenstockLaunch(String json);
+
+  /**
+   * The serialized {@link KafkaConnection}. In a source, its secrets would enter Flink's
+   * checkpoints.
+   */
+  @Hidden
+  String getPenstockConnection();
+
+  void setPenstockConnection(String base64);
 }

@@ -43,7 +43,7 @@ abstract class ReportingFn<I, O> extends DoFn<I, O> {
     void finishBundle(Map<TopicPartition, Long> consumed)
         throws ExecutionException, InterruptedException {
       producer.flush();
-      WorkerReport report = tally.finish(consumed);
+      WorkerReport report = tally.finish(consumed, 0);
       if (!report.consumed().isEmpty() || !report.written().isEmpty() || report.letters() > 0) {
         report(report);
       }

@@ -1,6 +1,11 @@
 package dev.penstock.beam.internal;
 
 import dev.penstock.runtime.PipelineException;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.stream.Stream;
 import org.apache.beam.sdk.options.PipelineOptions;
 
 /**
@@ -25,7 +30,7 @@ final class RunnerSettings {
    * Has the runner return once it has started the pipeline, and says whether it can restore state.
    */
   static boolean prepare(String pipelineId, PipelineOptions options)
-      throws ReflectiveOperationException {
+      throws ReflectiveOperationException, IOException {
     Class<?> runner = options.getRunner();
     if (runner.getName().equals(DIRECT + "Runner")) {
       Class<? extends PipelineOptions> direct = optionsOf(runner, DIRECT + "Options");
@@ -39,7 +44,37 @@ final class RunnerSettings {
     }
     Class<? extends PipelineOptions> flink = optionsOf(runner, FLINK + "PipelineOptions");
     flink.getMethod("setAttachedMode", boolean.class).invoke(options.as(flink), false);
+    boolean embedded =
+        List.of("[auto]", "[local]")
+            .contains(String.valueOf(flink.getMethod("getFlinkMaster").invoke(options.as(flink))));
+    if (embedded
+        && flink.getMethod("getFlinkConfDir").invoke(options.as(flink)) == null
+        && System.getenv("FLINK_CONF_DIR") == null) {
+      flink
+          .getMethod("setFlinkConfDir", String.class)
+          .invoke(options.as(flink), loopbackSettings().toString());
+    }
     return true;
+  }
+
+  /**
+   * An embedded Flink would take jobs from the whole network. Beam lets only a folder configure it.
+   */
+  private static Path loopbackSettings() throws IOException {
+    Path folder = Files.createTempDirectory("penstock-flink");
+    folder.toFile().deleteOnExit();
+    Files.write(
+            folder.resolve("config.yaml"),
+            Stream.of(
+                    "jobmanager.bind-host",
+                    "taskmanager.bind-host",
+                    "rest.bind-address",
+                    "rest.address")
+                .map(key -> key + ": 127.0.0.1")
+                .toList())
+        .toFile()
+        .deleteOnExit();
+    return folder;
   }
 
   private static Class<? extends PipelineOptions> optionsOf(Class<?> runner, String name)

@@ -35,6 +35,7 @@ final class ScreenedPipeline implements BeamStream {
   private final Pipeline pipeline;
   private final WorkerPlan plan;
   private final KafkaConnection connection;
+  private final List<DecodeFn<?>> decoders = new ArrayList<>();
   private final Set<String> read = new HashSet<>();
   private final Set<String> written = new HashSet<>();
 
@@ -70,7 +71,8 @@ final class ScreenedPipeline implements BeamStream {
   }
 
   /** Adds the transform that reports each watermark once it has passed all outputs. */
-  void finish() {
+  void finish(List<WindowLimit> found) {
+    decoders.forEach(decoder -> decoder.limitTo(found));
     plan.requireAllUsed(read, written);
     PCollectionList.of(watermarks)
         .apply("Penstock outputs", Flatten.pCollections())
@@ -107,15 +109,14 @@ final class ScreenedPipeline implements BeamStream {
       }
       WorkerPlan plan = stream.plan;
       TupleTag<T> rows = new TupleTag<>("rows");
+      DecodeFn<T> decoder = new DecodeFn<>(plan, stream.connection, asset, type);
+      stream.decoders.add(decoder);
       PCollectionTuple decoded =
           begin
-              .apply(
-                  "Fetch",
-                  Read.from(new SplitSource(stream.connection, plan.input(asset).topic(), 0, 1)))
+              .apply("Fetch", Read.from(new SplitSource(plan.input(asset).topic(), 0, 1)))
               .apply(
                   "Decode",
-                  ParDo.of(new DecodeFn<>(plan, stream.connection, asset, type))
-                      .withOutputTags(rows, TupleTagList.of(DecodeFn.WATERMARKS)));
+                  ParDo.of(decoder).withOutputTags(rows, TupleTagList.of(DecodeFn.WATERMARKS)));
       stream.await(decoded.get(DecodeFn.WATERMARKS));
       return decoded
           .get(rows)

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import dev.penstock.kafka.internal.client.KafkaCluster;
+import dev.penstock.kafka.internal.client.KafkaConnection;
 import dev.penstock.kafka.internal.recording.ProgressTopic;
 import dev.penstock.runtime.internal.json.JsonCodec;
 import dev.penstock.runtime.internal.model.stream.StreamPosition;
@@ -53,7 +54,11 @@ final class SplitFetcher extends UnboundedSource.UnboundedReader<FetchedRecord> 
   private boolean superseded;
   private @Nullable FetchedRecord current;
 
-  SplitFetcher(SplitSource source, SourceLaunch launch, SplitSource.@Nullable ReaderMark mark) {
+  SplitFetcher(
+      SplitSource source,
+      KafkaConnection connection,
+      SourceLaunch launch,
+      SplitSource.@Nullable ReaderMark mark) {
     this.source = source;
     this.launch = launch;
     orderPartition = new TopicPartition(launch.progressTopic(), ProgressTopic.ORDERS);
@@ -72,7 +77,7 @@ final class SplitFetcher extends UnboundedSource.UnboundedReader<FetchedRecord> 
         watermark = mark.watermark();
       }
     }
-    Map<String, Object> settings = new HashMap<>(source.connection.consumerSettings());
+    Map<String, Object> settings = new HashMap<>(connection.consumerSettings());
     settings.putIfAbsent("fetch.max.wait.ms", "100");
     consumer =
         new KafkaConsumer<>(settings, new ByteArrayDeserializer(), new ByteArrayDeserializer());

@@ -3,6 +3,7 @@ package dev.penstock.beam.internal;
 import dev.penstock.kafka.internal.client.KafkaConnection;
 import dev.penstock.runtime.internal.json.JsonCodec;
 import java.io.Serializable;
+import java.util.Base64;
 import java.util.HashMap;
 import java.util.List;
 import java.util.stream.IntStream;
@@ -10,6 +11,7 @@ import org.apache.beam.sdk.coders.Coder;
 import org.apache.beam.sdk.coders.SerializableCoder;
 import org.apache.beam.sdk.io.UnboundedSource;
 import org.apache.beam.sdk.options.PipelineOptions;
+import org.apache.beam.sdk.util.SerializableUtils;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -18,7 +20,6 @@ import org.jspecify.annotations.Nullable;
 final class SplitSource extends UnboundedSource<FetchedRecord, SplitSource.ReaderMark> {
   private static final long serialVersionUID = 1;
 
-  final KafkaConnection connection;
   final String topic;
   private final int split;
   private final int splits;
@@ -38,8 +39,8 @@ final class SplitSource extends UnboundedSource<FetchedRecord, SplitSource.Reade
     public void finalizeCheckpoint() {}
   }
 
-  SplitSource(KafkaConnection connection, String topic, int split, int splits) {
-    this.connection = connection;
+  SplitSource(String topic, int split, int splits) {
+
     this.topic = topic;
     this.split = split;
     this.splits = splits;
@@ -54,16 +55,21 @@ final class SplitSource extends UnboundedSource<FetchedRecord, SplitSource.Reade
   public List<SplitSource> split(int wanted, PipelineOptions options) {
     int count = Math.max(1, wanted);
     return IntStream.range(0, count)
-        .mapToObj(i -> new SplitSource(connection, topic, split + i * splits, splits * count))
+        .mapToObj(i -> new SplitSource(topic, split + i * splits, splits * count))
         .toList();
   }
 
   @Override
   public UnboundedReader<FetchedRecord> createReader(
       PipelineOptions options, @Nullable ReaderMark mark) {
+    LaunchOptions launch = options.as(LaunchOptions.class);
+    Object connection =
+        SerializableUtils.deserializeFromByteArray(
+            Base64.getDecoder().decode(launch.getPenstockConnection()), "the connection");
     return new SplitFetcher(
         this,
-        JsonCodec.read(options.as(LaunchOptions.class).getPenstockLaunch(), SourceLaunch.class),
+        (KafkaConnection) connection,
+        JsonCodec.read(launch.getPenstockLaunch(), SourceLaunch.class),
         mark);
   }
 

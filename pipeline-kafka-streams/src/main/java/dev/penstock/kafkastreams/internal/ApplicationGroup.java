@@ -1,10 +1,11 @@
 package dev.penstock.kafkastreams.internal;
 
 import dev.penstock.kafka.internal.client.Positions;
-import dev.penstock.kafka.internal.recording.RunningEngine;
 import dev.penstock.kafka.internal.recording.StepRecorder;
 import dev.penstock.runtime.FailureClass;
 import dev.penstock.runtime.JobFailure;
+import dev.penstock.runtime.PipelineException;
+import dev.penstock.runtime.internal.model.stream.ResetTarget;
 import dev.penstock.runtime.internal.model.stream.StreamPosition;
 import dev.penstock.runtime.internal.text.SafeText;
 import java.time.Duration;
@@ -23,9 +24,14 @@ record ApplicationGroup(StepRecorder recorder, String id) {
    *
    * @throws JobFailure if somebody else has moved them
    */
-  StreamPosition place(RunningEngine engine) throws InterruptedException {
+  StreamPosition place(StreamsEngine engine) throws InterruptedException {
     StreamPosition ends = recorder.cluster().logEnds(recorder.plan().topicIds().keySet());
     Map<TopicPartition, Long> committed = offsets();
+    if (committed.isEmpty() && engine.hasRepartitioned()) {
+      throw StepRecorder.cannotGoOn(
+          recorder.plan().spec().pipelineId(),
+          "its consumer group has expired or was deleted, so it would read its repartition topics again and double rows. It needs a new application.id");
+    }
     StreamPosition start;
     if (recorder.reset().isPresent()) {
       StreamPosition known = recorder.position();
@@ -34,6 +40,10 @@ record ApplicationGroup(StepRecorder recorder, String id) {
               known,
               Optional.of(withOffsets(ends, committed, known))
                   .filter(it -> !it.topics().isEmpty()));
+      if (engine.keepsState()) {
+        requireSuitedState(
+            recorder.reset().orElseThrow(), start.distanceTo(known.within(start)) > 0);
+      }
     } else {
       StreamPosition recorded = recorder.position();
       if (recorder.kept().isPresent()) {
@@ -63,6 +73,24 @@ record ApplicationGroup(StepRecorder recorder, String id) {
 
   private Map<TopicPartition, Long> offsets() {
     return recorder.cluster().offsetsOf(id);
+  }
+
+  /** State belongs to an application's id. It would count a record twice that is read again. */
+  private void requireSuitedState(ResetTarget target, boolean goesBack) {
+    String cannot = "Cannot reset " + recorder.plan().spec().pipelineId() + ": ";
+    boolean sameState =
+        recorder.kept().filter(kept -> id.equals(kept.get(StreamsEngine.APPLICATION))).isPresent();
+    if (sameState && (goesBack || target.dropState())) {
+      throw PipelineException.invalid(
+          cannot
+              + "its state stores still have the records that it has read. Give it a new application.id, and launch it again.");
+    } else if (!sameState
+        && !target.dropState()
+        && target.kind() != ResetTarget.ResetKind.EARLIEST) {
+      throw PipelineException.invalid(
+          cannot
+              + "a new application.id has no state, so windows and totals would be partial. Reset it to earliest, or accept that with --drop-state.");
+    }
   }
 
   private void requireUnmoved(Map<TopicPartition, Long> committed, StreamPosition recorded) {

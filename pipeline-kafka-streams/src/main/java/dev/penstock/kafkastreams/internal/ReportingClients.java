@@ -9,6 +9,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.Future;
+import java.util.function.LongSupplier;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.consumer.Consumer;
 import org.apache.kafka.clients.consumer.ConsumerGroupMetadata;
@@ -33,9 +34,12 @@ import org.jspecify.annotations.Nullable;
  */
 final class ReportingClients implements KafkaClientSupplier {
   private final WorkerPlan plan;
+  private final LongSupplier dropped;
   private final ThreadLocal<WorkerTally> tallies;
 
-  ReportingClients(WorkerPlan plan, KafkaConnection connection) {
+  /** The supplier says how many records the calling thread has dropped since it was last asked. */
+  ReportingClients(WorkerPlan plan, KafkaConnection connection, LongSupplier dropped) {
+    this.dropped = dropped;
     this.plan = plan;
     tallies = ThreadLocal.withInitial(() -> new WorkerTally(plan, connection));
   }
@@ -132,7 +136,7 @@ final class ReportingClients implements KafkaClientSupplier {
     @Override
     public void commitTransaction() {
       flush();
-      WorkerReport report = tally().finish(consumed);
+      WorkerReport report = tally().finish(consumed, dropped.getAsLong());
       consumed.clear();
       // A send that fails makes the commit fail.
       Future<?> unused = super.send(report.toRecord(plan.progressTopic()), null);

@@ -8,7 +8,6 @@ import dev.penstock.kafka.internal.recording.InputDecoder;
 import dev.penstock.kafka.internal.recording.WorkerPlan;
 import dev.penstock.kafka.internal.recording.WorkerScreen;
 import dev.penstock.kafka.internal.recording.WorkerTally;
-import dev.penstock.kafka.internal.step.NewestTimes;
 import dev.penstock.kafkastreams.StreamTopology;
 import dev.penstock.runtime.PipelineException;
 import java.util.HashSet;
@@ -16,7 +15,6 @@ import java.util.List;
 import java.util.Properties;
 import java.util.Set;
 import java.util.function.Supplier;
-import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.common.serialization.Serde;
 import org.apache.kafka.common.serialization.Serdes;
@@ -78,61 +76,50 @@ final class ScreenedTopology implements StreamTopology {
           "Cannot read %s twice. Use the KStream of the first call in both places."
               .formatted(asset));
     }
-    ThreadLocal<InputDecoder<V>> decoders =
-        ThreadLocal.withInitial(() -> new InputDecoder<>(plan, connection, asset, type));
+    InputSerdes<K, V> serdes =
+        new InputSerdes<>(topic, keys, () -> new InputDecoder<>(plan, connection, asset, type));
     // A class that cannot be decoded is refused now, and not at the first record.
     InputDecoder<V> unused = new InputDecoder<>(plan, connection, asset, type);
-    Serde<TimedValue<V>> values =
-        Serdes.serdeFrom(
-            (any, value) -> value.decoded.bytes(),
-            (any, bytes) -> new TimedValue<>(decoders.get().decode(bytes)));
-    KStream<K, TimedValue<V>> records =
+    KStream<K, InputSerdes.TakenRecord<V>> records =
         builder.stream(
             topic,
-            Consumed.with(keys, values)
-                .withTimestampExtractor(TimedValue::stamp)
+            Consumed.with(serdes.keys(), serdes.values())
+                .withTimestampExtractor(serdes::stamp)
                 .withOffsetResetPolicy(AutoOffsetReset.none())
                 .withName(name("read")));
     send(
         plan.letterTopic(),
         records.process(
             () ->
-                new ContextualProcessor<K, TimedValue<V>, byte[], byte[]>() {
+                new ContextualProcessor<K, InputSerdes.TakenRecord<V>, byte[], byte[]>() {
                   @Override
-                  public void process(Record<K, TimedValue<V>> record) {
+                  public void process(Record<K, InputSerdes.TakenRecord<V>> record) {
                     RecordMetadata place = context().recordMetadata().orElseThrow();
-                    InputDecoder.InputValue<V> value = record.value().decoded;
-                    long timestamp = record.value().timestamp;
-                    tallies
-                        .get()
-                        .read(
-                            topic,
-                            place.partition(),
-                            place.offset(),
-                            decoders.get().timeOf(value, timestamp));
-                    if (value.fault() != null) {
+                    InputSerdes.TakenRecord<V> taken = record.value();
+                    tallies.get().read(topic, place.partition(), place.offset(), taken.eventTime);
+                    if (taken.fault != null) {
                       forward(
                           context(),
-                          decoders
-                              .get()
+                          serdes
+                              .decoder()
                               .letter(
                                   place.partition(),
                                   place.offset(),
-                                  timestamp,
-                                  keys.serializer().serialize(topic, record.key()),
-                                  value.bytes(),
+                                  taken.timestamp,
+                                  taken.key,
+                                  taken.decoded.bytes(),
                                   List.of(record.headers().toArray()),
-                                  value.fault()));
+                                  taken.fault));
                     }
                   }
                 },
             Named.as(name("tally"))));
     return records.processValues(
         () ->
-            new ContextualFixedKeyProcessor<K, TimedValue<V>, V>() {
+            new ContextualFixedKeyProcessor<K, InputSerdes.TakenRecord<V>, V>() {
               @Override
-              public void process(FixedKeyRecord<K, TimedValue<V>> record) {
-                if (record.value().decoded.fault() == null) {
+              public void process(FixedKeyRecord<K, InputSerdes.TakenRecord<V>> record) {
+                if (record.value().fault == null) {
                   context().forward(record.withValue(record.value().decoded.value()));
                 }
               }
@@ -215,32 +202,5 @@ final class ScreenedTopology implements StreamTopology {
 
   private String name(String role) {
     return PREFIX + role + "-" + nodes++;
-  }
-
-  /**
-   * A value with its record's own timestamp, which the processors of Kafka Streams no longer see.
-   */
-  private static final class TimedValue<V> {
-    private final InputDecoder.InputValue<V> decoded;
-    private long timestamp;
-
-    private TimedValue(InputDecoder.InputValue<V> decoded) {
-      this.decoded = decoded;
-    }
-
-    /**
-     * Kafka Streams drops a record whose time is negative, so such a record gets 0. One time in the
-     * future would close every window for good, so it moves no time on.
-     */
-    private static long stamp(ConsumerRecord<Object, Object> record, long partitionTime) {
-      TimedValue<?> value = (TimedValue<?>) record.value();
-      value.timestamp = record.timestamp();
-      long time =
-          value.decoded.time() != RecordDecoder.NO_TIME ? value.decoded.time() : record.timestamp();
-      boolean doubtful =
-          value.decoded.fault() != null
-              || time > System.currentTimeMillis() + NewestTimes.CLOCK_SKEW_MILLIS;
-      return Math.max(0, doubtful ? partitionTime : time);
-    }
   }
 }

@@ -8,11 +8,17 @@ import dev.penstock.runtime.FailureClass;
 import dev.penstock.runtime.JobFailure;
 import dev.penstock.runtime.PipelineException;
 import java.time.Duration;
+import java.util.Collections;
 import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
 import java.util.Properties;
 import java.util.Set;
+import java.util.WeakHashMap;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.atomic.AtomicReference;
+import org.apache.kafka.common.Metric;
 import org.apache.kafka.streams.KafkaStreams;
 import org.apache.kafka.streams.Topology;
 import org.apache.kafka.streams.TopologyDescription;
@@ -30,12 +36,16 @@ final class StreamsApplication implements AutoCloseable {
   private final Set<String> sources = new HashSet<>();
   private final int stages;
   private final AtomicReference<@Nullable Throwable> failure = new AtomicReference<>();
-  private @Nullable KafkaStreams streams;
+  private final String pipelineId;
+  private final Map<Metric, Long> drops = Collections.synchronizedMap(new WeakHashMap<>());
+  private boolean keepsState;
+  private volatile @Nullable KafkaStreams streams;
 
   /** Has the job build its topology, and checks that and its settings. */
   StreamsApplication(KafkaStreamsJob job, WorkerPlan plan, KafkaConnection connection)
       throws Exception {
-    clients = new ReportingClients(plan, connection);
+    clients = new ReportingClients(plan, connection, this::dropped);
+    pipelineId = plan.spec().pipelineId();
     ScreenedTopology defined = new ScreenedTopology(plan, connection, clients::tally);
     job.define(defined);
     defined.requireAllUsed();
@@ -60,6 +70,10 @@ final class StreamsApplication implements AutoCloseable {
   boolean reads(String topic) {
     return sources.contains(topic)
         || (topic.startsWith(id() + "-") && sources.contains(topic.substring(id().length() + 1)));
+  }
+
+  boolean keepsState() {
+    return keepsState;
   }
 
   void start() {
@@ -99,7 +113,38 @@ final class StreamsApplication implements AutoCloseable {
     }
   }
 
+  /**
+   * Only the metrics show what Kafka Streams has dropped, and a suppress that the job has named.
+   */
+  private long dropped() {
+    KafkaStreams running = streams;
+    long more = 0;
+    for (Metric metric : running == null ? List.<Metric>of() : running.metrics().values()) {
+      String name = metric.metricName().name();
+      if (name.equals("suppression-emit-total") && !settings.containsKey(StreamsSettings.HELD)) {
+        throw StreamsSettings.holdsRows(pipelineId);
+      }
+      if (name.equals("dropped-records-total")
+          && Thread.currentThread().getName().equals(metric.metricName().tags().get("thread-id"))) {
+        long total = ((Number) metric.metricValue()).longValue();
+        more += total - Objects.requireNonNullElse(drops.put(metric, total), 0L);
+      }
+    }
+    return settings.containsKey(StreamsSettings.DROPPED) ? 0 : more;
+  }
+
   private void inspect(TopologyDescription.Node node, WorkerPlan plan) {
+    if (node instanceof TopologyDescription.Processor processor) {
+      keepsState |= !processor.stores().isEmpty();
+      if (!settings.containsKey(StreamsSettings.HELD)
+          && processor.stores().stream()
+              .anyMatch(
+                  store ->
+                      store.matches(
+                          ".*(KTABLE-SUPPRESS|KSTREAM-OUTERSHARED|-shared-join-store).*"))) {
+        throw StreamsSettings.holdsRows(pipelineId);
+      }
+    }
     String cannot = "Cannot start " + plan.spec().pipelineId() + ": ";
     if (node instanceof TopologyDescription.Source source) {
       if (source.topicSet() == null) {

@@ -4,6 +4,7 @@ import dev.penstock.kafka.internal.client.KafkaConnection;
 import dev.penstock.runtime.PipelineException;
 import dev.penstock.runtime.internal.spec.PipelineSpec;
 import java.time.Duration;
+import java.util.List;
 import java.util.Map;
 import java.util.Properties;
 import java.util.SortedSet;
@@ -20,7 +21,19 @@ final class StreamsSettings {
       Pattern.compile(
           "(default\\.)?(deserialization|production|processing)\\.exception\\.handler|default\\.client\\.supplier|__.*");
 
+  /** Accepts that Kafka Streams drops records with no dead letter. */
+  static final String DROPPED = "penstock.dropped.records";
+
+  /** Accepts that the watermark passes rows which wait in the topology's state. */
+  static final String HELD = "penstock.held.rows";
+
   private StreamsSettings() {}
+
+  static PipelineException holdsRows(String pipelineId) {
+    return PipelineException.invalid(
+        "Cannot run %s: suppress, and a left or outer join of two streams, hold a row until a newer record comes in its partition, so a batch job could read a day without it. Write each update instead, or set %s=accept, under which such a row marks that job's result as STALE."
+            .formatted(pipelineId, HELD));
+  }
 
   static Properties defaults(PipelineSpec spec, KafkaConnection connection) {
     Properties settings = new Properties();
@@ -54,6 +67,9 @@ final class StreamsSettings {
           String name = CLIENT_PREFIX.matcher(key.toString()).replaceFirst("");
           if (fixed.containsKey(name) && !fixed.get(name).equalsIgnoreCase(String.valueOf(value))) {
             problems.add(key + " must be " + fixed.get(name));
+          } else if (name.startsWith("penstock.")
+              && !(List.of(DROPPED, HELD).contains(key.toString()) && "accept".equals(value))) {
+            problems.add(key + " is not " + DROPPED + "=accept or " + HELD + "=accept");
           } else if (RESERVED.matcher(name).matches()) {
             problems.add(key + " must not be set");
           }

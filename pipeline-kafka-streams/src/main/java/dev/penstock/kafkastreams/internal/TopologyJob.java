@@ -1,5 +1,6 @@
 package dev.penstock.kafkastreams.internal;
 
+import dev.penstock.kafka.internal.client.KafkaCluster;
 import dev.penstock.kafka.internal.recording.JoinedWorker;
 import dev.penstock.kafka.internal.recording.StepRecorder;
 import dev.penstock.kafkastreams.KafkaStreamsJob;
@@ -43,10 +44,15 @@ public record TopologyJob(KafkaStreamsJob stream) implements SharedStreamJob {
             "Cannot join %s: its application.id is %s, and this process has %s, so each row would appear twice. Set the same in all."
                 .formatted(attempt.spec().pipelineId(), holders, application.id()));
       }
-      application.start();
-      while (attempt.goesOn()) {
-        application.check();
-        Thread.sleep(attempt.pause().toMillis());
+      try (KafkaCluster cluster = new KafkaCluster(worker.connection())) {
+        if (!StreamsEngine.hasDismissed(cluster, worker.plan(), worker.kept())) {
+          application.start();
+        }
+        while (attempt.goesOn()
+            && !StreamsEngine.hasDismissed(cluster, worker.plan(), worker.kept())) {
+          application.check();
+          Thread.sleep(attempt.pause().toMillis());
+        }
       }
     }
   }

@@ -6,9 +6,13 @@ import dev.penstock.quality.internal.stream.WindowGate;
 import dev.penstock.runtime.internal.model.stream.EventSpans;
 import dev.penstock.runtime.internal.model.stream.OffsetRanges;
 import dev.penstock.runtime.internal.model.stream.StepSubmission;
+import dev.penstock.runtime.internal.text.SafeText;
 import java.util.Collection;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
 import java.util.TreeMap;
 import org.apache.kafka.common.TopicPartition;
 
@@ -18,11 +22,22 @@ final class ReportedRows {
   private final Map<String, Map<String, PackedTallies>> tallies = new HashMap<>();
 
   private final Map<TopicPartition, WorkerReport.WrittenRange> written = new HashMap<>();
+  private final Map<String, Set<String>> blocking = new HashMap<>();
+  private long dropped;
   private long read;
   private long letters;
 
   void add(WorkerReport report) {
     read += report.read();
+    dropped += report.dropped();
+    report
+        .tallies()
+        .forEach(
+            (asset, more) -> {
+              if (more.blocking() && more.values().rows() > 0) {
+                blocking.computeIfAbsent(asset, any -> new HashSet<>()).add(more.rules());
+              }
+            });
     letters += report.letters();
     report
         .tallies()
@@ -42,6 +57,22 @@ final class ReportedRows {
 
   long letters() {
     return letters;
+  }
+
+  /** Says why an output cannot be trusted, whatever its rules find. */
+  Optional<String> doubt(String asset, StreamRules rules) {
+    if (dropped > 0) {
+      return Optional.of(
+          "Kafka Streams dropped %s, for a closed window or a null key or value, so results may be short (give windows more grace, filter nulls, or set penstock.dropped.records=accept)"
+              .formatted(SafeText.count(dropped, "record")));
+    }
+    return blocking.getOrDefault(asset, Set.of()).stream()
+        .filter(digest -> !digest.equals(rules.digest()))
+        .findAny()
+        .map(
+            any ->
+                "an earlier run died before its last rows in %s were judged, and their contract has changed since"
+                    .formatted(asset));
   }
 
   WindowGate.MeasuredOutput measured(String asset, StreamRules rules) {

@@ -8,7 +8,7 @@ import java.util.Map;
 
 /** An engine as its {@link StepRecorder} sees it. All calls come on the job's thread. */
 public interface RunningEngine {
-  /** Takes each report of the current epoch, in order. */
+  /** Takes each report, in order. It may be of an earlier epoch. */
   void saw(WorkerReport report);
 
   /**
@@ -36,6 +36,9 @@ public interface RunningEngine {
   default boolean isShared() {
     return false;
   }
+
+  /** Tells the other processes to finish, before the store can. */
+  default void dismissOthers() {}
 
   /** Is told the confirmed position every few seconds. */
   default void confirmed(StreamPosition position) {}

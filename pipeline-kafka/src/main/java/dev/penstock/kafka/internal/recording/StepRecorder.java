@@ -20,6 +20,7 @@ import dev.penstock.runtime.Run;
 import dev.penstock.runtime.Severity;
 import dev.penstock.runtime.internal.attempt.RunServices;
 import dev.penstock.runtime.internal.failure.CauseChain;
+import dev.penstock.runtime.internal.model.stream.DecidedStep;
 import dev.penstock.runtime.internal.model.stream.OffsetRanges;
 import dev.penstock.runtime.internal.model.stream.ResetTarget;
 import dev.penstock.runtime.internal.model.stream.StepMarker;
@@ -322,8 +323,8 @@ public final class StepRecorder implements AutoCloseable {
           if (report.epoch() == plan.epoch()) {
             report.consumed().forEach(it -> consumed.merge(it.place(), it.value(), Math::max));
             report.newest().forEach(it -> newest.merge(it.place(), it.value(), Math::max));
-            engine.saw(report);
           }
+          engine.saw(report);
         });
   }
 
@@ -386,7 +387,11 @@ public final class StepRecorder implements AutoCloseable {
     ends.keySet().forEach(asset -> measured.put(asset, rows.measured(asset, gate.rules(asset))));
     WindowGate.JudgedStep judged =
         gate.judge(state, Instant.now(), rows.read(), rows.letters(), measured);
-    boolean broken = breaksRule(judged);
+    Optional<String> doubt =
+        ends.keySet().stream()
+            .flatMap(asset -> rows.doubt(asset, gate.rules(asset)).stream())
+            .findFirst();
+    boolean broken = doubt.isPresent() || breaksRule(judged);
     InputStanding progress = broken && running ? drain(engine) : settled;
     Map<String, StepSubmission.StepOutput> outputs = new TreeMap<>(judged.outputs());
     outputs.replaceAll(rows::completed);
@@ -413,7 +418,12 @@ public final class StepRecorder implements AutoCloseable {
             point.addedTo(progress.times()),
             broken ? "" : judged.window());
     rows = new ReportedRows();
-    session.confirm(session.decide(step), written);
+    DecidedStep decided = session.decide(step);
+    if (doubt.isPresent()) {
+      session.invalidate(decided, written, "at step " + decided.number() + ", " + doubt.get());
+    } else {
+      session.confirm(decided, written);
+    }
   }
 
   /**
@@ -422,8 +432,9 @@ public final class StepRecorder implements AutoCloseable {
    */
   private InputStanding drain(RunningEngine engine) {
     running = false;
+    engine.dismissOthers();
     long deadline = System.nanoTime() + LONGEST_WIND_DOWN.toNanos();
-    while (!engine.windDown() && System.nanoTime() - deadline < 0) {
+    while ((!engine.windDown() || engine.isShared()) && System.nanoTime() - deadline < 0) {
       InputStanding unused = advance(engine);
       poll(engine, LONGEST_POLL);
     }

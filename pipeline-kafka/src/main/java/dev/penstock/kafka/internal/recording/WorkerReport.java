@@ -21,6 +21,7 @@ import org.apache.kafka.common.TopicPartition;
  * @param passed on Beam, a watermark before which all rows are written
  * @param wrongState on Beam, that a source lacks the state which the launch needs, or has some
  *     after a reset
+ * @param dropped how many records the engine has dropped with no dead letter
  */
 public record WorkerReport(
     long epoch,
@@ -31,11 +32,13 @@ public record WorkerReport(
     Map<String, OutputTallies> tallies,
     List<WrittenRange> written,
     Optional<Long> passed,
-    boolean wrongState) {
+    boolean wrongState,
+    long dropped) {
   /**
-   * The tallies of one output, and the {@link StreamRules#digest} of the rules that they are for.
+   * The tallies of one output, and the {@link StreamRules#digest} of the rules that they are for,
+   * of which some may be blocking.
    */
-  public record OutputTallies(String rules, PackedTallies values) {}
+  public record OutputTallies(String rules, boolean blocking, PackedTallies values) {}
 
   /** An offset or a time in one partition. */
   public record PartitionMark(String topic, int partition, long value) {
@@ -65,12 +68,12 @@ public record WorkerReport(
 
   public static WorkerReport ofPassed(long epoch, long watermark) {
     return new WorkerReport(
-        epoch, 0, 0, List.of(), List.of(), Map.of(), List.of(), Optional.of(watermark), false);
+        epoch, 0, 0, List.of(), List.of(), Map.of(), List.of(), Optional.of(watermark), false, 0);
   }
 
   public static WorkerReport ofWrongState(long epoch) {
     return new WorkerReport(
-        epoch, 0, 0, List.of(), List.of(), Map.of(), List.of(), Optional.empty(), true);
+        epoch, 0, 0, List.of(), List.of(), Map.of(), List.of(), Optional.empty(), true, 0);
   }
 
   public ProducerRecord<byte[], byte[]> toRecord(String topic) {

@@ -94,7 +94,8 @@ public final class WorkerScreen {
   WorkerReport.OutputTallies finish() {
     PackedTallies all = tally();
     tallies = PackedTallies.NONE;
-    return new WorkerReport.OutputTallies(digest, all);
+    return new WorkerReport.OutputTallies(
+        digest, plan.spec().stream().orElseThrow().judgedAfterwards(), all);
   }
 
   private PackedTallies tally() {

@@ -96,7 +96,7 @@ public final class WorkerTally {
    *
    * @param consumed the offsets that count as read. Records beyond them are left out
    */
-  public WorkerReport finish(Map<TopicPartition, Long> consumed) {
+  public WorkerReport finish(Map<TopicPartition, Long> consumed, long dropped) {
     RuntimeException thrown = failure;
     if (thrown != null) {
       throw thrown;
@@ -121,7 +121,8 @@ public final class WorkerTally {
             tallies,
             List.copyOf(written.values()),
             Optional.empty(),
-            false);
+            false,
+            dropped);
     readings.clear();
     written.clear();
     return report;

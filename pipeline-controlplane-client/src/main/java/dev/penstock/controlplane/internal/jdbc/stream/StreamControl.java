@@ -197,9 +197,9 @@ public final class StreamControl {
       throw PipelineException.invalid(
           "Cannot reset %s to a savepoint: only a stream on Flink has any. Give earliest, latest, committed or a time."
               .formatted(pipelineId));
-    } else if (target.dropState() && !onFlink && engine != StreamSpec.StreamEngine.SPARK) {
+    } else if (target.dropState() && engine == StreamSpec.StreamEngine.KAFKA) {
       throw PipelineException.invalid(
-          "Cannot drop the state of %s: Penstock handles that only on Spark and Flink. Ask for the reset without that."
+          "Cannot drop the state of %s: a stream on plain Kafka has none. Ask for the reset without that."
               .formatted(pipelineId));
     } else if (target.kind() == ResetTarget.ResetKind.COMMITTED
         && engine == StreamSpec.StreamEngine.BEAM) {
