@@ -235,7 +235,7 @@ class ArchitectureIT {
               runtime.internal.command runtime.internal.explanation runtime.internal.launch
               runtime.internal.publish quality.internal.stream kafka.internal.client
               kafka.internal.codec kafka.internal.letter kafka.internal.sink kafka.internal.step
-              kafka.internal.table kafka.internal.recording
+              kafka.internal.table kafka.internal.recording runtime.internal.view
               """)),
           Map.entry(
               "flink",
