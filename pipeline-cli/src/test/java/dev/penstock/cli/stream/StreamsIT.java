@@ -77,7 +77,7 @@ class StreamsIT extends WorkspaceTestBase {
         .contains("give earliest, latest, committed, or a time");
     assertThat(
             here.run("streams reset cases --to latest --drop-state --reason skip").exits(2).err())
-        .contains("only a stream on Spark has any");
+        .contains("a stream on plain Kafka has none");
     String reset =
         here.run("streams reset cases --to 2026-07-03 --reason skip --json")
             .exits(6)

@@ -4,6 +4,7 @@ import dev.penstock.kafka.internal.client.KafkaCluster;
 import dev.penstock.kafka.internal.client.Positions;
 import dev.penstock.kafka.internal.recording.InputStanding;
 import dev.penstock.kafka.internal.recording.ProgressTopic;
+import dev.penstock.kafka.internal.recording.RepartitionBacklog;
 import dev.penstock.kafka.internal.recording.RunningEngine;
 import dev.penstock.kafka.internal.recording.WorkerPlan;
 import dev.penstock.kafka.internal.recording.WorkerReport;
@@ -29,7 +30,6 @@ import org.apache.kafka.common.serialization.ByteArraySerializer;
  */
 final class StreamsEngine implements RunningEngine {
   static final String APPLICATION = "application.id";
-  private static final String WAITING = "waiting";
   private static final String REPARTITIONED = "repartitioned";
 
   /**
@@ -60,7 +60,8 @@ final class StreamsEngine implements RunningEngine {
     orders = ordersEnd(cluster, plan);
     if (application.id().equals(kept.get(APPLICATION))) {
       repartitioned = Boolean.parseBoolean(kept.get(REPARTITIONED));
-      JsonCodec.readList(kept.getOrDefault(WAITING, "[]"), WorkerReport.PartitionMark.class)
+      JsonCodec.readList(
+              kept.getOrDefault(RepartitionBacklog.KEY, "[]"), WorkerReport.PartitionMark.class)
           .stream()
           .filter(it -> application.reads(it.topic()))
           .forEach(it -> waiting.put(it.place(), it.value()));
@@ -172,7 +173,7 @@ final class StreamsEngine implements RunningEngine {
         Boolean.toString(repartitioned),
         APPLICATION,
         application.id(),
-        WAITING,
+        RepartitionBacklog.KEY,
         JsonCodec.write(WorkerReport.PartitionMark.allOf(waiting)));
   }
 

@@ -139,8 +139,7 @@ public final class StreamsCommand extends BaseCommand {
           String to,
       @Option(
               names = "--drop-state",
-              description =
-                  "Let a stream on Spark or Flink go on without its open windows, totals or other state.")
+              description = "Let a stream go on without its open windows, totals or other state.")
           boolean dropState,
       @Option(names = "--reason", paramLabel = "TEXT", required = true, description = WHY)
           String reason) {

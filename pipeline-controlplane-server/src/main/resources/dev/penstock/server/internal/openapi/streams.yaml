@@ -80,7 +80,7 @@ paths:
               required: [to, reason]
               properties:
                 to: {type: string, description: 'One of earliest, latest and committed, a time, or the path of a Flink savepoint.'}
-                dropState: {type: boolean, description: Lets a stream on Spark or Flink go on without its state.}
+                dropState: {type: boolean, description: Lets a stream go on without its state.}
                 reason: {$ref: '#/components/schemas/Why'}
       responses:
         '200':

@@ -6,22 +6,20 @@ import dev.penstock.flink.internal.plan.GateMessage;
 import dev.penstock.flink.internal.plan.JobBoard;
 import dev.penstock.flink.internal.plan.JobPlan;
 import dev.penstock.kafka.internal.client.KafkaCluster;
+import dev.penstock.kafka.internal.client.MarkerSkipper;
 import dev.penstock.kafka.internal.client.Positions;
-import dev.penstock.kafka.internal.client.RangeReader;
 import dev.penstock.kafka.internal.client.StartingOffsets;
 import dev.penstock.kafka.internal.step.WatermarkTracker;
 import dev.penstock.runtime.internal.model.stream.FlinkCheckpoint;
 import dev.penstock.runtime.internal.model.stream.StepMarker;
 import dev.penstock.runtime.internal.model.stream.StepRange;
 import dev.penstock.runtime.internal.model.stream.StreamPosition;
-import java.time.Duration;
 import java.time.Instant;
 import java.time.InstantSource;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
 import org.apache.kafka.common.TopicPartition;
 import org.jspecify.annotations.Nullable;
@@ -37,13 +35,10 @@ final class InputProgress implements AutoCloseable {
   private final Map<TopicPartition, Long> newest = new HashMap<>();
   private final Map<String, Long> replayed = new HashMap<>();
 
-  /** Offsets at which a record is known to wait. */
-  private final Map<TopicPartition, Long> waiting = new HashMap<>();
-
   private StreamPosition position;
   private List<TopicPartition> unmoved = List.of();
   private long replayTo;
-  private @Nullable RangeReader prober;
+  private @Nullable MarkerSkipper skipper;
 
   InputProgress(JobPlan plan, KafkaCluster cluster, GateState start) {
     this.plan = plan;
@@ -103,14 +98,7 @@ final class InputProgress implements AutoCloseable {
         now.keySet().stream()
             .filter(it -> requireNonNull(now.get(it)) < Positions.offset(ends, it).orElse(0L))
             .toList();
-    unmoved =
-        behind.stream()
-            .filter(
-                it ->
-                    !it.equals(retry)
-                        && !reached.containsKey(it)
-                        && !Objects.equals(waiting.get(it), now.get(it)))
-            .toList();
+    unmoved = behind.stream().filter(it -> !it.equals(retry) && !reached.containsKey(it)).toList();
     if (behind.contains(retry)) {
       replayTo = Positions.offset(cluster.ends(List.of(retry.topic())), retry).orElse(0L);
     }
@@ -126,23 +114,17 @@ final class InputProgress implements AutoCloseable {
     if (unmoved.isEmpty()) {
       return;
     }
-    RangeReader reader = prober == null ? new RangeReader(cluster, Duration.ofMinutes(1)) : prober;
-    prober = reader;
+    MarkerSkipper markers = skipper == null ? new MarkerSkipper(cluster) : skipper;
+    skipper = markers;
     StreamPosition stable = cluster.ends(offsets.inputs());
     position =
         Positions.map(
             position,
-            (partition, offset) -> {
-              long end = Positions.offset(stable, partition).orElse(offset);
-              if (!unmoved.contains(partition) || end <= offset) {
-                return offset;
-              }
-              long first = reader.firstRecord(partition, offset, end);
-              if (first < end) {
-                waiting.put(partition, first);
-              }
-              return first;
-            });
+            (partition, offset) ->
+                unmoved.contains(partition)
+                    ? markers.next(
+                        partition, offset, Positions.offset(stable, partition).orElse(offset))
+                    : offset);
     unmoved = List.of();
   }
 
@@ -170,8 +152,8 @@ final class InputProgress implements AutoCloseable {
 
   @Override
   public void close() {
-    if (prober != null) {
-      prober.close();
+    if (skipper != null) {
+      skipper.close();
     }
   }
 }

@@ -6,14 +6,11 @@ import dev.penstock.flink.internal.plan.JobPlan;
 import dev.penstock.kafka.internal.codec.BadRecordException;
 import dev.penstock.kafka.internal.codec.RecordCodecs;
 import dev.penstock.kafka.internal.codec.RecordDecoder;
-import dev.penstock.kafka.internal.codec.RowEncoder;
+import dev.penstock.kafka.internal.codec.RowJson;
 import dev.penstock.kafka.internal.letter.DeadLetterRecord;
 import dev.penstock.runtime.PipelineException;
-import dev.penstock.runtime.internal.spec.StreamSpec;
 import java.time.ZoneId;
-import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import org.apache.flink.types.Row;
 import org.apache.flink.types.RowKind;
 import org.jspecify.annotations.Nullable;
@@ -22,20 +19,12 @@ import org.jspecify.annotations.Nullable;
 final class LetterRows {
   private static final String RETRACTION = "penstock.retraction";
 
-  private final RowEncoder json;
   private final Class<?> type;
   private final ZoneId zone;
   private @Nullable RecordDecoder<?> decoder;
 
   /** If the sink takes the job's own objects, a row must come back as one. */
   LetterRows(JobPlan plan, Class<?> type, boolean takesObjects) {
-    json =
-        plan.codecs()
-            .encoder(
-                "",
-                new StreamSpec.TopicEncoding(
-                    StreamSpec.RecordFormat.JSON, Optional.empty(), Optional.empty()),
-                List.of());
     this.zone = plan.spec().timeline().zone();
     this.type = type.equals(Row.class) && !takesObjects ? Map.class : type;
   }
@@ -43,7 +32,7 @@ final class LetterRows {
   DeadLetterRecord letter(String asset, long step, Object row, String reason) {
     byte[] value;
     try {
-      value = json.value(row instanceof Row change ? written(change) : row);
+      value = RowJson.write(row instanceof Row change ? written(change) : row);
     } catch (RuntimeException | StackOverflowError e) {
       // That JSON cannot hold the row may be the very reason.
       value = String.valueOf(row).getBytes(UTF_8);

@@ -5,9 +5,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
-import java.util.function.LongSupplier;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.clients.consumer.KafkaConsumer;
 import org.apache.kafka.clients.consumer.OffsetOutOfRangeException;
@@ -32,20 +30,12 @@ public final class RangeReader implements AutoCloseable {
   /** Throws Kafka's own exceptions, such as that for an offset which has expired. */
   public void read(
       TopicPartition partition, long from, long to, Consumer<ConsumerRecord<byte[], byte[]>> each) {
-    read(partition, from, () -> to, each);
-  }
-
-  private void read(
-      TopicPartition partition,
-      long from,
-      LongSupplier to,
-      Consumer<ConsumerRecord<byte[], byte[]>> each) {
     consumer.assign(List.of(partition));
     consumer.seek(partition, from);
     long movedAt = System.nanoTime();
-    for (long position = from; position < to.getAsLong(); ) {
+    for (long position = from; position < to; ) {
       for (ConsumerRecord<byte[], byte[]> record : consumer.poll(Duration.ofMillis(20))) {
-        if (record.offset() < to.getAsLong()) {
+        if (record.offset() < to) {
           each.accept(record);
         }
       }
@@ -58,13 +48,6 @@ public final class RangeReader implements AutoCloseable {
             "Offset " + position + " of " + partition + " did not arrive");
       }
     }
-  }
-
-  /** The offset of the first committed record in a range, or the range's end if it has none. */
-  public long firstRecord(TopicPartition partition, long from, long to) {
-    AtomicLong first = new AtomicLong(to);
-    read(partition, from, first::get, record -> first.set(record.offset()));
-    return first.get();
   }
 
   /** The record at an offset; empty if it has expired or was compacted away. */

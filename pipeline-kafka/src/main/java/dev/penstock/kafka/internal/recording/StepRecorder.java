@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.penstock.kafka.internal.client.InputTopic;
 import dev.penstock.kafka.internal.client.KafkaCluster;
 import dev.penstock.kafka.internal.client.KafkaConnection;
+import dev.penstock.kafka.internal.client.MarkerSkipper;
 import dev.penstock.kafka.internal.client.Positions;
 import dev.penstock.kafka.internal.client.StartingOffsets;
 import dev.penstock.kafka.internal.client.StreamTopics;

@@ -1,6 +1,5 @@
-package dev.penstock.kafka.internal.recording;
+package dev.penstock.kafka.internal.client;
 
-import dev.penstock.kafka.internal.client.KafkaCluster;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
@@ -15,7 +14,7 @@ import org.apache.kafka.common.TopicPartition;
  * only the records that it has read, so a quiet topic would otherwise seem to have a backlog for
  * ever.
  */
-final class MarkerSkipper implements AutoCloseable {
+public final class MarkerSkipper implements AutoCloseable {
   private static final Duration PATIENCE = Duration.ofMillis(500);
 
   private final KafkaConsumer<byte[], byte[]> consumer;
@@ -23,7 +22,7 @@ final class MarkerSkipper implements AutoCloseable {
   /** The next record that an earlier look has found in each partition. */
   private final Map<TopicPartition, Long> unread = new HashMap<>();
 
-  MarkerSkipper(KafkaCluster cluster) {
+  public MarkerSkipper(KafkaCluster cluster) {
     consumer =
         cluster.consumer(
             Map.of(
@@ -38,7 +37,7 @@ final class MarkerSkipper implements AutoCloseable {
   /**
    * Returns the offset of the next committed record, or as near to it as Kafka has shown in time.
    */
-  long next(TopicPartition partition, long offset, long stableEnd) {
+  public long next(TopicPartition partition, long offset, long stableEnd) {
     if (offset >= stableEnd || unread.getOrDefault(partition, -1L) == offset) {
       return offset;
     }
