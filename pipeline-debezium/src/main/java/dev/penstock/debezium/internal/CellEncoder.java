@@ -235,4 +235,9 @@ final class CellEncoder {
         .toFormatter(Locale.ROOT)
         .withResolverStyle(ResolverStyle.STRICT);
   }
+
+  /** Whether it is money, or a domain on that. */
+  boolean isMoney(long oid) {
+    return typeOf(oid).equals(new CellType("money", false));
+  }
 }

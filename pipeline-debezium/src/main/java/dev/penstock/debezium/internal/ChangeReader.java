@@ -14,6 +14,7 @@ import java.sql.SQLException;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Collections;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -33,9 +34,6 @@ final class ChangeReader implements StepReader {
   /** The partition in the origin of a dead letter, whose offset is then the change's version. */
   private static final int FROM_LOG = 0;
 
-  /** As {@link #FROM_LOG}, with the row's place in its table as the offset. */
-  private static final int FROM_SNAPSHOT = 1;
-
   private final RunServices run;
   private final StreamSession session;
   private final SourceDatabase database;
@@ -45,6 +43,7 @@ final class ChangeReader implements StepReader {
   private final Connection connection;
   private final CellEncoder cells;
   private final TableSnapshot snapshot;
+  private final ColumnWatch columns;
   private final Duration heartbeatPause;
   private @Nullable DebeziumLog log;
   private LogEvent.@Nullable TruncateEvent truncated;
@@ -64,6 +63,7 @@ final class ChangeReader implements StepReader {
   private long sentVersion;
 
   private boolean slotChecked;
+  private boolean targetsUnchecked;
   private boolean snapshotEndsStep;
 
   ChangeReader(
@@ -72,7 +72,7 @@ final class ChangeReader implements StepReader {
       SourcePublication publication,
       ReplicationSlot slot,
       LogPosition start,
-      Map<String, String> cursor)
+      Map<String, String> restorePoint)
       throws SQLException {
     this.run = run;
     this.database = database;
@@ -80,7 +80,8 @@ final class ChangeReader implements StepReader {
     this.slot = slot;
     this.start = start;
     session = run.stream();
-    watermark = session.state().watermark();
+    // The outputs are incomplete until a snapshot ends, whatever they were before a reset.
+    watermark = session.state().watermark().filter(any -> start.copied());
     heartbeatPause = Collections.min(List.of(session.settings().idle(), session.reportPause()));
     lsn = start.lsn();
     versionAtLsn = start.versionAtLsn();
@@ -89,8 +90,17 @@ final class ChangeReader implements StepReader {
     copiedRows = start.copiedRows();
     copied = start.copied();
     cells = new CellEncoder(database);
+    targetsUnchecked = !copied && restorePoint.containsKey(MergeTargets.UNCHECKED);
+    columns = new ColumnWatch(database, publication.tables(), restorePoint);
     connection = database.connect();
-    snapshot = new TableSnapshot(connection, publication.tables(), cells, cursor);
+    try {
+      columns.requireSame(connection);
+    } catch (SQLException | RuntimeException e) {
+      SourceDatabase.close(connection);
+      throw e;
+    }
+
+    snapshot = new TableSnapshot(connection, publication.tables(), cells, restorePoint);
   }
 
   @Override
@@ -122,9 +132,7 @@ final class ChangeReader implements StepReader {
   public boolean isBefore(StepContent.RecordPlace place, StreamPosition confirmed) {
     return LogPosition.in(confirmed)
         .filter(
-            at ->
-                at.copied()
-                    && (place.partition() == FROM_SNAPSHOT || place.offset() <= at.version()))
+            at -> at.copied() && (place.partition() != FROM_LOG || place.offset() <= at.version()))
         .isPresent();
   }
 
@@ -148,14 +156,15 @@ final class ChangeReader implements StepReader {
   @Override
   public Supplier<StepEnd> endStep(StepContent content, Map<String, StepRange> upstream) {
     snapshotEndsStep = false;
-    StepEnd end = end();
-    if (!end.position().equals(session.state().position())) {
+    if (!position().equals(session.state().position())) {
       try {
         publication.requireSame(database, connection, start.sourceId());
+        columns.requireSame(connection);
       } catch (SQLException e) {
         throw database.failure(e);
       }
     }
+    StepEnd end = end();
     return () -> end;
   }
 
@@ -168,7 +177,14 @@ final class ChangeReader implements StepReader {
   }
 
   private StepEnd end() {
-    return new StepEnd(position(), watermark, copied ? Map.of() : snapshot.cursor());
+    Map<String, String> restorePoint = new HashMap<>(columns.restorePoint());
+    if (!copied) {
+      restorePoint.putAll(snapshot.cursor());
+    }
+    if (targetsUnchecked) {
+      restorePoint.put(MergeTargets.UNCHECKED, "true");
+    }
+    return new StepEnd(position(), watermark, restorePoint);
   }
 
   private boolean hasReached(LogPosition end) {
@@ -179,10 +195,18 @@ final class ChangeReader implements StepReader {
 
   private void readSnapshot(RecordProcessor processor, BooleanSupplier isFull)
       throws SQLException, InterruptedException {
+    // The reset has withdrawn the watermark by now, so no run by interval reads an emptied table.
+    if (targetsUnchecked) {
+      MergeTargets.requireEmpty(run);
+      targetsUnchecked = false;
+    }
     copied =
         snapshot.read(
             (table, place, change) -> {
-              accept(processor, table, FROM_SNAPSHOT, place, change);
+              // With the file as its partition, a refused row is not mistaken for the one that has
+              // its place after a rewrite.
+              int file = 1 + (int) (snapshot.fileId() % Integer.MAX_VALUE);
+              accept(processor, table, file, place, change);
               copiedRows++;
               return !isAtLimit() && !isFull.getAsBoolean();
             });

@@ -13,6 +13,7 @@ import dev.penstock.runtime.internal.spec.InputSpec;
 import dev.penstock.runtime.internal.text.UniqueIds;
 import java.sql.Connection;
 import java.sql.SQLException;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -67,10 +68,15 @@ final class ChangeStepInput implements StepInput {
           if (known.isPresent()) {
             requireSameSource(connection, publication, known.get());
             slot.takeOver(connection, known.get().lsn());
-            // The store's place in the snapshot is of use only together with its own position.
-            Map<String, String> cursor =
-                known.equals(head) ? state.latest().orElseThrow().restorePoint() : Map.of();
-            return new ChangeReader(run, database, publication, slot, known.get(), cursor);
+            Map<String, String> restorePoint = new HashMap<>();
+            if (known.map(LogPosition::sourceId).equals(head.map(LogPosition::sourceId))) {
+              restorePoint.putAll(state.latest().orElseThrow().restorePoint());
+            }
+            if (!known.equals(head)) {
+              // The store's place in the snapshot is of use only together with its own position.
+              restorePoint.remove(TableSnapshot.CURSOR);
+            }
+            return new ChangeReader(run, database, publication, slot, known.get(), restorePoint);
           }
           String sourceId = publication.prepare(database, connection);
           long lsn = slot.recreate(connection);
@@ -102,7 +108,9 @@ final class ChangeStepInput implements StepInput {
                   version,
                   0,
                   skipsSnapshot),
-              Map.of());
+              head.isPresent() || marked.isPresent()
+                  ? Map.of(MergeTargets.UNCHECKED, "true")
+                  : Map.of());
         });
   }
 

@@ -29,7 +29,9 @@ record ReplicationSlot(SourceDatabase database, String name) {
     SourceDatabase.perform(connection, END_READER, name);
     SourceDatabase.perform(connection, DROP, name);
     try {
-      return SourceDatabase.query(connection, CREATE, row -> row.getLong(1), name).get(0);
+      long lsn = SourceDatabase.query(connection, CREATE, row -> row.getLong(1), name).get(0);
+      awaitEarlierCommits(connection);
+      return lsn;
     } catch (SQLException e) {
       if ("53400".equals(e.getSQLState())) {
         throw database.refusal(
@@ -52,11 +54,16 @@ record ReplicationSlot(SourceDatabase database, String name) {
   void takeOver(Connection connection, long lsn) throws SQLException {
     SourceDatabase.perform(connection, END_READER, name);
     if (requireKept(connection, lsn) < lsn) {
-      SourceDatabase.perform(
-          connection,
-          "SELECT pg_replication_slot_advance(?::name, ?::pg_lsn)",
-          name,
-          LogPosition.notation(lsn));
+      // This decodes all of the log up to there, and one that is cut short has gained nothing.
+      try (Connection patient = database.connect()) {
+        patient.setNetworkTimeout(Runnable::run, 0);
+        SourceDatabase.execute(patient, "SET statement_timeout = 0");
+        SourceDatabase.perform(
+            patient,
+            "SELECT pg_replication_slot_advance(?::name, ?::pg_lsn)",
+            name,
+            LogPosition.notation(lsn));
+      }
     }
   }
 
@@ -105,5 +112,21 @@ record ReplicationSlot(SourceDatabase database, String name) {
 
   static long endOfLog(Connection connection) throws SQLException {
     return SourceDatabase.query(connection, END_OF_LOG, row -> row.getLong(1)).get(0);
+  }
+
+  /**
+   * A commit can be in the log before the slot's start and not be visible yet, as while it waits
+   * for a synchronous standby. The snapshot would miss it. The statement's timeout ends the wait.
+   */
+  static void awaitEarlierCommits(Connection connection) throws SQLException {
+    long next =
+        SourceDatabase.query(
+                connection, "SELECT pg_current_xact_id()::text::bigint", row -> row.getLong(1))
+            .get(0);
+    SourceDatabase.execute(
+        connection,
+        "DO $$ BEGIN WHILE (SELECT pg_snapshot_xmin(pg_current_snapshot())::text::bigint) <= "
+            + next
+            + " LOOP PERFORM pg_sleep(0.05); END LOOP; END $$");
   }
 }

@@ -80,6 +80,7 @@ final class SourceDatabase {
   Connection connect() throws SQLException {
     Properties settings = (Properties) url.properties().clone();
     settings.put("binaryTransfer", "false");
+    settings.putIfAbsent("tcpKeepAlive", "true");
     settings.put("options", parsed.getProperty("options"));
     settings.putIfAbsent("socketTimeout", Integer.toString(2 * TIMEOUT_SECONDS));
     Connection connection =
@@ -110,12 +111,7 @@ final class SourceDatabase {
   JobFailure failure(Throwable fault) {
     Optional<SQLException> sql = CauseChain.first(fault, SQLException.class);
     String state = sql.map(SQLException::getSQLState).orElse("");
-    FailureClass kind =
-        PASSING.matcher(state).matches()
-            ? FailureClass.TRANSIENT
-            : state.startsWith("28") || state.equals("42501")
-                ? FailureClass.AUTH
-                : FailureClass.CONFIG_OR_BUG;
+    FailureClass kind = classOf(state);
     String cause =
         sql.filter(any -> !state.startsWith("22"))
             .flatMap(e -> String.valueOf(e.getMessage()).lines().findFirst())
@@ -133,7 +129,9 @@ final class SourceDatabase {
                         ? "Mend that, and launch the stream again."
                         : rootOf(fault) instanceof LinkageError
                             ? "Use org.apache.kafka:kafka-clients in the version of the connect-runtime jar that Debezium brings."
-                            : "Set the logger io.debezium to ERROR to see more, which may show cells."));
+                            : "To see more, which may show cells, set the logger io.debezium to ERROR and the system property "
+                                + DebeziumCapture.MAY_LOG
+                                + " to true."));
   }
 
   /** A setting of the database has to change. */
@@ -147,7 +145,7 @@ final class SourceDatabase {
   JobFailure gap(String cause) {
     return new JobFailure(
         FailureClass.CONFIG_OR_BUG,
-        "Cannot go on with %s: %s. Take a new snapshot with 'pipeline streams reset %1$s --to earliest --reason TEXT'. A snapshot does not name the rows that are gone, so empty the outputs first if those must go too."
+        "Cannot go on with %s: %s. Take a new snapshot with 'pipeline streams reset %1$s --to earliest --reason TEXT'. "
             .formatted(pipelineId, cause));
   }
 
@@ -196,5 +194,13 @@ final class SourceDatabase {
         .limit(50)
         .reduce((outer, inner) -> inner)
         .orElse(fault);
+  }
+
+  static FailureClass classOf(String state) {
+    return PASSING.matcher(state).matches()
+        ? FailureClass.TRANSIENT
+        : state.startsWith("28") || state.equals("42501")
+            ? FailureClass.AUTH
+            : FailureClass.CONFIG_OR_BUG;
   }
 }

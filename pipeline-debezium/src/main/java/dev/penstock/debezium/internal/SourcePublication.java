@@ -18,7 +18,12 @@ record SourcePublication(String name, List<SourceTable> tables) {
    */
   private static final String MEMBERS =
       """
-      SELECT format('%I.%I', nspname, relname) AS qualified, concat_ws(' ', p.oid, r.oid, c.oid) AS identity,
+      SELECT format('%I.%I', nspname, relname) AS qualified,
+        concat_ws(' ', (SELECT system_identifier FROM pg_control_system()), left(pg_walfile_name(pg_current_wal_lsn()), 8),
+          p.oid, p.xmin, r.oid, c.oid,
+          ARRAY(SELECT k.oid || ' ' || attname FROM pg_constraint k JOIN pg_attribute ON attrelid = conrelid AND attnum = ANY (conkey)
+            WHERE conrelid = c.oid AND contype = 'p' ORDER BY attnum),
+          (SELECT min(inhrelid::bigint) FROM pg_inherits WHERE inhparent = c.oid)) AS identity,
         pubinsert AND pubupdate AND pubdelete AND pubtruncate AND NOT pubviaroot
           AND to_jsonb(r) ->> 'prqual' IS NULL AND to_jsonb(r) ->> 'prattrs' IS NULL AS whole
       FROM pg_publication p JOIN pg_publication_rel r ON prpubid = p.oid
@@ -29,7 +34,8 @@ record SourcePublication(String name, List<SourceTable> tables) {
   private record PublishedTable(String qualified, String identity, boolean whole) {}
 
   /**
-   * Changes when a table is replaced, or leaves the publication even for a moment. Empty unless all
+   * Changes when the server or its timeline is another, when a table or its key is replaced, when a
+   * table is inherited, and when the publication is altered even for a moment. Empty unless all
    * changes of just these tables are published.
    */
   Optional<String> identity(Connection connection) throws SQLException {
@@ -88,7 +94,7 @@ record SourcePublication(String name, List<SourceTable> tables) {
       throws SQLException {
     if (!identity(connection).equals(Optional.of(known))) {
       throw database.gap(
-          "%s or the publication %s was renamed, altered or made anew, so changes may be missing from the log"
+          "the server was restored or has failed over, or %s, a primary key or the publication %s was renamed, altered or made anew, so changes may be missing from the log"
               .formatted(SourceTable.names(tables), name));
     }
   }

@@ -38,7 +38,10 @@ record SourceTable(
         has_table_privilege(c.oid, 'SELECT') AS readable, row_security_active(c.oid) AS filtered,
         quote_ident(current_user) AS role,
         (-1234.5)::money::text <> '-$1,234.50' AND EXISTS (SELECT FROM pg_attribute JOIN pg_type t ON t.oid = atttypid
-          WHERE attrelid = c.oid AND 'money'::regtype IN (t.oid, typbasetype)) AS local_money,
+          WHERE attrelid = c.oid AND typoutput = 'cash_out'::regproc) AS local_money,
+        EXISTS (SELECT FROM pg_inherits WHERE inhparent = c.oid) AS inherited,
+        current_setting('server_version_num')::int >= 180000 AND EXISTS (SELECT FROM pg_attribute
+          WHERE attrelid = c.oid AND attgenerated <> '' AND NOT attisdropped) AS unpublished_column,
         ARRAY(SELECT attname::text FROM pg_index JOIN pg_attribute ON attrelid = indrelid AND attnum = ANY (indkey[0:indnkeyatts - 1])
           WHERE indrelid = c.oid AND indisprimary AND indimmediate ORDER BY attnum) AS key,
         EXISTS (SELECT FROM pg_index JOIN pg_attribute ON attrelid = indrelid AND attnum = ANY (indkey)
@@ -110,6 +113,15 @@ record SourceTable(
       problems.add(
           name
               + " is a view, or a partitioned, foreign or unlogged table, so the log has no changes under its name. Read the ordinary tables that hold its rows.");
+    } else if (row.getBoolean("inherited")) {
+      problems.add(
+          name
+              + " is inherited by other tables, whose rows the log does not have under its name. Read those tables instead, or detach each with 'ALTER TABLE ... NO INHERIT'.");
+    } else if (row.getBoolean("unpublished_column")
+        && (identity.equals("f") || row.getBoolean("toasts"))) {
+      problems.add(
+          name
+              + " has a generated column, so from PostgreSQL 18 on its updates and deletions would fail once it is published with REPLICA IDENTITY FULL. Drop that column or its expression, or use REPLICA IDENTITY DEFAULT if no column can hold long values.");
     } else if (key.isEmpty() || row.getBoolean("generated_key")) {
       problems.add(
           name

@@ -11,7 +11,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
-import org.postgresql.core.Oid;
 
 /**
  * Reads the rows that tables already have, in the order in which they are stored, a few pages to a
@@ -22,7 +21,7 @@ import org.postgresql.core.Oid;
  * VACUUM FULL, is read again.
  */
 final class TableSnapshot {
-  private static final String CURSOR = "snapshot";
+  static final String CURSOR = "snapshot";
   private static final int PAGES = 128;
   private static final int FETCHED_ROWS = 200;
 
@@ -77,6 +76,11 @@ final class TableSnapshot {
     return Map.of(CURSOR, index + " " + file.id() + " " + file.pages() + " " + place);
   }
 
+  /** The number of the file that is being read. A place names a row only within one file. */
+  long fileId() {
+    return file.id();
+  }
+
   /** Hands over the rows of the next pages, and returns whether all tables are read. */
   boolean read(RowTaker taker) throws SQLException, InterruptedException {
     SourceTable table = tables.get(index);
@@ -121,7 +125,7 @@ final class TableSnapshot {
                         .map(
                             it ->
                                 SourceDatabase.quoted(it.name())
-                                    + (it.type() == Oid.MONEY ? "::numeric" : ""))
+                                    + (cells.isMoney(it.type()) ? "::numeric" : ""))
                         .toList()),
                 table.qualified(),
                 tid(place),

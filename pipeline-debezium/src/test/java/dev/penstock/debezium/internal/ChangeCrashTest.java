@@ -47,6 +47,7 @@ class ChangeCrashTest extends ChangeTestBase {
    */
   public static final class ChildStream {
     public static void main(String[] args) throws InterruptedException {
+      System.setProperty(DebeziumCapture.MAY_LOG, "true");
       Path folder = Path.of(args[0]);
       RuntimeStore store =
           RuntimeStore.of(

@@ -199,6 +199,7 @@ class ChangeFaultsTest extends ChangeTestBase {
       execute("SELECT pg_reload_conf()");
     }
     assertThat(failure(start())).contains("max_slot_wal_keep_size", "--to earliest");
+    execute("TRUNCATE copy");
     reset(ResetTarget.ResetKind.EARLIEST);
     start();
     awaitCaughtUp();

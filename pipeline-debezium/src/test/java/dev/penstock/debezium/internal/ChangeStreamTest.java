@@ -61,13 +61,18 @@ class ChangeStreamTest extends ChangeTestBase {
     stop(second);
 
     dropSlot();
-    execute("UPDATE cases SET fine = 7");
+    execute("UPDATE cases SET fine = 7; DELETE FROM cases WHERE id = 4");
     assertThat(failure(start()))
         .contains("is gone", "pipeline streams reset " + name + " --to earliest");
     assertThat(
             query("SELECT slot_name FROM pg_replication_slots WHERE database = current_database()"))
         .isEmpty();
     reset(ResetTarget.ResetKind.EARLIEST);
+    assertThat(failure(start())).contains("Run 'TRUNCATE copy'");
+    assertThat(status().watermark()).isEmpty();
+    assertThat(position().startsSnapshot()).isTrue();
+    assertThat(failure(start())).contains("Run 'TRUNCATE copy'");
+    execute("TRUNCATE copy");
     Launch third = start();
     awaitCaughtUp();
     assertCopied();

@@ -97,7 +97,7 @@ public record StreamOperations(
     }
     if (launched().definition().spec().readsChanges()) {
       throw PipelineException.invalid(
-          "Cannot replay the dead letters of %s: they are changes that later ones may have overtaken. Have the rows sent again with an UPDATE that changes nothing, or all of them with 'pipeline streams reset %1$s --to earliest'."
+          "Cannot replay the dead letters of %s: they are changes that later ones may have overtaken. Have the rows sent again with an UPDATE that changes nothing, and make a deletion in the output yourself. Or copy all rows anew with 'pipeline streams reset %1$s --to earliest'."
               .formatted(pipelineId));
     }
     return withLetters(

@@ -7,6 +7,7 @@ import dev.penstock.controlplane.internal.jdbc.step.StepRow;
 import dev.penstock.runtime.Interval;
 import dev.penstock.runtime.PipelineException;
 import dev.penstock.runtime.internal.model.asset.StreamPin;
+import dev.penstock.runtime.internal.model.stream.LogPosition;
 import dev.penstock.runtime.internal.model.stream.OffsetRanges;
 import dev.penstock.runtime.internal.model.stream.StepRange;
 import dev.penstock.runtime.internal.model.stream.StepRecord;
@@ -118,8 +119,12 @@ public final class StreamedInput {
         .anyMatch(
             reset ->
                 reset.firstStep() > steps.lastStep()
-                    && !steps.to().hasOtherTopicThan(reset.to())
-                    && steps.from().distanceTo(reset.to()) == 0);
+                    && LogPosition.in(reset.to())
+                        .map(LogPosition::startsSnapshot)
+                        .orElseGet(
+                            () ->
+                                !steps.to().hasOtherTopicThan(reset.to())
+                                    && steps.from().distanceTo(reset.to()) == 0));
   }
 
   private static List<StreamPin.PartitionRange> cover(List<OffsetRanges> written) {

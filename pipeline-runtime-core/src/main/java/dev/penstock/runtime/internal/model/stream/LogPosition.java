@@ -67,6 +67,11 @@ public record LogPosition(
     return "%X/%X".formatted(lsn >>> 32, lsn & 0xFFFFFFFFL);
   }
 
+  /** Whether all rows of the tables are still to be read. */
+  public boolean startsSnapshot() {
+    return !copied && copiedRows == 0;
+  }
+
   public StreamPosition stored() {
     return with(
         Map.of(
