@@ -23,6 +23,10 @@ import org.jspecify.annotations.Nullable;
 final class CrashLane implements AutoCloseable {
   private static final String LEASE = "6s";
 
+  /** A stale job may also learn that its stop was carried out, or fail in its last savepoint. */
+  private static final String END_OF_STOPPING =
+      "BUSY .*|OK .* was stopped .*|.*StopWithSavepointStoppingException.*";
+
   private final Path root;
   private final StreamStore store;
   private final SharedHosts hosts;
@@ -66,7 +70,7 @@ final class CrashLane implements AutoCloseable {
     catchUp();
     if (frozen != null) {
       Optional<AttemptStore.AttemptLease> owner = holder();
-      wake();
+      wake(phase == JobPhase.STOPPING ? END_OF_STOPPING : "BUSY .*");
       stream.feed();
       catchUp();
       assertThat(holder()).as("the attempt that took over").isPresent().isEqualTo(owner);
@@ -153,7 +157,7 @@ final class CrashLane implements AutoCloseable {
     // A stale job that wakes may change what the sinks show.
     boolean disturbed = frozen != null;
     if (disturbed) {
-      wake();
+      wake("BUSY .*");
     }
     hosts.arriveAndAwaitAdvance();
     frozen = kind == CrashKind.FREEZE ? host : null;
@@ -182,17 +186,17 @@ final class CrashLane implements AutoCloseable {
   }
 
   /** The frozen job goes on from its stage, and must find that it has lost the stream. */
-  private void wake() throws Exception {
+  private void wake(String end) throws Exception {
     HostProcess stale = frozen;
     send(stale, "release", Optional.empty());
     send(stale, "checkpoint", Optional.empty());
     hosts.arriveAndAwaitAdvance();
     Patience.await("the stale job has ended", () -> stale.event(stream.name, "ended").isPresent());
     frozen = null;
-    // A job whose last savepoint is complete is not restarted, and so never asks for the stream.
+
     assertThat(stale.event(stream.name, "ended").orElseThrow())
         .as("the end of the stale job")
-        .matches("BUSY .*|.*StopWithSavepointStoppingException.*");
+        .matches(end);
     stream.assertNothingExtra();
   }
 
