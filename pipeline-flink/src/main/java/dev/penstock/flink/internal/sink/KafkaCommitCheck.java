@@ -43,7 +43,7 @@ record KafkaCommitCheck(JobPlan plan, Committer<KafkaCommittable> committer)
         JobAdmission admission = new JobAdmission(plan)) {
       for (CommitRequest<KafkaCommittable> request : refused) {
         String id = request.getCommittable().getTransactionalId();
-        if (!cluster.hasCommitted(id)) {
+        if (!new CommitOutcome(cluster).hasCommitted(request.getCommittable())) {
           stopIfAwaited(id, cluster, admission);
         }
         request.signalAlreadyCommitted();
