@@ -74,7 +74,7 @@ class StreamsIT extends WorkspaceTestBase {
         .contains("reading kafka://broker.invalid:9092");
     assertThat(here.run("streams history cases").out()).containsPattern("1 +out +committed");
     assertThat(here.run("streams reset cases --to soon --reason skip").exits(2).err())
-        .contains("give earliest, latest, committed, or a time");
+        .contains("give earliest, latest, committed, a time");
     assertThat(
             here.run("streams reset cases --to latest --drop-state --reason skip").exits(2).err())
         .contains("a stream on plain Kafka has none");

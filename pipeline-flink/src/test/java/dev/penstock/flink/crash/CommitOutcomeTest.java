@@ -2,11 +2,9 @@ package dev.penstock.flink.crash;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.penstock.flink.internal.sink.CommitOutcome;
 import java.util.List;
 import java.util.Properties;
 import java.util.UUID;
-import org.apache.flink.connector.kafka.sink.KafkaCommittable;
 import org.apache.flink.connector.kafka.sink.internal.FlinkKafkaInternalProducer;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.common.serialization.ByteArraySerializer;
@@ -47,10 +45,7 @@ class CommitOutcomeTest {
       } else {
         topics.cluster.abort(List.of(id));
       }
-      assertThat(topics.cluster.hasCommitted(id))
-          .as("the id's state alone shows a commit")
-          .isFalse();
-      return new CommitOutcome(topics.cluster).hasCommitted(KafkaCommittable.of(first));
+      return topics.cluster.hasCommitted(id, first.getProducerId(), first.getEpoch());
     }
   }
 }

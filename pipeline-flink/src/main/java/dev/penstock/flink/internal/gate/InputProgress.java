@@ -37,6 +37,7 @@ final class InputProgress implements AutoCloseable {
 
   private StreamPosition position;
   private List<TopicPartition> unmoved = List.of();
+  private long read;
   private long replayTo;
   private @Nullable MarkerSkipper skipper;
 
@@ -55,6 +56,7 @@ final class InputProgress implements AutoCloseable {
   }
 
   void add(GateMessage.InputReport report) {
+    read += report.read();
     report
         .offsets()
         .forEach(
@@ -81,7 +83,20 @@ final class InputProgress implements AutoCloseable {
    *     offsets
    */
   void advance(List<Map<String, StepRange>> upstream) {
-    StreamPosition before = offsets.resume(position, false);
+    StreamPosition ends = cluster.logEnds(offsets.topics());
+    ends.topics()
+        .forEach((name, topic) -> offsets.requireSameTopic(position, name, topic.topicId()));
+    StreamPosition before =
+        Positions.map(ends, (partition, end) -> Positions.offset(position, partition).orElse(0L));
+    long passed =
+        reached.entrySet().stream()
+            .mapToLong(
+                it -> Math.abs(it.getValue() - Positions.offset(before, it.getKey()).orElse(0L)))
+            .sum();
+    // Without a gap between the records, none can have expired unread, so Kafka is not asked.
+    if (passed != read || replayTo > position.offset(plan.own().retry(), 0).orElse(0L)) {
+      var unused = offsets.resume(before, false);
+    }
     TopicPartition retry = new TopicPartition(plan.own().retry(), 0);
     if (replayed.size() == plan.assets().size()) {
       reached.put(retry, Collections.min(replayed.values()));
@@ -90,7 +105,6 @@ final class InputProgress implements AutoCloseable {
         Positions.map(
             before,
             (partition, offset) -> Math.max(offset, reached.getOrDefault(partition, offset)));
-    StreamPosition ends = cluster.logEnds(offsets.topics());
     upstream.forEach(watermark::upstream);
     var unused = watermark.advance(newest, position, ends);
     Map<TopicPartition, Long> now = Positions.flat(position);
@@ -102,6 +116,7 @@ final class InputProgress implements AutoCloseable {
     if (behind.contains(retry)) {
       replayTo = Positions.offset(cluster.ends(List.of(retry.topic())), retry).orElse(0L);
     }
+    read = 0;
     reached.clear();
     newest.clear();
   }

@@ -22,6 +22,7 @@ import org.apache.flink.streaming.api.operators.AbstractStreamOperator;
 import org.apache.flink.streaming.api.operators.OneInputStreamOperator;
 import org.apache.flink.streaming.runtime.streamrecord.StreamRecord;
 import org.apache.flink.util.ExceptionUtils;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A tap or a screen. Before each barrier it reads the gate's notice and reports to the gate. Its
@@ -41,6 +42,7 @@ abstract class ReportingOperator<I, O> extends AbstractStreamOperator<O>
 
   private long restored;
   private boolean finished;
+  private transient JobBoard.@Nullable GateNotice fetched;
   private long firstBarrier = Long.MAX_VALUE;
   private long replayed = NONE;
 
@@ -86,11 +88,8 @@ abstract class ReportingOperator<I, O> extends AbstractStreamOperator<O>
 
   @Override
   public void prepareSnapshotPreBarrier(long checkpointId) throws Exception {
-    // A notice from before a restart may be about input that has yet to be read again.
-    Optional<JobBoard.GateNotice> notice =
-        JobBoard.of(getRuntimeContext())
-            .notice()
-            .filter(it -> it.checkpoint() == restored || it.checkpoint() >= firstBarrier);
+    Optional<JobBoard.GateNotice> notice = fetched == null ? fetchNotice() : Optional.of(fetched);
+    fetched = null;
     firstBarrier = Math.min(firstBarrier, checkpointId);
     if (notice.isPresent() && !finished) {
       step = notice.get().step();
@@ -100,6 +99,19 @@ abstract class ReportingOperator<I, O> extends AbstractStreamOperator<O>
       notice.get().watermark().ifPresent(this::advance);
     }
     sendReport();
+  }
+
+  /** The gate has posted its notice by now, and the next barrier need not wait for it. */
+  @Override
+  public void notifyCheckpointComplete(long checkpointId) throws IOException {
+    fetched = fetchNotice().orElse(null);
+  }
+
+  /** A notice from before a restart may be about input that has yet to be read again. */
+  private Optional<JobBoard.GateNotice> fetchNotice() throws IOException {
+    return JobBoard.of(getRuntimeContext())
+        .notice()
+        .filter(it -> it.checkpoint() == restored || it.checkpoint() >= firstBarrier);
   }
 
   @Override

@@ -62,8 +62,10 @@ public final class ScreenOperator<T, S> extends ReportingOperator<T, S> {
       throw refusing(e);
     }
     letters = new LetterRows(plan, type.getTypeClass(), form.takesObjects());
+    // Flink reuses no record, and one that is encoded at once is kept only for its letter.
+    boolean safe = type.getTypeClass().isRecord() && !form.takesObjects();
     copier =
-        getExecutionConfig().isObjectReuseEnabled()
+        getExecutionConfig().isObjectReuseEnabled() && !safe
             ? getRuntimeContext().createSerializer(type)
             : null;
     key =

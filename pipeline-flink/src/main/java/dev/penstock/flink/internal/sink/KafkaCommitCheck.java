@@ -42,8 +42,9 @@ record KafkaCommitCheck(JobPlan plan, Committer<KafkaCommittable> committer)
     try (KafkaCluster cluster = new KafkaCluster(plan.connection());
         JobAdmission admission = new JobAdmission(plan)) {
       for (CommitRequest<KafkaCommittable> request : refused) {
-        String id = request.getCommittable().getTransactionalId();
-        if (!new CommitOutcome(cluster).hasCommitted(request.getCommittable())) {
+        KafkaCommittable sent = request.getCommittable();
+        String id = sent.getTransactionalId();
+        if (!cluster.hasCommitted(id, sent.getProducerId(), sent.getEpoch())) {
           stopIfAwaited(id, cluster, admission);
         }
         request.signalAlreadyCommitted();

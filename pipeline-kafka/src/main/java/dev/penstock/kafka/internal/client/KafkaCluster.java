@@ -28,6 +28,7 @@ import org.apache.kafka.clients.admin.ListTransactionsOptions;
 import org.apache.kafka.clients.admin.NewTopic;
 import org.apache.kafka.clients.admin.OffsetSpec;
 import org.apache.kafka.clients.admin.TopicDescription;
+import org.apache.kafka.clients.admin.TransactionDescription;
 import org.apache.kafka.clients.admin.TransactionListing;
 import org.apache.kafka.clients.admin.TransactionState;
 import org.apache.kafka.clients.consumer.KafkaConsumer;
@@ -262,15 +263,22 @@ public final class KafkaCluster implements AutoCloseable {
     await("abort open transactions", admin.fenceProducers(transactionalIds).all());
   }
 
-  /** Whether the broker knows that the last transaction of this id has committed. */
-  public boolean hasCommitted(String transactionalId) {
+  /**
+   * Whether the broker knows that a producer's transaction has committed. A producer that resumes
+   * one may raise the epoch right after its commit, which leaves the id empty at the next epoch. An
+   * abort from outside raises the epoch itself, so the id is then empty only at a later one.
+   */
+  public boolean hasCommitted(String transactionalId, long producerId, int epoch) {
     try {
-      TransactionState state =
+      TransactionDescription last =
           await(
-                  "look up the transaction " + transactionalId,
-                  admin.describeTransactions(List.of(transactionalId)).description(transactionalId))
-              .state();
-      return state == TransactionState.COMPLETE_COMMIT || state == TransactionState.PREPARE_COMMIT;
+              "look up the transaction " + transactionalId,
+              admin.describeTransactions(List.of(transactionalId)).description(transactionalId));
+      return last.state() == TransactionState.COMPLETE_COMMIT
+          || last.state() == TransactionState.PREPARE_COMMIT
+          || (last.state() == TransactionState.EMPTY
+              && last.producerId() == producerId
+              && last.producerEpoch() == epoch + 1);
     } catch (JobFailure e) {
       if (e.getCause() instanceof TransactionalIdNotFoundException) {
         return false;
