@@ -489,8 +489,16 @@ class FlinkRestoreTest extends FlinkTestBase {
     cancel(first);
     operations().release();
     assertThat(written()).isEmpty();
+    String lone =
+        FlinkCheckpoint.of(store.streams().peek(name).state().latest().orElseThrow())
+            .orElseThrow()
+            .path();
 
     define(yaml());
+    assertEnd(
+        start(COPY, "execution.state-recovery.path=" + lone),
+        ExitCode.FAILED,
+        "no checkpoint followed");
     Launch second = start();
     awaitRead(1);
     stop(second);

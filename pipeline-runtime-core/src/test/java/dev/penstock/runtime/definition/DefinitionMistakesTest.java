@@ -53,7 +53,7 @@ class DefinitionMistakesTest {
           """
       version: ${env:V} | version '${env:V}' cannot be a reference, since its value is stored
       version: [1] | 'version' takes text here, not a list or a mapping
-      runtime: flink | runtime 'flink' is not one of: java-batch, spark, command, kafka
+      runtime: storm | runtime 'storm' is not one of: java-batch, spark, command, kafka, flink, kafka-streams, beam
       runtime: command | runtime 'command' needs a command, such as [sh, job.sh]
       command: sh job.sh | 'command' must be a list: [a, b], or one '- ' a line
       entrypoint: job.sh -x | entrypoint 'job.sh -x' is not a class name such as com.acme.DailyJob

@@ -157,6 +157,12 @@ final class HostedAttempt implements AutoCloseable {
               .stop()
               .map(StreamOrders.StopOrder::runId)
               .filter(id -> !plan.facts().start().stopped().equals(Optional.of(id)))
+              // An order that an upgrade has overtaken does not concern the job that now has the
+              // stream.
+              .filter(
+                  id ->
+                      stream.runId().equals(Optional.of(id))
+                          || !stream.state().job().equals(Optional.of(plan.job())))
               .flatMap(store.runs()::find)
               .filter(run -> run.status().isFinal());
       if (stopped.isPresent()) {

@@ -93,8 +93,15 @@ final class InputProgress implements AutoCloseable {
             .mapToLong(
                 it -> Math.abs(it.getValue() - Positions.offset(before, it.getKey()).orElse(0L)))
             .sum();
-    // Without a gap between the records, none can have expired unread, so Kafka is not asked.
-    if (passed != read || replayTo > position.offset(plan.own().retry(), 0).orElse(0L)) {
+    boolean stuck =
+        Positions.flat(before).entrySet().stream()
+            .anyMatch(
+                it ->
+                    !reached.containsKey(it.getKey())
+                        && it.getValue() < Positions.offset(ends, it.getKey()).orElse(0L));
+    // If every partition has moved on without a gap, nothing has expired unread, so Kafka is not
+    // asked.
+    if (passed != read || stuck) {
       var unused = offsets.resume(before, false);
     }
     TopicPartition retry = new TopicPartition(plan.own().retry(), 0);

@@ -52,7 +52,14 @@ record RestoreRules(
           "it was drained, which fired all its timers and closed its windows early. " + ways());
     }
     Optional<DecidedStep> known = state.find(version);
-    if (known.isPresent()) {
+    if (known
+        .filter(
+            step ->
+                state.decided().contains(step) && !FlinkCheckpoint.restorable(state).contains(step))
+        .isPresent()) {
+      throw refusal(
+          "no checkpoint followed the restored savepoint, so its rows may have been aborted. Leave execution.state-recovery.path unset, so that the latest checkpoint is found");
+    } else if (known.isPresent()) {
       requireOutputsOf(known.get());
       return known;
     }

@@ -154,15 +154,16 @@ public final class JobWatcher implements JobListener {
     // has
     // recovered the earlier job. So that is known by Flink's id.
     boolean ours =
-        stream
-            .state()
-            .latest()
-            .flatMap(FlinkCheckpoint::of)
-            .filter(
-                it ->
-                    stream.state().job().equals(Optional.of(it.job()))
-                        && it.folder().endsWith("/" + job.getJobID()))
-            .isPresent();
+        stream.state().job().equals(Optional.of(plan.job()))
+            || stream
+                .state()
+                .latest()
+                .flatMap(FlinkCheckpoint::of)
+                .filter(
+                    it ->
+                        stream.state().job().equals(Optional.of(it.job()))
+                            && it.folder().endsWith("/" + job.getJobID()))
+                .isPresent();
     if (!ours || stream.holder().filter(StreamStore.StreamHolder::settled).isEmpty()) {
       return;
     }

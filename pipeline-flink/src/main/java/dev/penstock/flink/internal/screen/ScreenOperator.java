@@ -62,10 +62,8 @@ public final class ScreenOperator<T, S> extends ReportingOperator<T, S> {
       throw refusing(e);
     }
     letters = new LetterRows(plan, type.getTypeClass(), form.takesObjects());
-    // Flink reuses no record, and one that is encoded at once is kept only for its letter.
-    boolean safe = type.getTypeClass().isRecord() && !form.takesObjects();
     copier =
-        getExecutionConfig().isObjectReuseEnabled() && !safe
+        getExecutionConfig().isObjectReuseEnabled()
             ? getRuntimeContext().createSerializer(type)
             : null;
     key =

@@ -54,7 +54,7 @@ class StreamDefinitionTest {
       quoteCharacter = '"',
       textBlock =
           """
-      stream: {step: 2s} | 'stream' needs 'runtime: kafka' or 'runtime: spark'
+      stream: {step: 2s} | 'stream' needs the 'runtime' kafka, spark, flink, kafka-streams or beam
       outputs: [{asset: b, topic: t, connection: main}] | only a stream writes to a 'topic'
       outputs: [{asset: b, event_time: at}] | is for the output of a stream
       inputs: [{asset: a, topic: t, connection: main}] | 'topic' and 'mode: read_new' go together
