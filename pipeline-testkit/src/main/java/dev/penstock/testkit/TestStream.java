@@ -94,7 +94,7 @@ public final class TestStream {
     }
     if (loaded.spec().readsChanges()) {
       throw PipelineException.invalid(
-          "Cannot test %s as a stream: the kit has no stand-in for a table's changes. Call its handler with a RowChange, or run it with PipelineRuntime on a database of the test's own."
+          "Cannot test %s as a stream: the kit has no stand-in for a table's changes. Run it with PipelineRuntime on a database of the test's own."
               .formatted(loaded.pipelineId()));
     }
     return loaded;

@@ -42,6 +42,7 @@ final class StrictOpenApi {
           "store.Layout.customSink",
           "store.Layout.streamed",
           "store.InputSpec.topic",
+          "store.InputSpec.changes",
           "store.OutputSpec.streamed",
           "store.Pin.stream",
           "store.PipelineSpec.stream",

@@ -8,6 +8,7 @@ import dev.penstock.kafka.RowChange;
 import dev.penstock.kafka.internal.codec.RecordCodecs;
 import dev.penstock.kafka.internal.codec.RecordDecoder;
 import dev.penstock.runtime.internal.json.JsonCodec;
+import java.time.Instant;
 import java.time.ZoneId;
 import java.util.Base64;
 import java.util.List;
@@ -84,7 +85,7 @@ public final class ChangeRecords {
     RecordDecoder<Object> keys = RecordCodecs.jsonDecoder(Object.class, zone);
     return (record, out) ->
         handler.handle(
-            new RowChange<>(
+            new DecodedChange<>(
                 RowChange.Operation.valueOf(header(record, OPERATION)),
                 record.value().map(row -> withBytes(row, record)),
                 (Map<String, Object>)
@@ -117,4 +118,12 @@ public final class ChangeRecords {
     }
     return cell instanceof String text ? Base64.getDecoder().decode(text) : cell;
   }
+
+  private record DecodedChange<T>(
+      RowChange.Operation operation,
+      Optional<T> row,
+      Map<String, Object> key,
+      long version,
+      Instant committedAt)
+      implements RowChange<T> {}
 }

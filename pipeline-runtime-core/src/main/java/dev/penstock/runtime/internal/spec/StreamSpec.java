@@ -28,7 +28,7 @@ public record StreamSpec(
     Duration idle,
     Duration maxLag,
     boolean startsAtLatest,
-    @JsonInclude(JsonInclude.Include.NON_DEFAULT) boolean judgedAfterwards,
+    boolean judgedAfterwards,
     @JsonInclude(NON_ABSENT) Optional<SparkSettings> spark) {
 
   /**
