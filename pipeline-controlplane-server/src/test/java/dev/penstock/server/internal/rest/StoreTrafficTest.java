@@ -241,6 +241,8 @@ class StoreTrafficTest {
     String policy = "{pools: {warehouse: 1}, prices: {currency: USD, run_hour: 1}}";
     assertThat(admin.policies().apply(policy, "less load").version()).isEqualTo(1);
     assertThat(admin.pools().list()).hasSize(1);
+    assertThat(admin.streams().list()).isEmpty();
+    assertThat(admin.streams().peek("orders").holder()).isEmpty();
     assertThat(admin.pauses().pause("orders", "upkeep").pause()).isIn(admin.pauses().list());
     assertThat(admin.pauses().resume("orders", Optional.empty(), false).wasPaused()).isTrue();
     LocalDate today = LocalDate.now(ZoneOffset.UTC);
