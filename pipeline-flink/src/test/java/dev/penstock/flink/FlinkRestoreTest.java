@@ -477,15 +477,16 @@ class FlinkRestoreTest extends FlinkTestBase {
     topics(1);
     send(1);
     Launch first = start(COPY, "execution.checkpointing.min-pause=9m");
-    await(() -> cluster.logEnds(List.of(out)).total() > 0);
+    awaitStatus(status -> status.head().isPresent());
     await(
         () ->
             first
-                .client()
-                .triggerSavepoint(
-                    folder.resolve("kept").toUri().toString(), SavepointFormatType.CANONICAL)
-                .handle((path, failure) -> failure == null)
-                .join());
+                    .client()
+                    .triggerSavepoint(
+                        folder.resolve("kept").toUri().toString(), SavepointFormatType.CANONICAL)
+                    .handle((path, failure) -> failure == null)
+                    .join()
+                && cluster.logEnds(List.of(out)).total() > 0);
     cancel(first);
     operations().release();
     assertThat(written()).isEmpty();
